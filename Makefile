@@ -30,7 +30,7 @@ TSC := .tools/typescript-$(TYPESCRIPT)/node_modules/.bin/tsc
 
 .PHONY: typecheck
 typecheck: $(TSC) ## Check the JavaScript of the Observer and the browser surface against its JSDoc types (needs npm)
-	$(TSC) -p internal/observer/web
+	$(TSC) -p internal/report/observer/web
 	$(TSC) -p internal/surface/browser/agent
 
 $(TSC):
@@ -40,10 +40,10 @@ MODEL := .tools/smollm2-1.7b-instruct-q8_0.gguf
 
 .PHONY: test-model
 test-model: browser $(MODEL) ## Have a real, local model shop (downloads 3.4 GB; needs llama.cpp and python3)
-	HUMANISH_TEST_STRICT=1 HUMANISH_TEST_GGUF=$(abspath $(MODEL)) go test -tags realmodel -v -count=1 -timeout 4h ./internal/realmodel
+	HUMANISH_TEST_STRICT=1 HUMANISH_TEST_GGUF=$(abspath $(MODEL)) go test -tags realmodel -v -count=1 -timeout 4h ./internal/testkit/realmodel
 
 $(MODEL):
-	sh internal/realmodel/testdata/fetch.sh $@
+	sh internal/testkit/realmodel/testdata/fetch.sh $@
 
 CODEX := 0.177.3
 CLAUDE := 2.1.358
@@ -72,10 +72,10 @@ stress: browser ## Run many labs at once, fill the disk, kill runs, and look for
 
 .PHONY: test-docker test-e2b-client
 test-docker: ## Test the Docker sandbox on a daemon of its own (needs root, docker.io and busybox-static)
-	HUMANISH_TEST_STRICT=1 go test -count=1 -tags docker -run Docker ./internal/sandbox ./internal/subject/provision
+	HUMANISH_TEST_STRICT=1 go test -count=1 -tags docker -run Docker ./internal/world/sandbox ./internal/world/subject/provision
 
 test-e2b-client: ## Check the E2B double against the vendor's npm client (needs npm)
-	HUMANISH_TEST_STRICT=1 go test -count=1 -tags e2bclient -run OfficialClient ./internal/sandbox
+	HUMANISH_TEST_STRICT=1 go test -count=1 -tags e2bclient -run OfficialClient ./internal/world/sandbox
 
 RUNS := 20
 

@@ -14,7 +14,7 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/icmd"
 
-	"github.com/humanishtest/humanish/internal/mockmodel"
+	"github.com/humanishtest/humanish/internal/testkit/mockmodel"
 )
 
 // built holds the child suite and the ginkgo command, once a test needs them.

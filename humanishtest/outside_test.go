@@ -13,7 +13,7 @@ import (
 	"gotest.tools/v3/fs"
 	"gotest.tools/v3/icmd"
 
-	"github.com/humanishtest/humanish/internal/testenv"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 )
 
 const outsideSuite = `package app

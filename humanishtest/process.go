@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/humanishtest/humanish/internal/project"
+	"github.com/humanishtest/humanish/internal/base/project"
 )
 
 // loaded is no later than the moment at which go test started its own clock.

@@ -13,7 +13,7 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/review"
+	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/labs"
 )
 

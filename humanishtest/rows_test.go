@@ -13,7 +13,7 @@ import (
 	"gotest.tools/v3/assert/cmp"
 	"gotest.tools/v3/golden"
 
-	"github.com/humanishtest/humanish/internal/mockmodel"
+	"github.com/humanishtest/humanish/internal/testkit/mockmodel"
 )
 
 var paidNotes = []string{"set-up", "set-up", "world checkout"}

@@ -23,10 +23,10 @@ import (
 
 	"github.com/humanishtest/humanish/examples/shop"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/labtest"
-	"github.com/humanishtest/humanish/internal/review"
-	"github.com/humanishtest/humanish/internal/testenv"
-	"github.com/humanishtest/humanish/internal/verify"
+	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/testkit/labtest"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 

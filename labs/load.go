@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/humanishtest/humanish/internal/yamlfile"
+	"github.com/humanishtest/humanish/internal/base/yamlfile"
 )
 
 // Load reads a lab in the humanish.lab.v2 format, with the personas and

@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/humanishtest/humanish/internal/suggest"
+	"github.com/humanishtest/humanish/internal/base/suggest"
 )
 
 // Validate reports everything that keeps the lab from running, one problem to

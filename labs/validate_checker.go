@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/humanishtest/humanish/internal/suggest"
+	"github.com/humanishtest/humanish/internal/base/suggest"
 )
 
 // A finding is one problem or warning about a field of a lab. Its format names

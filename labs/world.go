@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/humanishtest/humanish/internal/bounded"
-	"github.com/humanishtest/humanish/internal/vars"
+	"github.com/humanishtest/humanish/internal/base/bounded"
+	"github.com/humanishtest/humanish/internal/base/vars"
 )
 
 // World is one running copy of the subject. An [App], a Go criterion, a

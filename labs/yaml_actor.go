@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/humanishtest/humanish/internal/suggest"
+	"github.com/humanishtest/humanish/internal/base/suggest"
 )
 
 const (

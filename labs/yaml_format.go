@@ -3,7 +3,7 @@ package labs
 import (
 	"time"
 
-	"github.com/humanishtest/humanish/internal/yamlfile"
+	"github.com/humanishtest/humanish/internal/base/yamlfile"
 )
 
 // The types in this file are the lab format. The loader, the JSON Schema and the

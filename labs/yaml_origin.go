@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/humanishtest/humanish/internal/yamlfile"
+	"github.com/humanishtest/humanish/internal/base/yamlfile"
 )
 
 // yamlOrigin is what a loaded lab remembers of its file, so that problems and

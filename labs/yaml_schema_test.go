@@ -15,8 +15,8 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/golden"
 
-	"github.com/humanishtest/humanish/internal/testenv"
-	"github.com/humanishtest/humanish/internal/yamlfile"
+	"github.com/humanishtest/humanish/internal/base/yamlfile"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 )
 
 var yamlFormats = []struct {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/humanishtest/humanish/internal/suggest"
+	"github.com/humanishtest/humanish/internal/base/suggest"
 )
 
 // scenario is a script, with what its file says of the lab.

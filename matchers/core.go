@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/humanishtest/humanish/internal/explain"
+	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/labs"
 )
 

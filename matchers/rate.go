@@ -7,8 +7,8 @@ import (
 
 	"github.com/onsi/gomega/types"
 
-	"github.com/humanishtest/humanish/internal/explain"
-	"github.com/humanishtest/humanish/internal/rate"
+	"github.com/humanishtest/humanish/internal/report/explain"
+	"github.com/humanishtest/humanish/internal/report/rate"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/onsi/gomega/types"
 
-	"github.com/humanishtest/humanish/internal/explain"
+	"github.com/humanishtest/humanish/internal/report/explain"
 )
 
 // LeaveNoSandbox holds when the end of every sandbox that a run made was

@@ -5,8 +5,8 @@ import (
 
 	"github.com/onsi/gomega/types"
 
-	"github.com/humanishtest/humanish/internal/explain"
-	"github.com/humanishtest/humanish/internal/verify"
+	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/labs"
 )
 

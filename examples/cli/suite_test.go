@@ -6,8 +6,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/humanishtest/humanish/internal/sandbox/sandboxtest"
-	"github.com/humanishtest/humanish/internal/testenv"
+	"github.com/humanishtest/humanish/internal/testkit/sandboxtest"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 )
 
 func TestCLI(t *testing.T) {

@@ -7,12 +7,12 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/humanishtest/humanish/internal/analysis"
-	bt "github.com/humanishtest/humanish/internal/bundle/bundletest"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/labtest"
-	"github.com/humanishtest/humanish/internal/mockmodel"
-	"github.com/humanishtest/humanish/internal/verify"
+	"github.com/humanishtest/humanish/internal/evidence/analysis"
+	"github.com/humanishtest/humanish/internal/evidence/verify"
+	bt "github.com/humanishtest/humanish/internal/testkit/bundletest"
+	"github.com/humanishtest/humanish/internal/testkit/labtest"
+	"github.com/humanishtest/humanish/internal/testkit/mockmodel"
 	"github.com/humanishtest/humanish/labs"
 )
 

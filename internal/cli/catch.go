@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/humanishtest/humanish/internal/inbox"
+	"github.com/humanishtest/humanish/internal/world/inbox"
 )
 
 type catchOptions struct {

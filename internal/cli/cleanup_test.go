@@ -10,14 +10,14 @@ import (
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
-	"github.com/humanishtest/humanish/internal/bundle"
+	"github.com/humanishtest/humanish/internal/base/project"
+	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/project"
-	"github.com/humanishtest/humanish/internal/redact"
-	"github.com/humanishtest/humanish/internal/review"
-	"github.com/humanishtest/humanish/internal/sandbox"
-	"github.com/humanishtest/humanish/internal/sandbox/e2b"
-	"github.com/humanishtest/humanish/internal/sandbox/e2b/e2btest"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/testkit/e2btest"
+	"github.com/humanishtest/humanish/internal/world/sandbox"
+	"github.com/humanishtest/humanish/internal/world/sandbox/e2b"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/humanishtest/humanish/internal/project"
+	"github.com/humanishtest/humanish/internal/base/project"
 )
 
 // app is one invocation: its streams, and the flags that every verb takes.

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/humanishtest/humanish/internal/bundle"
+	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/project"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/labs"
 )
 

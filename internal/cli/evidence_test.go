@@ -13,14 +13,14 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/humanishtest/humanish/internal/bundle"
-	bt "github.com/humanishtest/humanish/internal/bundle/bundletest"
-	"github.com/humanishtest/humanish/internal/bundle/frame"
-	"github.com/humanishtest/humanish/internal/export"
-	"github.com/humanishtest/humanish/internal/project"
-	"github.com/humanishtest/humanish/internal/stats"
-	"github.com/humanishtest/humanish/internal/testenv"
-	"github.com/humanishtest/humanish/internal/verify"
+	"github.com/humanishtest/humanish/internal/base/project"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/bundle/frame"
+	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/report/export"
+	"github.com/humanishtest/humanish/internal/report/stats"
+	bt "github.com/humanishtest/humanish/internal/testkit/bundletest"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/humanishtest/humanish/internal/export"
+	"github.com/humanishtest/humanish/internal/report/export"
 )
 
 func (a *app) exportCommand() *cobra.Command {

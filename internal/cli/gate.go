@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/humanishtest/humanish/internal/gate"
-	"github.com/humanishtest/humanish/internal/suggest"
+	"github.com/humanishtest/humanish/internal/base/suggest"
+	"github.com/humanishtest/humanish/internal/report/gate"
 	"github.com/humanishtest/humanish/labs"
 )
 

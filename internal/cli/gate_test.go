@@ -10,10 +10,10 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	bt "github.com/humanishtest/humanish/internal/bundle/bundletest"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/gate"
-	"github.com/humanishtest/humanish/internal/verify"
+	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/report/gate"
+	bt "github.com/humanishtest/humanish/internal/testkit/bundletest"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"gotest.tools/v3/assert"
 
-	"github.com/humanishtest/humanish/internal/testenv"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 )
 
 func TestEveryVerbHasHelpAndARowInTheManual(t *testing.T) {

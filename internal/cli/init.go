@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/humanishtest/humanish/internal/explain"
+	"github.com/humanishtest/humanish/internal/report/explain"
 )
 
 //go:embed starter

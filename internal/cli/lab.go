@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/project"
 	"github.com/humanishtest/humanish/labs"
 )
 

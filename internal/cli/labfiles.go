@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/base/project"
+	"github.com/humanishtest/humanish/internal/base/suggest"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/project"
-	"github.com/humanishtest/humanish/internal/suggest"
 	"github.com/humanishtest/humanish/labs"
 )
 

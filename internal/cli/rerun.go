@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/humanishtest/humanish/internal/bundle"
-	"github.com/humanishtest/humanish/internal/explain"
-	"github.com/humanishtest/humanish/internal/project"
-	"github.com/humanishtest/humanish/internal/review"
+	"github.com/humanishtest/humanish/internal/base/project"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/humanishtest/humanish/internal/review"
-	"github.com/humanishtest/humanish/internal/stats"
+	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/report/stats"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/cli/tui"
-	"github.com/humanishtest/humanish/internal/project"
-	"github.com/humanishtest/humanish/internal/serve"
+	"github.com/humanishtest/humanish/internal/report/serve"
 )
 
 func (a *app) tuiCommand() *cobra.Command {

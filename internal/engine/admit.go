@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/base/project"
+	"github.com/humanishtest/humanish/internal/base/redact"
+	"github.com/humanishtest/humanish/internal/base/vars"
 	"github.com/humanishtest/humanish/internal/budget"
-	"github.com/humanishtest/humanish/internal/bundle"
-	"github.com/humanishtest/humanish/internal/project"
-	"github.com/humanishtest/humanish/internal/redact"
-	"github.com/humanishtest/humanish/internal/subject"
-	"github.com/humanishtest/humanish/internal/vars"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/world/subject"
 	"github.com/humanishtest/humanish/labs"
 )
 

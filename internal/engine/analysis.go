@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/humanishtest/humanish/internal/analysis/analyst"
+	"github.com/humanishtest/humanish/internal/model/analyst"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -5,10 +5,10 @@ import (
 	"net"
 	"slices"
 
-	"github.com/humanishtest/humanish/internal/bundle"
-	"github.com/humanishtest/humanish/internal/confine"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/internal/surface/browser"
+	"github.com/humanishtest/humanish/internal/surface/confine"
 	"github.com/humanishtest/humanish/labs"
 )
 

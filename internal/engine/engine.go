@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/humanishtest/humanish/internal/bundle"
-	"github.com/humanishtest/humanish/internal/loop"
-	"github.com/humanishtest/humanish/internal/review"
+	"github.com/humanishtest/humanish/internal/engine/loop"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/labs"
 )
 

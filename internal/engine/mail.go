@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/humanishtest/humanish/internal/bundle"
-	"github.com/humanishtest/humanish/internal/inbox"
-	"github.com/humanishtest/humanish/internal/subject"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/world/inbox"
+	"github.com/humanishtest/humanish/internal/world/subject"
 	"github.com/humanishtest/humanish/labs"
 )
 

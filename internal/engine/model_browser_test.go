@@ -12,8 +12,8 @@ import (
 	is "gotest.tools/v3/assert/cmp"
 
 	"github.com/humanishtest/humanish/examples/shop"
-	mock "github.com/humanishtest/humanish/internal/mockmodel"
-	"github.com/humanishtest/humanish/internal/testenv"
+	mock "github.com/humanishtest/humanish/internal/testkit/mockmodel"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 	"github.com/humanishtest/humanish/matchers"
 )

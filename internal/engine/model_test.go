@@ -13,11 +13,11 @@ import (
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
-	"github.com/humanishtest/humanish/internal/bundle"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/labtest"
-	"github.com/humanishtest/humanish/internal/loop"
-	mock "github.com/humanishtest/humanish/internal/mockmodel"
+	"github.com/humanishtest/humanish/internal/engine/loop"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/testkit/labtest"
+	mock "github.com/humanishtest/humanish/internal/testkit/mockmodel"
 	"github.com/humanishtest/humanish/labs"
 )
 

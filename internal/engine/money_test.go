@@ -14,8 +14,8 @@ import (
 
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/labtest"
-	mock "github.com/humanishtest/humanish/internal/mockmodel"
+	"github.com/humanishtest/humanish/internal/testkit/labtest"
+	mock "github.com/humanishtest/humanish/internal/testkit/mockmodel"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -7,8 +7,8 @@ import (
 	"net"
 	"net/http"
 
-	"github.com/humanishtest/humanish/internal/sandbox"
 	"github.com/humanishtest/humanish/internal/surface/browser"
+	"github.com/humanishtest/humanish/internal/world/sandbox"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"github.com/humanishtest/humanish/internal/actor"
+	"github.com/humanishtest/humanish/internal/actor/recording"
 	"github.com/humanishtest/humanish/internal/actor/replay"
-	"github.com/humanishtest/humanish/internal/bundle"
-	"github.com/humanishtest/humanish/internal/project"
-	"github.com/humanishtest/humanish/internal/recording"
+	"github.com/humanishtest/humanish/internal/base/project"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/labs"
 )
 

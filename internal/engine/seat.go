@@ -10,14 +10,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/humanishtest/humanish/internal/bounded"
+	"github.com/humanishtest/humanish/internal/actor/prompt"
+	"github.com/humanishtest/humanish/internal/base/bounded"
+	"github.com/humanishtest/humanish/internal/base/vars"
 	"github.com/humanishtest/humanish/internal/budget"
-	"github.com/humanishtest/humanish/internal/bundle"
-	"github.com/humanishtest/humanish/internal/inbox"
-	"github.com/humanishtest/humanish/internal/loop"
-	"github.com/humanishtest/humanish/internal/prompt"
-	"github.com/humanishtest/humanish/internal/subject"
-	"github.com/humanishtest/humanish/internal/vars"
+	"github.com/humanishtest/humanish/internal/engine/loop"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/world/inbox"
+	"github.com/humanishtest/humanish/internal/world/subject"
 	"github.com/humanishtest/humanish/labs"
 )
 

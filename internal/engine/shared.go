@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/humanishtest/humanish/internal/bounded"
-	"github.com/humanishtest/humanish/internal/subject"
+	"github.com/humanishtest/humanish/internal/base/bounded"
+	"github.com/humanishtest/humanish/internal/world/subject"
 	"github.com/humanishtest/humanish/labs"
 )
 

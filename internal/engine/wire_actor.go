@@ -10,7 +10,7 @@ import (
 	"github.com/humanishtest/humanish/internal/actor/openai"
 	"github.com/humanishtest/humanish/internal/actor/script"
 	"github.com/humanishtest/humanish/internal/budget"
-	"github.com/humanishtest/humanish/internal/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/labs"
 )
 

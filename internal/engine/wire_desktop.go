@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/humanishtest/humanish/internal/bundle"
-	"github.com/humanishtest/humanish/internal/sandbox"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/surface/desktop"
 	"github.com/humanishtest/humanish/internal/surface/terminal"
+	"github.com/humanishtest/humanish/internal/world/sandbox"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -8,13 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/humanishtest/humanish/internal/bundle"
-	"github.com/humanishtest/humanish/internal/sandbox"
-	"github.com/humanishtest/humanish/internal/sandbox/bubblewrap"
-	"github.com/humanishtest/humanish/internal/sandbox/docker"
-	"github.com/humanishtest/humanish/internal/sandbox/e2b"
-	"github.com/humanishtest/humanish/internal/sandbox/host"
-	"github.com/humanishtest/humanish/internal/subject/provision"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/world/sandbox"
+	"github.com/humanishtest/humanish/internal/world/sandbox/bubblewrap"
+	"github.com/humanishtest/humanish/internal/world/sandbox/docker"
+	"github.com/humanishtest/humanish/internal/world/sandbox/e2b"
+	"github.com/humanishtest/humanish/internal/world/sandbox/host"
+	"github.com/humanishtest/humanish/internal/world/subject/provision"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/humanishtest/humanish/internal/bundle"
-	"github.com/humanishtest/humanish/internal/subject"
-	"github.com/humanishtest/humanish/internal/subject/host"
-	"github.com/humanishtest/humanish/internal/subject/provision"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/world/subject"
+	"github.com/humanishtest/humanish/internal/world/subject/host"
+	"github.com/humanishtest/humanish/internal/world/subject/provision"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/humanishtest/humanish/internal/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/surface/browser"
 	"github.com/humanishtest/humanish/labs"
 )

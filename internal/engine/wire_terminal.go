@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/humanishtest/humanish/internal/actor/agent"
+	"github.com/humanishtest/humanish/internal/base/vars"
 	"github.com/humanishtest/humanish/internal/budget"
-	"github.com/humanishtest/humanish/internal/bundle/ledgers"
-	"github.com/humanishtest/humanish/internal/subject/provision"
+	"github.com/humanishtest/humanish/internal/evidence/bundle/ledgers"
 	"github.com/humanishtest/humanish/internal/surface/terminal"
-	"github.com/humanishtest/humanish/internal/vars"
+	"github.com/humanishtest/humanish/internal/world/subject/provision"
 	"github.com/humanishtest/humanish/labs"
 )
 

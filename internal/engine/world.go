@@ -13,11 +13,11 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/humanishtest/humanish/internal/bundle"
-	"github.com/humanishtest/humanish/internal/confine"
-	"github.com/humanishtest/humanish/internal/subject"
-	"github.com/humanishtest/humanish/internal/subject/host"
-	"github.com/humanishtest/humanish/internal/vars"
+	"github.com/humanishtest/humanish/internal/base/vars"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/surface/confine"
+	"github.com/humanishtest/humanish/internal/world/subject"
+	"github.com/humanishtest/humanish/internal/world/subject/host"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -20,8 +20,8 @@ import (
 	"gotest.tools/v3/assert/cmp"
 
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/labtest"
-	"github.com/humanishtest/humanish/internal/testenv"
+	"github.com/humanishtest/humanish/internal/testkit/labtest"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 

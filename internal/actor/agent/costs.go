@@ -8,8 +8,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/humanishtest/humanish/internal/bundle/ledgers"
-	"github.com/humanishtest/humanish/internal/sandbox"
+	"github.com/humanishtest/humanish/internal/evidence/bundle/ledgers"
+	"github.com/humanishtest/humanish/internal/world/sandbox"
 	"github.com/humanishtest/humanish/labs"
 )
 

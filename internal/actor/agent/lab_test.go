@@ -13,9 +13,9 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/humanishtest/humanish/internal/bundle/ledgers"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/sandbox/sandboxtest"
+	"github.com/humanishtest/humanish/internal/evidence/bundle/ledgers"
+	"github.com/humanishtest/humanish/internal/testkit/sandboxtest"
 	"github.com/humanishtest/humanish/labs"
 )
 

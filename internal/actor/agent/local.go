@@ -15,9 +15,9 @@ import (
 
 	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/actor/tools"
+	"github.com/humanishtest/humanish/internal/base/proc"
 	"github.com/humanishtest/humanish/internal/budget"
-	"github.com/humanishtest/humanish/internal/proc"
-	"github.com/humanishtest/humanish/internal/subject"
+	"github.com/humanishtest/humanish/internal/world/subject"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/humanishtest/humanish/internal/sandbox"
+	"github.com/humanishtest/humanish/internal/world/sandbox"
 )
 
 // programs returns a directory that holds codex and claude.

@@ -11,8 +11,8 @@ import (
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
-	"github.com/humanishtest/humanish/internal/mockmodel"
-	"github.com/humanishtest/humanish/internal/sandbox/sandboxtest"
+	"github.com/humanishtest/humanish/internal/testkit/mockmodel"
+	"github.com/humanishtest/humanish/internal/testkit/sandboxtest"
 	"github.com/humanishtest/humanish/labs"
 )
 

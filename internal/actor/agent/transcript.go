@@ -11,7 +11,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/humanishtest/humanish/internal/bundle/ledgers"
+	"github.com/humanishtest/humanish/internal/evidence/bundle/ledgers"
 )
 
 // codexEvent is one line of the output of codex exec --json.

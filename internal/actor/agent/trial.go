@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/actor"
-	"github.com/humanishtest/humanish/internal/bundle/ledgers"
+	"github.com/humanishtest/humanish/internal/evidence/bundle/ledgers"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/labs"
 )

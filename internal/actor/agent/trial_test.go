@@ -14,9 +14,9 @@ import (
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
-	"github.com/humanishtest/humanish/internal/bundle/ledgers"
-	"github.com/humanishtest/humanish/internal/sandbox/sandboxtest"
-	"github.com/humanishtest/humanish/internal/testenv"
+	"github.com/humanishtest/humanish/internal/evidence/bundle/ledgers"
+	"github.com/humanishtest/humanish/internal/testkit/sandboxtest"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 

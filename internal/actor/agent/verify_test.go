@@ -12,8 +12,8 @@ import (
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
-	"github.com/humanishtest/humanish/internal/bundle/ledgers"
-	"github.com/humanishtest/humanish/internal/verify"
+	"github.com/humanishtest/humanish/internal/evidence/bundle/ledgers"
+	"github.com/humanishtest/humanish/internal/evidence/verify"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/openai/openai-go/v3/shared"
 
 	"github.com/humanishtest/humanish/internal/actor/tools"
-	"github.com/humanishtest/humanish/internal/openaiapi"
+	"github.com/humanishtest/humanish/internal/model/openaiapi"
 	"github.com/humanishtest/humanish/labs"
 )
 

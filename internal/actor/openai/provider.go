@@ -16,7 +16,7 @@ import (
 	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/actor/tools"
 	"github.com/humanishtest/humanish/internal/budget"
-	"github.com/humanishtest/humanish/internal/openaiapi"
+	"github.com/humanishtest/humanish/internal/model/openaiapi"
 	"github.com/humanishtest/humanish/labs"
 )
 

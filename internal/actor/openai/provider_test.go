@@ -17,7 +17,7 @@ import (
 	is "gotest.tools/v3/assert/cmp"
 
 	"github.com/humanishtest/humanish/internal/actor"
-	mock "github.com/humanishtest/humanish/internal/mockmodel"
+	mock "github.com/humanishtest/humanish/internal/testkit/mockmodel"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/openai/openai-go/v3/responses"
 
 	"github.com/humanishtest/humanish/internal/actor"
-	"github.com/humanishtest/humanish/internal/openaiapi"
-	"github.com/humanishtest/humanish/internal/prompt"
+	"github.com/humanishtest/humanish/internal/actor/prompt"
+	"github.com/humanishtest/humanish/internal/model/openaiapi"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -12,9 +12,9 @@ import (
 	"github.com/openai/openai-go/v3/responses"
 	"github.com/openai/openai-go/v3/shared"
 
+	"github.com/humanishtest/humanish/internal/actor/prompt"
 	"github.com/humanishtest/humanish/internal/actor/tools"
-	"github.com/humanishtest/humanish/internal/openaiapi"
-	"github.com/humanishtest/humanish/internal/prompt"
+	"github.com/humanishtest/humanish/internal/model/openaiapi"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"gotest.tools/v3/assert"
 
+	"github.com/humanishtest/humanish/internal/actor/recording"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/loop"
-	"github.com/humanishtest/humanish/internal/recording"
+	"github.com/humanishtest/humanish/internal/engine/loop"
 	"github.com/humanishtest/humanish/labs"
 )
 

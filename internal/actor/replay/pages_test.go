@@ -13,8 +13,8 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/humanishtest/humanish/internal/recording"
-	"github.com/humanishtest/humanish/internal/testenv"
+	"github.com/humanishtest/humanish/internal/actor/recording"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 

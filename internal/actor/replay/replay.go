@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/humanishtest/humanish/internal/actor"
-	"github.com/humanishtest/humanish/internal/recording"
+	"github.com/humanishtest/humanish/internal/actor/recording"
 	"github.com/humanishtest/humanish/labs"
 )
 

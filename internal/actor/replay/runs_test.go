@@ -12,10 +12,10 @@ import (
 
 	"gotest.tools/v3/assert"
 
+	"github.com/humanishtest/humanish/internal/actor/recording"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/labtest"
-	"github.com/humanishtest/humanish/internal/rate"
-	"github.com/humanishtest/humanish/internal/recording"
+	"github.com/humanishtest/humanish/internal/report/rate"
+	"github.com/humanishtest/humanish/internal/testkit/labtest"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -15,8 +15,8 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/humanishtest/humanish/examples/shop"
-	"github.com/humanishtest/humanish/internal/mockmodel"
-	"github.com/humanishtest/humanish/internal/testenv"
+	"github.com/humanishtest/humanish/internal/testkit/mockmodel"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/storage"
 
-	"github.com/humanishtest/humanish/internal/confine"
 	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
+	"github.com/humanishtest/humanish/internal/surface/confine"
 )
 
 // Geometry is the screen as the page and the screenshots show it, which may

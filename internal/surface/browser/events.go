@@ -15,8 +15,8 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 
-	"github.com/humanishtest/humanish/internal/confine"
 	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
+	"github.com/humanishtest/humanish/internal/surface/confine"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
-	"github.com/humanishtest/humanish/internal/confine"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
+	"github.com/humanishtest/humanish/internal/surface/confine"
 )
 
 // navigate checks the address itself, since file: and the like pass no proxy.

@@ -22,9 +22,9 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/humanishtest/humanish/internal/proc"
+	"github.com/humanishtest/humanish/internal/base/proc"
 	"github.com/humanishtest/humanish/internal/surface/browser"
-	"github.com/humanishtest/humanish/internal/testenv"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -18,9 +18,9 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
 
-	"github.com/humanishtest/humanish/internal/confine"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
+	"github.com/humanishtest/humanish/internal/surface/confine"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -23,7 +23,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/internal/surface/browser"
-	"github.com/humanishtest/humanish/internal/testenv"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/humanishtest/humanish/internal/confine"
-	"github.com/humanishtest/humanish/internal/sandbox"
+	"github.com/humanishtest/humanish/internal/surface/confine"
+	"github.com/humanishtest/humanish/internal/world/sandbox"
 	"github.com/humanishtest/humanish/labs"
 )
 

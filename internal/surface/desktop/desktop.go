@@ -15,11 +15,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/humanishtest/humanish/internal/confine"
-	"github.com/humanishtest/humanish/internal/proc"
-	"github.com/humanishtest/humanish/internal/sandbox"
-	"github.com/humanishtest/humanish/internal/subject"
+	"github.com/humanishtest/humanish/internal/base/proc"
 	"github.com/humanishtest/humanish/internal/surface"
+	"github.com/humanishtest/humanish/internal/surface/confine"
+	"github.com/humanishtest/humanish/internal/world/sandbox"
+	"github.com/humanishtest/humanish/internal/world/subject"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -21,11 +21,11 @@ import (
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
-	"github.com/humanishtest/humanish/internal/sandbox"
-	"github.com/humanishtest/humanish/internal/sandbox/bubblewrap"
-	"github.com/humanishtest/humanish/internal/sandbox/sandboxtest"
 	"github.com/humanishtest/humanish/internal/surface/desktop"
-	"github.com/humanishtest/humanish/internal/testenv"
+	"github.com/humanishtest/humanish/internal/testkit/sandboxtest"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
+	"github.com/humanishtest/humanish/internal/world/sandbox"
+	"github.com/humanishtest/humanish/internal/world/sandbox/bubblewrap"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/humanishtest/humanish/internal/confine"
 	"github.com/humanishtest/humanish/internal/surface"
+	"github.com/humanishtest/humanish/internal/surface/confine"
 	"github.com/humanishtest/humanish/labs"
 )
 

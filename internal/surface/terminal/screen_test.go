@@ -9,7 +9,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/humanishtest/humanish/internal/redact"
+	"github.com/humanishtest/humanish/internal/base/redact"
 )
 
 func blank(t testing.TB, columns, rows int) *display {

@@ -13,8 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/humanishtest/humanish/internal/sandbox"
 	"github.com/humanishtest/humanish/internal/surface"
+	"github.com/humanishtest/humanish/internal/world/sandbox"
 	"github.com/humanishtest/humanish/labs"
 )
 

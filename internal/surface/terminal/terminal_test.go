@@ -12,10 +12,10 @@ import (
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
-	"github.com/humanishtest/humanish/internal/redact"
-	"github.com/humanishtest/humanish/internal/sandbox"
-	"github.com/humanishtest/humanish/internal/sandbox/host"
-	"github.com/humanishtest/humanish/internal/testenv"
+	"github.com/humanishtest/humanish/internal/base/redact"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
+	"github.com/humanishtest/humanish/internal/world/sandbox"
+	"github.com/humanishtest/humanish/internal/world/sandbox/host"
 	"github.com/humanishtest/humanish/labs"
 )
 

@@ -17,7 +17,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
-	"github.com/humanishtest/humanish/internal/proc"
+	"github.com/humanishtest/humanish/internal/base/proc"
 )
 
 // Browser is a connection to one browser, which many contexts share.

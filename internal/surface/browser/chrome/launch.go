@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/remote"
 
-	"github.com/humanishtest/humanish/internal/proc"
+	"github.com/humanishtest/humanish/internal/base/proc"
 )
 
 // Config is what can be chosen only for a whole browser.

@@ -1,0 +1,179 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/humanishtest/humanish/internal/actor"
+	"github.com/humanishtest/humanish/internal/base/bounded"
+	"github.com/humanishtest/humanish/internal/base/vars"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/surface"
+	"github.com/humanishtest/humanish/labs"
+)
+
+func (s *session) setUp(ctx context.Context) *Ending {
+	for i, action := range s.SetUp {
+		expanded, err := s.expand(ctx, action)
+		if err == nil {
+			err = s.perform(ctx, expanded)
+		}
+		if err != nil {
+			return s.failed(ctx, labs.HarnessError, fmt.Sprintf("step %d of Browser.SetUp (%s)", i+1, action), err)
+		}
+	}
+	if len(s.SetUp) > 0 {
+		s.Log.Notice(bundle.Info, "set-up done", fmt.Sprintf("Steps performed before the session: %d.", len(s.SetUp)))
+	}
+	return nil
+}
+
+// act performs a batch, up to the first action that fails.
+func (s *session) act(ctx context.Context, actions []labs.Action, replayed bool) *Ending {
+	s.results = make([]labs.ActionResult, len(actions))
+	skip := ""
+	for i, action := range actions {
+		s.results[i] = labs.ActionResult{Action: action, Failure: skip}
+		if skip != "" {
+			s.Log.Notice(bundle.Warn, "skipped "+action.String(), skip)
+			continue
+		}
+		if ctx.Err() != nil {
+			return s.interrupted(ctx)
+		}
+		if end := s.stopped(ctx, s.Meter.Check()); end != nil {
+			return end
+		}
+
+		err := s.attempt(ctx, action, replayed)
+		refusal, refused := errors.AsType[*labs.ActionError](err)
+		switch {
+		case err == nil:
+			if !isIdle(action) {
+				s.material++
+			}
+		case ctx.Err() != nil:
+			return s.interrupted(ctx)
+		case refused:
+			s.results[i].Failure = s.Redactor.Placeholders(failureOf(refusal))
+			skip = "skipped, because an earlier action of this turn failed"
+		case isIdle(action) && errors.Is(err, bounded.ErrStalled):
+			s.results[i].Failure = "the executor " + err.Error()
+		default:
+			return s.failed(ctx, labs.ActorError, "the executor", fmt.Errorf("%s: %w", action, err))
+		}
+	}
+	return nil
+}
+
+// attempt performs one action of the participant's, and logs it.
+func (s *session) attempt(ctx context.Context, action labs.Action, replayed bool) (err error) {
+	s.Log.Acting()
+	defer func() { s.logAction(action, replayed, err) }()
+	if action.Kind == actor.KindInvalid {
+		return &labs.ActionError{Reason: action.Text}
+	}
+	expanded, err := s.expand(ctx, action)
+	if err != nil {
+		return err
+	}
+	durable, err := s.identify(ctx, expanded)
+	if err != nil {
+		return err
+	}
+	if err := s.perform(ctx, expanded); err != nil {
+		return err
+	}
+	if s.Identify {
+		if durable.Text == expanded.Text {
+			durable.Text = action.Text
+		}
+		s.out.Journey = append(s.out.Journey, durable)
+	}
+	return nil
+}
+
+// expand substitutes secrets and variables. One whose value comes later, as a
+// mailed link does, has as long as the action's target would.
+func (s *session) expand(ctx context.Context, a labs.Action) (labs.Action, error) {
+	late := func(name string) (string, bool, error) {
+		ctx, cancel := context.WithTimeout(ctx, cmp.Or(a.Wait, surface.DefaultWait))
+		defer cancel()
+		return s.Vars(ctx, name)
+	}
+	texts := []*string{&a.Text}
+	for _, t := range []*labs.Target{&a.Target, &a.To} {
+		texts = append(texts, &t.Name, &t.Label, &t.Text, &t.Within, &t.Section, &t.CSS)
+	}
+	for _, text := range texts {
+		var err error
+		if *text, err = vars.Expand(*text, late); err != nil {
+			return a, err
+		}
+	}
+	return a, nil
+}
+
+// identify returns the form of an action that a recording keeps. A failure to
+// name its target spoils the recording, not the session.
+func (s *session) identify(ctx context.Context, a labs.Action) (labs.Action, error) {
+	identifier, ok := s.Executor.(surface.Identifier)
+	if !s.Identify || !ok || a.Kind == labs.ActionWaitUntil {
+		return a, nil
+	}
+	durable, err := bounded.Call(ctx, s.Bounds.Observe+a.Wait, func(ctx context.Context) (labs.Action, error) {
+		return identifier.Identify(ctx, a)
+	})
+	if _, refused := errors.AsType[*labs.ActionError](err); refused || err == nil {
+		return durable, err
+	}
+	s.out.JourneyErr = cmp.Or(s.out.JourneyErr, fmt.Errorf("turn %d: %w", s.turn, err))
+	return a, nil
+}
+
+func (s *session) perform(ctx context.Context, a labs.Action) error {
+	wait := cmp.Or(a.Wait, surface.DefaultWait)
+	if a.Kind == labs.ActionWaitUntil {
+		if a.Until.IsZero() {
+			return surface.Refuse("there is no condition to wait for")
+		}
+		return s.await(ctx, wait, "still not true after %s", func(o labs.Observation) (bool, error) {
+			m, err := s.evaluate(ctx, a.Until, o)
+			return m.Holds, err
+		})
+	}
+	if !a.MustChange {
+		return s.execute(ctx, a)
+	}
+	before, err := s.peek(ctx)
+	if err != nil {
+		return err
+	}
+	key := progressKey(before)
+	if err := s.execute(ctx, a); err != nil {
+		return err
+	}
+	return s.await(ctx, wait, "nothing changed within %s", func(o labs.Observation) (bool, error) {
+		return progressKey(o) != key, nil
+	})
+}
+
+func (s *session) execute(ctx context.Context, a labs.Action) error {
+	var limit time.Duration // only the session's deadline bounds real work
+	if isIdle(a) {
+		limit = s.Bounds.Idle + a.Wait
+	}
+	return bounded.Do(ctx, limit, func(ctx context.Context) error { return s.Executor.Execute(ctx, a) })
+}
+
+// await is watch for an action, which fails with a message about its limit.
+func (s *session) await(ctx context.Context, limit time.Duration, otherwise string, ready func(labs.Observation) (bool, error)) error {
+	ok, err := s.watch(ctx, limit, ready)
+	if err == nil && !ok {
+		return surface.Refuse(otherwise, limit)
+	}
+	return err
+}

@@ -1,0 +1,153 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/actor"
+	"github.com/humanishtest/humanish/internal/actor/prompt"
+	"github.com/humanishtest/humanish/internal/base/bounded"
+	"github.com/humanishtest/humanish/internal/budget"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// ask gets the next turn, and pays for it.
+func (s *session) ask(ctx context.Context) (turn labs.Turn, end *Ending) {
+	req := s.request()
+	for attempt := 1; ; attempt++ {
+		if end := s.admit(ctx, req); end != nil {
+			return turn, end
+		}
+		turn, err := bounded.Call(ctx, s.Bounds.Turn, func(ctx context.Context) (labs.Turn, error) {
+			return s.Provider.NextTurn(ctx, req)
+		})
+		s.asked++
+		stop := s.charge(turn, err)
+		if err == nil {
+			s.turn++
+			s.narrate(turn)
+			if turn.Interruption != "" {
+				return turn, interruption(turn.Interruption)
+			}
+			return turn, s.stopped(ctx, stop)
+		}
+		if !errors.Is(err, bounded.ErrStalled) || attempt > 1 || stop != nil || ctx.Err() != nil {
+			return turn, s.unanswered(ctx, err, stop)
+		}
+		s.Log.Notice(bundle.Warn, "provider stalled; asking once more", err.Error())
+	}
+}
+
+func (s *session) admit(ctx context.Context, req labs.Request) *Ending {
+	worst, err := s.worstCase(ctx, req, false)
+	if err != nil {
+		return s.failed(ctx, labs.ActorError, "the provider", err)
+	}
+	return s.stopped(ctx, s.Meter.Admit(ctx, req.Turn, worst))
+}
+
+// worstCase returns what a reserving cap must set aside, or nil.
+func (s *session) worstCase(ctx context.Context, req labs.Request, closing bool) (*labs.Usage, error) {
+	provider, ok := s.Provider.(actor.Bounded)
+	if !ok || !s.Meter.Reserves() {
+		return nil, nil
+	}
+	worst, err := bounded.Call(ctx, s.Bounds.Turn, func(ctx context.Context) (labs.Usage, error) {
+		return provider.WorstCase(ctx, req, closing)
+	})
+	return &worst, err
+}
+
+// charge settles a request that was admitted, whatever came of it.
+func (s *session) charge(turn labs.Turn, err error) *budget.Stop {
+	_, unbilled := errors.AsType[*actor.UnbilledError](err)
+	_, stepFailed := errors.AsType[*actor.StepError](err)
+	refused := err == nil && turn.Interruption == labs.InterruptionAdapterLimit
+
+	var stop *budget.Stop
+	if turn.Usage == nil && (unbilled || stepFailed || refused) {
+		s.Meter.Release()
+	} else {
+		stop = s.Meter.Charge(turn.Usage, turn.Model)
+	}
+	if resender, ok := s.Provider.(actor.Resender); ok {
+		for range resender.Lost() {
+			stop = s.Meter.Charge(nil, "")
+		}
+	}
+	if turn.Usage != nil {
+		s.Log.Spent(s.Meter.Account().Estimate().Total)
+	}
+	return stop
+}
+
+// unanswered is the ending of a session whose provider gave no turn.
+func (s *session) unanswered(ctx context.Context, err error, stop *budget.Stop) *Ending {
+	if ctx.Err() != nil {
+		return s.interrupted(ctx)
+	}
+	if step, ok := errors.AsType[*actor.StepError](err); ok {
+		return &Ending{Reason: labs.StepFailed, Detail: step.Reason}
+	}
+	if limit, ok := errors.AsType[*actor.LimitError](err); ok {
+		return &Ending{Reason: labs.BudgetReached, Cause: labs.CauseSpendLimit, Detail: limit.Reason}
+	}
+	end := s.failed(ctx, labs.ActorError, "the provider", err)
+	if stop != nil && stop.Cause == labs.CauseUsageUnreported {
+		return &Ending{Reason: stop.Reason, Cause: stop.Cause, Detail: end.Detail + "; " + stop.Detail}
+	}
+	if errors.Is(err, bounded.ErrStalled) {
+		end.Reason = labs.HarnessError
+	}
+	return end
+}
+
+func interruption(kind labs.Interruption) *Ending {
+	switch kind {
+	case labs.InterruptionOutputLimit:
+		return &Ending{Reason: labs.BudgetReached, Cause: labs.CauseProviderOutputLimit, Detail: "the model's reply reached its output limit"}
+	case labs.InterruptionTokenLimit:
+		return &Ending{Reason: labs.BudgetReached, Cause: labs.CauseProviderTokenLimit, Detail: "the conversation reached the model's token limit"}
+	case labs.InterruptionAdapterLimit:
+		return &Ending{Reason: labs.BudgetReached, Cause: labs.CauseAdapterLimit, Detail: "the provider refused to send the request"}
+	case labs.InterruptionIncomplete:
+		return &Ending{Reason: labs.HarnessError, Cause: labs.CauseProviderIncomplete, Detail: "the model's reply was incomplete"}
+	}
+	return &Ending{Reason: labs.HarnessError, Cause: labs.CauseProviderStatus, Detail: "the model's reply had an unexpected status"}
+}
+
+// approve lets a turn go ahead only if the lab allows all of its safety checks.
+func (s *session) approve(checks []labs.SafetyCheck) *Ending {
+	s.approved = checks
+	var refused []string
+	for _, check := range checks {
+		allowed := check.Code != "" && slices.Contains(s.Acknowledge, check.Code)
+		s.approval(check, allowed)
+		if !allowed {
+			refused = append(refused, check.Code)
+		}
+	}
+	if len(refused) == 0 {
+		return nil
+	}
+	return &Ending{Reason: labs.BlockedApproval, Detail: fmt.Sprintf(
+		"the provider raised a safety check (%s) that the actor's Acknowledge does not list", strings.Join(refused, ", "))}
+}
+
+// request is what the provider may know now.
+func (s *session) request() labs.Request {
+	hint := s.streaks.hint() + " " + prompt.Reminder(s.Participant.Persona, s.turn-s.replayed+1)
+	return labs.Request{
+		Turn:         s.turn - s.replayed + 1,
+		Instructions: s.Instructions,
+		Observation:  s.withoutSecrets(s.seen),
+		Results:      s.results,
+		Hint:         strings.TrimSpace(hint),
+		Acknowledged: s.approved,
+		Capped:       s.Meter.Strict(),
+	}
+}

@@ -1,0 +1,145 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/humanishtest/humanish/internal/base/redact"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Bounds that keep review.md readable.
+const (
+	lastSteps  = 5
+	lastEvents = 5
+	maxLine    = 600
+)
+
+// Markdown returns review.md, with the run's recorded verdict.
+func Markdown(r *bundle.Run, sessions []Session) string {
+	var page page
+	page.line("# %s\n", Plain(r.Scenario.Title))
+	page.line("**%s**: %s\n", r.Review.Verdict, Summary(r, sessions))
+	page.line("- run: `%s`", r.RunID)
+	page.line("- mode: %s", r.RunMode())
+	page.line("- verdict: %s", r.Review.Verdict)
+	page.line("- mission: %s", Plain(r.Scenario.Goal))
+	if s := r.Subject; s != nil {
+		page.line("- subject: %s (state %s)", Plain(strings.TrimSpace(cmp.Or(s.Description, s.Source)+" "+s.Commit)), Plain(s.State.Provenance))
+	}
+	if r.Mode == labs.ModeLive {
+		page.line("- estimated cost: %s", CostInWords(r.Cost.Cost()))
+	}
+	results := make([]labs.ParticipantResult, len(sessions))
+	for i, s := range sessions {
+		results[i] = participant(r, s)
+	}
+	page.participants(results)
+	page.tasks(Funnel(sessions))
+	for _, p := range results {
+		page.account(p)
+	}
+	page.list("What this run does not show", Gaps(r, sessions))
+	page.list("Warnings", r.Warnings)
+	// Texts that are safe apart may look like a secret once joined or cut.
+	return (*redact.Redactor)(nil).Text(page.String())
+}
+
+// CostInWords says how much of a cost is known, and from which rates.
+func CostInWords(c labs.Cost) string {
+	words := c.Estimate.String()
+	if !c.Complete && c.Estimate.Micros() == 0 {
+		return "unknown"
+	} else if !c.Complete {
+		words = "at least " + words
+	}
+	if c.RatesAsOf != "" {
+		words += " (rates as of " + c.RatesAsOf + ")"
+	}
+	return words
+}
+
+// Plain returns text as one bounded line that Markdown shows as it is.
+func Plain(text string) string {
+	var out strings.Builder
+	for i, r := range strings.Join(strings.Fields(text), " ") {
+		if i > maxLine {
+			out.WriteString("…")
+			break
+		}
+		if strings.ContainsRune("\\`*[]<>|&~#", r) {
+			out.WriteByte('\\')
+		}
+		if !unicode.IsControl(r) {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+type page struct{ strings.Builder }
+
+func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+
+func (p *page) list(title string, lines []string) {
+	if len(lines) > 0 {
+		p.line("\n## %s\n", title)
+	}
+	for _, line := range lines {
+		p.line("- %s", Plain(line))
+	}
+}
+
+func (p *page) participants(results []labs.ParticipantResult) {
+	p.line("\n## Participants\n\n| Participant | Persona | Status | Ended by | Source | Turns | Steps |\n| --- | --- | --- | --- | --- | --: | --: |")
+	for _, r := range results {
+		ending := strings.Trim(string(r.Reason)+", "+string(r.Cause), ", ")
+		p.line("| %s | %s | %s | %s | %s | %d | %d |", Plain(r.ID), Plain(r.Persona), Plain(string(r.Status)), Plain(ending), r.Source, r.Turns, len(r.Steps))
+	}
+}
+
+func (p *page) tasks(funnel *bundle.StudyFunnel) {
+	if funnel == nil {
+		return
+	}
+	p.line("\n## Tasks\n\n| Task | Completed |\n| --- | --- |")
+	for _, t := range funnel.Tasks {
+		p.line("| %s | %s |", Plain(t.ID), TaskInWords(t))
+	}
+}
+
+// TaskInWords says how many sessions completed a task, as far as that was measured.
+func TaskInWords(t bundle.TaskCount) string {
+	switch {
+	case !t.Observable:
+		return "no hidden criterion"
+	case t.Unmeasured > 0:
+		return fmt.Sprintf("%d/%d (%d never measured)", t.Completed, t.Sessions, t.Unmeasured)
+	}
+	return fmt.Sprintf("%d/%d", t.Completed, t.Sessions)
+}
+
+// account tells of a session that has something to learn from.
+func (p *page) account(r labs.ParticipantResult) {
+	var lines []string
+	if !r.ReachedGoal() {
+		for _, step := range r.Steps[max(0, len(r.Steps)-lastSteps):] {
+			lines = append(lines, strings.TrimSuffix(fmt.Sprintf("turn %d: %s; failed: %s", step.Turn, step.Action, step.Failure), "; failed: "))
+		}
+	}
+	for _, e := range r.Events[max(0, len(r.Events)-lastEvents):] {
+		lines = append(lines, fmt.Sprintf("%s at step %d: %s", e.Kind, e.Step, e.Text))
+	}
+	for _, friction := range r.Friction {
+		if friction != r.Message {
+			lines = append(lines, "friction: "+friction)
+		}
+	}
+	if r.Message != "" {
+		lines = append(lines, "said: "+r.Message)
+	}
+	p.list(Plain(r.ID), lines)
+}

@@ -1,0 +1,165 @@
+package analyst
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/openai/openai-go/v3/packages/param"
+	"github.com/openai/openai-go/v3/responses"
+	"github.com/openai/openai-go/v3/shared"
+
+	"github.com/humanishtest/humanish/internal/actor"
+	"github.com/humanishtest/humanish/internal/budget"
+	"github.com/humanishtest/humanish/internal/evidence/analysis"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/model/openaiapi"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Send makes the one request, unless it was answered before, and stores what
+// came of it. The error is a *Refusal if nothing was sent; a request that
+// failed gives a record without a result.
+func (r *Request) Send(ctx context.Context) (*analysis.Record, error) {
+	if r.Earlier != nil {
+		return r.Earlier, nil
+	}
+	client, err := r.options.client()
+	if err != nil {
+		return nil, err
+	}
+	record, dir := r.Draft, r.Source.Bundle.Dir
+	if worst, limit := record.Usage.Admitted, record.Config.MaxCost; worst.Micros() > limit.Micros() {
+		return nil, refuse(admissionRefused, "the analysis might cost an estimated %s, above its limit of %s; raise Analysis.MaxCost or --max-cost", worst, limit)
+	}
+	unlock, err := lock(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if earlier := r.answered(); earlier != nil {
+		return earlier, nil // another process was quicker
+	}
+
+	lab := labs.Lab{ID: r.Source.Bundle.LabID(), Caps: labs.Caps{Reserve: true}, Rates: r.options.Rates}
+	meter := r.options.Budget.Study(lab, record.RunID).Meter("analysis", labs.OpenAI{Model: record.Config.Model})
+	if stop := meter.Admit(ctx, 1, &r.worst); stop != nil {
+		return nil, refuse(admissionRefused, "%s", stop.Detail)
+	}
+	record.CreatedAt = time.Now().UTC()
+	record.ID = "analysis-" + record.CreatedAt.Format("2006-01-02T15-04-05.000Z") + "-" + strings.ToLower(rand.Text()[:8])
+	if err := writeReceipt(dir, &record); err != nil {
+		meter.Release()
+		return nil, err
+	}
+	r.ask(ctx, client, meter, &record)
+	record.CompletedAt = time.Now().UTC()
+	return &record, errors.Join(writeReceipt(dir, &record), analysis.Write(dir, analysis.RecordFile(record.ID), bundle.Indented(record), os.O_EXCL))
+}
+
+const attemptsDir = "analysis-attempts"
+
+// lock keeps two processes from paying for the same analysis.
+func lock(dir string) (unlock func(), err error) {
+	name := path.Join(attemptsDir, "lock")
+	if err := analysis.Write(dir, name, nil, os.O_APPEND); err != nil {
+		return nil, err
+	}
+	file := flock.New(filepath.Join(dir, name))
+	if locked, err := file.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, refuse(busy, "another analysis of this run is under way")
+	}
+	return func() { _ = file.Close() }, nil
+}
+
+// writeReceipt accounts for a request. It is first written before the request
+// is sent, so that one whose process was killed still shows, with an unknown cost.
+func writeReceipt(dir string, r *analysis.Record) error {
+	return analysis.Write(dir, path.Join(attemptsDir, r.ID, "receipt.json"), bundle.Indented(map[string]any{
+		"schema": "humanish.analysis-receipt.v1", "id": r.ID, "runId": r.RunID, "createdAt": r.CreatedAt,
+		"status": cmp.Or(r.Status, "unknown"), "model": r.Config.Model, "usage": r.Usage,
+	}), os.O_TRUNC)
+}
+
+func (r *Request) ask(ctx context.Context, client *openaiapi.Client, meter *budget.Meter, record *analysis.Record) {
+	limited, cancel := context.WithTimeout(ctx, cmp.Or(r.options.Timeout, defaultTimeout))
+	defer cancel()
+	reply, _, err := client.Send(limited, r.params(), openaiapi.RetryNever)
+	if _, unbilled := errors.AsType[*actor.UnbilledError](err); unbilled {
+		meter.Release()
+	} else if err != nil {
+		meter.Charge(nil, "")
+	} else {
+		meter.Charge(openaiapi.Usage(reply), reply.Model)
+	}
+	usage := &record.Usage
+	usage.Account = meter.Account()
+	usage.Estimate = usage.Account.Estimate().Total
+
+	note := func(status analysis.Status, code, format string, args ...any) {
+		record.Status, record.Error, record.Detail = status, &code, r.options.Redactor.Text(fmt.Sprintf(format, args...))
+	}
+	switch {
+	case err != nil && ctx.Err() != nil:
+		note(analysis.Cancelled, "analysis_cancelled", "it was cancelled: %v", context.Cause(ctx))
+	case err != nil && limited.Err() != nil:
+		note(analysis.Failed, "analysis_timeout", "the model gave no answer within %s", cmp.Or(r.options.Timeout, defaultTimeout))
+	case err != nil:
+		note(analysis.Failed, "analysis_provider_failed", "%v", err)
+	case reply.Status != responses.ResponseStatusCompleted:
+		note(analysis.Failed, "analysis_incomplete", "the model's reply was not complete (%.80s)", cmp.Or(reply.IncompleteDetails.Reason, string(reply.Status)))
+	default:
+		record.Status = analysis.Complete
+		if record.Result, err = r.result(reply.OutputText()); err != nil {
+			note(analysis.Failed, "analysis_validation_failed", "the model's reply was discarded, because %v", err)
+		} else if usage.Estimate.Micros() > usage.Admitted.Micros() {
+			note(analysis.Partial, "analysis_admission_estimate_exceeded", "it cost an estimated %s, more than the %s on which it was admitted", usage.Estimate, usage.Admitted)
+		} else if !record.Coverage.Complete {
+			record.Status = analysis.Partial
+		}
+	}
+}
+
+func (r *Request) params() responses.ResponseNewParams {
+	parts := []responses.ResponseInputContentUnionParam{openaiapi.Text(r.text)}
+	shown := map[string]bool{"": true}
+	for _, e := range r.Draft.Evidence {
+		if !shown[e.Capture] {
+			shown[e.Capture] = true
+			parts = append(parts, openaiapi.Text(e.ID+" "+e.Capture), openaiapi.Image(r.frames[e.Capture], responses.ResponseInputImageDetailHigh))
+		}
+	}
+	return responses.ResponseNewParams{
+		Model:           r.Draft.Config.Model,
+		Instructions:    param.NewOpt(instructions),
+		Input:           responses.ResponseNewParamsInputUnion{OfInputItemList: responses.ResponseInputParam{openaiapi.User(parts...)}},
+		Text:            openaiapi.Format("study_analysis", analysis.ResultSchema()),
+		Reasoning:       shared.ReasoningParam{Effort: shared.ReasoningEffortHigh},
+		MaxOutputTokens: param.NewOpt(r.worst.Output),
+		ServiceTier:     responses.ResponseNewParamsServiceTierDefault,
+		Store:           param.NewOpt(false),
+	}
+}
+
+func (r *Request) result(text string) (*analysis.Result, error) {
+	var result analysis.Result
+	if err := bundle.Decode([]byte(text), &result); err != nil {
+		return nil, errors.New("it is not JSON of the form that was asked for")
+	}
+	// A model can read a secret off a frame.
+	result.Rewrite(r.options.Redactor.Text)
+	if err := result.Check(r.Draft.Input); err != nil {
+		return nil, err
+	}
+	return &result, nil
+}

@@ -1,0 +1,98 @@
+package export
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/bundle/frame"
+	"github.com/humanishtest/humanish/internal/report/observer"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// DefaultMaxBytes is what mail and chat services commonly take.
+const DefaultMaxBytes = 25 << 20
+
+// HTML writes the Observer of the run in dir as one file, with its frames inlined.
+func HTML(dir string, o Options) (*Result, error) {
+	src, err := open(dir, &o)
+	if err != nil {
+		return nil, err
+	}
+	safety, blur := src.ShareSafety, o.RedactScreenshots && src.hasRawFrames()
+	if blur {
+		if safety.Reasons = slices.DeleteFunc(slices.Clone(safety.Reasons), isRaw); len(safety.Reasons) == 0 {
+			safety.Status = labs.ShareReady
+		}
+		relabel(src.Bundle.Run)
+	}
+	result := newResult("html", src.Bundle.RunID, o.Out, safety)
+	if result.Watermarked = safety.Status != labs.ShareReady; result.Watermarked && !o.LocalOnly {
+		return nil, notShareReady(safety, "blur its frames with --redact-screenshots, or keep the file to yourself with --local-only")
+	}
+	for _, reason := range safety.Reasons {
+		result.Warnings = append(result.Warnings, reason.Message)
+	}
+
+	limit := cmp.Or(o.MaxBytes, DefaultMaxBytes)
+	tooLarge := refuse("TOO_LARGE", "the page would be larger than %d bytes; blur its frames with --redact-screenshots, or raise --max-bytes", limit)
+	page, err := observer.Render(src.Bundle, observer.Options{
+		Grade: safety.Status, Reasons: result.Warnings, LocalOnly: result.Watermarked, Blurred: blur,
+		Frame: func(name string) (string, error) {
+			address, err := src.inline(name, blur)
+			if result.Bytes += int64(len(address)); result.Bytes > limit {
+				return "", tooLarge
+			}
+			return address, err
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	if page.Withheld != "" {
+		result.Warnings = append(result.Warnings, page.Withheld)
+	}
+	html := page.HTML()
+	if result.Bytes, result.Images = int64(len(html)), len(page.Frames); result.Bytes > limit {
+		return nil, tooLarge
+	}
+	if err := os.MkdirAll(filepath.Dir(o.Out), 0o755); err != nil {
+		return nil, err
+	}
+	return result, bundle.Replace(o.Out, html)
+}
+
+// inline returns a frame as a data: URL.
+func (s source) inline(name string, blur bool) (string, error) {
+	data, err := s.read(name)
+	if err != nil {
+		return "", err
+	}
+	if blur {
+		data = frame.Blur(data)
+	}
+	info, err := frame.Inspect(data)
+	if err != nil {
+		return "", fmt.Errorf("%s %w", name, err)
+	}
+	return "data:image/png;base64," + base64.StdEncoding.EncodeToString(info.Bare), nil
+}
+
+// relabel makes the record in memory say what the page will show.
+func relabel(r *bundle.Run) {
+	for _, s := range r.Streams {
+		if s.Actor == nil || s.Actor.Redaction.Screenshots != bundle.ScreenshotsRaw {
+			continue
+		}
+		s.Actor.Redaction.Screenshots = bundle.Blurred
+		for _, item := range s.Actor.Items {
+			if item.Frame != nil {
+				item.Frame.Redaction = bundle.Blurred
+			}
+		}
+	}
+}

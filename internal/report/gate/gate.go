@@ -1,0 +1,248 @@
+// Package gate judges a project's runs from their bundles, for CI.
+package gate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/report/explain"
+	"github.com/humanishtest/humanish/internal/report/rate"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Rule is what each counted run must meet. Only Grade is required.
+type Rule struct {
+	Grade  labs.Grade
+	Goal   bool
+	Source labs.CompletionSource
+	// Rate applies if it has a Floor.
+	Rate rate.Rule
+	// AllowDryRun counts dry runs, which can meet no more than Grade.
+	AllowDryRun bool
+}
+
+// Selection says which runs are judged. The default is each lab's newest.
+type Selection struct {
+	All  bool
+	Run  string
+	Labs []string
+}
+
+// Report is what came of a gate.
+type Report struct {
+	Schema  string `json:"schema"`
+	OK      bool   `json:"ok"`
+	Summary string `json:"summary"`
+	Rows    []Row  `json:"rows"`
+}
+
+// Row is the judgement of one run. One that is not counted is not OK.
+type Row struct {
+	Lab      string       `json:"lab"`
+	RunID    string       `json:"runId"`
+	Mode     labs.Mode    `json:"mode"`
+	RerunOf  string       `json:"rerunOf,omitempty"`
+	Grade    labs.Grade   `json:"grade"`
+	Verdict  labs.Verdict `json:"verdict"`
+	Reached  int          `json:"reachedGoal"`
+	Sessions int          `json:"sessions"`
+	Outcome  string       `json:"outcome"`
+	Cost     labs.Cost    `json:"cost"`
+	Rate     *rate.Report `json:"rate,omitempty"`
+	Counted  bool         `json:"counted"`
+	OK       bool         `json:"ok"`
+	Reasons  []string     `json:"reasons"`
+}
+
+// Judge verifies the selected runs among those in runs, and holds them to rule.
+func Judge(runs string, selection Selection, rule Rule) (Report, error) {
+	dirs, err := selection.dirs(runs)
+	if err != nil {
+		return Report{}, err
+	}
+	report := Report{Schema: "humanish.gate-result.v1", Rows: []Row{}}
+	for _, dir := range dirs {
+		report.Rows = append(report.Rows, rule.judge(dir))
+	}
+	for _, lab := range selection.Labs {
+		if !slices.ContainsFunc(report.Rows, func(r Row) bool { return r.Lab == lab && r.Counted }) {
+			report.Rows = append(report.Rows, Row{Lab: lab, Counted: true, Reasons: []string{"it has no run to judge"}})
+		}
+	}
+	report.conclude(rule)
+	return report, nil
+}
+
+// dirs always includes a bundle that cannot be read, since it may be any lab's newest.
+func (s Selection) dirs(runs string) ([]string, error) {
+	if s.Run != "" {
+		dir, err := bundle.Resolve(runs, s.Run)
+		return []string{dir}, err
+	}
+	dirs, err := bundle.List(runs)
+	type run struct {
+		dir, lab string
+		created  time.Time
+	}
+	var readable []run
+	var chosen []string
+	for _, dir := range dirs {
+		if b, err := bundle.Open(dir); err != nil {
+			chosen = append(chosen, dir)
+		} else if lab := b.LabID(); len(s.Labs) == 0 || slices.Contains(s.Labs, lab) {
+			readable = append(readable, run{dir, lab, b.CreatedAt})
+		}
+	}
+	slices.SortStableFunc(readable, func(a, b run) int { return cmp.Or(cmp.Compare(a.lab, b.lab), b.created.Compare(a.created)) })
+	for i, r := range readable {
+		if s.All || i == 0 || r.lab != readable[i-1].lab {
+			chosen = append(chosen, r.dir)
+		}
+	}
+	return chosen, err
+}
+
+func (rule Rule) judge(dir string) Row {
+	verified := verify.Run(dir)
+	row := Row{RunID: filepath.Base(dir), Grade: verified.Grade(), Counted: true, Reasons: []string{}}
+	if !row.Grade.AtLeast(rule.Grade) {
+		row.fail("it is %s, below %s", row.Grade, rule.Grade)
+		row.Reasons = append(row.Reasons, explain.Shorten(verified.Reasons(), 5)...)
+	}
+	if verified.Bundle == nil {
+		return row
+	}
+	r := review.Result(verified.Bundle, row.Grade)
+	row.Lab, row.Mode, row.Verdict, row.Outcome, row.Cost = r.LabID, r.Mode, r.Verdict, r.Summary, r.Cost
+	if rerun := verified.Bundle.Rerun; rerun != nil && verified.OK && r.Mode != labs.ModeDryRun {
+		row.RerunOf = rerun.SourceRunID
+		if err := addThoseNotRerun(r, verified.Bundle); err != nil && rule.readsOutcomes() {
+			row.fail("it reruns part of a run that cannot be judged: %v", err)
+		}
+	}
+	row.Sessions, row.Reached = len(r.Participants), len(r.Participants)-len(explain.Missed(r))
+	switch {
+	case row.Grade == labs.Blocked: // nothing that it says can be believed, not even that it is dry
+	case r.Mode == labs.ModeDryRun:
+		row.Counted = rule.AllowDryRun
+	default:
+		rule.judgeOutcomes(&row, r)
+	}
+	row.OK = row.Counted && len(row.Reasons) == 0
+	return row
+}
+
+// addThoseNotRerun gives the result of a rerun everyone else's last session, so
+// that rerunning some participants cannot hide how the others did.
+func addThoseNotRerun(r *labs.Result, b *bundle.Bundle) error {
+	for seen := []string{b.RunID}; b.Rerun != nil; seen = append(seen, b.RunID) {
+		if slices.Contains(seen, b.Rerun.SourceRunID) {
+			return errors.New("the reruns name each other as their source")
+		}
+		dir, err := bundle.Resolve(filepath.Dir(b.Dir), b.Rerun.SourceRunID)
+		if err != nil {
+			return err
+		}
+		source := verify.Run(dir)
+		if !source.OK {
+			return source.Err()
+		}
+		b = source.Bundle
+		for _, earlier := range review.Result(b, source.Grade()).Participants {
+			if !slices.ContainsFunc(r.Participants, func(p labs.ParticipantResult) bool { return p.ID == earlier.ID }) {
+				r.Participants = append(r.Participants, earlier)
+			}
+		}
+	}
+	return nil
+}
+
+func (rule Rule) readsOutcomes() bool { return rule.Goal || rule.Source != "" || rule.Rate.Floor > 0 }
+
+func (rule Rule) judgeOutcomes(row *Row, r *labs.Result) {
+	if !rule.readsOutcomes() {
+		return
+	}
+	goal := rule.Goal
+	if rule.Rate.Floor > 0 {
+		switch judged, err := rate.Judge(rule.Rate, r); {
+		case errors.Is(err, rate.ErrNoSamples), row.RerunOf != "":
+			goal = true // neither a replay nor a second try is a fair sample, but it must still hold
+		case err != nil:
+			row.fail("%v", err)
+		default:
+			if row.Rate = &judged; !judged.Holds {
+				row.fail("it lacks %s", rule.Rate)
+				row.Reasons = append(row.Reasons, judged.Lines()...)
+			}
+		}
+	}
+	if r.Fault != "" {
+		row.fail("the run had a fault: %s", r.Fault)
+	}
+	if len(r.Participants) == 0 {
+		row.fail("it has no participants")
+	}
+	if goal {
+		row.blame(explain.Missed(r), "did not reach the goal")
+	}
+	if rule.Source != "" {
+		row.blame(slices.DeleteFunc(slices.Clone(r.Participants), func(p labs.ParticipantResult) bool {
+			return p.Completed() && p.Source == rule.Source
+		}), "did not complete by "+string(rule.Source))
+	}
+}
+
+func (r *Row) fail(format string, args ...any) {
+	r.Reasons = append(r.Reasons, explain.Line(fmt.Sprintf(format, args...)))
+}
+
+func (r *Row) blame(offenders []labs.ParticipantResult, what string) {
+	if len(offenders) == 0 {
+		return
+	}
+	r.fail("%d of %s %s: %s", len(offenders), explain.Count(r.Sessions, "participant"), what, explain.IDs(offenders))
+	for _, p := range offenders[:min(3, len(offenders))] {
+		why, _, _ := strings.Cut(p.Detail, "\n")
+		parts := slices.DeleteFunc(append([]string{explain.Headline(p), why}, explain.Unmet(p)...), func(part string) bool { return part == "" })
+		if line := explain.Line(strings.Join(parts, "; ")); !slices.Contains(r.Reasons, line) {
+			r.Reasons = append(r.Reasons, line)
+		}
+	}
+}
+
+func (r *Report) conclude(rule Rule) {
+	var counted, passed, sampled int
+	for _, row := range r.Rows {
+		if row.Counted {
+			counted++
+		}
+		if row.OK {
+			passed++
+		}
+		if row.Rate != nil {
+			sampled++
+		}
+	}
+	switch {
+	case len(r.Rows) == 0:
+		r.Summary = "nothing to judge: there are no runs"
+	case counted == 0:
+		r.Summary = "nothing to judge: there are only dry runs, which --allow-dry-run counts"
+	case passed == counted && rule.Rate.Floor > 0 && sampled == 0:
+		r.Summary = "nothing to judge: a rate needs a live run, and replays, reruns and dry runs are no samples"
+	default:
+		r.OK, r.Summary = passed == counted, fmt.Sprintf("%d of %s passed", passed, explain.Count(counted, "run"))
+		if dry := len(r.Rows) - counted; dry > 0 {
+			r.Summary += fmt.Sprintf(", with %s not counted", explain.Count(dry, "dry run"))
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/report/explain"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Table returns a heading, then the cells of each row.
+func (r Report) Table() [][]string {
+	cells := [][]string{{"GATE", "LAB", "MODE", "GRADE", "REACHED GOAL", "RUN"}}
+	for _, row := range r.Rows {
+		state, reached := "FAIL", ""
+		if row.OK {
+			state = "ok"
+		} else if !row.Counted {
+			state = "not counted"
+		}
+		if row.Sessions > 0 && row.Mode != labs.ModeDryRun && row.Grade != labs.Blocked {
+			reached = fmt.Sprintf("%d/%d", row.Reached, row.Sessions)
+		}
+		mode := string(row.Mode)
+		if row.RerunOf != "" {
+			mode += ", rerun"
+		}
+		line := []string{state, row.Lab, mode, string(row.Grade), reached, row.RunID}
+		for i := range line {
+			line[i] = cmp.Or(line[i], "-")
+		}
+		cells = append(cells, line)
+	}
+	return cells
+}
+
+func (r Row) failed() bool { return r.Counted && !r.OK }
+
+// Details says why each run that failed did so.
+func (r Report) Details() []string {
+	var lines []string
+	for _, row := range r.Rows {
+		if row.failed() {
+			lines = append(lines, explain.Line(cmp.Or(row.RunID, row.Lab))+":")
+			for _, reason := range row.Reasons {
+				lines = append(lines, "  "+explain.Line(reason))
+			}
+			lines = append(lines, "")
+		}
+	}
+	return lines
+}
+
+// Markdown returns the report for a CI job's summary page.
+func (r Report) Markdown() string {
+	var out strings.Builder
+	word := "failed"
+	if r.OK {
+		word = "passed"
+	}
+	fmt.Fprintf(&out, "### humanish gate %s\n\n%s\n\n", word, review.Plain(r.Summary))
+	for i, cells := range r.Table() {
+		if i == 0 && len(r.Rows) > 0 {
+			out.WriteString("| Gate | Lab | Mode | Grade | Reached goal | Run | Outcome | Cost |\n" + strings.Repeat("| --- ", 8) + "|\n")
+		} else if i > 0 {
+			row := r.Rows[i-1]
+			cost := review.CostInWords(row.Cost)
+			if row.Mode == labs.ModeDryRun {
+				cost = "-"
+			}
+			for _, cell := range append(cells, row.Outcome, cost) {
+				fmt.Fprintf(&out, "| %s ", review.Plain(explain.Line(cell)))
+			}
+			out.WriteString("|\n")
+		}
+	}
+	for _, row := range r.Rows {
+		if row.failed() {
+			fmt.Fprintf(&out, "\n#### %s\n\n", review.Plain(explain.Line(cmp.Or(row.Lab, row.RunID))))
+			for _, reason := range row.Reasons {
+				fmt.Fprintf(&out, "- %s\n", review.Plain(explain.Line(reason)))
+			}
+		}
+	}
+	return out.String() + "\n"
+}

@@ -1,0 +1,172 @@
+package observer
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Where a step of a healed session came from: the recording, or the model.
+const (
+	originReplayed = "replayed"
+	originHealed   = "healed"
+)
+
+func participantOf(b *bundle.Bundle, stream *bundle.Stream, r labs.ParticipantResult, frames *frameSet) participant {
+	seat := cmp.Or(stream.Seat, &bundle.Seat{})
+	p := participant{
+		ID: r.ID, Persona: cmp.Or(seat.PersonaName, r.Persona), Device: deviceOf(stream, seat),
+		Outcome: outcomeOf(b, stream, r), Mode: sessionMode(r), Message: r.Message, Friction: r.Friction,
+		Criteria: criteriaOf(seat, r), Facts: sessionFacts(stream, seat, r), Actions: len(r.Steps), Assignment: seat.Instruction,
+	}
+	if r.Cost.Estimate.Known() {
+		p.Cost = costText(r.Cost)
+	}
+	if trace := stream.Actor; trace != nil {
+		p.DurationMS = int64(trace.DurationMs)
+		p.readTrace(trace, frames)
+		for _, task := range seat.Tasks {
+			if i := slices.IndexFunc(r.Tasks, func(c labs.CriterionResult) bool { return c.ID == task.ID && c.Held }); i >= 0 {
+				p.markMet(cmp.Or(task.Goal, task.ID), r.Tasks[i].Turn)
+			}
+		}
+	}
+	if v := stream.Viewport; p.Width == 0 && v != nil && stream.Actor != nil && stream.Actor.Redaction.Screenshots == bundle.Blurred {
+		p.Width, p.Height = v.Width, v.Height
+	}
+	return p
+}
+
+func deviceOf(stream *bundle.Stream, seat *bundle.Seat) string {
+	device := string(seat.Device)
+	switch {
+	case seat.Surface == bundle.SurfaceState:
+		device = "app state"
+	case seat.Surface == bundle.SurfaceTerminal || stream.Kind == "terminal":
+		device = "terminal"
+	case device == "" && stream.Viewport != nil:
+		device = fmt.Sprintf("%d×%d", stream.Viewport.Width, stream.Viewport.Height)
+	}
+	return strings.Join(append([]string{device}, seat.Limits...), " · ")
+}
+
+// sessionMode marks a session that is not a fresh sample.
+func sessionMode(r labs.ParticipantResult) string {
+	replayed := func(s labs.Step) bool { return s.Replayed }
+	switch {
+	case r.Mode == labs.ModeReplay:
+		return string(labs.ModeReplay)
+	case !slices.ContainsFunc(r.Steps, replayed):
+		return ""
+	case slices.ContainsFunc(r.Steps, func(s labs.Step) bool { return !replayed(s) }):
+		return originHealed
+	}
+	return string(labs.ModeReplay)
+}
+
+// outcomeOf names how a session ended and, for a completion, on whose word.
+func outcomeOf(b *bundle.Bundle, stream *bundle.Stream, r labs.ParticipantResult) label {
+	detail := capital(r.Detail)
+	switch {
+	case r.Status == labs.StatusPlanned:
+		return label{"Planned", quiet, "A dry run starts nobody."}
+	case r.Status == labs.StatusRunning && b.Phase != bundle.Running:
+		return label{"Unfinished", bad, "The run stopped before this session ended."}
+	case stream.Status == bundle.StatusQueued:
+		return label{"Waiting", quiet, "This session has not begun."}
+	case r.Status == labs.StatusRunning:
+		return label{"Running", quiet, "This session has not ended."}
+	case r.Skipped:
+		return label{"Never started", quiet, detail}
+	case r.Completed():
+		return completionOf(r)
+	case r.Status == labs.StatusAbandoned:
+		return label{"Gave up", bad, detail}
+	case r.Reason == labs.StepFailed:
+		return label{"Step failed", bad, detail}
+	case r.Reason == labs.BudgetReached:
+		return label{"Ran out", warn, detail}
+	case r.Status == labs.StatusFailed:
+		return label{capital(cmp.Or(words(r.Reason), "failed")), bad, detail}
+	}
+	return label{capital(words(r.Status)), bad, detail}
+}
+
+func completionOf(r labs.ParticipantResult) label {
+	switch {
+	case !r.ReachedGoal():
+		return label{"Criterion unmet", warn, "The session completed, but a hidden criterion never held."}
+	case r.Source == labs.ConditionMatched && r.StopWhen != nil:
+		return label{"Condition matched", good, "Its hidden criterion held: " + r.StopWhen.Description + "."}
+	case r.Source == labs.ConditionMatched:
+		return label{"Condition matched", good, "A hidden criterion held, which ended the session."}
+	case r.Source == labs.ParticipantReported:
+		return label{"Reported done", good, "The session ended on the participant's own word."}
+	case r.Source == labs.SourceUnavailable:
+		return label{"Source unavailable", warn, "The bundle records a completion, but not what it rests on."}
+	}
+	return label{"Completed", good, capital(r.Detail)}
+}
+
+func criteriaOf(seat *bundle.Seat, r labs.ParticipantResult) []label {
+	var labels []label
+	add := func(name string, c labs.CriterionResult) {
+		l := label{name, bad, "never held"}
+		switch {
+		case !c.Observable:
+			l.Tone, l.Note = quiet, "has no hidden criterion"
+		case c.Held && c.Turn > 0:
+			l.Tone, l.Note = good, fmt.Sprintf("held after turn %d", c.Turn)
+		case c.Held:
+			l.Tone, l.Note = good, "held"
+		case !c.Measured:
+			l.Tone, l.Note = quiet, "was not measured"
+		}
+		labels = append(labels, l)
+	}
+	if r.StopWhen != nil {
+		add("Stop when "+r.StopWhen.Description, *r.StopWhen)
+	}
+	for _, task := range r.Tasks {
+		name := task.ID
+		if i := slices.IndexFunc(seat.Tasks, func(t bundle.Task) bool { return t.ID == task.ID }); i >= 0 {
+			name = cmp.Or(seat.Tasks[i].Goal, name)
+		}
+		if task.Description != "" {
+			name += " (" + task.Description + ")"
+		}
+		add(name, task)
+	}
+	return labels
+}
+
+func sessionFacts(stream *bundle.Stream, seat *bundle.Seat, r labs.ParticipantResult) []fact {
+	var f facts
+	trace := cmp.Or(stream.Actor, &bundle.Trace{})
+	f.add("Actor", cmp.Or(seat.Actor, trace.Provider), cmp.Or(trace.IDs.Model, seat.Model))
+	f.add("Ending", string(r.Status), string(r.Reason), string(r.Cause))
+	if r.Turns > 0 {
+		f.add("Turns", fmt.Sprint(r.Turns))
+	}
+	if u := trace.TokenUsage; u != nil && u.Input+u.Output > 0 {
+		f.add("Tokens", fmt.Sprintf("%d in, %d out", u.Input, u.Output))
+	}
+	if stream.Actor != nil {
+		f.add("Estimated cost", costText(r.Cost))
+	}
+	if v := stream.Viewport; v != nil {
+		f.add("Screen", fmt.Sprintf("%d×%d at %g×", v.Width, v.Height, cmp.Or(v.Scale, 1)), cmp.Or(stream.Geometry, &bundle.Geometry{}).Browser)
+	}
+	f.add("Began at", cmp.Or(stream.UI, &bundle.UI{}).Route)
+	f.add("Traits", trace.Persona.TraitsApplied...)
+	f.add("Messages", messagesText(r.Messages))
+	for _, name := range slices.Sorted(maps.Keys(seat.Tags)) {
+		f.add("Tag", name+": "+seat.Tags[name])
+	}
+	return f
+}

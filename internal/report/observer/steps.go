@@ -1,0 +1,166 @@
+package observer
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// timeline turns a trace's items into steps. Each action is a step, so that the
+// player's numbers are those of a failure message, and the ending is the last.
+// Only a frame on which nothing was done, as in a dwell, adds another.
+type timeline struct {
+	*participant
+	trace  *bundle.Trace
+	frames *frameSet
+
+	seen    step         // the frame or screen that the participant has before it
+	unused  *bundle.Item // the item that gave it, until a step shows it
+	waiting []note       // for the next step
+	actions []int        // the index in Steps of each action
+}
+
+func (p *participant) readTrace(trace *bundle.Trace, frames *frameSet) {
+	t := timeline{participant: p, trace: trace, frames: frames}
+	p.Steps, p.itemSteps = make([]step, 0, p.Actions+1), make([]int, len(trace.Items))
+	for i := range trace.Items {
+		p.itemSteps[i] = t.read(&trace.Items[i])
+	}
+	t.end()
+	for i := range trace.Items {
+		if item := &trace.Items[i]; item.Event != "" {
+			p.itemSteps[i] = t.placeEvent(item)
+		}
+	}
+}
+
+// read returns the index of the step that shows the item, which may be the next.
+func (t *timeline) read(item *bundle.Item) int {
+	switch {
+	case item.Kind == bundle.KindAction || item.Kind == bundle.KindCommand:
+		t.act(item)
+		return len(t.Steps) - 1
+	case item.Frame != nil || item.Screen:
+		t.observe(item)
+	case item.Event != "": // placed once every step is known
+	case item.Kind == bundle.KindMessage:
+		t.waiting = append(t.waiting, note{Kind: noteSaid, Text: item.Text})
+	case item.Kind == bundle.KindReasoning || item.Kind == bundle.KindPlan:
+		t.waiting = append(t.waiting, note{Kind: noteThought, Text: item.Text})
+	case len(t.Steps) == 0 || len(t.waiting) > 0:
+		t.waiting = append(t.waiting, noticeOf(item))
+	default:
+		last := len(t.Steps) - 1
+		t.Steps[last].Notes = append(t.Steps[last].Notes, noticeOf(item))
+		return last
+	}
+	return len(t.Steps)
+}
+
+func noticeOf(item *bundle.Item) note {
+	if item.Status == "matched" {
+		title := strings.TrimPrefix(strings.TrimPrefix(item.Title, "stopWhen matched: "), "task completed: ")
+		return note{Kind: noteMet, Title: title}
+	}
+	return note{Kind: noteNotice, Title: item.Title, Text: item.Text}
+}
+
+func (t *timeline) observe(item *bundle.Item) {
+	// A terminal on a desktop gives a frame and a screen of the same moment.
+	if t.unused != nil && (t.unused.Screen == item.Screen || t.unused.Title != item.Title) {
+		t.add(t.unused, step{Title: "Watching (" + t.unused.Title + ")"})
+	}
+	t.see(item)
+	t.unused = item
+}
+
+func (t *timeline) see(item *bundle.Item) {
+	if item.Screen {
+		t.Screens = append(t.Screens, item.Text)
+		t.seen.Screen = len(t.Screens)
+	}
+	if ref := item.Frame; ref != nil {
+		t.seen.Frame = t.frames.number(ref.Path)
+		if ref.Width > 0 {
+			t.Width, t.Height = ref.Width, ref.Height
+		}
+	}
+}
+
+func (t *timeline) act(item *bundle.Item) {
+	t.see(item) // a script of humanish's keeps each frame on its action
+	s := step{Title: item.Title, Point: item.Coord, Failure: item.Failure}
+	failed := item.Status == "blocked" || item.Status == "failed"
+	switch {
+	case item.Kind == bundle.KindCommand && item.Text != "":
+		s.Notes = []note{{Kind: noteOutput, Text: item.Text}}
+	case failed:
+		s.Failure = cmp.Or(s.Failure, item.Text)
+	case item.Text != "":
+		s.Notes = []note{{Kind: noteNotice, Text: item.Text}}
+	}
+	if failed {
+		s.Failure = cmp.Or(s.Failure, item.Status)
+	}
+	if t.Mode == originHealed && !item.Replayed {
+		s.Origin = originHealed
+	} else if t.Mode == originHealed {
+		s.Origin = originReplayed
+	}
+	t.actions = append(t.actions, len(t.Steps))
+	t.add(item, s)
+}
+
+func (t *timeline) add(item *bundle.Item, s step) {
+	s.Turn, s.Frame, s.Screen = item.Turn, t.seen.Frame, t.seen.Screen
+	if !item.At.IsZero() {
+		s.MS = max(0, item.At.Sub(t.trace.StartedAt).Milliseconds())
+	}
+	s.Notes = append(t.waiting, s.Notes...)
+	t.waiting, t.unused = nil, nil
+	t.Steps = append(t.Steps, s)
+}
+
+func (t *timeline) end() {
+	last := step{Title: "End: " + strings.ToLower(t.Outcome.Text)}
+	if bundle.Pending(t.trace.Status) {
+		last.Title = "The latest that was recorded"
+	} else if t.Outcome.Note != "" && t.Outcome.Note != t.Message {
+		last.Notes = []note{{Kind: noteNotice, Text: t.Outcome.Note}}
+	}
+	t.add(&bundle.Item{At: t.trace.CompletedAt}, last)
+}
+
+// placeEvent ties a page event to the action that it followed, wherever it
+// stands among the items, and returns that step's index.
+func (t *timeline) placeEvent(event *bundle.Item) int {
+	n := note{Kind: noteError, Title: event.Title, Text: event.Text}
+	switch event.Event {
+	case labs.EventDialog, labs.EventDownload, labs.EventHarness:
+		n.Kind = noteNotice
+	default:
+		t.Errors++
+	}
+	at := len(t.Steps) - 1
+	switch {
+	case event.Step <= 0:
+		at, n.Title = 0, n.Title+" on loading"
+	case event.Step <= len(t.actions):
+		at = t.actions[event.Step-1]
+	}
+	t.Steps[at].Notes = append(t.Steps[at].Notes, n)
+	return at
+}
+
+// markMet notes a task at the last step of the turn after which it first held.
+func (p *participant) markMet(goal string, turn int) {
+	at := 0
+	for i, s := range p.Steps {
+		if s.Turn > 0 && s.Turn <= turn {
+			at = i
+		}
+	}
+	p.Steps[at].Notes = append(p.Steps[at].Notes, note{Kind: noteMet, Title: goal})
+}

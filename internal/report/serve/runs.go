@@ -1,0 +1,178 @@
+package serve
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/humanishtest/humanish/internal/base/redact"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/report/observer"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// runs answers for the runs that a server may show. A run that it may not show
+// gets the very reply of one that does not exist.
+type runs struct {
+	Options
+
+	mu    sync.Mutex
+	known map[string]*entry // by directory
+}
+
+// entry is what is remembered of a run while its files stay as they are.
+type entry struct {
+	stamp   stamp
+	visible bool
+	row     row
+	// frames holds the digest with which each frame was verified, or "" while
+	// the run is going.
+	frames map[string]string
+}
+
+func newRuns(o Options) *runs { return &runs{Options: o, known: map[string]*entry{}} }
+
+// PagePath is where a server shows a run.
+func PagePath(runID string) string { return "/runs/" + runID + "/" + bundle.ObserverPage }
+
+func (rs *runs) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("/{$}", rs.home)
+	mux.HandleFunc("/runs/{id}/"+bundle.ObserverPage, rs.page("text/html; charset=utf-8", observer.Page.HTML))
+	mux.HandleFunc("/runs/{id}/"+bundle.ObserverData, rs.page("application/json", func(p observer.Page) []byte { return p.Data }))
+	mux.HandleFunc("/runs/{id}/{name...}", rs.frame)
+	return mux
+}
+
+func (rs *runs) home(w http.ResponseWriter, r *http.Request) {
+	if !rs.Watch {
+		rs.library(w)
+		return
+	}
+	if dir, ok := rs.dir(rs.RunID); ok && rs.remembered(dir).visible {
+		http.Redirect(w, r, PagePath(rs.RunID), http.StatusFound)
+		return
+	}
+	w.Header().Set("Refresh", "1")
+	http.Error(w, "There is no evidence to show yet. This page tries again by itself.", http.StatusServiceUnavailable)
+}
+
+// dir returns the directory of a run that exists, and that is not ruled out by its id.
+func (rs *runs) dir(id string) (string, bool) {
+	if !bundle.ValidRunID(id) || rs.Watch && id != rs.RunID {
+		return "", false
+	}
+	dir, err := bundle.Resolve(rs.Project.Runs(), id)
+	return dir, err == nil
+}
+
+// page verifies the run afresh for each request, and renders what it verified.
+func (rs *runs) page(contentType string, content func(observer.Page) []byte) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if dir, ok := rs.dir(r.PathValue("id")); ok {
+			if e, page := rs.load(dir); e.visible {
+				w.Header().Set("Content-Type", contentType)
+				_, _ = w.Write(content(page)) // the client has gone
+				return
+			}
+		}
+		http.NotFound(w, r)
+	}
+}
+
+// frame serves a file only if the page shows it, and only as it was verified.
+func (rs *runs) frame(w http.ResponseWriter, r *http.Request) {
+	if dir, ok := rs.dir(r.PathValue("id")); ok {
+		name := r.PathValue("name")
+		if digest, shown := rs.remembered(dir).frames[name]; shown {
+			if png, err := bundle.ReadFile(dir, name); err == nil && (digest == "" || digest == bundle.Digest(png)) {
+				w.Header().Set("Content-Type", "image/png")
+				_, _ = w.Write(png) // the client has gone
+				return
+			}
+		}
+	}
+	http.NotFound(w, r)
+}
+
+// remembered is load for the library and for frames, of which a page has hundreds.
+func (rs *runs) remembered(dir string) *entry {
+	rs.mu.Lock()
+	e := rs.known[dir]
+	rs.mu.Unlock()
+	// A run whose process has died changes its phase without changing a file.
+	if e == nil || e.row.running || e.stamp != stampOf(dir) {
+		e, _ = rs.load(dir)
+	}
+	return e
+}
+
+func (rs *runs) load(dir string) (*entry, observer.Page) {
+	e := &entry{stamp: stampOf(dir)}
+	var page observer.Page
+	if report := examine(dir); rs.mayShow(report) {
+		o := observer.Options{Grade: report.Grade(), Reasons: report.Reasons(), Served: true}
+		if !rs.Watch {
+			o.Library = "/"
+		}
+		var err error
+		page, err = observer.Render(report.Bundle, o)
+		// A run that is still going has not been scanned, so its page is.
+		if e.visible = err == nil && (!rs.Expose || len(redact.Scan(page.Data)) == 0); e.visible {
+			e.row, e.frames = rowOf(dir, page.Headline, report.Bundle), map[string]string{}
+			for _, name := range page.Frames {
+				e.frames[name] = report.Files[name]
+			}
+		}
+	}
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	rs.known[dir] = e
+	return e, page
+}
+
+// examine verifies a run unless it is still going, when it could only fail.
+func examine(dir string) *verify.Report {
+	var status bundle.Status
+	if bundle.ReadJSON(dir, bundle.StatusFile, &status) == nil && status.State == bundle.Running {
+		if b, err := bundle.Open(dir); err == nil && b.Phase == bundle.Running {
+			return &verify.Report{Bundle: b, ShareSafety: verify.ShareSafety{Status: labs.Blocked}}
+		}
+	}
+	return verify.Run(dir)
+}
+
+// mayShow keeps from other machines a run in which the scan found something,
+// whoever is let in.
+func (rs *runs) mayShow(report *verify.Report) bool {
+	switch {
+	case report.Bundle == nil:
+		return false
+	case rs.Safe:
+		return report.Grade() == labs.ShareReady
+	case rs.Expose:
+		return !slices.ContainsFunc(report.ShareSafety.Reasons, func(r verify.Reason) bool { return r.Code == verify.CodeSensitive })
+	}
+	return true
+}
+
+// stamp changes when a file of a run is added, removed or written.
+type stamp [sha256.Size]byte
+
+func stampOf(dir string) stamp {
+	hash := sha256.New()
+	_ = filepath.WalkDir(dir, func(path string, file fs.DirEntry, err error) error {
+		if err == nil {
+			if info, err := file.Info(); err == nil {
+				fmt.Fprintln(hash, path, info.Size(), info.Mode(), info.ModTime().UnixNano())
+			}
+		}
+		return nil // what cannot be read is verify's to report
+	})
+	return stamp(hash.Sum(nil))
+}

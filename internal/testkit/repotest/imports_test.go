@@ -1,0 +1,78 @@
+package repotest
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+)
+
+// Each rule is of a package, and of who may import it outside tests.
+var importRules = []struct{ imported, by string }{
+	{`github.com/onsi/ginkgo/.*|matchers`, `humanishtest`},
+	{`humanishtest`, ``},
+	{`internal/cli`, `humanishtest/cmd/humanish`},
+	{`internal/engine`, `humanishtest|internal/cli(/tui)?`},
+	{`internal/engine/loop`, `internal/engine`},
+	{
+		`internal/(actor/(agent|openai|replay|script)|surface/(browser|desktop|terminal)|world/subject/(host|provision)|world/sandbox/(bubblewrap|docker|e2b|host))`,
+		`internal/engine|internal/testkit/e2btest`,
+	},
+	{`internal/testkit/.*`, `internal/testkit/.*`},
+	{`examples/.*`, `examples/.*`},
+}
+
+func whole(pattern string) *regexp.Regexp { return regexp.MustCompile("^(" + pattern + ")$") }
+
+func TestImportsRunOneWay(t *testing.T) {
+	packages := goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
+	assert.Assert(t, len(packages) > len(public))
+	for _, rule := range importRules {
+		imported, by := whole(rule.imported), whole(rule.by)
+		for _, words := range packages {
+			from := strings.TrimPrefix(words[0], module)
+			for _, path := range words[1:] {
+				if path = strings.TrimPrefix(path, module); imported.MatchString(path) && !by.MatchString(from) {
+					t.Errorf("%s imports %s, which only %q may", from, path, rule.by)
+				}
+			}
+		}
+	}
+}
+
+// linked lists the packages outside the standard library that patterns depend on.
+func linked(t *testing.T, patterns ...string) (paths []string) {
+	t.Helper()
+	for _, words := range goList(t, append([]string{"-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}"}, patterns...)...) {
+		for _, path := range words {
+			paths = append(paths, strings.TrimPrefix(path, module))
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+func TestLabsNeedsOnlyYAML(t *testing.T) {
+	allowed := whole(`labs|internal/base/(bounded|suggest|vars|yamlfile)|go.yaml.in/yaml/v3|golang.org/x/text/.*`)
+	paths := linked(t, "./labs")
+	assert.Assert(t, slices.Contains(paths, "labs"))
+	assert.DeepEqual(t, slices.DeleteFunc(paths, allowed.MatchString), []string{})
+}
+
+func TestASuiteLinksNothingOfTheCommand(t *testing.T) {
+	commandOnly := whole(`internal/(cli|cli/tui|report/(serve|export|feedback|gate|stats))|github.com/spf13/.*|charm.land/bubbletea/.*`)
+	assert.Assert(t, slices.ContainsFunc(linked(t, "./humanishtest/cmd/humanish"), commandOnly.MatchString))
+	for _, path := range linked(t, "./labs", "./matchers", "./humanishtest") {
+		assert.Check(t, !commandOnly.MatchString(path), "a user's suite links %s", path)
+	}
+}
+
+// Its root package takes two CPU minutes to compile.
+func TestNothingLinksTheWholeOpenAIClient(t *testing.T) {
+	const client = "github.com/openai/openai-go/v3"
+	paths := linked(t, "-test", "./...")
+	assert.Assert(t, slices.Contains(paths, client+"/responses"))
+	assert.Assert(t, !slices.Contains(paths, client))
+}

@@ -1,0 +1,110 @@
+// Package host is the backend without isolation: a box is a temporary directory,
+// and its commands run on this machine as this user.
+package host
+
+import (
+	"context"
+	"errors"
+	"net"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/humanishtest/humanish/internal/base/proc"
+	"github.com/humanishtest/humanish/internal/world/sandbox"
+	"github.com/humanishtest/humanish/internal/world/sandbox/guest"
+	"github.com/humanishtest/humanish/internal/world/sandbox/link"
+	"github.com/humanishtest/humanish/internal/world/sandbox/scratch"
+)
+
+// Provider is this backend's name in receipts.
+const Provider = "host"
+
+// New returns the backend.
+func New() sandbox.Backend { return backend{} }
+
+type backend struct{}
+
+func (backend) Provider() string { return Provider }
+
+func (backend) Reclaim(ctx context.Context, id, mark string) (bool, error) {
+	return scratch.Reclaim(ctx, id, mark)
+}
+
+func (backend) Create(ctx context.Context, spec sandbox.Spec) (sandbox.Box, error) {
+	if runtime.GOOS == "windows" {
+		return nil, errors.New("labs.Host needs Linux or macOS; on Windows use labs.Docker")
+	}
+	dir, err := scratch.New(spec, "tmp")
+	if err != nil {
+		return nil, err
+	}
+	b := &box{Link: link.New(filepath.Join(dir.Path, "work")), dir: dir, served: make(chan struct{})}
+	env := proc.Env(map[string]string{"TMPDIR": filepath.Join(dir.Path, "tmp")})
+	server := &guest.Server{Env: env, OpenTerminal: openTerminal, Started: b.watch}
+	near, far := net.Pipe()
+	go func() {
+		defer close(b.served)
+		server.Serve(far)
+	}()
+	if err := b.Connect(ctx, near, true); err != nil {
+		return nil, errors.Join(err, b.Release(ctx))
+	}
+	return b, nil
+}
+
+// box runs its guest in this process.
+type box struct {
+	*link.Link
+	dir    *scratch.Dir
+	served chan struct{}
+	groups sync.WaitGroup
+
+	mu   sync.Mutex
+	errs []error
+}
+
+func (b *box) ID() string                               { return b.dir.ID }
+func (b *box) Offline(context.Context) error            { return nil }
+func (b *box) Snapshot(context.Context) (string, error) { return "", errors.ErrUnsupported }
+
+// watch guards a process group until it is empty or the box ends. It lets go of
+// an empty group soon, because the system may give its id to another.
+func (b *box) watch(pid int) error {
+	guard, err := proc.NewGuard()
+	if err != nil {
+		return err
+	}
+	b.groups.Go(func() {
+		for ended := false; !ended && groupExists(pid); {
+			select {
+			case <-b.served:
+				ended = true
+			case <-time.After(sandbox.PollInterval):
+			}
+		}
+		err := guard.Close()
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.errs = append(b.errs, err)
+	})
+	return guard.Watch(pid)
+}
+
+func (b *box) stop() error {
+	b.Disconnect()
+	<-b.served
+	b.groups.Wait()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return errors.Join(b.errs...)
+}
+
+func (b *box) Release(context.Context) error { return errors.Join(b.stop(), b.dir.Remove()) }
+
+func (b *box) Keep(context.Context) (string, error) {
+	stopErr := b.stop()
+	_, err := b.dir.Keep()
+	return "cd " + b.dir.Word("work"), errors.Join(stopErr, err)
+}
