@@ -11,8 +11,14 @@ demo: browser ## Run the shop's labs, with no key, and say where the evidence is
 record-demo: browser ## Record the shop's checkout again, by a rule instead of a model
 	go test ./examples/shop -run TestRecordWithoutAModel -update
 
+.PHONY: quick
+quick: ## Run the tests that need no browser and no nested build, without the race detector
+	go test -short -p 4 ./...
+
+# Most tests wait for a browser or a process, so more packages run at once than
+# there are processors, and the slowest start first.
 test: browser ## Run every test that needs no account, with the race detector
-	go test -race -timeout 20m ./...
+	GORACE=atexit_sleep_ms=0 go test -race -p 4 -timeout 20m ./internal/surface/browser ./internal/actor/replay ./internal/world/... ./...
 
 lint: ## Run go vet and golangci-lint, on tests too
 	go vet ./...

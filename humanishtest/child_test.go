@@ -15,6 +15,7 @@ import (
 	"gotest.tools/v3/icmd"
 
 	"github.com/humanishtest/humanish/internal/testkit/mockmodel"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 )
 
 // built holds the child suite and the ginkgo command, once a test needs them.
@@ -57,6 +58,7 @@ type child struct {
 }
 
 func newChild(t *testing.T, name string) *child {
+	testenv.Slow(t, "a nested build")
 	t.Parallel()
 	c := &child{t: t, dir: t.TempDir(), model: mockmodel.New(mockmodel.Sequence(mockmodel.Use("type", "text", "+")))}
 	t.Cleanup(c.model.Close)

@@ -8,6 +8,7 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/gomega"
 
+	"github.com/humanishtest/humanish/internal/engine"
 	"github.com/humanishtest/humanish/labs"
 	"github.com/humanishtest/humanish/matchers"
 )
@@ -27,7 +28,7 @@ import (
 func DescribeLab(lab labs.Lab, body func(run *labs.Result), decorators ...any) bool {
 	ginkgo.GinkgoHelper()
 	switch {
-	case lab.DryRun:
+	case engine.Choose(lab, labs.ModeLive).Mode == labs.ModeDryRun:
 		return describe(lab, labelDryRun, body, decorators)
 	case !lab.Paid():
 		return describe(lab, labelFree, body, decorators)
@@ -65,7 +66,7 @@ func specs(lab labs.Lab, kind string, body func(*labs.Result), here location) {
 	run := new(labs.Result)
 	var started *Handle
 	setUp := []any{here, func(ctx ginkgo.SpecContext) {
-		// Ginkgo runs this again on a retry. A paid lab then has the same end.
+		// Ginkgo runs this again on a retry. A paid lab reuses its first result.
 		if started == nil || kind != labelLive {
 			started = start(ctx, ginkgo.GinkgoT(), lab, modeOf(kind), specIsArmed())
 		}
@@ -139,7 +140,7 @@ var _ = ginkgo.BeforeEach(func() {
 		if slices.ContainsFunc(inside, isLive) {
 			ginkgo.Skip("this spec is labelled live, so a replay leaves it out")
 		}
-		if err := missingRecording(declared.lab); err != nil {
+		if err := engine.Choose(declared.lab, "").Held; err != nil {
 			ginkgo.Skip(err.Error())
 		}
 	}

@@ -7,29 +7,12 @@ import (
 	"os"
 	"time"
 
-	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/humanishtest/humanish/examples/shop"
 	"github.com/humanishtest/humanish/humanishtest"
 	"github.com/humanishtest/humanish/labs"
 	. "github.com/humanishtest/humanish/matchers"
 )
-
-func ExampleDescribeLab() {
-	humanishtest.DescribeLab(labs.Lab{
-		ID:       "checkout",
-		Subject:  labs.Handler(func() http.Handler { return shop.New() }),
-		Actor:    labs.OpenAI{},
-		Mission:  "Buy the blue mug.",
-		StopWhen: labs.TextIncludes("Order confirmed"),
-		Caps:     labs.Caps{Total: labs.USD(1)},
-	}, func(run *labs.Result) {
-		It("lets everyone check out", func() {
-			Expect(run).To(CompleteBy(labs.ConditionMatched))
-		})
-	})
-}
 
 // tally is an app that is driven through its state, and so needs no browser.
 type tally struct{ n int }
@@ -64,12 +47,22 @@ func ExampleRun() {
 }
 
 func ExampleStart() {
-	var lab labs.Lab // one whose subject is known only now
-	It("lets the first participant finish", func(ctx SpecContext) {
-		run := humanishtest.Start(ctx, GinkgoT(), lab)
-		Eventually(run).WithTimeout(time.Minute).Should(HaveParticipant("first", ReachGoal()))
-		Expect(run.Wait()).To(VerifyAtLeast(labs.LocalOnly))
+	t := newExampleT()
+	defer t.end()
+
+	run := humanishtest.Start(context.Background(), t, labs.Lab{
+		ID:       "tally",
+		Subject:  labs.Handler(http.NotFoundHandler),
+		Executor: func(context.Context, *labs.World) (labs.Executor, error) { return new(tally), nil },
+		Actor:    labs.Script(labs.Type("+")),
+		StopWhen: labs.StateEquals("n", 1),
 	})
+	g := NewGomega(func(message string, _ ...int) { fmt.Println(message) })
+	fmt.Println(g.Eventually(run).WithTimeout(time.Minute).Should(ReachGoal()))
+	fmt.Println(run.Wait().Verdict)
+	// Output:
+	// true
+	// pass
 }
 
 // exampleT stands for a test, and keeps the evidence in a temporary directory.

@@ -12,8 +12,9 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
+	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -143,30 +144,18 @@ func summaryOf(entries []entry) string {
 func spent(entries ...entry) string {
 	var runs, analyses []labs.Cost
 	for _, e := range entries {
-		if e.RunID != "" {
+		if e.RunID != "" && e.Mode != labs.ModeDryRun {
 			runs = append(runs, e.Cost)
 		}
 		if e.Analysis != nil {
 			analyses = append(analyses, *e.Analysis)
 		}
 	}
-	words := review.CostInWords(sum(slices.Concat(runs, analyses)))
-	if part := sum(analyses); part.Estimate.Micros() > 0 {
-		words += ", of which " + part.Estimate.String() + " for analysis"
+	text := words.Cost(budget.Total(slices.Concat(runs, analyses)...))
+	if part := budget.Total(analyses...); part.Estimate.Micros() > 0 {
+		text += ", of which " + part.Estimate.String() + " for analysis"
 	}
-	return words
-}
-
-func sum(costs []labs.Cost) labs.Cost {
-	total := labs.Cost{Estimate: labs.USD(0), Complete: true}
-	for _, c := range costs {
-		total.Estimate = labs.MicroUSD(total.Estimate.Micros() + c.Estimate.Micros())
-		total.Complete = total.Complete && c.Complete
-		if c.Estimate.Micros() > 0 && (total.RatesAsOf == "" || c.RatesAsOf < total.RatesAsOf) {
-			total.RatesAsOf = c.RatesAsOf
-		}
-	}
-	return total
+	return text
 }
 
 // unreported returns what is wrong with labs that no spec has failed for: an

@@ -3,8 +3,6 @@ package humanishtest
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"slices"
 
 	"github.com/onsi/ginkgo/v2"
@@ -52,28 +50,21 @@ func Start(ctx context.Context, t T, lab labs.Lab) *Handle {
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	switch {
-	case lab.DryRun:
-		return start(ctx, t, lab, labs.ModeDryRun, false)
-	case !lab.Paid():
-		return start(ctx, t, lab, labs.ModeLive, false)
-	}
-
 	why := "label a Ginkgo spec \"live\" and run " + goLive
-	if spec := ginkgo.CurrentSpecReport(); inSpec(t) && slices.ContainsFunc(spec.Labels(), isLive) {
-		if specIsArmed() {
-			// Skip would turn the first attempt's failure into a pass.
-			if spec.NumAttempts > 1 {
-				t.Fatalf("lab %s can cost money, so attempt %d of this spec does not run it again", lab.ID, spec.NumAttempts)
-			}
-			return start(ctx, t, lab, labs.ModeLive, true)
+	spec, choice := ginkgo.CurrentSpecReport(), engine.Choose(lab, "")
+	switch wantsLive := lab.Paid() && inSpec(t) && slices.ContainsFunc(spec.Labels(), isLive); {
+	case errors.Is(choice.Held, engine.ErrDeclaredDry), !wantsLive && choice.Held == nil:
+		return start(ctx, t, lab, choice.Mode, false)
+	case wantsLive && specIsArmed():
+		// Skip would turn the first attempt's failure into a pass.
+		if spec.NumAttempts > 1 {
+			t.Fatalf("lab %s can cost money, so attempt %d of this spec does not run it again", lab.ID, spec.NumAttempts)
 		}
+		return start(ctx, t, lab, labs.ModeLive, true)
+	case wantsLive:
 		why = goLive
-	} else if lab.Recording != "" {
-		if err := missingRecording(lab); err != nil {
-			t.Skipf("%v", err)
-		}
-		return start(ctx, t, lab, labs.ModeReplay, false)
+	case errors.Is(choice.Held, recording.ErrMissing):
+		t.Skipf("%v", choice.Held)
 	}
 	keepOutOfTestCache(t)
 	t.Skipf("lab %s can cost money; to run it: %s\n%s", lab.ID, why, engine.Preview(lab, labs.ModeLive, proj))
@@ -87,13 +78,4 @@ func inSpec(t T) bool {
 		return true
 	}
 	return false
-}
-
-// missingRecording returns why a replay is to be skipped. In CI it never is:
-// the replay then fails, since a recording that was not committed is a mistake.
-func missingRecording(lab labs.Lab) error {
-	if err := engine.CheckRecording(lab); errors.Is(err, recording.ErrMissing) && os.Getenv("CI") == "" {
-		return fmt.Errorf("lab %s cannot be replayed: %w", lab.ID, err)
-	}
-	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/base/labfile"
 	"github.com/humanishtest/humanish/internal/base/yamlfile"
 )
 
@@ -18,7 +19,7 @@ import (
 // Executor of a local-app subject, the Actor of type custom, or a criterion for
 // a Recording. Unless the file has scenario.mode: live, the lab is a DryRun.
 func Load(path string) (Lab, error) {
-	var doc yamlLab
+	var doc labfile.Document
 	file, err := yamlfile.Read(path, &doc)
 	if err != nil {
 		return Lab{}, fmt.Errorf("cannot read the lab: %w", err)
@@ -30,7 +31,7 @@ func Load(path string) (Lab, error) {
 	if err != nil {
 		return Lab{}, err
 	}
-	b := &builder{yamlLab: doc, notes: &notes{}, file: file, dir: dir, keys: yamlKeys(), personas: map[string]Persona{}}
+	b := &builder{Document: doc, notes: &notes{}, file: file, dir: dir, keys: labfile.Keys(), personas: map[string]Persona{}}
 	b.build()
 	if err := listProblems("the lab", b.problems); err != nil {
 		return Lab{}, err
@@ -59,7 +60,7 @@ type notes struct {
 
 // builder maps one decoded file onto a Lab.
 type builder struct {
-	yamlLab
+	labfile.Document
 	*notes
 	file *yamlfile.File
 	// dir is the absolute directory of the lab's file.
@@ -79,7 +80,7 @@ func (b *builder) build() {
 		ID: b.ID, Title: b.Title, Description: b.Description,
 		Recording: b.resolve(b.Recording), Heal: b.Heal,
 		Concurrency: b.Execution.Concurrency, Repeat: b.Execution.Repeat,
-		Timeout: b.Execution.RunTimeout.duration(), SessionTimeout: b.Execution.Timeout.duration(),
+		Timeout: b.Execution.RunTimeout.Duration(), SessionTimeout: b.Execution.Timeout.Duration(),
 		RedactScreenshots: b.Policies.RedactScreenshots, AllowPublicTargets: b.Policies.AllowPublicTargets,
 		DryRun: b.Scenario.Mode != "live",
 	}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/humanishtest/humanish/internal/base/labfile"
 	"github.com/humanishtest/humanish/internal/base/suggest"
 )
 
@@ -25,7 +26,7 @@ func (b *builder) participants() {
 	if a.Type == scripted {
 		script = b.script(actorKey+".steps", a.Steps, "scenario.ref", b.Scenario.Ref)
 	}
-	l.Actor = b.actor(a.yamlSeat, script.steps)
+	l.Actor = b.actor(a.Seat, script.steps)
 	l.Mission = cmp.Or(a.Mission, script.goal)
 	l.Persona = b.persona(actorKey+".persona", cmp.Or(a.Persona, script.persona))
 	l.Device = Device(b.Execution.Desktop.Device)
@@ -42,7 +43,7 @@ func (b *builder) participants() {
 }
 
 // actor returns the lab's kind of actor, with a seat's own model and effort.
-func (b *builder) actor(seat yamlSeat, steps Steps) Actor {
+func (b *builder) actor(seat labfile.Seat, steps Steps) Actor {
 	a, e := b.Actors[0], b.Execution
 	model := cmp.Or(seat.Model, a.Model)
 	switch a.Type {
@@ -92,7 +93,7 @@ func (b *builder) unusedActorKeys() {
 	b.unusedIf(a.Type != "codex-exec", why, "execution.terminal", "execution.runtimeAuth", "execution.runtime", "execution.egressAllow")
 }
 
-func (b *builder) lanes() []yamlLane { return slices.Concat(b.Actors[0].Lanes, b.Actors[0].Roster) }
+func (b *builder) lanes() []labfile.Lane { return slices.Concat(b.Actors[0].Lanes, b.Actors[0].Roster) }
 
 func (b *builder) fanOut() {
 	a := b.Actors[0]
@@ -129,7 +130,7 @@ func (b *builder) identical() {
 	default:
 		b.lab.Count = a.Count
 	}
-	b.adjust(func(p *Participant) { p.Instruction, p.Limits = a.LaneFocus.Instruction, a.Limits.limits() })
+	b.adjust(func(p *Participant) { p.Instruction, p.Limits = a.LaneFocus.Instruction, limitsOf(a.Limits) })
 	for i := range 2 {
 		at := item("Participants", i)
 		b.keys[at], b.keys[at+".Instruction"], b.keys[at+".Entry"] = actorKey, actorKey+".laneFocus.instruction", "scenario.ref"
@@ -153,10 +154,10 @@ func (b *builder) enterAt(path string) {
 	b.adjust(func(p *Participant) { p.Entry = cmp.Or(p.Entry, path) })
 }
 
-func (b *builder) lane(key string, lane yamlLane) Participant {
+func (b *builder) lane(key string, lane labfile.Lane) Participant {
 	p := Participant{
 		ID: lane.ID, Count: lane.Count, Instruction: lane.Instruction, Device: Device(lane.Device),
-		Entry: lane.Entry, Target: lane.Target, Host: lane.Host, Limits: cmp.Or(lane.Limits, b.Actors[0].Limits).limits(),
+		Entry: lane.Entry, Target: lane.Target, Host: lane.Host, Limits: limitsOf(cmp.Or(lane.Limits, b.Actors[0].Limits)),
 		StopWhen: b.criterion(key+".stopWhen", lane.StopWhen), Dwell: b.dwell(key+".dwell", lane.Dwell),
 	}
 	switch {
@@ -165,7 +166,7 @@ func (b *builder) lane(key string, lane yamlLane) Participant {
 		p.Actor, p.Entry, lane.Persona = script.steps, cmp.Or(p.Entry, script.entry), cmp.Or(lane.Persona, script.persona)
 		b.unusedIf(b.Actors[0].Type != scripted, "on a lane that performs a script", key+".model", key+".reasoningEffort")
 	case lane.Model+lane.ReasoningEffort != "" && b.Actors[0].Type != scripted:
-		p.Actor = b.actor(lane.yamlSeat, nil)
+		p.Actor = b.actor(lane.Seat, nil)
 	}
 	p.Persona = b.persona(key+".persona", lane.Persona)
 
@@ -178,7 +179,7 @@ func (b *builder) lane(key string, lane yamlLane) Participant {
 	return p
 }
 
-func (l *yamlLimits) limits() Limits {
+func limitsOf(l *labfile.Limits) Limits {
 	if l == nil {
 		return Limits{}
 	}
@@ -213,7 +214,7 @@ func (b *builder) screens() {
 	}
 }
 
-func (b *builder) criterion(key string, in *yamlCriterion) Condition {
+func (b *builder) criterion(key string, in *labfile.Criterion) Condition {
 	if in == nil {
 		return Condition{}
 	}
@@ -227,7 +228,7 @@ func (b *builder) criterion(key string, in *yamlCriterion) Condition {
 	return AnyOf(rules...)
 }
 
-func (b *builder) rule(key string, in yamlRule) Condition {
+func (b *builder) rule(key string, in labfile.Rule) Condition {
 	var parts []Condition
 	add := func(name string, condition Condition) {
 		if b.file.Has(key + "." + name) {
@@ -249,9 +250,9 @@ func (b *builder) rule(key string, in yamlRule) Condition {
 	return AllOf(parts...)
 }
 
-func (b *builder) dwell(key string, in *yamlDwell) Dwell {
+func (b *builder) dwell(key string, in *labfile.Dwell) Dwell {
 	if in == nil {
 		return Dwell{}
 	}
-	return Dwell{For: in.For.duration(), Every: in.Every.duration(), When: b.criterion(key+".when", in.When), Stop: in.Then == "stop"}
+	return Dwell{For: in.For.Duration(), Every: in.Every.Duration(), When: b.criterion(key+".when", in.When), Stop: in.Then == "stop"}
 }

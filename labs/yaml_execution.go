@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/humanishtest/humanish/internal/base/labfile"
 )
 
 // onDesktop reports whether participants sit at an X desktop in the sandbox.
@@ -37,7 +39,7 @@ func (b *builder) sandbox() {
 	case e.Target == "docker":
 		b.lab.Sandbox = Docker{Image: e.Image}
 	case e.Target == "e2b-desktop", e.Target == "e2b-terminal":
-		b.lab.Sandbox = E2B{Template: e.Desktop.Template, Timeout: e.Desktop.SandboxTimeout.duration()}
+		b.lab.Sandbox = E2B{Template: e.Desktop.Template, Timeout: e.Desktop.SandboxTimeout.Duration()}
 	default:
 		b.lab.Sandbox = Bubblewrap{ReadOnly: b.resolveAll(e.ReadOnly)}
 	}
@@ -88,7 +90,7 @@ func (b *builder) browser() {
 // caps applies both blocks to every lab, so that no declared limit is passed over.
 func (b *builder) caps() {
 	caps := &b.lab.Caps
-	for key, in := range map[string]yamlCaps{"execution.caps": b.Execution.Caps, "scenario.caps": b.Scenario.Caps} {
+	for key, in := range map[string]labfile.Caps{"execution.caps": b.Execution.Caps, "scenario.caps": b.Scenario.Caps} {
 		caps.PerParticipant = lowerAmount(caps.PerParticipant, in.MaxUSD)
 		caps.Total = lowerAmount(caps.Total, in.MaxTotalUSD)
 		caps.Turns, caps.Tokens = lower(caps.Turns, in.MaxTurns), lower(caps.Tokens, in.MaxTokens)
@@ -140,7 +142,7 @@ func (b *builder) analysis() {
 	case in.On != nil:
 		b.lab.Analysis = Analysis{Off: true}
 	default:
-		b.lab.Analysis = Analysis{MaxCost: USD(in.MaxCostUSD), Model: in.Model, Question: in.Question, Timeout: in.Timeout.duration(), MaxOutputTokens: in.MaxOutputTokens}
+		b.lab.Analysis = Analysis{MaxCost: USD(in.MaxCostUSD), Model: in.Model, Question: in.Question, Timeout: in.Timeout.Duration(), MaxOutputTokens: in.MaxOutputTokens}
 	}
 }
 

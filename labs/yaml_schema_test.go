@@ -15,6 +15,7 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/golden"
 
+	"github.com/humanishtest/humanish/internal/base/labfile"
 	"github.com/humanishtest/humanish/internal/base/yamlfile"
 	"github.com/humanishtest/humanish/internal/testkit/testenv"
 )
@@ -23,7 +24,7 @@ var yamlFormats = []struct {
 	name string
 	t    reflect.Type
 }{
-	{"lab", reflect.TypeFor[yamlLab]()}, {"persona", reflect.TypeFor[yamlPersona]()}, {"scenario", reflect.TypeFor[yamlScenario]()},
+	{"lab", reflect.TypeFor[labfile.Document]()}, {"persona", reflect.TypeFor[labfile.Persona]()}, {"scenario", reflect.TypeFor[labfile.Scenario]()},
 }
 
 func docsFile(name string) string { return filepath.Join(testenv.Root(), "docs", name) }

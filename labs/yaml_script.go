@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/base/labfile"
 	"github.com/humanishtest/humanish/internal/base/suggest"
 )
 
@@ -16,7 +17,7 @@ type scenario struct {
 }
 
 // script returns steps that are written in place, or those of the scenario that ref names.
-func (b *builder) script(stepsKey string, steps []yamlStep, refKey, ref string) scenario {
+func (b *builder) script(stepsKey string, steps []labfile.Step, refKey, ref string) scenario {
 	if ref == "" {
 		return scenario{steps: b.steps(stepsKey, steps, "/")}
 	}
@@ -30,7 +31,7 @@ func (b *builder) script(stepsKey string, steps []yamlStep, refKey, ref string) 
 		b.refuse(refKey, "names the scenario %q, which has no file; %s", ref, advice)
 		return scenario{}
 	}
-	var doc yamlScenario
+	var doc labfile.Scenario
 	file := b.read(refKey, path, &doc)
 	if file == nil {
 		return scenario{}
@@ -46,7 +47,7 @@ func (b *builder) script(stepsKey string, steps []yamlStep, refKey, ref string) 
 	return s
 }
 
-func (b *builder) steps(key string, steps []yamlStep, start string) Steps {
+func (b *builder) steps(key string, steps []labfile.Step, start string) Steps {
 	var script Steps
 	for i, step := range steps {
 		if i == 0 && step.Action == "goto" {
@@ -88,9 +89,9 @@ var stepForms = map[string]stepForm{
 }
 
 // step returns a step's action, followed by one for each thing that it expects.
-func (b *builder) step(key string, in yamlStep, start string) []Action {
+func (b *builder) step(key string, in labfile.Step, start string) []Action {
 	form := stepForms[in.Action]
-	if form.kind == ActionWaitFor && in.target().IsZero() {
+	if form.kind == ActionWaitFor && targetOf(in.Target).IsZero() {
 		in.Selector, in.Expect.SelectorVisible = in.Expect.SelectorVisible, ""
 	}
 	b.checkStep(key, in, strings.Fields(form.reads))
@@ -107,19 +108,19 @@ func (b *builder) step(key string, in yamlStep, start string) []Action {
 		action.Until = TextIncludes(text)
 	default:
 		if strings.Contains(reads, "target") {
-			action.Target, action.To, action.Files = in.target(), in.To.target(), in.Files
+			action.Target, action.To, action.Files = targetOf(in.Target), targetOf(in.To), in.Files
 		}
 		action.Text, action.Keys = in.Value, in.Keys
 	}
-	actions := append([]Action{action}, in.Expect.actions()...)
+	actions := append([]Action{action}, expectations(in.Expect)...)
 	for i := range actions {
-		actions[i].Label, actions[i].Wait = cmp.Or(in.Label, in.ID), in.Timeout.duration()
+		actions[i].Label, actions[i].Wait = cmp.Or(in.Label, in.ID), in.Timeout.Duration()
 	}
 	return actions
 }
 
-func (b *builder) checkStep(key string, in yamlStep, reads []string) {
-	b.refuseIf(slices.Contains(reads, "TARGET") && in.target().IsZero(), key, "names no control; give it role and name, field, text or selector")
+func (b *builder) checkStep(key string, in labfile.Step, reads []string) {
+	b.refuseIf(slices.Contains(reads, "TARGET") && targetOf(in.Target).IsZero(), key, "names no control; give it role and name, field, text or selector")
 	why := "on a step that does " + in.Action
 	for _, name := range []string{"role", "name", "field", "text", "selector", "within", "section"} {
 		b.unusedIf(!slices.Contains(reads, "TARGET") && !slices.Contains(reads, name), why, key+"."+name)
@@ -131,11 +132,11 @@ func (b *builder) checkStep(key string, in yamlStep, reads []string) {
 	}
 }
 
-func (t yamlTarget) target() Target {
+func targetOf(t labfile.Target) Target {
 	return Target{Role: t.Role, Name: t.Name, Label: t.Field, Text: t.Text, CSS: t.Selector, Within: t.Within, Section: t.Section}
 }
 
-func (e yamlExpect) actions() []Action {
+func expectations(e labfile.Expect) []Action {
 	var actions []Action
 	if e.URLIncludes != "" {
 		actions = append(actions, WaitUntil(URLIncludes(e.URLIncludes)))
@@ -165,7 +166,7 @@ func (b *builder) readPersona(key, ref string) Persona {
 	if path == "" {
 		return b.builtInPersona(key, ref)
 	}
-	var doc yamlPersona
+	var doc labfile.Persona
 	file := b.read(key, path, &doc)
 	if file == nil {
 		return Persona{}

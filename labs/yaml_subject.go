@@ -140,10 +140,10 @@ func (b *builder) serve(keep bool) Serve {
 	serve := Serve{
 		Install: s.Serve.Install, Build: s.Serve.Build, Start: s.Serve.Start, URL: b.serveURL(),
 		Env: s.EnvValues, PassEnv: s.Env, ExternalState: s.State.External, Network: s.Serve.Network, Keep: keep,
-		InstallTimeout: s.Serve.InstallTimeout.duration(), BuildTimeout: s.Serve.BuildTimeout.duration(), ReadyTimeout: s.Serve.ReadyTimeout.duration(),
+		InstallTimeout: s.Serve.InstallTimeout.Duration(), BuildTimeout: s.Serve.BuildTimeout.Duration(), ReadyTimeout: s.Serve.ReadyTimeout.Duration(),
 	}
 	for _, seed := range s.State.Seed {
-		serve.Seeds = append(serve.Seeds, Seed{Name: seed.Name, Command: seed.Command, When: SeedPhase(seed.When), Timeout: seed.Timeout.duration()})
+		serve.Seeds = append(serve.Seeds, Seed{Name: seed.Name, Command: seed.Command, When: SeedPhase(seed.When), Timeout: seed.Timeout.Duration()})
 	}
 	return serve
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -247,7 +248,7 @@ func (e evidence) share(n int) string {
 	if e.run == nil {
 		return "it"
 	}
-	return fmt.Sprintf("%d of %s", n, explain.Count(len(e.sessions), "participant"))
+	return fmt.Sprintf("%d of %s", n, words.Count(len(e.sessions), "participant"))
 }
 
 func headlines(sessions []labs.ParticipantResult) []string {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/onsi/gomega/types"
 
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -25,7 +26,7 @@ func CostAtMost(limit labs.Money) types.GomegaMatcher {
 		}
 		if e.run != nil {
 			for _, p := range e.sessions {
-				f.details = append(f.details, explain.Line(fmt.Sprintf("%s: %s in %s", p.ID, p.Cost.Estimate, explain.Count(p.Turns, "turn"))))
+				f.details = append(f.details, explain.Line(fmt.Sprintf("%s: %s in %s", p.ID, p.Cost.Estimate, words.Count(p.Turns, "turn"))))
 			}
 		}
 		return f, err

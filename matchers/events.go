@@ -8,6 +8,7 @@ import (
 
 	"github.com/onsi/gomega/types"
 
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -26,7 +27,7 @@ func HavePageEvent(kind labs.PageEventKind, part string) types.GomegaMatcher {
 	m.judge = func(e evidence) (finding, error) {
 		found := eventLines(e, func(ev labs.PageEvent) bool { return ev.Kind == kind && strings.Contains(ev.Text, part) })
 		if len(found) > 0 {
-			return finding{holds: true, but: "it had " + explain.Count(len(found), "such event"), details: found}, nil
+			return finding{holds: true, but: "it had " + words.Count(len(found), "such event"), details: found}, nil
 		}
 		others := eventLines(e, func(labs.PageEvent) bool { return true })
 		if len(others) == 0 {
@@ -50,7 +51,7 @@ func HaveNoPageErrors(except ...string) types.GomegaMatcher {
 			return slices.Contains(pageErrors(), ev.Kind) && !slices.ContainsFunc(except, func(part string) bool { return strings.Contains(ev.Text, part) })
 		})
 		if len(found) > 0 {
-			return finding{but: "it had " + explain.Count(len(found), "error"), details: found}, nil
+			return finding{but: "it had " + words.Count(len(found), "error"), details: found}, nil
 		}
 		return finding{holds: true, but: "it had none"}, unwatched(e)
 	}

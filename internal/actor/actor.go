@@ -1,5 +1,6 @@
-// Package actor defines what the loop asks of the built-in providers beyond
-// labs.Provider. Its subpackages implement them.
+// Package actor defines the Driver through which the harness knows an actor, and
+// what the loop asks of the built-in providers beyond labs.Provider. Its
+// subpackages implement them.
 package actor
 
 import (

@@ -10,8 +10,8 @@ import (
 )
 
 // Meter keeps one session's account. Each request goes through Admit, or
-// AdmitClosing, and then through either Charge or Release. A nil *Stop is
-// leave to go on.
+// AdmitClosing, and then through either Charge or Release. A nil *Stop
+// means that the session may go on.
 type Meter struct {
 	study     *Study
 	id        string
@@ -39,7 +39,7 @@ func (m *Meter) Strict() bool {
 // Reserves reports whether Admit needs the request's worst case.
 func (m *Meter) Reserves() bool { return m.study.lab.Caps.Reserve && !m.account.Free }
 
-// Admit asks leave for the request of a turn, counted from 1. If the meter
+// Admit checks the caps before the request of a turn, counted from 1. If the meter
 // Reserves, worst is set aside, and Admit waits while only what other sessions
 // have set aside stands in the way. If ctx ends first, the Stop has
 // CauseHarnessAborted.
@@ -124,7 +124,7 @@ func (m *Meter) noRoom(need int64, worst *labs.Usage) *Stop {
 	return nil
 }
 
-// hold asks the project budget for leave, and sets need aside.
+// hold checks the project budget, and sets need aside.
 func (m *Meter) hold(need int64) (stop *Stop, wait <-chan struct{}) {
 	s := m.study
 	admitted, id := false, ""

@@ -16,6 +16,8 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
+var paying = Payer{Model: DefaultModel}
+
 // cent costs $0.01 at the default model's rates, and may cost $0.0125.
 func cent() *labs.Usage { return &labs.Usage{Input: 2000} }
 
@@ -70,7 +72,7 @@ func TestLimits(t *testing.T) {
 		"project reserving": {"0.03", labs.Caps{Reserve: true}, 2, labs.CauseStudySpendLimit, "has no room"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			sent, stop := spend(study(t, c.budget, c.caps).Meter("a", labs.OpenAI{}), 100)
+			sent, stop := spend(study(t, c.budget, c.caps).Meter("a", paying), 100)
 			assert.Equal(t, sent, c.sent)
 			assert.Equal(t, stop.Reason, labs.BudgetReached)
 			assert.Equal(t, stop.Cause, c.cause)
@@ -81,12 +83,12 @@ func TestLimits(t *testing.T) {
 
 func TestFreeActorsNeverTouchTheLedger(t *testing.T) {
 	s := study(t, "nonsense", labs.Caps{Total: labs.USD(0), Reserve: true})
-	for _, a := range []labs.Actor{nil, labs.Script(), labs.OpenAI{Free: true}, labs.Custom{Free: true}} {
+	for _, a := range []Payer{Nobody(), {Model: DefaultModel, Free: true}, {Free: true}} {
 		m := s.Meter("a", a)
 		_, stop := spend(m, 3)
 		assert.Assert(t, stop == nil && m.Charge(nil, "") == nil)
 		assert.Equal(t, m.Account().Estimate().Cost(), labs.Cost{Estimate: labs.USD(0), Complete: true})
-		_, err := s.project.Admit(labs.Lab{Actor: a})
+		_, err := s.project.Admit(labs.Lab{}, a)
 		assert.NilError(t, err)
 	}
 	_, err := os.Stat(s.project.dir)
@@ -95,7 +97,7 @@ func TestFreeActorsNeverTouchTheLedger(t *testing.T) {
 
 func TestASiblingCrossesTheCap(t *testing.T) {
 	s := study(t, "", labs.Caps{Total: labs.USD(0.015)})
-	a, b := s.Meter("a", labs.OpenAI{}), s.Meter("b", labs.OpenAI{})
+	a, b := s.Meter("a", paying), s.Meter("b", paying)
 	spend(a, 1)
 	assert.Assert(t, a.Check() == nil && s.Halt() == nil)
 	spend(b, 1)
@@ -105,7 +107,7 @@ func TestASiblingCrossesTheCap(t *testing.T) {
 }
 
 func TestNoClosingRequestUnderACapThatIsReached(t *testing.T) {
-	m := study(t, "", labs.Caps{PerParticipant: labs.USD(0.02), Turns: 1}).Meter("a", labs.OpenAI{})
+	m := study(t, "", labs.Caps{PerParticipant: labs.USD(0.02), Turns: 1}).Meter("a", paying)
 	spend(m, 1)
 	assert.Assert(t, m.AdmitClosing(t.Context(), nil) == nil && m.Charge(cent(), "") == nil)
 	assert.Assert(t, m.Account().Requests[1].Closing)
@@ -115,7 +117,7 @@ func TestNoClosingRequestUnderACapThatIsReached(t *testing.T) {
 func TestUnknownUsage(t *testing.T) {
 	for _, usage := range []*labs.Usage{nil, {Input: -1}, {Input: 1, CachedInput: 2}} {
 		s := study(t, "", labs.Caps{Total: labs.USD(1)})
-		stop := s.Meter("a", labs.OpenAI{}).Charge(usage, "")
+		stop := s.Meter("a", paying).Charge(usage, "")
 		assert.Equal(t, stop.Reason, labs.HarnessError)
 		assert.Equal(t, stop.Cause, labs.CauseUsageUnreported)
 		assert.Equal(t, s.Halt().Cause, labs.CauseUsageUnreported)
@@ -123,7 +125,7 @@ func TestUnknownUsage(t *testing.T) {
 
 	// Without caps the session goes on, but the project budget still runs out.
 	s := study(t, "0.5", labs.Caps{})
-	m, turn := s.Meter("a", labs.OpenAI{}), 1
+	m, turn := s.Meter("a", paying), 1
 	for ; m.Admit(t.Context(), turn, nil) == nil; turn++ {
 		assert.Assert(t, m.Charge(nil, "") == nil)
 	}
@@ -134,7 +136,7 @@ func TestUnknownUsage(t *testing.T) {
 
 func TestAnotherModelAnswers(t *testing.T) {
 	s := study(t, "", labs.Caps{Total: labs.USD(1)})
-	m := s.Meter("a", labs.OpenAI{Model: "gpt-5.6"})
+	m := s.Meter("a", Payer{Model: "gpt-5.6"})
 	assert.Assert(t, m.Charge(cent(), "gpt-5.6-sol-2026-07-01") == nil && s.Halt() == nil)
 	assert.Assert(t, m.Charge(cent(), "gpt-6-astra") == nil)
 	assert.Assert(t, m.Charge(cent(), "unheard-of") == nil)
@@ -145,7 +147,7 @@ func TestAnotherModelAnswers(t *testing.T) {
 
 func TestAReservationWaitsForItsSiblings(t *testing.T) {
 	s := study(t, "", labs.Caps{Total: labs.USD(0.02), Reserve: true})
-	a, b := s.Meter("a", labs.OpenAI{}), s.Meter("b", labs.OpenAI{})
+	a, b := s.Meter("a", paying), s.Meter("b", paying)
 	assert.Equal(t, a.Admit(t.Context(), 1, nil).Reason, labs.HarnessError)
 	assert.Assert(t, a.Admit(t.Context(), 1, cent()) == nil)
 	assert.Equal(t, standing(t, s.project).SetAside, labs.USD(0.0125))
@@ -159,25 +161,26 @@ func TestAReservationWaitsForItsSiblings(t *testing.T) {
 }
 
 func TestAdmission(t *testing.T) {
-	own := labs.OpenAI{Model: "own"}
+	own, paid := Payer{Model: "own"}, labs.Lab{Actor: labs.OpenAI{}}
 	for _, c := range []struct {
 		budget string
 		lab    labs.Lab
+		payer  Payer
 		want   string
 	}{
-		{"off", labs.Lab{Actor: own, Caps: labs.Caps{Total: labs.USD(1)}}, `the model "own" has no rates, so the lab's caps cannot be enforced`},
-		{"", labs.Lab{Actor: own}, "or set HUMANISH_BUDGET_USD=off"},
-		{"", labs.Lab{Actor: labs.Custom{}}, "Name its Model"},
-		{"off", labs.Lab{Analysis: labs.Analysis{Model: "own"}}, `the analysis model "own" has no rates`},
-		{"0", labs.Lab{Actor: labs.OpenAI{}}, "the project budget is used up"},
-		{"2,50", labs.Lab{Actor: labs.OpenAI{}}, `HUMANISH_BUDGET_USD is "2,50"`},
-		{"-1", labs.Lab{Actor: labs.OpenAI{}}, "dollars a day"},
-		{"NaN", labs.Lab{Actor: labs.OpenAI{}}, "dollars a day"},
+		{"off", labs.Lab{Caps: labs.Caps{Total: labs.USD(1)}}, own, `the model "own" has no rates, so the lab's caps cannot be enforced`},
+		{"", paid, own, "or set HUMANISH_BUDGET_USD=off"},
+		{"", paid, Payer{}, "Name its Model"},
+		{"off", labs.Lab{Analysis: labs.Analysis{Model: "own"}}, Nobody(), `the analysis model "own" has no rates`},
+		{"0", paid, paying, "the project budget is used up"},
+		{"2,50", paid, paying, `HUMANISH_BUDGET_USD is "2,50"`},
+		{"-1", paid, paying, "dollars a day"},
+		{"NaN", paid, paying, "dollars a day"},
 	} {
-		_, err := open(t, t.TempDir(), c.budget).Admit(c.lab)
+		_, err := open(t, t.TempDir(), c.budget).Admit(c.lab, c.payer)
 		assert.ErrorContains(t, err, c.want)
 	}
-	warnings, err := open(t, t.TempDir(), " OFF\r").Admit(labs.Lab{Actor: own})
+	warnings, err := open(t, t.TempDir(), " OFF\r").Admit(labs.Lab{Actor: labs.OpenAI{}}, own)
 	assert.NilError(t, err)
 	assert.DeepEqual(t, warnings, []string{`the model "own" has no rates, so its cost is unknown and nothing limits it`})
 }
@@ -185,25 +188,25 @@ func TestAdmission(t *testing.T) {
 func TestATornLineIsSurvivedAndANewDayStartsAfresh(t *testing.T) {
 	dir := t.TempDir()
 	p := open(t, dir, "")
-	spend(p.Study(labs.Lab{}, "").Meter("a", labs.OpenAI{}), 2)
+	spend(p.Study(labs.Lab{}, "").Meter("a", paying), 2)
 	data, err := os.ReadFile(p.path("2026-12-01"))
 	assert.NilError(t, err)
 	assert.NilError(t, os.WriteFile(p.path("2026-12-01"), append(data, data[:40]...), 0o600))
 
-	spend(open(t, dir, "").Study(labs.Lab{}, "").Meter("a", labs.OpenAI{}), 1)
+	spend(open(t, dir, "").Study(labs.Lab{}, "").Meter("a", paying), 1)
 	assert.Equal(t, standing(t, p).Spent, labs.USD(0.03))
 	assert.Equal(t, standing(t, open(t, dir, "")).Spent, labs.USD(0.03))
 
 	tomorrow := p.now().Add(time.Hour)
 	p.now = func() time.Time { return tomorrow }
-	spend(p.Study(labs.Lab{}, "").Meter("a", labs.OpenAI{}), 1)
+	spend(p.Study(labs.Lab{}, "").Meter("a", paying), 1)
 	assert.Equal(t, standing(t, p).Spent, labs.USD(0.01))
 }
 
 func TestALedgerThatCannotBeKeptStopsTheSpending(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
 	assert.NilError(t, os.WriteFile(file, nil, 0o600))
-	sent, stop := spend(open(t, file, "").Study(labs.Lab{}, "").Meter("a", labs.OpenAI{}), 1)
+	sent, stop := spend(open(t, file, "").Study(labs.Lab{}, "").Meter("a", paying), 1)
 	assert.Equal(t, sent, 0)
 	assert.Assert(t, is.Contains(stop.Detail, "ledger cannot be kept"))
 }
@@ -211,7 +214,7 @@ func TestALedgerThatCannotBeKeptStopsTheSpending(t *testing.T) {
 func TestFourProcessesRaceOnOneBudget(t *testing.T) {
 	const envDir = "BUDGET_TEST_DIR"
 	if dir := os.Getenv(envDir); dir != "" {
-		m := open(t, dir, "4").Study(labs.Lab{Caps: labs.Caps{Reserve: true}}, "").Meter("a", labs.OpenAI{})
+		m := open(t, dir, "4").Study(labs.Lab{Caps: labs.Caps{Reserve: true}}, "").Meter("a", paying)
 		_, _ = os.Stdin.Read(make([]byte, 1))
 		sent, _ := spend(m, 1000)
 		fmt.Println(sent)
@@ -244,7 +247,7 @@ func TestFourProcessesRaceOnOneBudget(t *testing.T) {
 }
 
 func BenchmarkAdmitAndCharge(b *testing.B) {
-	m := study(b, "off", labs.Caps{}).Meter("a", labs.OpenAI{})
+	m := study(b, "off", labs.Caps{}).Meter("a", paying)
 	for b.Loop() {
 		spend(m, 1)
 	}

@@ -15,9 +15,9 @@ const defaultAnalysisUSD = 3
 
 // Check refuses a lab whose limits could not be enforced, and warns of rates
 // past their validity. It reads no file, and suits previews too. A free lab
-// always passes.
-func (p *Project) Check(lab labs.Lab) (warnings []string, err error) {
-	for _, model := range paidModels(lab) {
+// always passes. Payers has an entry for each participant of the roster.
+func (p *Project) Check(lab labs.Lab, payers ...Payer) (warnings []string, err error) {
+	for _, model := range paidModels(payers) {
 		if p.invalid != nil {
 			return nil, p.invalid
 		}
@@ -47,8 +47,8 @@ func (p *Project) Check(lab labs.Lab) (warnings []string, err error) {
 
 // Admit is Check for a lab that is about to spend: it also refuses one whose
 // actors would find the day's budget used up.
-func (p *Project) Admit(lab labs.Lab) (warnings []string, err error) {
-	if warnings, err = p.Check(lab); err != nil || len(paidModels(lab)) == 0 {
+func (p *Project) Admit(lab labs.Lab, payers ...Payer) (warnings []string, err error) {
+	if warnings, err = p.Check(lab, payers...); err != nil || len(paidModels(payers)) == 0 {
 		return warnings, err
 	}
 	standing, err := p.Standing()
@@ -86,11 +86,11 @@ func named(model string) string {
 
 func capsMoney(c labs.Caps) bool { return c.PerParticipant.Known() || c.Total.Known() }
 
-func paidModels(lab labs.Lab) []string {
+func paidModels(payers []Payer) []string {
 	var models []string
-	for _, p := range lab.Roster() {
-		if model, paid := ModelOf(p.Actor); paid && !slices.Contains(models, model) {
-			models = append(models, model)
+	for _, p := range payers {
+		if !p.Free && !slices.Contains(models, p.Model) {
+			models = append(models, p.Model)
 		}
 	}
 	return models
@@ -111,21 +111,20 @@ type Ceiling struct {
 	RatesAsOf string `json:"ratesAsOf,omitempty"`
 }
 
-// CeilingOf returns a lab's ceiling.
-func CeilingOf(lab labs.Lab) Ceiling {
+// CeilingOf returns the ceiling of a lab with a payer for each participant.
+func CeilingOf(lab labs.Lab, payers ...Payer) Ceiling {
 	c := Ceiling{Actors: labs.USD(0), Analysis: labs.USD(0)}
 	_, c.Hosted = lab.Sandbox.(labs.E2B)
 	if lab.Paid() && !lab.Analysis.Off {
 		c.Analysis = AnalysisLimit(lab.Analysis)
 	}
 	var sessions int64
-	for _, p := range lab.Roster() {
-		model, paid := ModelOf(p.Actor)
-		if !paid {
+	for _, p := range payers {
+		if p.Free {
 			continue
 		}
 		sessions += int64(min(max(lab.Repeat, 1), labs.MaxSessions))
-		if price, ok := Lookup(model, lab.Rates); ok {
+		if price, ok := Lookup(p.Model, lab.Rates); ok {
 			c.RatesAsOf = oldest(c.RatesAsOf, price.AsOf)
 		}
 	}

@@ -3,6 +3,7 @@ package budget
 import (
 	"encoding/json"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -97,9 +98,10 @@ func TestCeilings(t *testing.T) {
 		"no cap for participants + $1.00 for analysis (estimated at rates of 2026-08-18)": {
 			Actor: labs.OpenAI{}, Analysis: labs.Analysis{MaxCost: labs.USD(1)}},
 	} {
-		assert.Equal(t, CeilingOf(lab).String(), want)
+		payers := slices.Repeat([]Payer{{Model: DefaultModel, Free: !lab.Paid()}}, len(lab.Roster()))
+		assert.Equal(t, CeilingOf(lab, payers...).String(), want)
 	}
-	capped := CeilingOf(labs.Lab{Actor: labs.OpenAI{}, Caps: each})
+	capped := CeilingOf(labs.Lab{Actor: labs.OpenAI{}, Caps: each}, paying)
 	assert.Equal(t, Sum(capped, capped).Total().String(), "$7.00")
-	assert.Assert(t, !Sum(capped, CeilingOf(labs.Lab{Actor: labs.OpenAI{}})).Total().Known())
+	assert.Assert(t, !Sum(capped, CeilingOf(labs.Lab{Actor: labs.OpenAI{}}, paying)).Total().Known())
 }

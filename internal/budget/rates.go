@@ -54,9 +54,7 @@ func Lookup(model string, own map[string]labs.Rates) (Price, bool) {
 			}
 		}
 	}
-	p, ok := builtIn(family(model))
-	p.Model = normal(model)
-	return p, ok
+	return Published(model, "")
 }
 
 func declared(model string, r labs.Rates) Price {
@@ -71,32 +69,39 @@ func declared(model string, r labs.Rates) Price {
 	return p
 }
 
-func builtIn(model string) (Price, bool) {
+// published holds every price that a release has had, oldest first. Bundles are
+// verified against it, so a row is never changed: a correction is a new row
+// with a later date.
+func published() []Price {
 	const long = 272_000
-	row := func(input, cached, write, output float64, above int64, asOf string) (Price, bool) {
+	row := func(model string, input, cached, write, output float64, above int64, asOf string) Price {
 		return Price{
-			Input: labs.USD(input), Cached: labs.USD(cached), CacheWrite: labs.USD(write), Output: labs.USD(output),
+			Model: model, Input: labs.USD(input), Cached: labs.USD(cached), CacheWrite: labs.USD(write), Output: labs.USD(output),
 			LongContextAbove: above, AsOf: asOf, Source: SourceBuiltIn,
-		}, true
+		}
 	}
-	switch model {
-	case "computer-use-preview":
-		return row(3, 3, 3, 12, 0, "2026-08-01")
-	case "gpt-5.5":
-		return row(5, 0.5, 5, 30, 0, "2026-08-05")
-	case "gpt-5.6-sol":
+	return []Price{
+		row("computer-use-preview", 3, 3, 3, 12, 0, "2026-08-01"),
+		row("gpt-5.5", 5, 0.5, 5, 30, 0, "2026-08-05"),
 		// The list price. A lower, promotional one was promised only through 2026-11-21.
-		return row(5, 0.5, 6.25, 30, long, "2026-08-18")
-	case "gpt-5.6-terra":
-		return row(2, 0.2, 2.5, 12, long, "2026-08-18")
-	case "gpt-5.6-luna":
-		return row(0.2, 0.02, 0.25, 1.2, long, "2026-08-18")
-	case "gpt-5.6-cyber":
-		return row(12.5, 1.25, 15.625, 75, long, "2026-08-18")
-	case "gpt-6-astra":
-		return row(10, 1, 12.5, 50, long, "2026-09-03")
+		row("gpt-5.6-sol", 5, 0.5, 6.25, 30, long, "2026-08-18"),
+		row("gpt-5.6-terra", 2, 0.2, 2.5, 12, long, "2026-08-18"),
+		row("gpt-5.6-luna", 0.2, 0.02, 0.25, 1.2, long, "2026-08-18"),
+		row("gpt-5.6-cyber", 12.5, 1.25, 15.625, 75, long, "2026-08-18"),
+		row("gpt-6-astra", 10, 1, 12.5, 50, long, "2026-09-03"),
 	}
-	return Price{}, false
+}
+
+// Published returns the built-in price of a model that bears the date asOf or,
+// given no date, the newest.
+func Published(model, asOf string) (Price, bool) {
+	for _, p := range slices.Backward(published()) {
+		if p.Model == family(model) && cmp.Or(asOf, p.AsOf) == p.AsOf {
+			p.Model = normal(model)
+			return p, true
+		}
+	}
+	return Price{Model: normal(model)}, false
 }
 
 func normal(model string) string { return strings.ToLower(strings.TrimSpace(model)) }
@@ -125,22 +130,3 @@ func (p Price) Stale(now time.Time) string {
 }
 
 func day(t time.Time) string { return t.UTC().Format(time.DateOnly) }
-
-// ModelOf returns the model that an actor declares, if any, and whether the
-// actor can cost money.
-func ModelOf(a labs.Actor) (model string, paid bool) {
-	switch a := a.(type) {
-	case labs.OpenAI:
-		return cmp.Or(strings.TrimSpace(a.Model), DefaultModel), !a.Free
-	case labs.Custom:
-		return a.Model, !a.Free
-	case labs.LocalAgent:
-		if a.Program == "claude" {
-			return a.Model, true
-		}
-		return cmp.Or(a.Model, DefaultModel), true
-	case labs.CodexExec:
-		return cmp.Or(a.Model, DefaultModel), true
-	}
-	return "", false
-}

@@ -49,15 +49,21 @@ func (p *Project) Study(lab labs.Lab, runID string) *Study {
 	return &Study{lab: lab, runID: runID, project: p, settled: make(chan struct{})}
 }
 
-// Meter starts the account of one session. For a replay, pass a nil actor.
-func (s *Study) Meter(sessionID string, a labs.Actor) *Meter {
-	model, paid := ModelOf(a)
-	m := &Meter{study: s, id: sessionID, declared: model, account: Account{Model: model, Free: !paid}}
-	switch a.(type) {
-	case nil, labs.Steps, labs.Rule:
-		m.modelless = true
-	}
-	if price, ok := Lookup(model, s.lab.Rates); ok && paid {
+// Payer is what the budget knows of an actor. Its zero value is paid.
+type Payer struct {
+	// Model names the rates at which its usage is priced.
+	Model string
+	// Free is set if it costs a known zero, and Tokenless if it has no model at all.
+	Free, Tokenless bool
+}
+
+// Nobody is the payer of a script, a rule or a replay.
+func Nobody() Payer { return Payer{Free: true, Tokenless: true} }
+
+// Meter starts the account of one session.
+func (s *Study) Meter(sessionID string, p Payer) *Meter {
+	m := &Meter{study: s, id: sessionID, declared: p.Model, modelless: p.Tokenless, account: Account{Model: p.Model, Free: p.Free}}
+	if price, ok := Lookup(p.Model, s.lab.Rates); ok && !p.Free {
 		m.account.Prices = []Price{price}
 	}
 	return m

@@ -12,6 +12,7 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/analysis"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/model/analyst"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/internal/report/observer"
@@ -95,7 +96,7 @@ func (a *app) analyze(cmd *cobra.Command, run string, options analyst.Options, a
 	if !armed && out.Analysis == nil {
 		return a.print(out, func(w io.Writer) {
 			fmt.Fprintf(w, "Nothing was sent. %s would read %s and %s of run %s.\n", explain.Line(draft.Config.Model),
-				explain.Count(draft.Coverage.EvidenceCount, "item"), explain.Count(draft.Coverage.CaptureCount, "frame"), draft.RunID)
+				words.Count(draft.Coverage.EvidenceCount, "item"), words.Count(draft.Coverage.CaptureCount, "frame"), draft.RunID)
 			fmt.Fprintf(w, "It might cost an estimated %s; the limit is %s. Add --live to go ahead.\n", out.Worst, out.Limit)
 		})
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/internal/report/stats"
 )
@@ -90,7 +91,7 @@ func printComparison(w io.Writer, c stats.Comparison) {
 	add("outcomes", func(s stats.Side) string { return s.Summary })
 	add("goal and criteria", func(s stats.Side) string { return sessionsInWords(s.Sessions) })
 	add("duration", func(s stats.Side) string { return milliseconds(s.DurationMs) })
-	add("cost", func(s stats.Side) string { return review.CostInWords(s.Cost) })
+	add("cost", func(s stats.Side) string { return words.Cost(s.Cost) })
 	for _, p := range c.Participants {
 		rows = append(rows, []string{"participant " + p.ID, sessionsInWords(p.Baseline), sessionsInWords(p.Run)})
 	}

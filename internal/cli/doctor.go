@@ -16,7 +16,7 @@ import (
 	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/report/explain"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -76,7 +76,7 @@ func diagnose(ctx context.Context, p project.Project) []diagnosis {
 	}
 	add("evidence", true, "kept in "+p.Store, tryStore(p))
 	count, err := checkLabs(p)
-	add("labs", true, explain.Count(count, "valid YAML lab"), err)
+	add("labs", true, words.Count(count, "valid YAML lab"), err)
 	standing, err := budget.OpenProject(p.Store).Standing()
 	add("budget", true, standing.String(), err)
 	path, err := engine.TryBrowser(ctx)

@@ -56,8 +56,8 @@ func TestRunsAndStatsNeverCountAReplay(t *testing.T) {
 
 	var s stats.Stats
 	humanish(t, p.Root, "stats", "--json", "--since", "1d").exits(0).decode(&s)
-	assert.Equal(t, s.Totals.Counts, stats.Counts{Runs: 5, Live: 3, Replay: 1, DryRun: 1, Spend: labs.USD(0.032)})
-	assert.Equal(t, s.Totals.Participants, bundle.Tally{Total: 2, ReachedGoal: 1, Abandoned: 1})
+	assert.Equal(t, s.Totals.Counts, stats.Counts{Runs: 5, Live: 3, Replay: 1, DryRun: 1, Spend: labs.USD(0.032), Reached: 1})
+	assert.Equal(t, s.Totals.Participants, bundle.Tally{Total: 2, Completed: 1, Abandoned: 1})
 	lab := s.Labs[0]
 	assert.Assert(t, lab.Judged == 2 && *lab.PassRate == 0.5 && lab.MedianCost == labs.USD(0.012) && len(s.Unreadable) == 1, "%+v", lab)
 

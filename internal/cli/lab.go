@@ -58,10 +58,7 @@ type labListing struct {
 }
 
 func planOf(lab labs.Lab, p project.Project) *engine.Plan {
-	if lab.DryRun {
-		return new(engine.Preview(lab, labs.ModeDryRun, p))
-	}
-	return new(engine.Preview(lab, labs.ModeLive, p))
+	return new(engine.Preview(lab, engine.Choose(lab, labs.ModeLive).Mode, p))
 }
 
 func labListings(p project.Project) []labListing {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/internal/report/stats"
 )
@@ -55,7 +56,7 @@ func (a *app) prune(policy stats.Policy) error {
 		if policy.DryRun {
 			verb = "Would remove"
 		}
-		fmt.Fprintf(w, "%s %s, leaving %d.\n", verb, explain.Count(len(pruned.Removed), "run"), pruned.Remaining)
+		fmt.Fprintf(w, "%s %s, leaving %d.\n", verb, words.Count(len(pruned.Removed), "run"), pruned.Remaining)
 		printLines(w, explain.Indent(pruned.Removed))
 		for _, s := range pruned.Spared {
 			fmt.Fprintf(w, "Spared %s: %s\n", s.RunID, explain.Line(s.Reason))

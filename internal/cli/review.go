@@ -10,6 +10,7 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -83,7 +84,7 @@ func (a *app) review(id string) error {
 func (r runReview) write(w io.Writer) {
 	rows := [][]string{{"run", r.RunID}, {"mode", string(r.Result.Mode)}, {"verdict", string(r.Verdict)}, {"outcomes", r.Summary}, {"grade", string(r.Grade)}}
 	if r.Result.Mode != labs.ModeDryRun {
-		rows = append(rows, []string{"cost", review.CostInWords(r.Result.Cost)})
+		rows = append(rows, []string{"cost", words.Cost(r.Result.Cost)})
 	}
 	table(w, rows...)
 	fmt.Fprintln(w)
@@ -97,7 +98,7 @@ func (r runReview) write(w io.Writer) {
 	if r.Tasks != nil {
 		rows = [][]string{{"TASK", "COMPLETED"}}
 		for _, task := range r.Tasks.Tasks {
-			rows = append(rows, []string{task.ID, review.TaskInWords(task)})
+			rows = append(rows, []string{task.ID, words.Task(task)})
 		}
 		fmt.Fprintln(w)
 		table(w, rows...)

@@ -6,17 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/humanishtest/humanish/internal/actor/recording"
 	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/engine"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
-	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -126,30 +124,31 @@ func (a *app) runLab(ctx context.Context, arg string, f runFlags) error {
 
 // mode returns how a lab is run and, if that is less than live, how to get more.
 func (f runFlags) mode(lab labs.Lab) (mode labs.Mode, note string, err error) {
-	_, planned := lab.Subject.(labs.Synthetic)
-	switch {
+	var asked labs.Mode
+	switch _, planned := lab.Subject.(labs.Synthetic); {
 	case f.dryRun, planned && !f.live && !f.replay:
-		return labs.ModeDryRun, "", nil
+		asked = labs.ModeDryRun
 	case planned:
 		return "", "", withCode(codeLabInvalid, fmt.Errorf("lab %s only plans a study, and allows dry runs only", lab.ID))
-	case lab.DryRun && lab.Paid():
-		return labs.ModeDryRun, "This was a dry run; to run the lab and spend, set scenario.mode: live in it and pass --live.", nil
-	case lab.DryRun:
-		return labs.ModeDryRun, "This was a dry run; to run the lab, which is free, set scenario.mode: live in it.", nil
-	case f.replay && lab.Recording == "":
-		return "", "", withCode(codeLabInvalid, fmt.Errorf("lab %s has nothing to replay; name a file under recording, and run it live once", lab.ID))
 	case f.replay:
-		return labs.ModeReplay, "", nil
-	case f.live || !lab.Paid():
-		return labs.ModeLive, "", nil
-	case lab.Recording == "":
-		return labs.ModeDryRun, "This was a dry run, because the lab can cost money; to run it and spend, pass --live.", nil
+		asked = labs.ModeReplay
+	case f.live:
+		asked = labs.ModeLive
 	}
-	// In CI a recording that was never committed must fail, as its replay will.
-	if errors.Is(engine.CheckRecording(lab), recording.ErrMissing) && os.Getenv("CI") == "" {
-		return labs.ModeDryRun, "This was a dry run, because the lab can cost money and has not been recorded; to record it and spend, pass --live.", nil
+	choice := engine.Choose(lab, asked)
+	switch declared := errors.Is(choice.Held, engine.ErrDeclaredDry); {
+	case choice.Mode == labs.ModeReplay && lab.Recording == "":
+		err = withCode(codeLabInvalid, fmt.Errorf("lab %s has nothing to replay; name a file under recording, and run it live once", lab.ID))
+	case declared && lab.Paid():
+		note = "This was a dry run; to run the lab and spend, set scenario.mode: live in it and pass --live."
+	case declared:
+		note = "This was a dry run; to run the lab, which is free, set scenario.mode: live in it."
+	case errors.Is(choice.Held, engine.ErrPaid):
+		note = "This was a dry run, because the lab can cost money; to run it and spend, pass --live."
+	case choice.Held != nil:
+		note = "This was a dry run, because the lab can cost money and has not been recorded; to record it and spend, pass --live."
 	}
-	return labs.ModeReplay, "", nil
+	return choice.Mode, note, err
 }
 
 // conduct runs a lab until it ends, Ctrl-C is pressed or humanish stop asks. The result is never nil.
@@ -237,7 +236,7 @@ func printRun(w io.Writer, r *labs.Result, missed []labs.ParticipantResult, ok b
 	printLines(w, explain.Indent(explain.Sessions(missed, 60)))
 	rows := [][]string{{"Run:", r.RunID}, {"Grade:", string(r.Grade)}}
 	if r.Mode != labs.ModeDryRun {
-		rows = append(rows, []string{"Cost:", review.CostInWords(r.Cost)})
+		rows = append(rows, []string{"Cost:", words.Cost(r.Cost)})
 	}
 	if r.Observer != "" {
 		rows = append(rows, []string{"Observer:", shortPath(r.Observer)})

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/stats"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -87,7 +87,7 @@ func printRuns(w io.Writer, runs []stats.Run) {
 	}
 	rows := [][]string{{"RUN", "MODE", "VERDICT", "COST", "OUTCOMES"}}
 	for _, r := range runs {
-		mode, verdict, cost := string(r.Mode), string(r.Verdict), review.CostInWords(labs.Cost{Estimate: r.Cost.Estimate, Complete: r.Cost.Complete})
+		mode, verdict, cost := string(r.Mode), string(r.Verdict), words.Cost(labs.Cost{Estimate: r.Cost.Estimate, Complete: r.Cost.Complete})
 		if r.Healed {
 			mode += ", healed"
 		}
@@ -129,11 +129,12 @@ func printStats(w io.Writer, s stats.Stats) {
 		return
 	}
 	spend := func(c stats.Counts) string {
-		return review.CostInWords(labs.Cost{Estimate: c.Spend, Complete: c.Unpriced == 0})
+		return words.Cost(labs.Cost{Estimate: c.Spend, Complete: c.Unpriced == 0})
 	}
 	fmt.Fprintf(w, "Runs: %d (%d live, %d replayed, %d dry; %d running, %d interrupted)\n", t.Runs, t.Live, t.Replay, t.DryRun, t.Running, t.Interrupted)
-	fmt.Fprintf(w, "Recorded goal completions: %d/%d\nEstimated spend: %s\n\n", t.Participants.ReachedGoal, t.Participants.Total, spend(t.Counts))
-	rows := [][]string{{"LAB", "LIVE", "REPLAY", "DRY", "PASSED", "COMPLETIONS", "MEDIAN TIME", "MEDIAN COST", "SPEND"}}
+	fmt.Fprintf(w, "Reached the goal: %d/%d\nRecorded goal completions: %d/%d\nEstimated spend: %s\n\n",
+		t.Reached, t.Participants.Total, t.Participants.Completed, t.Participants.Total, spend(t.Counts))
+	rows := [][]string{{"LAB", "LIVE", "REPLAY", "DRY", "PASSED", "REACHED GOAL", "MEDIAN TIME", "MEDIAN COST", "SPEND"}}
 	for _, lab := range s.Labs {
 		took, cost := "-", "-"
 		if lab.MedianDurationMs != nil {
@@ -144,7 +145,7 @@ func printStats(w io.Writer, s stats.Stats) {
 		}
 		rows = append(rows, []string{
 			lab.Lab, strconv.Itoa(lab.Live), strconv.Itoa(lab.Replay), strconv.Itoa(lab.DryRun), stats.Fraction{Count: lab.Passed, Of: lab.Judged}.String(),
-			stats.Fraction{Count: lab.Participants.ReachedGoal, Of: lab.Participants.Total}.String(), took, cost, spend(lab.Counts),
+			stats.Fraction{Count: lab.Reached, Of: lab.Participants.Total}.String(), took, cost, spend(lab.Counts),
 		})
 	}
 	table(w, rows...)

@@ -23,7 +23,10 @@ func Check(lab labs.Lab, proj project.Project) (warnings []string, err error) {
 	if err := lab.Validate(); err != nil {
 		return nil, err
 	}
-	warnings, err = budget.OpenProject(proj.Store).Check(lab)
+	actors, err := describeActors(lab)
+	if err == nil {
+		warnings, err = budget.OpenProject(proj.Store).Check(lab, payersOf(actors)...)
+	}
 	if err = errors.Join(err, checkLiterals(lab), checkPlane(lab)); err != nil {
 		return nil, fmt.Errorf("lab %s: %w", lab.ID, err)
 	}
@@ -56,12 +59,15 @@ func (r *run) admit() (err error) {
 	if r.warnings, err = Check(r.lab, r.project); err != nil {
 		return err
 	}
+	if r.actors, err = describeActors(r.lab); err != nil {
+		return err
+	}
 	r.budget = budget.OpenProject(r.project.Store)
 	if r.mode == labs.ModeReplay {
 		r.makeFree()
 	}
 	unset := r.learnSecrets() // a dry run needs none of them, but must show none either
-	if r.seats, err = r.seating(); err == nil && r.mode != labs.ModeDryRun {
+	if r.sessions, err = r.planSessions(); err == nil && r.mode != labs.ModeDryRun {
 		err = r.admitToRun(unset)
 	}
 	if err != nil {
@@ -70,7 +76,7 @@ func (r *run) admit() (err error) {
 	return nil
 }
 
-// makeFree takes from a replay what could still cost money without its actors.
+// makeFree disables analysis and E2B for a replay.
 func (r *run) makeFree() {
 	r.lab.Analysis, r.lab.Repeat = labs.Analysis{Off: true}, 0
 	if _, hosted := r.lab.Sandbox.(labs.E2B); hosted {
@@ -84,7 +90,7 @@ func (r *run) admitToRun(unsetSecrets error) error {
 		if !r.opts.Armed {
 			return errors.New("it can cost money, and only ginkgo -label-filter=live or humanish run --live allows that")
 		}
-		if _, err := r.budget.Admit(r.lab); err != nil {
+		if _, err := r.budget.Admit(r.lab, payersOf(r.actors)...); err != nil {
 			return err
 		}
 	}

@@ -3,7 +3,9 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/model/analyst"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -18,11 +20,9 @@ func (r *run) analysisAsked() bool { return r.analysed() && r.lab.Analysis != la
 
 func (r *run) analysisOptions() analyst.Options {
 	o := analyst.Options{Analysis: r.lab.Analysis, Rates: r.lab.Rates, Budget: r.budget, Redactor: r.redactor}
-	for _, p := range r.lab.Roster() {
-		// The key and the evidence go where the lab already sends them.
-		if a, ok := p.Actor.(labs.OpenAI); ok && !a.Free && o.BaseURL == "" {
-			o.BaseURL = a.BaseURL
-		}
+	// The key and the evidence go where the lab already sends them.
+	if i := slices.IndexFunc(r.actors, func(a actor.Description) bool { return a.Analyst != nil }); i >= 0 {
+		o.Connect = r.actors[i].Analyst
 	}
 	return o
 }

@@ -6,38 +6,37 @@ import (
 	"slices"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
-	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/internal/surface/browser"
 	"github.com/humanishtest/humanish/internal/surface/confine"
+	"github.com/humanishtest/humanish/internal/world"
 	"github.com/humanishtest/humanish/labs"
 )
 
-func (r *run) openBrowser(ctx context.Context, s *seat) (labs.Executor, error) {
+func (r *run) openBrowser(ctx context.Context, s *session) (labs.Executor, error) {
 	dial, err := s.dialer(slices.Concat(s.origins, r.lab.Browser.Origins))
 	if err != nil {
 		return nil, err
 	}
-	session, err := browser.Open(ctx, browser.Options{
-		URL:      s.opening.URL,
+	opened, err := browser.Open(ctx, browser.Options{
+		URL:      s.entry,
 		Origins:  s.origins,
 		Dial:     dial,
 		Viewport: s.Screen(),
 		Limits:   s.Limits,
 		Settings: r.lab.Browser,
 		Frames:   true,
-		Outline:  needsOf(s.Actor).Outline && r.mode != labs.ModeReplay,
+		Outline:  s.actor.Needs.Outline,
 		Report:   s.log.PageEvent,
 	})
 	if err != nil {
 		return nil, err
 	}
-	s.config.SetUp = r.lab.Browser.SetUp
-	return &measuredBrowser{Session: session, log: s.log}, nil
+	return &measuredBrowser{Session: opened, log: s.log}, nil
 }
 
 // dialer reaches a world that is not on this machine, and from this machine the
 // origins in outside. It is nil if everything is here.
-func (s *seat) dialer(outside []string) (surface.Dialer, error) {
+func (s *session) dialer(outside []string) (world.Dialer, error) {
 	if s.world.Dial == nil {
 		return nil, nil
 	}
@@ -45,12 +44,12 @@ func (s *seat) dialer(outside []string) (surface.Dialer, error) {
 	if err != nil {
 		return nil, err
 	}
-	world, err := confine.Declare(s.world.URL)
+	inside, err := confine.Declare(s.world.URL)
 	if err != nil {
 		return nil, err
 	}
 	return func(ctx context.Context, network, address string) (net.Conn, error) {
-		if slices.Contains(here.Endpoints(), address) && !slices.Contains(world.Endpoints(), address) {
+		if slices.Contains(here.Endpoints(), address) && !slices.Contains(inside.Endpoints(), address) {
 			return new(net.Dialer).DialContext(ctx, network, address)
 		}
 		return s.world.Dial(ctx, network, address)

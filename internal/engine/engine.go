@@ -1,4 +1,4 @@
-// Package engine runs one lab: admit, provision, seat, release, seal, verify.
+// Package engine runs one lab: admit, provision, run the sessions, release, seal, verify.
 //
 // Topology, subject, surface and actor are independent choices. Each has one
 // switch, in schedule.go and the wire files; everything else is common to all.

@@ -18,7 +18,7 @@ const defaultHandOff = `/lobby/([A-Za-z0-9]{6})\b`
 // roles. Without a host it lets everyone in.
 type handOff struct {
 	run     *run
-	host    *seat
+	host    *session
 	pattern *regexp.Regexp
 
 	settled chan struct{} // closed when the host has reached the address, or has left
@@ -27,22 +27,22 @@ type handOff struct {
 	code    string
 
 	mu     sync.Mutex
-	joined map[*seat]bool
+	joined map[*session]bool
 }
 
 func (r *run) newHandOff() *handOff {
-	h := &handOff{run: r, settled: make(chan struct{}), joined: map[*seat]bool{}}
-	if i := slices.IndexFunc(r.seats, func(s *seat) bool { return s.Host }); i >= 0 {
-		h.host = r.seats[i]
+	h := &handOff{run: r, settled: make(chan struct{}), joined: map[*session]bool{}}
+	if i := slices.IndexFunc(r.sessions, func(s *session) bool { return s.Host }); i >= 0 {
+		h.host = r.sessions[i]
 		h.pattern = regexp.MustCompile(cmp.Or(r.lab.SharedWorld.HandOff, defaultHandOff)) // Validate has compiled it
 	}
-	for _, s := range r.seats {
-		s.config.Observed = func(o labs.Observation) { h.saw(s, o.URL) }
+	for _, s := range r.sessions {
+		s.observed = func(o labs.Observation) { h.saw(s, o.URL) }
 	}
 	return h
 }
 
-func (h *handOff) saw(s *seat, url string) {
+func (h *handOff) saw(s *session, url string) {
 	s.log.Observed(url)
 	if h.host == nil {
 		return
@@ -63,7 +63,7 @@ func (h *handOff) saw(s *seat, url string) {
 	h.joined[s] = h.joined[s] || code == h.code
 }
 
-func (h *handOff) left(s *seat) {
+func (h *handOff) left(s *session) {
 	if s == h.host {
 		h.settle.Do(func() { close(h.settled) })
 	}
@@ -71,21 +71,21 @@ func (h *handOff) left(s *seat) {
 
 // admit waits until a role has been told where the host is. If it never is,
 // the role is recorded as skipped.
-func (h *handOff) admit(ctx context.Context, s *seat) bool {
+func (h *handOff) admit(ctx context.Context, s *session) bool {
 	if h.host == nil || s == h.host {
 		return true
 	}
-	session := h.run.sessionTimeout(h.host)
+	timeout := h.run.sessionTimeout(h.host)
 	select {
 	case <-h.settled:
 	case <-ctx.Done():
-	case <-time.After(min(session, max(2*time.Minute, session*2/5))):
+	case <-time.After(min(timeout, max(2*time.Minute, timeout*2/5))):
 	}
 	h.left(h.host) // a later address would reach only some of the roles
 	if h.url == "" {
 		why := fmt.Sprintf("the host, %s, did not reach an address that matches %s", h.host.id, h.pattern)
 		h.run.fail(fmt.Errorf("the hand-off failed: %s", why))
-		skip([]*seat{s}, halt{labs.CauseSessionError, why})
+		skip([]*session{s}, halt{labs.CauseSessionError, why})
 		return false
 	}
 
@@ -96,7 +96,7 @@ func (h *handOff) admit(ctx context.Context, s *seat) bool {
 
 // record notes the hand-off in the evidence if every role was seen there.
 func (h *handOff) record() {
-	if h.host != nil && !slices.ContainsFunc(h.run.seats, func(s *seat) bool { return !h.joined[s] }) {
+	if h.host != nil && !slices.ContainsFunc(h.run.sessions, func(s *session) bool { return !h.joined[s] }) {
 		h.run.bundle.Lobby(h.code)
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // withMail opens a world through source, with a catch for the lab's Mail around it.
-func (r *run) withMail(ctx context.Context, source subject.Source, w *subject.World, seats []*seat) error {
+func (r *run) withMail(ctx context.Context, source subject.Source, w *subject.World, sessions []*session) error {
 	if r.lab.Mail == nil {
 		return source.Open(ctx, w)
 	}
@@ -23,13 +23,13 @@ func (r *run) withMail(ctx context.Context, source subject.Source, w *subject.Wo
 	if err != nil {
 		return err
 	}
-	for _, s := range seats {
+	for _, s := range sessions {
 		r.giveInbox(s, catch)
 	}
 	// This runs after the subject has stopped, so that nothing it sent is missed.
 	w.Cleanup(func(ctx context.Context) error {
 		defer catch.Close()
-		r.recordMail(ctx, catch, seats)
+		r.recordMail(ctx, catch, sessions)
 		return nil
 	})
 
@@ -68,8 +68,8 @@ func expose(w *subject.World, address string, port int) string {
 	return net.JoinHostPort(host, strconv.Itoa(port))
 }
 
-func (r *run) giveInbox(s *seat, catch *inbox.Catch) {
-	s.inbox = catch.Box(inbox.Seat{ID: s.id, Declared: s.ID, Index: slices.Index(r.seats, s)})
+func (r *run) giveInbox(s *session, catch *inbox.Catch) {
+	s.inbox = catch.Box(inbox.Seat{ID: s.id, Declared: s.ID, Index: slices.Index(r.sessions, s)})
 	kind := surfaceOf(r.lab)
 	hasBrowser := kind == bundle.SurfaceBrowser || kind == bundle.SurfaceDesktop
 	s.notes = append(s.notes, s.inbox.Note(hasBrowser))
@@ -79,8 +79,8 @@ func (r *run) giveInbox(s *seat, catch *inbox.Catch) {
 	maps.Copy(s.vars, s.inbox.Vars())
 }
 
-func (r *run) recordMail(ctx context.Context, catch *inbox.Catch, seats []*seat) {
-	for _, s := range seats {
+func (r *run) recordMail(ctx context.Context, catch *inbox.Catch, sessions []*session) {
+	for _, s := range sessions {
 		s.log.Messages(s.inbox.Messages(ctx))
 	}
 	if r.lab.SharedWorld != nil {

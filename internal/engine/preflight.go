@@ -13,7 +13,7 @@ import (
 )
 
 // Preflight returns what would refuse a live run of lab in the project at dir,
-// were it allowed to spend. It tries a local sandbox out, but seats nobody and
+// were it allowed to spend. It tries a local sandbox out, but starts no session and
 // writes no bundle.
 func Preflight(ctx context.Context, lab labs.Lab, dir string) error {
 	if _, planned := lab.Subject.(labs.Synthetic); planned {
@@ -53,10 +53,10 @@ func TryBrowser(ctx context.Context) (string, error) {
 	go server.Serve(listener) //nolint:errcheck // it ends with Close
 	defer server.Close()
 
-	session, err := browser.Open(ctx, browser.Options{URL: "http://" + listener.Addr().String(), Frames: true, Report: func(labs.PageEventKind, string) {}})
+	opened, err := browser.Open(ctx, browser.Options{URL: "http://" + listener.Addr().String(), Frames: true, Report: func(labs.PageEventKind, string) {}})
 	if err == nil {
-		_, err = session.Observe(ctx)
-		err = errors.Join(err, session.Close(context.WithoutCancel(ctx)))
+		_, err = opened.Observe(ctx)
+		err = errors.Join(err, opened.Close(context.WithoutCancel(ctx)))
 	}
 	return path, errors.Join(err, browser.Shutdown(context.WithoutCancel(ctx)))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
@@ -37,10 +38,11 @@ func Preview(lab labs.Lab, mode labs.Mode, proj project.Project) Plan {
 		Subject: r.redactor.Secrets(describeSubject(lab)),
 	}
 	plan.Warnings, _ = Check(lab, proj)
+	actors, _ := describeActors(lab) // Check has accepted them
 	if mode == labs.ModeReplay {
-		lab.Repeat = 0
+		lab.Repeat, actors = 0, []actor.Description{replayed()}
 	} else {
-		plan.Paid, plan.Caps, plan.Ceiling = lab.Paid(), describeCaps(lab.Caps), budget.CeilingOf(lab)
+		plan.Paid, plan.Caps, plan.Ceiling = lab.Paid(), describeCaps(lab.Caps), budget.CeilingOf(lab, payersOf(actors)...)
 	}
 	plan.Sessions = describeSessions(lab)
 	for _, p := range lab.Roster() {
@@ -52,10 +54,10 @@ func Preview(lab labs.Lab, mode labs.Mode, proj project.Project) Plan {
 			p.ID += " (" + strings.Join(traits, ", ") + ")"
 		}
 		plan.Participants = append(plan.Participants, p.ID)
-
-		name, model := actorName(p.Actor, mode)
-		if actor := strings.TrimSpace(name + " " + model); !slices.Contains(plan.Actors, actor) {
-			plan.Actors = append(plan.Actors, actor)
+	}
+	for _, a := range actors {
+		if name := strings.TrimSpace(a.Kind + " " + a.Model); !slices.Contains(plan.Actors, name) {
+			plan.Actors = append(plan.Actors, name)
 		}
 	}
 	return plan

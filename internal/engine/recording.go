@@ -85,7 +85,7 @@ func (r *run) admitRecording() (err error) {
 		if r.recorded, err = replayable(r.lab); err != nil {
 			return err
 		}
-		for _, s := range r.seats {
+		for _, s := range r.sessions {
 			if _, ok := r.recorded.Journey(s.ID); !ok {
 				r.warnings = append(r.warnings, r.noJourney(s))
 			}
@@ -101,60 +101,48 @@ func (r *run) admitRecording() (err error) {
 	return nil
 }
 
-func (r *run) noJourney(s *seat) string {
+func (r *run) noJourney(s *session) string {
 	return fmt.Sprintf("%s has no journey in %s; to record one: %s", s.ID, filepath.Base(r.lab.Recording), renewal(r.lab))
 }
 
-// replayOf returns the provider of a seat in a replay.
-func (r *run) replayOf(s *seat) labs.Provider {
+// replayOf returns the provider of a session in a replay.
+func (r *run) replayOf(s *session) labs.Provider {
 	journey, ok := r.recorded.Journey(s.ID)
 	if !ok {
-		s.config.Participant.StopWhen, s.config.Participant.Dwell = labs.Condition{}, labs.Dwell{} // nothing may pass it
-		return rule(func(context.Context, labs.Request) (labs.Turn, error) {
+		return actor.Func(func(context.Context, labs.Request) (labs.Turn, error) {
 			return labs.Turn{}, &actor.StepError{Reason: r.noJourney(s)}
 		})
 	}
-	opts := replay.Options{Renewal: renewal(r.lab)}
-	opts.Script, _ = s.Actor.(labs.Steps)
+	opts := replay.Options{Renewal: renewal(r.lab), Script: s.driver.Describe().Script}
 	if r.lab.SharedWorld != nil && concurrencyOf(r.lab) > 1 {
 		opts.Wait = roleWait
 	}
 	return replay.New(journey, opts)
 }
 
-// record makes a seat of a live run collect its journey and, if it heals, replay
-// the old one first.
-func (r *run) record(s *seat) {
-	if r.mode != labs.ModeLive || r.lab.Recording == "" {
-		return
-	}
-	s.config.Identify = true
-	if r.heals(s) {
-		s.config.Provider, s.config.Healer = r.replayOf(s), s.config.Provider
-	}
-}
+// records reports whether the run collects journeys for its recording.
+func (r *run) records() bool { return r.mode == labs.ModeLive && r.lab.Recording != "" }
 
-// heals reports whether a seat begins with its recorded journey. Under Repeat
+// heals reports whether a session begins with its recorded journey. Under Repeat
 // only the first round does, so that the others are fresh samples. A script
 // cannot go on from where a journey stops, so it starts afresh.
-func (r *run) heals(s *seat) bool {
+func (r *run) heals(s *session) bool {
 	_, current := r.recorded.Current(r.lab, s.Participant)
-	_, scripted := s.Actor.(labs.Steps)
-	return r.lab.Heal && current && !scripted && (s.id == s.ID || s.id == s.ID+".r1")
+	return r.records() && r.lab.Heal && current && !s.actor.Finite && (s.id == s.ID || s.id == s.ID+".r1")
 }
 
 // reviseRecording notes in the evidence what a live run does to its recording.
 // It returns the function that writes the file once the evidence is sealed.
 func (r *run) reviseRecording() (write func()) {
-	if r.mode != labs.ModeLive || r.lab.Recording == "" {
+	if !r.records() {
 		return func() {}
 	}
 	var found []recording.Found
-	for _, s := range r.seats {
-		if !s.succeeded() {
+	for _, s := range r.sessions {
+		if !s.reachedGoal() {
 			continue
 		}
-		way, err := r.wayOf(s)
+		way, err := r.recordedSteps(s)
 		if err != nil {
 			err = fmt.Errorf("the journey of %s cannot be recorded: %w", s.id, err)
 			r.bundle.Warn(err.Error())
@@ -164,7 +152,7 @@ func (r *run) reviseRecording() (write func()) {
 		found = append(found, way)
 	}
 	faults := len(r.faults)
-	revised, notes := r.recorded.Update(r.lab, found, faults > 0 || len(found) < len(r.seats))
+	revised, notes := r.recorded.Update(r.lab, found, faults > 0 || len(found) < len(r.sessions))
 	for _, note := range notes {
 		r.bundle.Warn(note)
 	}
@@ -187,9 +175,9 @@ func (r *run) reviseRecording() (write func()) {
 	}
 }
 
-// wayOf returns what a seat that reached its goal did.
-func (r *run) wayOf(s *seat) (recording.Found, error) {
-	way := recording.Found{Participant: s.ID, Healed: r.heals(s), Intact: r.heals(s) && !s.outcome.Healed}
+// recordedSteps returns what a session that reached its goal did.
+func (r *run) recordedSteps(s *session) (recording.Found, error) {
+	way := recording.Found{Participant: s.ID, Actor: s.actor.Origin, Healed: r.heals(s), Intact: r.heals(s) && !s.outcome.Healed}
 	if way.Intact {
 		return way, nil
 	}
@@ -197,7 +185,7 @@ func (r *run) wayOf(s *seat) (recording.Found, error) {
 		return way, err
 	}
 	actions := s.outcome.Journey
-	if _, scripted := s.Actor.(labs.Steps); !scripted {
+	if s.actor.Script == nil {
 		// Only a script can supply its conditions again, and only its labels are a person's.
 		actions = slices.DeleteFunc(actions, func(a labs.Action) bool { return a.Kind == labs.ActionWaitUntil })
 		for i := range actions {
@@ -209,8 +197,8 @@ func (r *run) wayOf(s *seat) (recording.Found, error) {
 	return way, err
 }
 
-// valuesOf returns what each name stood for in a seat's session.
-func (r *run) valuesOf(s *seat) []recording.Value {
+// valuesOf returns what each name stood for in a session's session.
+func (r *run) valuesOf(s *session) []recording.Value {
 	var values []recording.Value
 	for name, text := range r.secrets {
 		values = append(values, recording.Value{Name: name, Text: text, Secret: true})

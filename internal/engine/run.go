@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/actor/recording"
 	"github.com/humanishtest/humanish/internal/base/bounded"
 	"github.com/humanishtest/humanish/internal/base/project"
@@ -40,7 +41,8 @@ type run struct {
 	redactor *redact.Redactor
 	secrets  map[string]string
 	warnings []string
-	seats    []*seat
+	actors   []actor.Description // as declared, one for each participant
+	sessions []*session
 	recorded recording.File
 
 	bundle *bundle.Writer
@@ -55,11 +57,7 @@ type run struct {
 }
 
 func newRun(lab labs.Lab, opts Options) *run {
-	r := &run{lab: lab, opts: opts, mode: cmp.Or(opts.Mode, labs.ModeLive), redactor: redact.New()}
-	if lab.DryRun {
-		r.mode = labs.ModeDryRun
-	}
-	return r
+	return &run{lab: lab, opts: opts, mode: Choose(lab, cmp.Or(opts.Mode, labs.ModeLive)).Mode, redactor: redact.New()}
 }
 
 func (r *run) execute(ctx context.Context, created func(dir string)) (*labs.Result, error) {
@@ -72,7 +70,7 @@ func (r *run) execute(ctx context.Context, created func(dir string)) (*labs.Resu
 	defer r.bundle.Close()
 	created(r.bundle.Dir())
 
-	r.conduct(ctx)
+	r.runSessions(ctx)
 	writeRecording := r.reviseRecording()
 	result := r.conclude()
 	writeRecording()
@@ -84,21 +82,21 @@ func (r *run) createBundle() (err error) {
 	plan := bundle.Plan{
 		Lab: r.lab, Mode: r.mode, RunID: r.opts.RunID, Warnings: r.warnings, Shared: topologyOf(r.lab), Rerun: r.opts.Rerun,
 	}
-	for _, s := range r.seats {
-		plan.Seats = append(plan.Seats, r.describeSeat(s))
+	for _, s := range r.sessions {
+		plan.Seats = append(plan.Seats, r.describeSession(s))
 	}
 	if r.bundle, err = bundle.Create(r.project, plan, r.redactor); err != nil {
 		return err
 	}
-	for i, s := range r.seats {
+	for i, s := range r.sessions {
 		s.log = r.bundle.Session(i)
 	}
 	r.study = r.budget.Study(r.lab, r.bundle.RunID())
 	return nil
 }
 
-// conduct runs every session. When it returns, nothing of the run is left running.
-func (r *run) conduct(ctx context.Context) {
+// runSessions runs every session. When it returns, nothing of the run is left running.
+func (r *run) runSessions(ctx context.Context) {
 	if limit := r.lab.Timeout; limit > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w: Lab.Timeout is %s", loop.ErrTimeLimit, limit))

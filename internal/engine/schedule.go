@@ -46,22 +46,22 @@ func (r *run) schedule(ctx context.Context) {
 	case "":
 		r.fanOut(ctx)
 	case bundle.Sequential:
-		r.inWorld(ctx, "shared", r.seats, func(w *subject.World) { r.takeTurns(ctx, w) })
+		r.inWorld(ctx, "shared", r.sessions, func(w *subject.World) { r.takeTurns(ctx, w) })
 	default:
-		r.inWorld(ctx, "shared", r.seats, func(w *subject.World) { r.actAtOnce(ctx, w) })
+		r.inWorld(ctx, "shared", r.sessions, func(w *subject.World) { r.actAtOnce(ctx, w) })
 	}
 	if stop := r.study.Halt(); stop != nil && stop.Reason == labs.HarnessError && stop.Cause == "" {
 		r.fail(errors.New(stop.Detail))
 	}
 }
 
-// fanOut gives each seat a world. The first must open before the rest try, so
+// fanOut gives each session a world. The first must open before the rest try, so
 // that a subject which cannot start fails once.
 func (r *run) fanOut(ctx context.Context) {
 	first := make(chan struct{})
 	opened := sync.OnceFunc(func() { close(first) })
-	r.each(r.seats, func(s *seat) {
-		if s == r.seats[0] {
+	r.each(r.sessions, func(s *session) {
+		if s == r.sessions[0] {
 			defer opened()
 		} else {
 			<-first
@@ -70,19 +70,19 @@ func (r *run) fanOut(ctx context.Context) {
 			r.halt(halt{stop.Cause, stop.Detail})
 		}
 		if r.mayStart(ctx, s) {
-			r.inWorld(ctx, s.id, []*seat{s}, func(w *subject.World) {
+			r.inWorld(ctx, s.id, []*session{s}, func(w *subject.World) {
 				opened()
-				r.play(ctx, s, w, nil)
+				r.runSession(ctx, s, w, nil)
 			})
 		}
 	})
 }
 
-// each calls f for the seats in order, as many at once as the lab allows.
-func (r *run) each(seats []*seat, f func(*seat)) {
+// each calls f for the sessions in order, as many at once as the lab allows.
+func (r *run) each(sessions []*session, f func(*session)) {
 	var wg sync.WaitGroup
 	slots := make(chan struct{}, concurrencyOf(r.lab))
-	for _, s := range seats {
+	for _, s := range sessions {
 		slots <- struct{}{}
 		wg.Go(func() {
 			defer func() { <-slots }()
@@ -98,7 +98,7 @@ type halt struct {
 	detail string
 }
 
-func haltAfter(s *seat) halt {
+func haltAfter(s *session) halt {
 	if s.outcome.Cause == labs.CauseUsageUnreported {
 		return halt{labs.CauseUsageUnreported, "the usage of " + s.id + " is unknown, so the caps cannot be kept"}
 	}
@@ -113,7 +113,7 @@ func (r *run) halt(why halt) {
 }
 
 // mayStart reports whether a session may start, and records it as skipped if not.
-func (r *run) mayStart(ctx context.Context, s *seat) bool {
+func (r *run) mayStart(ctx context.Context, s *session) bool {
 	if stop := r.study.Halt(); stop != nil {
 		r.halt(halt{cmp.Or(stop.Cause, labs.CauseSessionError), stop.Detail})
 	}
@@ -125,13 +125,13 @@ func (r *run) mayStart(ctx context.Context, s *seat) bool {
 		why = &halt{labs.CauseSessionError, context.Cause(ctx).Error()}
 	}
 	if why != nil {
-		skip([]*seat{s}, *why)
+		skip([]*session{s}, *why)
 	}
 	return why == nil
 }
 
-func skip(seats []*seat, why halt) {
-	for _, s := range seats {
+func skip(sessions []*session, why halt) {
+	for _, s := range sessions {
 		s.log.Skip(why.cause, "not started: "+why.detail)
 	}
 }

@@ -24,9 +24,9 @@ const (
 func (r *run) takeTurns(ctx context.Context, w *subject.World) {
 	r.checkpoint(ctx, w)
 	meeting := r.newHandOff()
-	for _, s := range r.seats {
+	for _, s := range r.sessions {
 		if r.mayStart(ctx, s) && meeting.admit(ctx, s) {
-			r.play(ctx, s, w, nil)
+			r.runSession(ctx, s, w, nil)
 			meeting.left(s)
 			r.checkpoint(ctx, w)
 		}
@@ -54,26 +54,26 @@ func (r *run) actAtOnce(ctx context.Context, w *subject.World) {
 	})
 
 	meeting := r.newHandOff()
-	seats := slices.Clone(r.seats)
+	sessions := slices.Clone(r.sessions)
 	if meeting.host != nil {
-		seats = slices.Insert(slices.DeleteFunc(seats, func(s *seat) bool { return s.Host }), 0, meeting.host)
+		sessions = slices.Insert(slices.DeleteFunc(sessions, func(s *session) bool { return s.Host }), 0, meeting.host)
 	}
-	together := seats[:min(len(seats), concurrencyOf(r.lab))]
+	together := sessions[:min(len(sessions), concurrencyOf(r.lab))]
 	if meeting.host != nil {
 		together = together[1:]
 	}
 	var arrivals sync.WaitGroup
 	arrivals.Add(len(together))
-	r.each(seats, func(s *seat) {
+	r.each(sessions, func(s *session) {
 		defer meeting.left(s)
-		var seated func()
+		var begun func()
 		if slices.Contains(together, s) {
 			arrived := sync.OnceFunc(arrivals.Done)
 			defer arrived()
-			seated = func() { arrived(); arrivals.Wait() }
+			begun = func() { arrived(); arrivals.Wait() }
 		}
 		if meeting.admit(ctx, s) && r.mayStart(ctx, s) {
-			r.play(ctx, s, w, seated)
+			r.runSession(ctx, s, w, begun)
 		}
 	})
 

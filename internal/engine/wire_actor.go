@@ -1,110 +1,91 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"time"
 
+	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/actor/agent"
-	"github.com/humanishtest/humanish/internal/actor/openai"
+	"github.com/humanishtest/humanish/internal/actor/llm"
 	"github.com/humanishtest/humanish/internal/actor/script"
 	"github.com/humanishtest/humanish/internal/budget"
-	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/labs"
 )
+
+// driverOf is the one place that turns a declared actor into a driver.
+func driverOf(declared labs.Actor, lab labs.Lab) (actor.Driver, error) {
+	switch a := declared.(type) {
+	case nil: // Validate allows it only in a lab that never runs
+		return actor.Plain(actor.Description{Kind: "synthetic", Payer: budget.Nobody()}, nil), nil
+	case labs.Steps:
+		return script.Driver(a), nil
+	case labs.Rule:
+		return actor.Rule(a), nil
+	case labs.Custom:
+		return actor.Custom(a), nil
+	case labs.OpenAI:
+		return llm.OpenAI(a, lab), nil
+	case labs.LocalAgent:
+		return agent.LocalDriver{Actor: a, Lab: lab}, nil
+	case labs.CodexExec:
+		return agent.TrialDriver{Actor: a}, nil
+	}
+	return nil, fmt.Errorf("the actor %T is unknown", declared)
+}
+
+// replayed describes the actor of every session in a replay.
+func replayed() actor.Description {
+	return actor.Description{Kind: "replay", Payer: budget.Nobody(), Finite: true}
+}
+
+// describeActors returns the actor of each participant of the roster.
+func describeActors(lab labs.Lab) ([]actor.Description, error) {
+	var actors []actor.Description
+	for _, p := range lab.Roster() {
+		driver, err := driverOf(p.Actor, lab)
+		if err != nil {
+			return nil, err
+		}
+		actors = append(actors, driver.Describe())
+	}
+	return actors, nil
+}
+
+func payersOf(actors []actor.Description) []budget.Payer {
+	payers := make([]budget.Payer, len(actors))
+	for i, a := range actors {
+		payers[i] = a.Payer
+	}
+	return payers
+}
 
 // checkActors refuses a live run whose actor lacks a key or a program.
 func (r *run) checkActors() error {
 	if r.mode != labs.ModeLive {
 		return nil
 	}
-	for _, s := range r.seats {
-		if a, ok := s.Actor.(labs.OpenAI); ok {
-			if err := openai.Check(a); err != nil {
-				return err
-			}
+	for _, s := range r.sessions {
+		keys, err := s.driver.Check()
+		if err != nil {
+			return err
+		}
+		for _, key := range keys {
+			r.redactor.Add("", key)
 		}
 	}
-	return r.admitAgents()
+	r.shareHostCodex()
+	return nil
 }
 
-// newProvider returns who decides a seat's turns, and sets what the loop must
-// know of it in s.config. The seat's surface is open, in s.config.Executor.
-func (r *run) newProvider(ctx context.Context, s *seat) (labs.Provider, error) {
+// openProvider returns who decides a session's turns.
+func (r *run) openProvider(ctx context.Context, s *session, executor labs.Executor) (labs.Provider, error) {
 	if r.mode == labs.ModeReplay {
 		return r.replayOf(s), nil
 	}
-	s.config.NeedsFrame = needsOf(s.Actor).Frame
-	switch a := s.Actor.(type) {
-	case labs.Steps:
-		s.config.Scripted = true
-		return script.New(a), nil
-	case labs.Rule:
-		return rule(a), nil
-	case labs.Custom:
-		p := s.Participant
-		p.StopWhen, p.Dwell = labs.Condition{}, labs.Dwell{} // they are hidden
-		return a.New(ctx, p)
-	case labs.OpenAI:
-		provider, err := openai.New(a, r.lab, s.Participant)
-		if err != nil {
-			return nil, err
-		}
-		a = provider.Config()
-		s.config.Acknowledge = a.Acknowledge
-		if b := &s.config.Bounds; a.Free { // a model on a CPU can take minutes over its first prompt
-			b.Turn, b.Closing = cmp.Or(b.Turn, 15*time.Minute), cmp.Or(b.Closing, 5*time.Minute)
-		}
-		s.opening.Settings = &bundle.ModelSettings{ReasoningEffort: a.ReasoningEffort, MaxOutputTokens: a.MaxOutputTokens}
-		return provider, nil
-	case labs.LocalAgent:
-		return agent.NewLocal(a, r.lab, s.Participant), nil
-	case labs.CodexExec:
-		return s.config.Executor.(*agent.Trial), nil
-	}
-	return nil, fmt.Errorf("there is no actor %T", s.Actor)
+	return s.driver.Open(ctx, actor.Session{Participant: withoutCriteria(s.Participant), Executor: executor})
 }
 
-type rule labs.Rule
-
-func (r rule) NextTurn(ctx context.Context, req labs.Request) (labs.Turn, error) { return r(ctx, req) }
-
-// needsOf returns what an actor must be shown. A rule is shown the outline too,
-// since it cannot say.
-func needsOf(a labs.Actor) labs.Needs {
-	switch a := a.(type) {
-	case labs.Rule:
-		return labs.Needs{Outline: true}
-	case labs.Custom:
-		return a.Needs
-	case labs.OpenAI:
-		return openai.Needs(a)
-	case labs.LocalAgent:
-		return labs.Needs{Outline: true}
-	}
-	return labs.Needs{}
-}
-
-// actorName returns the kind of actor and its model, for evidence and previews.
-func actorName(a labs.Actor, mode labs.Mode) (name, model string) {
-	if mode == labs.ModeReplay {
-		return "replay", ""
-	}
-	model, _ = budget.ModelOf(a)
-	switch a := a.(type) {
-	case labs.Steps:
-		return "script", model
-	case labs.Rule:
-		return "rule", model
-	case labs.Custom:
-		return "custom", model
-	case labs.OpenAI:
-		return string(cmp.Or(a.Mode, labs.OpenAIComputerUse)), model
-	case labs.LocalAgent:
-		return "local-agent", model
-	case labs.CodexExec:
-		return "codex-exec", model
-	}
-	return "synthetic", model
+func withoutCriteria(p labs.Participant) labs.Participant {
+	p.StopWhen, p.Dwell = labs.Condition{}, labs.Dwell{}
+	return p
 }

@@ -12,13 +12,13 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// openDesktop seats a participant at a desktop in the subject's sandbox or, if
+// openDesktop puts a participant at a desktop in the subject's sandbox or, if
 // the subject has none, in a sandbox of the desktop's own.
-func (r *run) openDesktop(ctx context.Context, s *seat) (labs.Executor, error) {
+func (r *run) openDesktop(ctx context.Context, s *session) (labs.Executor, error) {
 	screen, settings := s.Screen(), r.lab.Browser
 	options := desktop.Options{
 		Box: s.world.Box, Width: screen.Width, Height: screen.Height, Report: s.log.PageEvent,
-		URL: s.opening.URL, Origins: slices.Concat(settings.Origins, s.origins),
+		URL: s.entry, Origins: slices.Concat(settings.Origins, s.origins),
 		Browser: r.lab.Desktop.Browser, Camera: settings.Camera, GrantMedia: settings.GrantMedia,
 	}
 	if options.Box != nil {
@@ -41,23 +41,23 @@ func (r *run) openDesktop(ctx context.Context, s *seat) (labs.Executor, error) {
 	if screen.Scale != 1 || screen.Mobile || screen.Touch || screen.UserAgent != "" {
 		r.bundle.Warn(s.ID + ": a desktop has the device's size, but not its pixel ratio, touch or user agent")
 	}
-	session, err := desktop.Open(ctx, options)
+	opened, err := desktop.Open(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	r.recordDesktop(s, session)
-	return session, nil
+	r.recordDesktop(s, opened)
+	return opened, nil
 }
 
-func (r *run) recordDesktop(s *seat, session *desktop.Session) {
-	if session.Browser != "" {
+func (r *run) recordDesktop(s *session, opened *desktop.Session) {
+	if opened.Browser != "" {
 		hosted, _ := sandboxOf(r.lab).(labs.E2B)
-		r.bundle.Desktop(hosted.Template, &bundle.DesktopBrowser{Requested: cmp.Or(r.lab.Desktop.Browser, "default"), Resolved: session.Browser})
+		r.bundle.Desktop(hosted.Template, &bundle.DesktopBrowser{Requested: cmp.Or(r.lab.Desktop.Browser, "default"), Resolved: opened.Browser})
 	}
-	measured := session.Geometry
+	measured := opened.Geometry
 	content := cmp.Or(measured.Viewport, measured.Window)
 	s.log.Geometry(bundle.Geometry{
-		Width: content.Width, Height: content.Height, Scale: 1, Browser: session.Browser,
+		Width: content.Width, Height: content.Height, Scale: 1, Browser: opened.Browser,
 		FrameWidth: measured.Screen.Width, FrameHeight: measured.Screen.Height, FrameScale: 1,
 	})
 }

@@ -69,7 +69,7 @@ func (r *run) newLedger() *sandbox.Ledger {
 
 // provisioning returns what a source needs to put a subject into a sandbox.
 func (r *run) provisioning() provision.Options {
-	options := provision.Options{Backend: r.sandboxes, Project: r.project.Root, Base: r.project.Root, Worlds: len(r.seats), Redactor: r.redactor}
+	options := provision.Options{Backend: r.sandboxes, Project: r.project.Root, Base: r.project.Root, Worlds: len(r.sessions), Redactor: r.redactor}
 	if r.opts.Dir == "" && r.lab.File() == "" {
 		options.Base, _ = filepath.Abs(".") // a test's paths start at its package
 	}

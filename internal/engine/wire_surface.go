@@ -33,9 +33,8 @@ func (r *run) checkSurface() error {
 	return nil
 }
 
-// openSurface opens what a participant drives, and sets what the loop must
-// know of it in s.config. The context ends when it returns.
-func (r *run) openSurface(ctx context.Context, s *seat) (labs.Executor, error) {
+// openSurface opens what a participant drives. The context ends when it returns.
+func (r *run) openSurface(ctx context.Context, s *session) (labs.Executor, error) {
 	switch kind := surfaceOf(r.lab); kind {
 	case bundle.SurfaceBrowser:
 		return r.openBrowser(ctx, s)

@@ -16,16 +16,15 @@ import (
 )
 
 // openTerminal opens the surface of a command-line subject.
-func (r *run) openTerminal(ctx context.Context, s *seat) (labs.Executor, error) {
-	s.config.Screens = true
+func (r *run) openTerminal(ctx context.Context, s *session) (labs.Executor, error) {
 	if product, ok := r.lab.Subject.(labs.Product); ok {
 		return r.openTrial(ctx, s, product)
 	}
 	return terminal.Open(ctx, s.world.Box, r.terminalOptions(s))
 }
 
-// terminalOptions describes a Terminal subject's program in a seat's world.
-func (r *run) terminalOptions(s *seat) terminal.Options {
+// terminalOptions describes a Terminal subject's program in a session's world.
+func (r *run) terminalOptions(s *session) terminal.Options {
 	t := r.lab.Subject.(labs.Terminal)
 	opts := terminal.Options{
 		Dir: vars.ExpandMap(t.Dir, s.world.Vars), Env: r.source.(provision.Program).Env(s.world),
@@ -37,24 +36,13 @@ func (r *run) terminalOptions(s *seat) terminal.Options {
 	return opts
 }
 
-// admitAgents refuses an agent that cannot start, learns the keys of the others,
-// and lets a bubblewrap sandbox see this machine's codex.
-func (r *run) admitAgents() error {
-	for _, p := range r.lab.Roster() {
-		keys, err := agent.Check(p.Actor)
-		if err != nil {
-			return err
-		}
-		for _, key := range keys {
-			r.redactor.Add("", key)
-		}
-	}
+// shareHostCodex lets a bubblewrap sandbox see this machine's codex.
+func (r *run) shareHostCodex() {
 	if _, paths := r.hostCodex(); len(paths) > 0 {
 		box, _ := r.lab.Sandbox.(labs.Bubblewrap)
 		box.ReadOnly = slices.Concat(box.ReadOnly, paths)
 		r.lab.Sandbox = box
 	}
-	return nil
 }
 
 // hostCodex returns this machine's codex, if the lab's agents can run it.
@@ -66,21 +54,19 @@ func (r *run) hostCodex() (program string, paths []string) {
 	return "", nil
 }
 
-// openTrial seats an agent, which is its session's provider as well. This is the
+// openTrial starts an agent, which is its session's provider as well. This is the
 // only place from which a model's key can enter a sandbox.
-func (r *run) openTrial(ctx context.Context, s *seat, product labs.Product) (*agent.Trial, error) {
+func (r *run) openTrial(ctx context.Context, s *session, product labs.Product) (*agent.Trial, error) {
 	opts := agent.TrialOptions{
-		Actor: s.Actor.(labs.CodexExec), Product: product, Caps: r.lab.Caps,
+		Actor: s.driver.(agent.TrialDriver).Actor, Product: product, Caps: r.lab.Caps,
 		Env: r.source.(provision.Program).Env(s.world), Redactor: r.redactor, Report: s.log.PageEvent,
 	}
 	opts.Program, _ = r.hostCodex()
-	model, _ := budget.ModelOf(s.Actor)
-	opts.Price, _ = budget.Lookup(model, r.lab.Rates) // the caps that an agent needs are refused without one
+	opts.Price, _ = budget.Lookup(s.actor.Model, r.lab.Rates) // the caps that an agent needs are refused without one
 	trial, err := agent.OpenTrial(ctx, s.world.Box, opts)
 	if err != nil {
 		return nil, err
 	}
-	s.config.Autonomous = true
 	s.after = append(s.after, func() {
 		r.release(ctx, "the sandbox of "+s.id, func(ctx context.Context) error { return r.settleTrial(ctx, s, trial) })
 	})
@@ -88,8 +74,8 @@ func (r *run) openTrial(ctx context.Context, s *seat, product labs.Product) (*ag
 }
 
 // settleTrial releases an agent's sandbox, so that its ledgers can say so.
-func (r *run) settleTrial(ctx context.Context, s *seat, trial *agent.Trial) error {
-	cost := labs.Cost{Estimate: labs.USD(0), Complete: true}
+func (r *run) settleTrial(ctx context.Context, s *session, trial *agent.Trial) error {
+	cost := budget.Total()
 	if s.meter != nil {
 		cost = s.meter.Account().Estimate().Cost()
 	}
@@ -99,8 +85,8 @@ func (r *run) settleTrial(ctx context.Context, s *seat, trial *agent.Trial) erro
 		return fmt.Errorf("the agent's ledgers: %w", err)
 	}
 	account, _ := json.MarshalIndent(evidence.Ledgers, "", "  ")
-	r.bundle.Attach(ledgers.Path(ledgers.File, s.id, len(r.seats)), append(account, '\n'))
-	r.bundle.Attach(ledgers.Path(ledgers.TranscriptFile, s.id, len(r.seats)), evidence.Transcript)
-	r.bundle.Attach(ledgers.Path(ledgers.EventsFile, s.id, len(r.seats)), evidence.Events)
+	r.bundle.Attach(ledgers.Path(ledgers.File, s.id, len(r.sessions)), append(account, '\n'))
+	r.bundle.Attach(ledgers.Path(ledgers.TranscriptFile, s.id, len(r.sessions)), evidence.Transcript)
+	r.bundle.Attach(ledgers.Path(ledgers.EventsFile, s.id, len(r.sessions)), evidence.Events)
 	return released
 }

@@ -21,8 +21,8 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// inWorld opens a world for some seats, calls use if it opened, and closes it.
-func (r *run) inWorld(ctx context.Context, id string, seats []*seat, use func(*subject.World)) {
+// inWorld opens a world for some sessions, calls use if it opened, and closes it.
+func (r *run) inWorld(ctx context.Context, id string, sessions []*session, use func(*subject.World)) {
 	var failed atomic.Bool
 	failed.Store(true)
 	w := &subject.World{
@@ -36,11 +36,11 @@ func (r *run) inWorld(ctx context.Context, id string, seats []*seat, use func(*s
 	defer r.closeAll(ctx, "the world of "+id, w.World)
 
 	r.bundle.Event(bundle.Info, "subject.start.started", "Starting the world of "+id+".")
-	if err := r.openWorld(ctx, w, seats); err != nil {
+	if err := r.openWorld(ctx, w, sessions); err != nil {
 		r.fail(fmt.Errorf("the subject did not start for %s: %w", id, err))
 		why := halt{labs.CauseSessionError, "the subject did not start"}
 		r.halt(why)
-		skip(seats, why)
+		skip(sessions, why)
 		return
 	}
 	r.bundle.Event(bundle.Info, "subject.start.completed", "The world of "+id+" is ready.")
@@ -49,19 +49,19 @@ func (r *run) inWorld(ctx context.Context, id string, seats []*seat, use func(*s
 	if err := w.Health(); err != nil && ctx.Err() == nil {
 		r.fail(err)
 	}
-	failed.Store(slices.ContainsFunc(seats, func(s *seat) bool { return !s.succeeded() }))
+	failed.Store(slices.ContainsFunc(sessions, func(s *session) bool { return !s.reachedGoal() }))
 }
 
-func (r *run) openWorld(ctx context.Context, w *subject.World, seats []*seat) error {
+func (r *run) openWorld(ctx context.Context, w *subject.World, sessions []*session) error {
 	source := r.source
-	if target := seats[0].Target; target != "" {
+	if target := sessions[0].Target; target != "" {
 		source = host.URL(target)
 	}
 	// A source honours its context, and is waited for: whatever it acquires must
 	// be registered before the world is closed.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	return r.withMail(ctx, source, w, seats)
+	return r.withMail(ctx, source, w, sessions)
 }
 
 // clientOf returns World.Client, which goes into the world's sandbox if it has one.
@@ -96,7 +96,7 @@ func (r *run) closeAll(ctx context.Context, what string, w *labs.World) {
 func uniqueWord() string { return "u" + strings.ToLower(rand.Text()[:9]) }
 
 // entryOf returns the address at which a participant starts, if it has one.
-func entryOf(s *seat) (string, error) {
+func entryOf(s *session) (string, error) {
 	entry := cmp.Or(s.world.Entry, s.world.URL)
 	if s.Entry == "" || entry == "" {
 		return entry, nil

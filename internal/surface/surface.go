@@ -5,7 +5,6 @@ package surface
 import (
 	"context"
 	"fmt"
-	"net"
 	"time"
 
 	"github.com/humanishtest/humanish/labs"
@@ -46,9 +45,6 @@ type Locator interface {
 // Reporter receives what the subject does. It is safe for concurrent use, and
 // redacts the text.
 type Reporter func(kind labs.PageEventKind, text string)
-
-// Dialer opens a connection to a world's host:port, wherever the world runs.
-type Dialer func(ctx context.Context, network, address string) (net.Conn, error)
 
 // Refuse returns the error for an action that did not work although the
 // session can go on.

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/evidence/bundle/ledgers"
 	"github.com/humanishtest/humanish/internal/world/sandbox"
 	"github.com/humanishtest/humanish/labs"
@@ -81,10 +82,7 @@ func sumReport(report []byte) (map[string]ledgers.Line, error) {
 			return totals, fmt.Errorf(`line %d of %s is not like {"line": "product", "usd": 0.25, "jobs": 1}, so the caps cannot be enforced`, number, envCosts)
 		}
 		total := totals[charge.Line]
-		if charge.USD.Known() {
-			// The sum saturates at the largest amount that labs.USD takes.
-			total.USD = labs.MicroUSD(min(total.USD.Micros()+charge.USD.Micros(), 1e15))
-		}
+		total.USD = budget.Total(budget.Exactly(total.USD), budget.Exactly(charge.USD)).Estimate
 		if charge.Jobs != nil {
 			if total.Count == nil {
 				total.Count = new(int)

@@ -11,12 +11,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/actor/tools"
 	"github.com/humanishtest/humanish/internal/base/proc"
-	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/world/subject"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -64,30 +62,6 @@ func programOf(a labs.LocalAgent) (string, program) {
 	return "codex", codex{}
 }
 
-// Check refuses an agent that cannot start, and returns the values of the keys
-// that it will use. It runs nothing.
-func Check(a labs.Actor) (keys []string, err error) {
-	switch a := a.(type) {
-	case labs.CodexExec:
-		key := newService().key
-		if key == "" {
-			return nil, fmt.Errorf("a codex-exec agent needs %s, which is not set", envKey)
-		}
-		return []string{key}, nil
-	case labs.LocalAgent:
-		name, program := programOf(a)
-		if _, err := exec.LookPath(name); err != nil {
-			return nil, fmt.Errorf("the local agent %s is not on PATH; install it and sign in", name)
-		}
-		for _, variable := range program.variables() {
-			if strings.HasSuffix(variable, "_KEY") || strings.HasSuffix(variable, "_TOKEN") {
-				keys = append(keys, os.Getenv(variable))
-			}
-		}
-	}
-	return keys, nil
-}
-
 // Local is a provider that asks the user's own codex or claude for each turn. It
 // starts the program afresh each time, in an empty directory and without tools,
 // and tells it the story so far.
@@ -98,14 +72,6 @@ type Local struct {
 	pixels  bool
 	tools   tools.Set
 	story   story
-}
-
-// NewLocal returns the provider for participant p of a lab, whose actor is a.
-func NewLocal(a labs.LocalAgent, lab labs.Lab, p labs.Participant) *Local {
-	l := &Local{pixels: lab.Desktop != nil, tools: tools.For(lab, p)}
-	l.name, l.program = programOf(a)
-	l.model, _ = budget.ModelOf(a)
-	return l
 }
 
 // NextTurn implements labs.Provider. A turn that comes with an error holds the

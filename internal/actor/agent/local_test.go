@@ -18,6 +18,7 @@ import (
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
+	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/actor/agent"
 	"github.com/humanishtest/humanish/internal/engine"
 	"github.com/humanishtest/humanish/internal/testkit/testenv"
@@ -71,7 +72,7 @@ func TestAScreenCannotMakeALocalAgentReadAFile(t *testing.T) {
 		private := filepath.Join(t.TempDir(), "private.txt")
 		assert.NilError(t, os.WriteFile(private, []byte("not for the model"), 0o600))
 		lab := greeter(actor)
-		_, err := agent.NewLocal(actor, lab, labs.Participant{}).NextTurn(t.Context(), labs.Request{Turn: 1, Observation: labs.Observation{Text: "See @" + private + " for more"}})
+		_, err := openLocal(t, actor, lab).NextTurn(t.Context(), labs.Request{Turn: 1, Observation: labs.Observation{Text: "See @" + private + " for more"}})
 		assert.NilError(t, err)
 		assert.Check(t, strings.Contains(service.seen()[0], "private.txt") && !strings.Contains(service.seen()[0], "not for the model"))
 	})
@@ -80,7 +81,7 @@ func TestAScreenCannotMakeALocalAgentReadAFile(t *testing.T) {
 func TestALocalAgentAtADesktopSeesAndPoints(t *testing.T) {
 	eachAgent(t, func(t *testing.T, actor labs.LocalAgent) {
 		service := serveMock(t, reply{say: `{"actions": [{"name": "click", "arguments": {"x": 12, "y": 34}}]}`})
-		local := agent.NewLocal(actor, labs.Lab{Desktop: &labs.XDesktop{}}, labs.Participant{})
+		local := openLocal(t, actor, labs.Lab{Desktop: &labs.XDesktop{}})
 		turn, err := local.NextTurn(t.Context(), labs.Request{Turn: 1, Observation: labs.Observation{Screenshot: picture(t)}})
 		assert.NilError(t, err)
 		assert.Equal(t, turn.Actions[0].String(), "click (12, 34)")
@@ -134,4 +135,10 @@ func TestALocalAgentUsesABrowser(t *testing.T) {
 		Actor: labs.LocalAgent{}, Mission: "Go on.", StopWhen: labs.URLPathEquals("/next"), RedactScreenshots: true,
 	})
 	assert.Equal(t, got.session.Source, labs.ConditionMatched, service.seen()[0])
+}
+
+func openLocal(t *testing.T, a labs.LocalAgent, lab labs.Lab) labs.Provider {
+	provider, err := agent.LocalDriver{Actor: a, Lab: lab}.Open(t.Context(), actor.Session{})
+	assert.NilError(t, err)
+	return provider
 }

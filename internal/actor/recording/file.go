@@ -146,7 +146,11 @@ func (f File) check() error {
 func (f File) Encode() []byte {
 	var actors, journeys []string
 	for _, j := range f.Journeys {
-		actors = withActors(actors, j.Actors...)
+		for _, actor := range j.Actors {
+			if !slices.Contains(actors, actor) {
+				actors = append(actors, actor)
+			}
+		}
 		steps := make([]string, len(j.Steps))
 		for i, step := range j.Steps {
 			steps[i] = inline(step)

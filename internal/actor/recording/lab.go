@@ -67,7 +67,9 @@ func (f File) Current(lab labs.Lab, p labs.Participant) (Journey, bool) {
 // Found is a way that a session of a live run found to its goal.
 type Found struct {
 	Participant string
-	Steps       []Step
+	// Actor says who found it, for the header.
+	Actor string
+	Steps []Step
 	// Healed is set if the session began by replaying the participant's journey,
 	// and Intact if that took it all the way.
 	Healed, Intact bool
@@ -106,7 +108,9 @@ func (f File) Update(lab labs.Lab, found []Found, failed bool) (updated File, no
 			if way.Healed {
 				j.Actors = old.Actors
 			}
-			j.Actors = withActors(j.Actors, Describe(p.Actor))
+			if !slices.Contains(j.Actors, way.Actor) {
+				j.Actors = append(slices.Clip(j.Actors), way.Actor)
+			}
 			updated.Journeys = append(updated.Journeys, j)
 		default:
 			if had {

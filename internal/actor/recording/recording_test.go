@@ -19,6 +19,8 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
+const scripted = "labs.Script (fixed steps, no model)"
+
 func lab() labs.Lab {
 	return labs.Lab{
 		ID: "checkout", Mission: "Buy the blue mug.", Actor: labs.Script(),
@@ -41,7 +43,7 @@ func clicks(t testing.TB, participant string, names ...string) recording.Found {
 	for _, name := range names {
 		actions = append(actions, labs.Click(labs.Button(name)))
 	}
-	return recording.Found{Participant: participant, Steps: steps(t, actions...)}
+	return recording.Found{Participant: participant, Actor: scripted, Steps: steps(t, actions...)}
 }
 
 // everyKind uses each field of an action that a file can hold.
@@ -61,7 +63,7 @@ func everyKind() []labs.Action {
 }
 
 func sample(t testing.TB) recording.File {
-	f, _ := recording.File{}.Update(lab(), []recording.Found{{Participant: "first", Steps: steps(t, everyKind()...)}, clicks(t, "second")}, false)
+	f, _ := recording.File{}.Update(lab(), []recording.Found{{Participant: "first", Actor: scripted, Steps: steps(t, everyKind()...)}, clicks(t, "second")}, false)
 	return f
 }
 
@@ -284,14 +286,6 @@ func TestUpdate(t *testing.T) {
 			assert.Equal(t, len(notes), c.notes, "%q", notes)
 		})
 	}
-}
-
-func TestAnActorIsNamedForWhatItIs(t *testing.T) {
-	t.Setenv("OPENAI_BASE_URL", "")
-	model := labs.OpenAI{Model: "gpt-5.6-sol"}
-	assert.Equal(t, recording.Describe(model), "openai-computer-use (gpt-5.6-sol)")
-	t.Setenv("OPENAI_BASE_URL", "http://127.0.0.1:4711/v1")
-	assert.Equal(t, recording.Describe(model), "openai-computer-use (a server that is not OpenAI's, asked for gpt-5.6-sol)")
 }
 
 func BenchmarkReadLongJourney(b *testing.B) {

@@ -42,9 +42,13 @@ func clickAt(x, y int) labs.Action { return labs.Action{Kind: labs.ActionClick, 
 func tempRecording(t *testing.T) string { return filepath.Join(t.TempDir(), "journeys.json") }
 
 func try(t *testing.T, lab labs.Lab, mode labs.Mode) (*labs.Result, error) {
-	options := engine.Options{Dir: t.TempDir(), Mode: mode, Armed: mode == labs.ModeLive}
+	return tryWithin(t, lab, mode, 0)
+}
+
+func tryWithin(t *testing.T, lab labs.Lab, mode labs.Mode, wait time.Duration) (*labs.Result, error) {
+	options := engine.Options{Dir: t.TempDir(), Mode: mode, Armed: mode == labs.ModeLive, Bounds: loop.Bounds{Wait: wait}}
 	if lab.Executor != nil { // it has nothing to wait for
-		options.Bounds = loop.Bounds{Replayed: time.Millisecond}
+		options.Bounds = loop.Bounds{Wait: time.Millisecond}
 	}
 	return engine.Run(t.Context(), lab, options)
 }
@@ -70,7 +74,8 @@ func reach(t *testing.T, lab labs.Lab, mode labs.Mode) *labs.Result {
 // diverge replays a lab whose one participant must fail, and say all of want.
 func diverge(t *testing.T, lab labs.Lab, want ...string) labs.ParticipantResult {
 	t.Helper()
-	result := run(t, lab, labs.ModeReplay)
+	result, err := tryWithin(t, lab, labs.ModeReplay, 2*time.Second)
+	assert.NilError(t, err)
 	p := result.Participants[0]
 	assert.Assert(t, p.Reason == labs.StepFailed && !p.Completed(), "%s: %s\n%s", p.Reason, p.Detail, contents(lab))
 	assert.Equal(t, result.Verdict, labs.VerdictFail)

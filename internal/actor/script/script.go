@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/humanishtest/humanish/internal/actor"
+	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -15,8 +16,11 @@ type Provider struct {
 	taken int
 }
 
-// New returns a provider for one session.
-func New(steps []labs.Action) *Provider { return &Provider{steps: steps} }
+// Driver returns the driver of a script.
+func Driver(steps labs.Steps) actor.Driver {
+	d := actor.Description{Kind: "script", Origin: "labs.Script (fixed steps, no model)", Payer: budget.Nobody(), Script: steps, Finite: true}
+	return actor.Plain(d, func(context.Context, actor.Session) (labs.Provider, error) { return &Provider{steps: steps}, nil })
+}
 
 // NextTurn implements labs.Provider.
 func (p *Provider) NextTurn(_ context.Context, req labs.Request) (labs.Turn, error) {

@@ -10,7 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
-	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -124,17 +124,7 @@ func (m *model) runList(lab Lab) []string {
 	return m.list(rows, at)
 }
 
-func (r run) state() string {
-	switch {
-	case r.phase != bundle.Finished:
-		return string(r.phase)
-	case r.Verdict == labs.VerdictPlanned:
-		return "planned"
-	case r.Verdict == labs.VerdictPass && slices.ContainsFunc(r.Participants, func(p labs.ParticipantResult) bool { return !p.ReachedGoal() }):
-		return "pass, unconfirmed"
-	}
-	return string(r.Verdict)
-}
+func (r run) state() string { return strings.ToLower(words.Verdict(r.Result, r.phase, nil).Text) }
 
 func (r run) outcomes() string { return strings.TrimPrefix(r.Summary, string(r.phase)+": ") }
 
@@ -148,7 +138,7 @@ func (m *model) runLines() []string {
 		rows = append(rows, []string{"Grade", string(r.Grade)})
 	}
 	if r.phase == bundle.Finished && r.Mode != labs.ModeDryRun {
-		rows = append(rows, []string{"Cost", review.CostInWords(r.Cost)})
+		rows = append(rows, []string{"Cost", words.Cost(r.Cost)})
 	}
 	lines := append(columns(rows), m.wrapped(r.Fault)...)
 	for _, p := range r.Participants {

@@ -100,7 +100,7 @@ func (s *session) attempt(ctx context.Context, action labs.Action, replayed bool
 // mailed link does, has as long as the action's target would.
 func (s *session) expand(ctx context.Context, a labs.Action) (labs.Action, error) {
 	late := func(name string) (string, bool, error) {
-		ctx, cancel := context.WithTimeout(ctx, cmp.Or(a.Wait, surface.DefaultWait))
+		ctx, cancel := context.WithTimeout(ctx, cmp.Or(a.Wait, s.Bounds.Wait))
 		defer cancel()
 		return s.Vars(ctx, name)
 	}
@@ -135,7 +135,7 @@ func (s *session) identify(ctx context.Context, a labs.Action) (labs.Action, err
 }
 
 func (s *session) perform(ctx context.Context, a labs.Action) error {
-	wait := cmp.Or(a.Wait, surface.DefaultWait)
+	wait := cmp.Or(a.Wait, s.Bounds.Wait)
 	if a.Kind == labs.ActionWaitUntil {
 		if a.Until.IsZero() {
 			return surface.Refuse("there is no condition to wait for")
@@ -144,6 +144,9 @@ func (s *session) perform(ctx context.Context, a labs.Action) error {
 			m, err := s.evaluate(ctx, a.Until, o)
 			return m.Holds, err
 		})
+	}
+	if wait != surface.DefaultWait && !isIdle(a) {
+		a.Wait = wait
 	}
 	if !a.MustChange {
 		return s.execute(ctx, a)

@@ -125,7 +125,7 @@ func (s *session) approve(checks []labs.SafetyCheck) *Ending {
 	s.approved = checks
 	var refused []string
 	for _, check := range checks {
-		allowed := check.Code != "" && slices.Contains(s.Acknowledge, check.Code)
+		allowed := check.Code != "" && slices.Contains(s.Actor.Acknowledge, check.Code)
 		s.approval(check, allowed)
 		if !allowed {
 			refused = append(refused, check.Code)

@@ -32,6 +32,8 @@ type Config struct {
 	World    *labs.World
 	Executor labs.Executor
 	Provider labs.Provider
+	// Actor describes the provider or, if there is one, the healer.
+	Actor actor.Description
 	// Healer, if set, takes over where a Provider that replays no longer fits.
 	Healer labs.Provider
 	// Vars gives the secrets and variables that actions may name.
@@ -43,16 +45,8 @@ type Config struct {
 
 	// SetUp is performed before the first observation.
 	SetUp []labs.Action
-	// NeedsFrame makes an observation without a screenshot a harness fault.
-	NeedsFrame bool
 	// Screens stores each observation's text as evidence, for a terminal.
 	Screens bool
-	// Scripted turns the backstops off: the steps are finite, and may repeat.
-	Scripted bool
-	// Autonomous ends a provider that is done with labs.TurnCompleted.
-	Autonomous bool
-	// Acknowledge lists the safety checks that may be acknowledged, by code.
-	Acknowledge []string
 	// Identify collects the journey, for a recording.
 	Identify bool
 
@@ -68,19 +62,22 @@ type Bounds struct {
 	Turn, Observe, Idle, Closing time.Duration
 	// Late is how long criteria that do not hold are watched once a participant is done.
 	Late time.Duration
-	// Replayed is the same once a recorded journey has ended.
-	Replayed time.Duration
+	// Wait replaces surface.DefaultWait: for an action that sets no bound, and
+	// for the criteria once a recorded journey has ended.
+	Wait time.Duration
 }
 
-func (b Bounds) orDefaults() Bounds {
+func (b Bounds) orDefaults(slow bool) Bounds {
+	if slow {
+		b.Turn, b.Closing = cmp.Or(b.Turn, 15*time.Minute), cmp.Or(b.Closing, 5*time.Minute)
+	}
 	return Bounds{
 		Turn:    cmp.Or(b.Turn, 180*time.Second),
 		Observe: cmp.Or(b.Observe, time.Minute),
 		Idle:    cmp.Or(b.Idle, time.Minute),
 		Closing: cmp.Or(b.Closing, 30*time.Second),
 		Late:    cmp.Or(b.Late, 2*time.Second),
-
-		Replayed: cmp.Or(b.Replayed, surface.DefaultWait),
+		Wait:    cmp.Or(b.Wait, surface.DefaultWait),
 	}
 }
 
@@ -126,7 +123,7 @@ type session struct {
 
 // Run runs a session to its end, and closes its log.
 func Run(ctx context.Context, config Config) Outcome {
-	config.Bounds = config.Bounds.orDefaults()
+	config.Bounds = config.Bounds.orDefaults(config.Actor.Slow)
 	s := &session{Config: config}
 	s.declareCriteria()
 	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, fmt.Errorf("%w after %s", ErrTimeLimit, s.Timeout))
@@ -179,7 +176,7 @@ func (s *session) step(ctx context.Context) *Ending {
 	if end := s.pass(ctx); end != nil {
 		return end
 	}
-	if s.Scripted {
+	if s.Actor.Finite {
 		s.streaks.key = progressKey(s.seen)
 		return nil
 	}
@@ -206,7 +203,7 @@ func (s *session) finish(ctx context.Context, turn labs.Turn) *Ending {
 	switch {
 	case s.out.Declared == labs.OutcomeNotReached:
 		return &Ending{Reason: labs.GaveUp, Detail: "the participant said that it did not reach the goal"}
-	case s.Autonomous:
+	case s.Actor.Autonomous:
 		return &Ending{Reason: labs.TurnCompleted, Detail: "the agent finished"}
 	case s.out.Declared == labs.OutcomeBlocked:
 		return &Ending{Reason: labs.GoalSatisfied, Detail: "the participant said that it was blocked"}

@@ -38,7 +38,7 @@ func (s *session) look(ctx context.Context, name string) *Ending {
 	if err != nil {
 		return s.failed(ctx, labs.ActorError, "the executor", fmt.Errorf("observe: %w", err))
 	}
-	if s.NeedsFrame && len(seen.Screenshot) == 0 {
+	if s.Actor.Needs.Frame && len(seen.Screenshot) == 0 {
 		return &Ending{Reason: labs.HarnessError, Detail: "the actor needs a screenshot, and the executor gave none"}
 	}
 	if len(s.seen.Notices) > 0 {

@@ -31,7 +31,7 @@ func (s *session) replay(ctx context.Context, journey actor.Replayer) *Ending {
 // finishReplay waits for the hidden criteria. A recording has no word of its
 // own to give, so nothing else can make it pass.
 func (s *session) finishReplay(ctx context.Context, journey actor.Replayer) *Ending {
-	if end := s.lastLook(ctx, s.Bounds.Replayed); end != nil {
+	if end := s.lastLook(ctx, s.Bounds.Wait); end != nil {
 		return end
 	}
 	unmet := s.unmet()
@@ -60,7 +60,7 @@ func (s *session) confirmReplay(ctx context.Context, end *Ending) *Ending {
 	}
 	if slices.ContainsFunc(s.out.Tasks, pending) {
 		var broken *Ending
-		if _, err := s.watch(ctx, s.Bounds.Replayed, func(o labs.Observation) (bool, error) {
+		if _, err := s.watch(ctx, s.Bounds.Wait, func(o labs.Observation) (bool, error) {
 			broken = s.updateTasks(ctx, o)
 			return broken != nil || !slices.ContainsFunc(s.out.Tasks, pending), nil
 		}); err != nil {

@@ -146,7 +146,7 @@ type DesktopCost struct {
 // from lines for what is not a model. A session that never began costs nothing.
 func Summarize(r *Run, others []CostLine) *CostSummary {
 	c := &CostSummary{
-		Schema: "humanish.run-cost-summary.v1", Currency: "usd", FullyEstimated: true,
+		Schema: "humanish.run-cost-summary.v1", Currency: "usd",
 		Note: "An estimate from reported usage and dated rates; it is not an invoice.",
 	}
 	for i := range r.Streams {
@@ -157,19 +157,21 @@ func Summarize(r *Run, others []CostLine) *CostSummary {
 		c.Lines = []CostLine{{Kind: CostModel, USD: labs.USD(0), RatesAsOf: new(r.CreatedAt.Format(time.DateOnly)), Source: sourceFree}}
 	}
 	var minutes float64
+	var parts []labs.Cost
 	for _, line := range c.Lines {
 		if line.Desktop != nil {
 			minutes += line.Desktop.Minutes
 			c.DesktopMinutes = &minutes
 		}
-		if !line.USD.Known() {
-			c.FullyEstimated = false
-			continue
+		part := budget.Exactly(line.USD)
+		if part.Complete && line.RatesAsOf != nil {
+			part.RatesAsOf = *line.RatesAsOf
 		}
-		c.Total = labs.MicroUSD(c.Total.Micros() + line.USD.Micros())
-		if line.RatesAsOf != nil && (c.RatesAsOf == nil || *line.RatesAsOf < *c.RatesAsOf) {
-			c.RatesAsOf = line.RatesAsOf
-		}
+		parts = append(parts, part)
+	}
+	total := budget.Total(parts...)
+	if c.Total, c.FullyEstimated = total.Estimate, total.Complete; total.RatesAsOf != "" {
+		c.RatesAsOf = &total.RatesAsOf
 	}
 	return c
 }
@@ -190,4 +192,15 @@ func (c *CostSummary) addSession(s *Stream) {
 	if !e.USD.Known() || e.Reason != "" {
 		c.Lines = append(c.Lines, CostLine{Kind: CostModel, LaneID: s.LaneID, ModelID: e.ModelID, Reason: cmp.Or(e.Reason, budget.ReasonNoUsage)})
 	}
+}
+
+// ModelCost sums what the models of the sessions that began have cost.
+func (r *Run) ModelCost() labs.Cost {
+	var parts []labs.Cost
+	for _, s := range r.Streams {
+		if s.Actor != nil {
+			parts = append(parts, s.Actor.EstimatedCost.Cost())
+		}
+	}
+	return budget.Total(parts...)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/humanishtest/humanish/internal/budget"
+	"github.com/humanishtest/humanish/internal/evidence/judge"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -57,6 +58,7 @@ func (s *Session) End(e Ending) {
 		t.DurationMs = float64(t.CompletedAt.Sub(t.StartedAt).Milliseconds())
 		stream.UI.ActorStatus = t.Status
 		w.run.setStatus(s.index, t.Status, detail, t.CompletedAt)
+		stream.Answer = new(w.run.Judge(stream))
 		level := Warn
 		if t.Status == labs.StatusPassed {
 			level = Info
@@ -64,6 +66,13 @@ func (s *Session) End(e Ending) {
 		w.event(level, "session."+string(e.Reason), string(t.Status)+": "+detail, stream)
 		s.journalState()
 	})
+}
+
+// Answer returns the judge's answer, or the zero value until the session has ended.
+func (s *Session) Answer() judge.Answer {
+	s.w.mu.Lock()
+	defer s.w.mu.Unlock()
+	return *cmp.Or(s.stream().Answer, &judge.Answer{})
 }
 
 // settleStopWhen keeps the criterion's result and its notice in agreement.
@@ -131,6 +140,7 @@ func (s *Session) Skip(cause labs.StopCause, detail string) {
 		if stream := s.stream(); stream.Status == StatusQueued {
 			stream.Skipped = &Skip{cause, detail}
 			s.w.run.setStatus(s.index, labs.StatusBlocked, detail, s.w.now())
+			stream.Answer = new(s.w.run.Judge(stream))
 			s.w.event(Warn, "session.blocked", detail, stream)
 			s.journalState()
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/evidence/judge"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -26,13 +27,12 @@ type Plan struct {
 }
 
 // SeatOf returns what a lab declares of a participant's session. The caller
-// adds Surface, Actor, Model and Traits, and changes ID under Repeat.
+// adds Surface, Actor, Model, Agent and Traits, and changes ID under Repeat.
 func SeatOf(lab labs.Lab, p labs.Participant) Seat {
 	s := Seat{
 		ID: p.ID, Declared: p.ID, Persona: p.Persona.ID, PersonaName: p.Persona.Name, Instruction: p.Instruction,
 		Device: p.Device, Limits: LimitsOf(p.Limits), Tags: p.Tags, StopWhen: p.StopWhen.String(),
 	}
-	_, s.Agent = p.Actor.(labs.CodexExec)
 	for _, t := range lab.Tasks {
 		s.Tasks = append(s.Tasks, Task{t.ID, t.Goal, t.Success.String()})
 	}
@@ -77,7 +77,7 @@ func (w *Writer) draft(id, root string, at time.Time) *Run {
 		Review:    Review{Schema: ReviewSchema, Verdict: labs.VerdictPlanned, Summary: "The run has not ended.", Gaps: []string{}},
 		Lab:       w.labRef(root),
 		Subject:   &Subject{Source: SourceAppURL, State: State{Provenance: StateUndeclared}},
-		Producer:  producer, Manifest: ManifestFile, Warnings: w.texts(plan.Warnings),
+		Producer:  producer, Manifest: ManifestFile, Rules: judge.Current, Warnings: w.texts(plan.Warnings),
 	}
 	if plan.Mode == labs.ModeReplay {
 		r.Mode, r.Replay = labs.ModeLive, true

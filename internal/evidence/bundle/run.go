@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/evidence/judge"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -81,7 +82,9 @@ type Run struct {
 	// The rest is ours.
 	Producer string `json:"producer,omitempty"`
 	Manifest string `json:"manifest,omitempty"`
-	Replay   bool   `json:"replay,omitempty"`
+	// Rules is the version that judged the sessions. Older bundles have none.
+	Rules  judge.Rules `json:"rules,omitempty"`
+	Replay bool        `json:"replay,omitempty"`
 	// Healed is set on a live run of which some steps were replayed.
 	Healed      bool      `json:"healed,omitempty"`
 	CompletedAt time.Time `json:"completedAt,omitzero"`
@@ -253,8 +256,9 @@ type Review struct {
 
 // Tally counts outcomes. ReportedFriction overlaps the others.
 type Tally struct {
-	Total            int `json:"total"`
-	ReachedGoal      int `json:"reachedGoal"`
+	Total int `json:"total"`
+	// Completed counts the sessions that passed, on whoever's word. Its key is humanish's.
+	Completed        int `json:"reachedGoal"`
 	Abandoned        int `json:"abandoned"`
 	RanOut           int `json:"ranOut"`
 	Blocked          int `json:"blocked"`

@@ -128,18 +128,16 @@ func (w *Writer) describeTail(s *SharedWorld) {
 	}
 	skip := r.Streams[first].Skipped
 	tail := &SkippedTail{Cause: skip.Cause}
-	var spent int64
 	for _, session := range w.sessions {
 		if stream := session.stream(); stream.Skipped != nil {
 			tail.Roles = append(tail.Roles, session.role())
 		} else if stream.Actor != nil {
 			tail.AfterRoleID = stream.LaneID
-			spent += stream.Actor.EstimatedCost.Cost().Estimate.Micros()
 		}
 	}
 	switch tail.Cause {
 	case labs.CauseStudySpendLimit:
-		tail.MaxTotal, tail.EstimatedTotal = w.plan.Lab.Caps.Total, labs.MicroUSD(spent)
+		tail.MaxTotal, tail.EstimatedTotal = w.plan.Lab.Caps.Total, cmp.Or(r.ModelCost().Estimate, labs.USD(0))
 	case labs.CauseUsageUnreported, labs.CauseSessionError:
 	default:
 		// The format has four causes. Whatever else keeps a role from its turn is the harness's doing.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/humanishtest/humanish/internal/budget"
+	"github.com/humanishtest/humanish/internal/evidence/judge"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -75,6 +76,8 @@ type Stream struct {
 	Seat     *Seat     `json:"seat,omitempty"`
 	Geometry *Geometry `json:"geometry,omitempty"`
 	Skipped  *Skip     `json:"skipped,omitempty"`
+	// Answer is the judge's, given when the session ended or was skipped.
+	Answer *judge.Answer `json:"judged,omitempty"`
 }
 
 // Embed is the picture that stands for a stream.

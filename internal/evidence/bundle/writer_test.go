@@ -260,7 +260,7 @@ func TestRunsAndSessionsAtOnce(t *testing.T) {
 	assert.NilError(t, err)
 	assert.Equal(t, len(dirs), 4)
 	for _, dir := range dirs {
-		assert.Equal(t, sound(t, dir).Review.Participants.ReachedGoal, 4)
+		assert.Equal(t, sound(t, dir).Review.Participants.Completed, 4)
 	}
 }
 

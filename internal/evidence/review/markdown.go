@@ -8,6 +8,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -31,7 +32,7 @@ func Markdown(r *bundle.Run, sessions []Session) string {
 		page.line("- subject: %s (state %s)", Plain(strings.TrimSpace(cmp.Or(s.Description, s.Source)+" "+s.Commit)), Plain(s.State.Provenance))
 	}
 	if r.Mode == labs.ModeLive {
-		page.line("- estimated cost: %s", CostInWords(r.Cost.Cost()))
+		page.line("- estimated cost: %s", words.Cost(r.Cost.Cost()))
 	}
 	results := make([]labs.ParticipantResult, len(sessions))
 	for i, s := range sessions {
@@ -46,20 +47,6 @@ func Markdown(r *bundle.Run, sessions []Session) string {
 	page.list("Warnings", r.Warnings)
 	// Texts that are safe apart may look like a secret once joined or cut.
 	return (*redact.Redactor)(nil).Text(page.String())
-}
-
-// CostInWords says how much of a cost is known, and from which rates.
-func CostInWords(c labs.Cost) string {
-	words := c.Estimate.String()
-	if !c.Complete && c.Estimate.Micros() == 0 {
-		return "unknown"
-	} else if !c.Complete {
-		words = "at least " + words
-	}
-	if c.RatesAsOf != "" {
-		words += " (rates as of " + c.RatesAsOf + ")"
-	}
-	return words
 }
 
 // Plain returns text as one bounded line that Markdown shows as it is.
@@ -107,19 +94,8 @@ func (p *page) tasks(funnel *bundle.StudyFunnel) {
 	}
 	p.line("\n## Tasks\n\n| Task | Completed |\n| --- | --- |")
 	for _, t := range funnel.Tasks {
-		p.line("| %s | %s |", Plain(t.ID), TaskInWords(t))
+		p.line("| %s | %s |", Plain(t.ID), words.Task(t))
 	}
-}
-
-// TaskInWords says how many sessions completed a task, as far as that was measured.
-func TaskInWords(t bundle.TaskCount) string {
-	switch {
-	case !t.Observable:
-		return "no hidden criterion"
-	case t.Unmeasured > 0:
-		return fmt.Sprintf("%d/%d (%d never measured)", t.Completed, t.Sessions, t.Unmeasured)
-	}
-	return fmt.Sprintf("%d/%d", t.Completed, t.Sessions)
 }
 
 // account tells of a session that has something to learn from.

@@ -11,7 +11,7 @@ import (
 )
 
 // Result returns what came of a bundle, ours or humanish's, finished or not.
-// The verdict is the recorded one; everything else is derived from the traces.
+// The verdict is the recorded one; each session's status is the judge's.
 func Result(b *bundle.Bundle, grade labs.Grade) *labs.Result {
 	sessions := Sessions(b.Run)
 	r := &labs.Result{
@@ -40,28 +40,18 @@ func Result(b *bundle.Bundle, grade labs.Grade) *labs.Result {
 	for _, s := range sessions {
 		r.Participants = append(r.Participants, participant(b.Run, s))
 	}
-	if spent := spentSoFar(r.Participants); spent.Known() && !r.Cost.Estimate.Known() {
-		r.Cost = labs.Cost{Estimate: spent}
+	if spent := b.ModelCost().Estimate; spent.Micros() > 0 && !r.Cost.Estimate.Known() {
+		r.Cost = labs.Cost{Estimate: spent} // a lower bound for a run without a total
 	}
 	return r
-}
-
-// spentSoFar is a lower bound for a run without a total, such as one that was
-// killed. It is unknown until some session has an estimate.
-func spentSoFar(sessions []labs.ParticipantResult) (spent labs.Money) {
-	for _, p := range sessions {
-		if p.Cost.Estimate.Known() {
-			spent = labs.MicroUSD(spent.Micros() + p.Cost.Estimate.Micros())
-		}
-	}
-	return spent
 }
 
 func participant(r *bundle.Run, s Session) labs.ParticipantResult {
 	stream := s.Stream
 	p := labs.ParticipantResult{
 		ID: s.ID, Declared: s.ID, Mode: r.RunMode(), Status: s.Status, Detail: detailOf(s),
-		Message: s.Message, Friction: s.Friction, Messages: messagesOf(r, stream.ID),
+		StopWhen: s.Facts.StopWhen, Tasks: s.Facts.Tasks,
+		Message: s.Facts.Message, Friction: s.Friction, Messages: messagesOf(r, stream.ID),
 	}
 	if s.Status == labs.StatusPassed {
 		p.Source = s.Source
@@ -71,7 +61,6 @@ func participant(r *bundle.Run, s Session) labs.ParticipantResult {
 	} else if sim := r.Simulation(stream.SimID); sim != nil {
 		p.Persona = sim.PersonaID
 	}
-	p.StopWhen, p.Tasks = criteria(stream)
 	if r.SharedWorld != nil {
 		p.ChangedWorld, p.Overlapped = inWorld(r.SharedWorld, stream.ID)
 	}
@@ -91,27 +80,6 @@ func participant(r *bundle.Run, s Session) labs.ParticipantResult {
 		}
 	}
 	return p
-}
-
-// criteria gives every declared criterion a result, also if its session never ended.
-func criteria(stream *bundle.Stream) (stopWhen *labs.CriterionResult, tasks []labs.CriterionResult) {
-	seat, t := cmp.Or(stream.Seat, &bundle.Seat{}), cmp.Or(stream.Actor, &bundle.Trace{})
-	if t.StopWhen != nil {
-		stopWhen = new(*t.StopWhen)
-	} else if seat.StopWhen != "" {
-		stopWhen = &labs.CriterionResult{Description: seat.StopWhen, Observable: true}
-	}
-	for _, task := range seat.Tasks {
-		tasks = append(tasks, labs.CriterionResult{ID: task.ID, Description: task.Success, Observable: task.Success != ""})
-	}
-	for _, task := range cmp.Or(t.TaskFunnel, &bundle.TaskFunnel{}).Tasks {
-		i := slices.IndexFunc(tasks, func(c labs.CriterionResult) bool { return c.ID == task.ID })
-		if i < 0 {
-			i, tasks = len(tasks), append(tasks, labs.CriterionResult{ID: task.ID, Observable: task.Observable})
-		}
-		tasks[i].Held, tasks[i].Measured, tasks[i].Turn = task.Completed, task.Measured(), *cmp.Or(task.Turn, new(int))
-	}
-	return stopWhen, tasks
 }
 
 func steps(t *bundle.Trace) (steps []labs.Step, events []labs.PageEvent) {

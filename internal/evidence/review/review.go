@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/judge"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -32,7 +34,7 @@ func Tally(sessions []Session) (t bundle.Tally) {
 	for _, s := range sessions {
 		switch s.Status {
 		case labs.StatusPassed:
-			t.ReachedGoal++
+			t.Completed++
 		case labs.StatusAbandoned:
 			t.Abandoned++
 		case labs.StatusIncomplete, labs.StatusTimedOut:
@@ -45,7 +47,7 @@ func Tally(sessions []Session) (t bundle.Tally) {
 			continue
 		}
 		t.Total++
-		if len(s.Friction) > 0 && s.Stream.Actor.CompletionReason == labs.GoalSatisfied {
+		if len(s.Friction) > 0 && s.Facts.Reason == labs.GoalSatisfied {
 			t.ReportedFriction++
 		}
 	}
@@ -62,13 +64,13 @@ func Verdict(r *bundle.Run, sessions []Session) labs.Verdict {
 		return labs.VerdictPlanned
 	case r.HarnessError != "" || len(sessions) == 0:
 		return labs.VerdictFail
-	case Tally(sessions).ReachedGoal == len(sessions):
+	case Tally(sessions).Completed == len(sessions):
 		if r.SharedWorld != nil && r.SharedWorld.Unproven() != "" || r.AdapterScore != nil && r.AdapterScore.Status == "fail" {
 			return labs.VerdictFail
 		}
 		return labs.VerdictPass
 	case r.SharedWorld != nil:
-		hollow := slices.ContainsFunc(sessions, func(s Session) bool { return s.Hollow })
+		hollow := slices.ContainsFunc(sessions, func(s Session) bool { return s.Lowered == judge.Hollow })
 		if r.SharedWorld.Mode != bundle.ModeSequential || hollow || some(labs.StatusFailed, labs.StatusBlocked) {
 			return labs.VerdictFail
 		}
@@ -113,33 +115,12 @@ func Funnel(sessions []Session) *bundle.StudyFunnel {
 // Label gives the completions over their denominator, and what they rest on.
 func Label(sessions []Session) string {
 	sources := map[labs.CompletionSource]int{}
-	passed := 0
 	for _, s := range sessions {
 		if s.Status == labs.StatusPassed {
-			passed++
 			sources[s.Source]++
 		}
 	}
-	reported, matched := sources[labs.ParticipantReported], sources[labs.ConditionMatched]
-	words := "recorded completions"
-	switch passed {
-	case 0:
-	case sources[""]:
-		words = "reached the goal"
-	case reported:
-		words = "reported reaching the goal"
-	case matched:
-		words = "met a recorded completion condition"
-	case sources[labs.SourceUnavailable]:
-		words += " (source unavailable)"
-	default:
-		words += fmt.Sprintf(" (%d participant-reported, %d condition-matched", reported, matched)
-		if other := passed - reported - matched; other > 0 {
-			words += fmt.Sprintf(", %d other", other)
-		}
-		words += ")"
-	}
-	return fmt.Sprintf("%d/%d %s", passed, len(sessions), words)
+	return words.Completions(sources, len(sessions))
 }
 
 // Summary is the Label, followed by what became of the others.
@@ -147,26 +128,12 @@ func Summary(r *bundle.Run, sessions []Session) string {
 	if r.Mode == labs.ModeDryRun {
 		return fmt.Sprintf("dry run: %d planned, none started", len(sessions))
 	}
-	t, parts := Tally(sessions), []string{Label(sessions)}
-	count := func(is func(Session) bool) int {
-		return len(slices.DeleteFunc(slices.Clone(sessions), func(s Session) bool { return !is(s) }))
+	counts := map[string]int{words.ReportedFriction: Tally(sessions).ReportedFriction}
+	for _, s := range sessions {
+		skipped := s.Status == labs.StatusBlocked && s.Stream.Actor == nil
+		counts[words.Counted(labs.ParticipantResult{Status: s.Status, Reason: s.Facts.Reason, Skipped: skipped})]++
 	}
-	skipped := count(func(s Session) bool { return s.Status == labs.StatusBlocked && s.Stream.Actor == nil })
-	stepFailed := count(func(s Session) bool {
-		return s.Status == labs.StatusFailed && s.Stream.Actor != nil && s.Stream.Actor.CompletionReason == labs.StepFailed
-	})
-	for _, part := range []struct {
-		n     int
-		words string
-	}{
-		{t.Abandoned, "gave up"}, {t.RanOut, "ran out"}, {t.Blocked - skipped, "blocked"}, {skipped, "never started"},
-		{stepFailed, "failed a step"}, {t.HarnessFailed - stepFailed, "lost to an error"}, {len(sessions) - t.Total, "unfinished"},
-		{t.ReportedFriction, "reported friction"},
-	} {
-		if part.n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", part.n, part.words))
-		}
-	}
+	parts := append([]string{Label(sessions)}, words.Counts(counts)...)
 	if r.Replay {
 		parts[0] = "replay: " + parts[0]
 	}
@@ -198,7 +165,7 @@ func Gaps(r *bundle.Run, sessions []Session) []string {
 			gaps = append(gaps, s.ID+": "+gap)
 		}
 	}
-	if w := r.SharedWorld; w != nil && Tally(sessions).ReachedGoal == len(sessions) {
+	if w := r.SharedWorld; w != nil && Tally(sessions).Completed == len(sessions) {
 		add(w.Unproven() != "", "Every role completed, but "+w.Unproven()+".")
 		add(!w.Checkpointed(), "No checkpoint read the shared world, so nothing shows that its state changed.")
 	}
@@ -222,10 +189,10 @@ func gapOf(s Session) string {
 func detailOf(s Session) string {
 	t := s.Stream.Actor
 	switch {
-	case s.Hollow:
+	case s.Lowered == judge.Hollow:
 		return "finished without acting, speaking or meeting a condition"
-	case t != nil && t.Status == labs.StatusPassed && s.Status == labs.StatusBlocked:
-		return strings.TrimSuffix("said that it was blocked: "+s.Message, ": ")
+	case s.Lowered == judge.SaidBlocked:
+		return strings.TrimSuffix("said that it was blocked: "+s.Facts.Message, ": ")
 	case t != nil && t.Reason != "":
 		return t.Reason
 	case s.Stream.Skipped != nil:

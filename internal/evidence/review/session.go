@@ -1,129 +1,51 @@
-// Package review says what a bundle's traces amount to: each session's status
-// and completion source, the tally, the verdict, and the result that matchers
-// judge. It is the same for a run being sealed, verified or read.
+// Package review sums up a run from the judge's answers: the tally, the verdict,
+// and the result that matchers read. It is the same for a run being sealed,
+// verified or read.
 package review
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
-	"github.com/humanishtest/humanish/labs"
+	"github.com/humanishtest/humanish/internal/evidence/judge"
 )
 
 // Session is what one stream amounts to.
 type Session struct {
 	ID     string
 	Stream *bundle.Stream
-	// Status is the stream's, lowered if the pass is Hollow or the participant
-	// said that it was blocked.
-	Status labs.Status
-	// Source is that of the recorded completion, even if Status was lowered.
-	Source labs.CompletionSource
-	// Hollow marks a pass without an action, a message or a matched condition.
-	Hollow bool
-	// Message is the participant's last word, and Friction what it found hard.
-	Message  string
+	judge.Answer
+	Facts judge.Facts
+	// Friction is what the participant found hard.
 	Friction []string
 }
 
-// Sessions judges each of a run's streams.
+// Sessions returns each stream with its stored answer. One that has none, in an
+// older bundle or because it has not ended, is judged by the run's rules.
 func Sessions(r *bundle.Run) []Session {
-	sessions := make([]Session, len(r.Streams))
-	for i := range r.Streams {
-		sessions[i] = judge(&r.Streams[i])
-		sessions[i].ID = r.ParticipantID(&r.Streams[i])
-	}
-	return sessions
-}
-
-func judge(stream *bundle.Stream) Session {
-	s := Session{Stream: stream, Status: stream.Status}
-	if s.Status == bundle.StatusComplete {
-		s.Status = labs.StatusPassed
-	} else if bundle.Pending(s.Status) {
-		s.Status = labs.StatusRunning
-	}
-	t := stream.Actor
-	if t == nil {
-		return s
-	}
-	s.Message, s.Source = lastMessage(t), sourceOf(stream)
-	if s.Status == labs.StatusPassed {
-		s.Status = t.Status
-	}
-	if t.Debrief != nil && t.Debrief.Report != nil {
-		s.Friction = t.Debrief.Report.Friction
-	}
-	if s.Status != labs.StatusPassed || t.CompletionReason != labs.GoalSatisfied {
-		return s
-	}
-	matched := conditionMatched(t)
-	s.Hollow = !matched && !Engaged(t)
-	if s.Hollow {
-		s.Status = labs.StatusIncomplete
-	} else if t.DeclaredOutcome == labs.OutcomeBlocked || t.DeclaredOutcome == "" && !matched && reportsBlocker(s.Message) {
-		s.Status = labs.StatusBlocked
-	}
-	if len(s.Friction) == 0 && (s.Status == labs.StatusBlocked || describesFriction(s.Message)) {
-		s.Friction = []string{cmp.Or(s.Message, "The participant said that it was blocked.")}
-	}
-	return s
-}
-
-// Engaged reports whether a participant acted or spoke.
-func Engaged(t *bundle.Trace) bool {
-	return slices.ContainsFunc(t.Items, func(item bundle.Item) bool {
-		return item.Kind == bundle.KindAction || item.Kind == bundle.KindMessage || item.Kind == bundle.KindCommand
+	return sessionsOf(r, func(stream *bundle.Stream) judge.Answer {
+		if stream.Answer != nil {
+			return *stream.Answer
+		}
+		return r.Judge(stream)
 	})
 }
 
-func conditionMatched(t *bundle.Trace) bool {
-	for i := len(t.Items) - 1; i >= 0; i-- {
-		if t.Items[i].StopWhenMatched() || t.Items[i].DwellStopped() {
-			return true
-		}
-	}
-	return false
-}
+// Rejudge is Sessions for a verifier: it takes no stored answer on trust.
+func Rejudge(r *bundle.Run) []Session { return sessionsOf(r, r.Judge) }
 
-// lastMessage returns the last word of a session that ended by itself or, of
-// any other, the last thing it said.
-func lastMessage(t *bundle.Trace) string {
-	for i := len(t.Items) - 1; i >= 0; i-- {
-		item := &t.Items[i]
-		if item.Kind == bundle.KindMessage {
-			return item.Text
+func sessionsOf(r *bundle.Run, answer func(*bundle.Stream) judge.Answer) []Session {
+	sessions := make([]Session, len(r.Streams))
+	for i := range r.Streams {
+		stream := &r.Streams[i]
+		s := Session{ID: r.ParticipantID(stream), Stream: stream, Answer: answer(stream), Facts: stream.Facts()}
+		if t := stream.Actor; t != nil && t.Debrief != nil && t.Debrief.Report != nil {
+			s.Friction = t.Debrief.Report.Friction
 		}
-		// What was said on the way to a later turn's silent finish is no final word.
-		if t.CompletionReason == labs.GoalSatisfied && item.Turn > 0 && item.Turn < t.Counts.Turns {
-			break
+		if len(s.Friction) == 0 && s.Answer.Friction {
+			s.Friction = []string{cmp.Or(s.Facts.Message, "The participant said that it was blocked.")}
 		}
+		sessions[i] = s
 	}
-	return ""
-}
-
-// sourceOf derives a completion's source. Bundles never store one.
-func sourceOf(stream *bundle.Stream) labs.CompletionSource {
-	t := stream.Actor
-	inLoop := t.Lane == bundle.LaneLoop && t.Protocol == bundle.ProtocolLoop && t.CompletionReason == labs.GoalSatisfied
-	isAgent := stream.Seat != nil && stream.Seat.Agent
-	switch {
-	case !isAgent && t.Lane != bundle.LaneLoop && t.Protocol != bundle.ProtocolLoop:
-		return ""
-	case t.Status != labs.StatusPassed:
-		if stream.Status == labs.StatusPassed || stream.Status == bundle.StatusComplete {
-			return labs.SourceUnavailable
-		}
-		return ""
-	case !inLoop && !isAgent || len(t.Items) == 0 || slices.ContainsFunc(t.Items, malformed):
-		return labs.SourceUnavailable
-	case conditionMatched(t):
-		return labs.ConditionMatched
-	}
-	return labs.ParticipantReported
-}
-
-func malformed(item bundle.Item) bool {
-	return item.ID == "" || item.Kind == "" || item.Title == "" || item.Lifecycle != "started" && item.Lifecycle != "completed"
+	return sessions
 }

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/humanishtest/humanish/internal/budget"
@@ -68,8 +69,8 @@ func (a *audit) ourEstimate(s review.Session) {
 	usage, cost := bundle.Price(*t.Account, t.StartedAt)
 	a.failIf(!same(t.EstimatedCost, cost) || !same(t.TokenUsage, usage), "the estimate of %s does not follow from its usage and rates, which give %s", s.ID, cost.USD)
 	for _, p := range t.Account.Prices {
-		listed, ok := budget.Lookup(p.Model, nil)
-		a.failIf(ok && p.Source == listed.Source && p.AsOf == listed.AsOf && p != listed, "the rates of %s are not those of their source", p.Model)
+		listed, ok := budget.Published(p.Model, p.AsOf)
+		a.failIf(ok && p.Source == listed.Source && p != listed, "the rates of %s are not those of their source", p.Model)
 	}
 }
 
@@ -80,9 +81,10 @@ func (a *audit) peerEstimate(s review.Session) {
 		return
 	}
 	a.failIf(e.Breakdown != nil && !near(e.Breakdown.InputUSD.Micros()+e.Breakdown.OutputUSD.Micros(), e.USD.Micros(), 2), "the estimate of %s is not the sum of its parts", s.ID)
-	price, listed := budget.Lookup(e.ModelID, nil)
+	_, listed := budget.Published(e.ModelID, "")
 	a.failIf(listed && e.USD.Micros() == 0 && u.Input+u.Output > 100, "%s used tokens, but is said to have cost nothing", s.ID)
-	if !listed || e.RatesAsOf == nil || *e.RatesAsOf != price.AsOf || e.Breakdown != nil && e.Breakdown.LongContextTurns > 0 {
+	price, listed := budget.Published(e.ModelID, *cmp.Or(e.RatesAsOf, new("never")))
+	if !listed || e.Breakdown != nil && e.Breakdown.LongContextTurns > 0 {
 		return
 	}
 	price.LongContextAbove = 0

@@ -152,11 +152,11 @@ func TestSoundBundles(t *testing.T) {
 
 func TestEditedOutcomes(t *testing.T) {
 	pass := func(r *bundle.Run) {
-		r.Review.Verdict, r.Review.Summary, r.Review.Participants = labs.VerdictPass, "2/2 reached", &bundle.Tally{Total: 2, ReachedGoal: 2}
+		r.Review.Verdict, r.Review.Summary, r.Review.Participants = labs.VerdictPass, "2/2 reached", &bundle.Tally{Total: 2, Completed: 2}
 	}
 	blocks(t, sample(t, true), []damage{
 		{"verdict", forge(func(r *bundle.Run) { r.Review.Verdict = labs.VerdictPass }), "the verdict is pass, but the traces give fail"},
-		{"tally", forge(func(r *bundle.Run) { r.Review.Participants.ReachedGoal++ }), "the tally does not follow"},
+		{"tally", forge(func(r *bundle.Run) { r.Review.Participants.Completed++ }), "the tally does not follow"},
 		{"summary", forge(func(r *bundle.Run) { r.Review.Summary = "2/2 reached the goal" }), "the summary does not say 1/2"},
 		{"funnel", forge(func(r *bundle.Run) { r.Review.Tasks.Tasks[0].Completed++ }), "the task funnel does not follow"},
 		{"review.json alone", substitute("review.json", `"fail"`, `"pass"`), "review.json is not the review"},

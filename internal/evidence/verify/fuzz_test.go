@@ -1,8 +1,7 @@
 package verify_test
 
 import (
-	"os"
-	"path/filepath"
+	"bytes"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -15,23 +14,43 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// FuzzReader gives every reader a record and a journal. None may panic, and a
-// record without the rest of its bundle never verifies.
+// FuzzReader edits a file of a bundle and reseals it, so that the checks behind
+// the digests run. No reader may panic, and a bundle that still verifies must
+// still give each session the status that it had.
 func FuzzReader(f *testing.F) {
 	unfinished := bt.Start(f, bt.Project(f), bt.Plan("buyer"))
 	bt.Browse(unfinished.Session(0))
 	unfinished.Close()
-	for _, dir := range []string{unfinished.Dir(), sample(f, true), skipping(f), together(f, bundle.ConcurrentLocal, "posted"), together(f, bundle.ConcurrentPublic, "")} {
+	dirs := []string{unfinished.Dir(), sample(f, true), skipping(f), together(f, bundle.ConcurrentLocal, "posted"), together(f, bundle.ConcurrentPublic, "")}
+	names := []string{bundle.RunFile, bundle.JournalFile, bundle.ReviewFile, bundle.EventsFile}
+	for i, dir := range dirs {
 		files := bt.Files(f, dir)
-		f.Add(files[bundle.RunFile], files[bundle.JournalFile])
+		for j, name := range names {
+			if data, ok := files[name]; ok {
+				f.Add(uint8(i), uint8(j), data)
+			}
+		}
 	}
-	dir := f.TempDir()
-	f.Fuzz(func(t *testing.T, record, journal []byte) {
-		assert.NilError(t, os.WriteFile(filepath.Join(dir, bundle.RunFile), record, 0o644))
-		assert.NilError(t, os.WriteFile(filepath.Join(dir, bundle.JournalFile), journal, 0o644))
-		assert.Equal(t, verify.Run(dir).Grade(), labs.Blocked)
+	f.Fuzz(func(t *testing.T, which, file uint8, data []byte) {
+		dir, name := bt.Copy(t, dirs[int(which)%len(dirs)]), names[int(file)%len(names)]
+		was, unchanged := verify.Run(dir), bytes.Equal(bt.Files(t, dir)[name], data)
+		bt.Put(t, dir, name, data)
+		bt.Reseal(t, dir)
+		now := verify.Run(dir)
 		readEverything(t, dir)
+		assert.Assert(t, !unchanged || now.OK == was.OK, "resealing failed: %v", now.Err())
+		if now.OK {
+			assert.Assert(t, was.OK)
+			assert.DeepEqual(t, statuses(now), statuses(was))
+		}
 	})
+}
+
+func statuses(report *verify.Report) (list []labs.Status) {
+	for _, s := range review.Sessions(report.Bundle.Run) {
+		list = append(list, s.Status)
+	}
+	return list
 }
 
 func readEverything(t *testing.T, dir string) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/judge"
 	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -13,7 +14,7 @@ import (
 func (a *audit) engagement() {
 	for _, s := range a.sessions {
 		t := s.Stream.Actor
-		if t == nil || t.CompletionReason != labs.GoalSatisfied || review.Engaged(t) {
+		if t == nil || t.CompletionReason != labs.GoalSatisfied || s.Facts.Engaged {
 			continue
 		}
 		var matched, seen, watched bool
@@ -39,6 +40,7 @@ func (a *audit) verdict() {
 	} else {
 		a.peerReview()
 	}
+	a.answers()
 	var copied bundle.Review
 	a.failIf(a.decode(bundle.ReviewFile, &copied) && !same(copied, r.Review), "review.json is not the review of run.json")
 	if data, ok := a.read(bundle.ReviewMarkdown); ok {
@@ -49,6 +51,19 @@ func (a *audit) verdict() {
 			headline, _, _ := strings.Cut(rest, "\n")
 			a.failIf(headline != string(r.Review.Verdict)+"**: "+r.Review.Summary, "review.md opens with another verdict or tally")
 		}
+	}
+}
+
+// answers holds what the judge is said to have answered to the run's own rules.
+func (a *audit) answers() {
+	rules := a.run.Rules
+	if a.failIf(rules < 0 || rules > judge.Current, "it was judged by version %d of the rules, which only a later release has", rules) {
+		return
+	}
+	for _, s := range a.sessions {
+		stored := s.Stream.Answer
+		a.failIf(stored == nil && rules > 0 && a.live(), "%s was never judged", s.ID)
+		a.failIf(stored != nil && *stored != s.Answer, "the judgement of %s does not follow from its trace", s.ID)
 	}
 }
 
@@ -103,7 +118,7 @@ func (a *audit) ourReview() {
 	a.failIf(!same(got.Participants, want.Participants), "the tally does not follow from the traces")
 	a.failIf(!same(got.Tasks, want.Tasks), "the task funnel does not follow from the traces")
 	if t := want.Participants; t != nil {
-		count := fmt.Sprintf("%d/%d", t.ReachedGoal, t.Total)
+		count := fmt.Sprintf("%d/%d", t.Completed, t.Total)
 		a.failIf(!slices.Contains(strings.Fields(got.Summary), count), "the summary does not say %s", count)
 	}
 }
@@ -151,7 +166,7 @@ func (a *audit) provenance() {
 		a.failIf(name == "" || strings.ContainsAny(name, "= :/"), "a variable is recorded by more than its name")
 	}
 	// A tree that could not be packed has no digest, and nobody completed anything in it.
-	neverPacked := r.Ours() && s.ArchiveSHA256 == "" && !slices.ContainsFunc(begun(a.sessions), func(s review.Session) bool { return review.Engaged(s.Stream.Actor) })
+	neverPacked := r.Ours() && s.ArchiveSHA256 == "" && !slices.ContainsFunc(begun(a.sessions), func(s review.Session) bool { return s.Facts.Engaged })
 	a.failIf(a.live() && s.Source == bundle.SourceLocalTree && !isHex(s.ArchiveSHA256, 64) && !neverPacked, "the tree has no archive digest")
 }
 

@@ -54,7 +54,7 @@ func TestPeerBundlesGetTheirGrades(t *testing.T) {
 func TestDamagedPeerBundles(t *testing.T) {
 	blocks(t, peerRun(t, "desktop-over-cap"), []damage{
 		{"verdict", forge(func(r *bundle.Run) { r.Review.Verdict = labs.VerdictPass }), "the traces give fail"},
-		{"tally", forge(func(r *bundle.Run) { r.Review.Participants.ReachedGoal++ }), "the tally"},
+		{"tally", forge(func(r *bundle.Run) { r.Review.Participants.Completed++ }), "the tally"},
 		{"verdict and status", forge(func(r *bundle.Run) { r.Review.Verdict = labs.VerdictPass; markPassed(r, 0) }), "ended by budget_reached"},
 		{"verdict and the stream's status", forge(func(r *bundle.Run) {
 			r.Review.Verdict, r.Streams[0].Status, r.Simulations[0].Status = labs.VerdictPass, labs.StatusPassed, labs.StatusPassed

@@ -47,7 +47,7 @@ func (a *audit) shape() {
 		a.streamShape(&r.Streams[i])
 	}
 	if len(a.problems) == 0 && r.Phase == bundle.Finished {
-		a.sessions, a.reached = review.Sessions(r.Run), needsShape
+		a.sessions, a.reached = review.Rejudge(r.Run), needsShape
 	}
 }
 

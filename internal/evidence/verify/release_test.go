@@ -5,6 +5,8 @@ import (
 
 	"gotest.tools/v3/assert"
 
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/judge"
 	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
 	"github.com/humanishtest/humanish/internal/report/observer"
@@ -35,4 +37,31 @@ func TestBundlesOfTheFirstRelease(t *testing.T) {
 	assert.Assert(t, first.Source == labs.ParticipantReported && *first.ChangedWorld && len(first.Friction) == 1)
 	assert.Assert(t, third.Skipped && third.Cause == labs.CauseStudySpendLimit)
 	assert.Equal(t, r.Cost.Estimate, labs.USD(0.0213))
+}
+
+func TestABundleIsVerifiedByItsOwnRules(t *testing.T) {
+	plan := bt.Plan("agent")
+	dir := bt.Write(t, bt.Project(t), plan, func(s *bundle.Session) {
+		s.Message("BLOCKED.")
+		s.End(bundle.Ending{Reason: labs.TurnCompleted, Outcome: labs.OutcomeBlocked})
+	})
+	forged := func(edit func(*bundle.Run)) *verify.Report {
+		copied := bt.Copy(t, dir)
+		bt.Forge(t, copied, edit)
+		bt.Reseal(t, copied)
+		return verify.Run(copied)
+	}
+	status := func(report *verify.Report) labs.Status {
+		assert.NilError(t, report.Err())
+		return review.Result(report.Bundle, report.Grade()).Participants[0].Status
+	}
+	assert.Equal(t, status(verify.Run(dir)), labs.StatusBlocked)
+	assert.Equal(t, status(forged(func(r *bundle.Run) { // as the first release wrote it
+		r.Rules, r.Streams[0].Answer = 0, nil
+		review.Complete(r)
+	})), labs.StatusPassed)
+
+	assert.ErrorContains(t, forged(func(r *bundle.Run) { r.Streams[0].Answer.ReachedGoal = true }).Err(), "judgement of agent does not follow")
+	assert.ErrorContains(t, forged(func(r *bundle.Run) { r.Streams[0].Answer = nil }).Err(), "never judged")
+	assert.ErrorContains(t, forged(func(r *bundle.Run) { r.Rules = judge.Current + 1 }).Err(), "a later release")
 }

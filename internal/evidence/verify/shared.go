@@ -112,12 +112,10 @@ func (a *audit) skippedTail(w *bundle.SharedWorld) {
 			slices.ContainsFunc(stream.Artifacts, func(x bundle.Artifact) bool { return oneOf(x.Kind, "trace", "screenshot") }),
 			"the skipped role %s has a trace or a screenshot", s.ID)
 	}
-	var spent int64
+	spent := a.run.ModelCost().Estimate.Micros()
 	predecessor, last := "", &bundle.Stream{}
 	for _, s := range executed {
-		if predecessor, last = s.ID, s.Stream; last.Actor != nil {
-			spent += last.Actor.EstimatedCost.Cost().Estimate.Micros()
-		}
+		predecessor, last = s.ID, s.Stream
 	}
 	a.failIf(tail.AfterRoleID != predecessor, "skippedTail follows %q, but the last turn was that of %q", tail.AfterRoleID, predecessor)
 	if skip := a.sessions[len(executed)].Stream.Skipped; skip != nil {

@@ -16,7 +16,8 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/analysis"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
-	"github.com/humanishtest/humanish/internal/model/openaiapi"
+	"github.com/humanishtest/humanish/internal/model"
+	"github.com/humanishtest/humanish/internal/model/responses"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -33,8 +34,8 @@ type Options struct {
 	labs.Analysis
 	// Rates prices a model that the built-in table lacks.
 	Rates map[string]labs.Rates
-	// BaseURL overrides OPENAI_BASE_URL.
-	BaseURL string
+	// Connect reaches the model. The default is OpenAI, or OPENAI_BASE_URL.
+	Connect func() (model.Client, error)
 	// Budget is charged for the request.
 	Budget *budget.Project
 	// Redactor knows the run's secrets, if they are still known.
@@ -97,10 +98,14 @@ func (o Options) price() (budget.Price, error) {
 	return price, nil
 }
 
-func (o Options) client() (*openaiapi.Client, error) {
-	client, err := openaiapi.New(o.BaseURL, false)
-	if errors.Is(err, openaiapi.ErrNoKey) {
-		err = refuse(keyMissing, "analysis needs %s, which is not set", openaiapi.EnvKey)
+func (o Options) client() (model.Client, error) {
+	connect := o.Connect
+	if connect == nil {
+		connect = func() (model.Client, error) { return responses.New("", false) }
+	}
+	client, err := connect()
+	if errors.Is(err, model.ErrNoKey) {
+		err = refuse(keyMissing, "analysis needs %s, which is not set", responses.EnvKey)
 	}
 	return client, err
 }

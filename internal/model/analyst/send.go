@@ -13,15 +13,11 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/openai/openai-go/v3/packages/param"
-	"github.com/openai/openai-go/v3/responses"
-	"github.com/openai/openai-go/v3/shared"
 
-	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/evidence/analysis"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
-	"github.com/humanishtest/humanish/internal/model/openaiapi"
+	"github.com/humanishtest/humanish/internal/model"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -50,7 +46,7 @@ func (r *Request) Send(ctx context.Context) (*analysis.Record, error) {
 	}
 
 	lab := labs.Lab{ID: r.Source.Bundle.LabID(), Caps: labs.Caps{Reserve: true}, Rates: r.options.Rates}
-	meter := r.options.Budget.Study(lab, record.RunID).Meter("analysis", labs.OpenAI{Model: record.Config.Model})
+	meter := r.options.Budget.Study(lab, record.RunID).Meter("analysis", budget.Payer{Model: record.Config.Model})
 	if stop := meter.Admit(ctx, 1, &r.worst); stop != nil {
 		return nil, refuse(admissionRefused, "%s", stop.Detail)
 	}
@@ -91,16 +87,16 @@ func writeReceipt(dir string, r *analysis.Record) error {
 	}), os.O_TRUNC)
 }
 
-func (r *Request) ask(ctx context.Context, client *openaiapi.Client, meter *budget.Meter, record *analysis.Record) {
+func (r *Request) ask(ctx context.Context, client model.Client, meter *budget.Meter, record *analysis.Record) {
 	limited, cancel := context.WithTimeout(ctx, cmp.Or(r.options.Timeout, defaultTimeout))
 	defer cancel()
-	reply, _, err := client.Send(limited, r.params(), openaiapi.RetryNever)
-	if _, unbilled := errors.AsType[*actor.UnbilledError](err); unbilled {
+	reply, _, err := model.Send(limited, client, r.question(), model.RetryNever)
+	if f, failed := errors.AsType[*model.Failure](err); failed && f.Unbilled {
 		meter.Release()
 	} else if err != nil {
 		meter.Charge(nil, "")
 	} else {
-		meter.Charge(openaiapi.Usage(reply), reply.Model)
+		meter.Charge(reply.Usage, reply.Model)
 	}
 	usage := &record.Usage
 	usage.Account = meter.Account()
@@ -116,11 +112,11 @@ func (r *Request) ask(ctx context.Context, client *openaiapi.Client, meter *budg
 		note(analysis.Failed, "analysis_timeout", "the model gave no answer within %s", cmp.Or(r.options.Timeout, defaultTimeout))
 	case err != nil:
 		note(analysis.Failed, "analysis_provider_failed", "%v", err)
-	case reply.Status != responses.ResponseStatusCompleted:
-		note(analysis.Failed, "analysis_incomplete", "the model's reply was not complete (%.80s)", cmp.Or(reply.IncompleteDetails.Reason, string(reply.Status)))
+	case reply.Interruption != "":
+		note(analysis.Failed, "analysis_incomplete", "the model's reply was not complete (%.80s)", reply.Reason)
 	default:
 		record.Status = analysis.Complete
-		if record.Result, err = r.result(reply.OutputText()); err != nil {
+		if record.Result, err = r.result(reply.Text); err != nil {
 			note(analysis.Failed, "analysis_validation_failed", "the model's reply was discarded, because %v", err)
 		} else if usage.Estimate.Micros() > usage.Admitted.Micros() {
 			note(analysis.Partial, "analysis_admission_estimate_exceeded", "it cost an estimated %s, more than the %s on which it was admitted", usage.Estimate, usage.Admitted)
@@ -130,24 +126,18 @@ func (r *Request) ask(ctx context.Context, client *openaiapi.Client, meter *budg
 	}
 }
 
-func (r *Request) params() responses.ResponseNewParams {
-	parts := []responses.ResponseInputContentUnionParam{openaiapi.Text(r.text)}
+func (r *Request) question() model.Request {
+	parts := []model.Part{model.Text(r.text)}
 	shown := map[string]bool{"": true}
 	for _, e := range r.Draft.Evidence {
 		if !shown[e.Capture] {
 			shown[e.Capture] = true
-			parts = append(parts, openaiapi.Text(e.ID+" "+e.Capture), openaiapi.Image(r.frames[e.Capture], responses.ResponseInputImageDetailHigh))
+			parts = append(parts, model.Text(e.ID+" "+e.Capture), model.Image(r.frames[e.Capture], model.DetailHigh))
 		}
 	}
-	return responses.ResponseNewParams{
-		Model:           r.Draft.Config.Model,
-		Instructions:    param.NewOpt(instructions),
-		Input:           responses.ResponseNewParamsInputUnion{OfInputItemList: responses.ResponseInputParam{openaiapi.User(parts...)}},
-		Text:            openaiapi.Format("study_analysis", analysis.ResultSchema()),
-		Reasoning:       shared.ReasoningParam{Effort: shared.ReasoningEffortHigh},
-		MaxOutputTokens: param.NewOpt(r.worst.Output),
-		ServiceTier:     responses.ResponseNewParamsServiceTierDefault,
-		Store:           param.NewOpt(false),
+	return model.Request{
+		Model: r.Draft.Config.Model, System: instructions, Messages: []model.Message{model.User(parts...)},
+		Format: &model.Format{Name: "study_analysis", Schema: analysis.ResultSchema()}, Effort: "high", MaxOutput: r.worst.Output,
 	}
 }
 

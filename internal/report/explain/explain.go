@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/humanishtest/humanish/internal/base/redact"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -53,14 +54,6 @@ func Shorten(lines []string, limit int) []string {
 		return lines
 	}
 	return append(slices.Clone(lines[:limit-1]), fmt.Sprintf("… and %d more lines", len(lines)-limit+1))
-}
-
-// Count returns "1 turn" or "2 turns".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // Run names a run, and says so if it is a replay or a dry run.
@@ -155,35 +148,7 @@ func Headline(p labs.ParticipantResult) string {
 	if len(notes) > 0 {
 		who += " (" + strings.Join(notes, ", ") + ")"
 	}
-	return Line(who + ": " + ending(p))
-}
-
-func ending(p labs.ParticipantResult) string {
-	switch {
-	case p.Status == labs.StatusPlanned:
-		return "only planned"
-	case p.Skipped:
-		return "never started" + codes(string(p.Cause))
-	case p.Status == labs.StatusRunning:
-		return "had not ended after " + Count(p.Turns, "turn")
-	}
-	words := strings.ReplaceAll(string(p.Status), "_", " ")
-	switch {
-	case p.Completed() && p.Source == labs.ConditionMatched:
-		words = "completed, by a hidden criterion,"
-	case p.Completed() && p.Source == labs.ParticipantReported:
-		words = "completed, on its own word,"
-	case p.Completed():
-		words = "completed"
-	}
-	return words + " after " + Count(p.Turns, "turn") + codes(string(p.Reason), string(p.Cause))
-}
-
-func codes(list ...string) string {
-	if list = slices.DeleteFunc(list, func(code string) bool { return code == "" }); len(list) == 0 {
-		return ""
-	}
-	return " (" + strings.Join(list, ", ") + ")"
+	return Line(who + ": " + words.Ending(p))
 }
 
 func detail(p labs.ParticipantResult) []string {

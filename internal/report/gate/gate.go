@@ -13,6 +13,7 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/internal/report/rate"
 	"github.com/humanishtest/humanish/labs"
@@ -209,7 +210,7 @@ func (r *Row) blame(offenders []labs.ParticipantResult, what string) {
 	if len(offenders) == 0 {
 		return
 	}
-	r.fail("%d of %s %s: %s", len(offenders), explain.Count(r.Sessions, "participant"), what, explain.IDs(offenders))
+	r.fail("%d of %s %s: %s", len(offenders), words.Count(r.Sessions, "participant"), what, explain.IDs(offenders))
 	for _, p := range offenders[:min(3, len(offenders))] {
 		why, _, _ := strings.Cut(p.Detail, "\n")
 		parts := slices.DeleteFunc(append([]string{explain.Headline(p), why}, explain.Unmet(p)...), func(part string) bool { return part == "" })
@@ -240,9 +241,9 @@ func (r *Report) conclude(rule Rule) {
 	case passed == counted && rule.Rate.Floor > 0 && sampled == 0:
 		r.Summary = "nothing to judge: a rate needs a live run, and replays, reruns and dry runs are no samples"
 	default:
-		r.OK, r.Summary = passed == counted, fmt.Sprintf("%d of %s passed", passed, explain.Count(counted, "run"))
+		r.OK, r.Summary = passed == counted, fmt.Sprintf("%d of %s passed", passed, words.Count(counted, "run"))
 		if dry := len(r.Rows) - counted; dry > 0 {
-			r.Summary += fmt.Sprintf(", with %s not counted", explain.Count(dry, "dry run"))
+			r.Summary += fmt.Sprintf(", with %s not counted", words.Count(dry, "dry run"))
 		}
 	}
 }

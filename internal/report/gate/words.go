@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -66,7 +67,7 @@ func (r Report) Markdown() string {
 			out.WriteString("| Gate | Lab | Mode | Grade | Reached goal | Run | Outcome | Cost |\n" + strings.Repeat("| --- ", 8) + "|\n")
 		} else if i > 0 {
 			row := r.Rows[i-1]
-			cost := review.CostInWords(row.Cost)
+			cost := words.Cost(row.Cost)
 			if row.Mode == labs.ModeDryRun {
 				cost = "-"
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/evidence/analysis"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -70,14 +71,14 @@ func findingOf(b *bundle.Bundle, f analysis.Finding, cited map[string]moment) fi
 			affected = append(affected, b.ParticipantID(stream))
 		}
 	}
-	tones := map[labs.Impact]tone{labs.ImpactBlockedTask: bad, labs.ImpactFriction: warn}
+	tones := map[labs.Impact]words.Tone{labs.ImpactBlockedTask: bad, labs.ImpactFriction: warn}
 	out := finding{
 		Title: f.Title, Summary: f.Summary, NextStep: f.NextStep,
-		Impact: label{Text: capital(words(f.Impact)), Tone: cmp.Or(tones[f.Impact], quiet)},
+		Impact: label{Text: words.Capital(words.Of(f.Impact)), Tone: cmp.Or(tones[f.Impact], quiet)},
 		Reach:  fmt.Sprintf("Affected %d of %d exposed: %s · %s confidence", len(affected), len(f.Exposed), strings.Join(affected, ", "), f.Confidence),
 	}
 	for _, o := range f.Observations {
-		c := claim{Text: o.Claim, Basis: words(o.Basis)}
+		c := claim{Text: o.Claim, Basis: words.Of(o.Basis)}
 		for _, id := range o.EvidenceIDs {
 			if at, ok := cited[id]; ok && !slices.Contains(c.Cites, at) {
 				c.Cites = append(c.Cites, at)

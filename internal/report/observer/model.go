@@ -1,26 +1,27 @@
 package observer
 
-import "github.com/humanishtest/humanish/labs"
+import (
+	"github.com/humanishtest/humanish/internal/evidence/words"
+	"github.com/humanishtest/humanish/labs"
+)
 
 // dataSchema names the shape below, which web/data.d.ts repeats for the page.
 // It is derived from the bundle on every rendering, so it may change freely.
 const dataSchema = "humanishtest.observer-data.v1"
 
-// tone is how a label is coloured and signed.
-type tone string
-
+// A label's tone is how it is coloured and signed.
 const (
-	good  tone = "good"
-	warn  tone = "warn"
-	bad   tone = "bad"
-	quiet tone = "quiet"
+	good  = words.Good
+	warn  = words.Warn
+	bad   = words.Bad
+	quiet = words.Quiet
 )
 
 // label is a judgement in a few words, and a sentence that explains it.
 type label struct {
-	Text string `json:"text"`
-	Tone tone   `json:"tone"`
-	Note string `json:"note,omitempty"`
+	Text string     `json:"text"`
+	Tone words.Tone `json:"tone"`
+	Note string     `json:"note,omitempty"`
 }
 
 type fact struct {

@@ -76,7 +76,7 @@ func TestAPassIsNeverShownPlainlyWhenItIsInDoubt(t *testing.T) {
 	assert.Equal(t, blocked.Verdict.Text, "Unverified")
 	assert.DeepEqual(t, blocked.Banners, []label{{"This evidence failed verification.", bad, "A digest differs."}})
 
-	b.Streams[0].Actor.DeclaredOutcome = labs.OutcomeBlocked // humanish records this as a pass
+	b.Streams[0].Answer, b.Streams[0].Actor.DeclaredOutcome = nil, labs.OutcomeBlocked // humanish records this as a pass
 	assert.Equal(t, shown(t, b, Options{Grade: labs.ShareReady}).Verdict.Text, "Pass, contradicted")
 }
 

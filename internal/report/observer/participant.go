@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -69,48 +70,15 @@ func sessionMode(r labs.ParticipantResult) string {
 	return string(labs.ModeReplay)
 }
 
-// outcomeOf names how a session ended and, for a completion, on whose word.
+// outcomeOf adds what only a run in progress can tell of a session that has not ended.
 func outcomeOf(b *bundle.Bundle, stream *bundle.Stream, r labs.ParticipantResult) label {
-	detail := capital(r.Detail)
 	switch {
-	case r.Status == labs.StatusPlanned:
-		return label{"Planned", quiet, "A dry run starts nobody."}
 	case r.Status == labs.StatusRunning && b.Phase != bundle.Running:
 		return label{"Unfinished", bad, "The run stopped before this session ended."}
 	case stream.Status == bundle.StatusQueued:
 		return label{"Waiting", quiet, "This session has not begun."}
-	case r.Status == labs.StatusRunning:
-		return label{"Running", quiet, "This session has not ended."}
-	case r.Skipped:
-		return label{"Never started", quiet, detail}
-	case r.Completed():
-		return completionOf(r)
-	case r.Status == labs.StatusAbandoned:
-		return label{"Gave up", bad, detail}
-	case r.Reason == labs.StepFailed:
-		return label{"Step failed", bad, detail}
-	case r.Reason == labs.BudgetReached:
-		return label{"Ran out", warn, detail}
-	case r.Status == labs.StatusFailed:
-		return label{capital(cmp.Or(words(r.Reason), "failed")), bad, detail}
 	}
-	return label{capital(words(r.Status)), bad, detail}
-}
-
-func completionOf(r labs.ParticipantResult) label {
-	switch {
-	case !r.ReachedGoal():
-		return label{"Criterion unmet", warn, "The session completed, but a hidden criterion never held."}
-	case r.Source == labs.ConditionMatched && r.StopWhen != nil:
-		return label{"Condition matched", good, "Its hidden criterion held: " + r.StopWhen.Description + "."}
-	case r.Source == labs.ConditionMatched:
-		return label{"Condition matched", good, "A hidden criterion held, which ended the session."}
-	case r.Source == labs.ParticipantReported:
-		return label{"Reported done", good, "The session ended on the participant's own word."}
-	case r.Source == labs.SourceUnavailable:
-		return label{"Source unavailable", warn, "The bundle records a completion, but not what it rests on."}
-	}
-	return label{"Completed", good, capital(r.Detail)}
+	return label(words.Outcome(r))
 }
 
 func criteriaOf(seat *bundle.Seat, r labs.ParticipantResult) []label {

@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -20,8 +19,8 @@ func describe(b *bundle.Bundle, o Options, frames *frameSet) runData {
 	sessions := review.Sessions(b.Run)
 	data := runData{
 		Headline: Headline{
-			Title: cmp.Or(b.Scenario.Title, result.LabID), Mode: modeOf(b.Run), Verdict: verdictOf(b, result),
-			Summary: capital(review.Summary(b.Run, sessions)), Grade: gradeOf(b, o), Cost: runCost(b, result),
+			Title: cmp.Or(b.Scenario.Title, result.LabID), Mode: modeOf(b.Run), Verdict: label(words.Verdict(result, b.Phase, b.SharedWorld)),
+			Summary: words.Capital(review.Summary(b.Run, sessions)), Grade: gradeOf(b, o), Cost: runCost(b, result),
 		},
 		Schema: dataSchema, RunID: b.RunID, LabID: result.LabID,
 		CreatedAt: b.CreatedAt.Format(time.RFC3339), DurationMS: result.Duration.Milliseconds(),
@@ -46,47 +45,7 @@ func modeOf(r *bundle.Run) string {
 	case r.RunMode() == labs.ModeLive:
 		return "live run"
 	}
-	return words(r.RunMode())
-}
-
-// verdictOf never shows a plain pass for one that a hidden criterion contradicts.
-func verdictOf(b *bundle.Bundle, r *labs.Result) label {
-	unconfirmed, incomplete, reported := 0, 0, 0
-	for _, p := range r.Participants {
-		if !p.Completed() {
-			incomplete++
-		}
-		if !p.ReachedGoal() {
-			unconfirmed++
-		} else if p.Source == labs.ParticipantReported {
-			reported++
-		}
-	}
-	switch {
-	case b.Phase == bundle.Running:
-		return label{"Running", quiet, "There is no verdict until every session has ended."}
-	case b.Phase == bundle.Interrupted:
-		return label{"Interrupted", bad, "The run stopped before it could end."}
-	case r.Mode == labs.ModeDryRun:
-		return label{"Planned", quiet, "A dry run checks the plan and starts nothing."}
-	case r.Verdict == labs.VerdictPass && r.Grade == labs.Blocked:
-		return label{"Unverified", bad, "The bundle records a pass, but failed verification."}
-	case r.Verdict == labs.VerdictPass && incomplete > 0:
-		return label{"Pass, contradicted", bad, fmt.Sprintf("The bundle records a pass, but by their traces %d of %d did not complete.", incomplete, len(r.Participants))}
-	case r.Verdict == labs.VerdictPass && unconfirmed > 0:
-		return label{"Pass, unconfirmed", warn, fmt.Sprintf("%d of %d finished with a hidden criterion unmet.", unconfirmed, len(r.Participants))}
-	case r.Verdict == labs.VerdictPass && r.Mode == labs.ModeReplay:
-		return label{"Pass", good, "Every recorded journey still works."}
-	case r.Verdict == labs.VerdictPass && reported > 0:
-		return label{"Pass", good, fmt.Sprintf("Every session completed, %d on the participant's own word.", reported)}
-	case r.Verdict == labs.VerdictPass:
-		return label{"Pass", good, "Every session completed."}
-	case r.Fault != "":
-		return label{"Fail", bad, "The harness failed, so this says little about the subject."}
-	case b.SharedWorld != nil && unconfirmed == 0:
-		return label{"Fail", bad, capital(b.SharedWorld.Unproven())}
-	}
-	return label{capital(words(r.Verdict)), bad, fmt.Sprintf("%d of %d did not reach the goal.", unconfirmed, len(r.Participants))}
+	return words.Of(r.RunMode())
 }
 
 func gradeOf(b *bundle.Bundle, o Options) label {
@@ -199,7 +158,7 @@ func runFacts(b *bundle.Bundle, r *labs.Result) []fact {
 		f.add("Subject", cmp.Or(s.Description, s.Source), s.Repo)
 		f.add("Commit", s.Commit)
 		f.add("Archive", s.ArchiveSHA256)
-		f.add("State", words(s.State.Provenance))
+		f.add("State", words.Of(s.State.Provenance))
 	}
 	if b.Rerun != nil {
 		f.add("Rerun of", b.Rerun.SourceRunID)
@@ -226,27 +185,10 @@ func messagesText(m *labs.MessageCounts) string {
 }
 
 func eventsOf(events []bundle.Event) []label {
-	tones := map[bundle.Level]tone{bundle.Warn: warn, bundle.Error: bad}
+	tones := map[bundle.Level]words.Tone{bundle.Warn: warn, bundle.Error: bad}
 	var labels []label
 	for _, e := range events {
 		labels = append(labels, label{e.Message, cmp.Or(tones[e.Level], quiet), e.At.UTC().Format("15:04:05 UTC")})
 	}
 	return labels
-}
-
-// words turns a code such as timed_out into words.
-func words[Code ~string](code Code) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' {
-			return ' '
-		}
-		return r
-	}, string(code))
-}
-
-func capital(text string) string {
-	if first, size := utf8.DecodeRuneInString(text); size > 0 {
-		return string(unicode.ToUpper(first)) + text[size:]
-	}
-	return ""
 }

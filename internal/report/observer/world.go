@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 )
 
 func worldOf(w *bundle.SharedWorld) *world {
@@ -48,7 +49,7 @@ func turnsOf(w *bundle.SharedWorld) []worldTurn {
 	}
 	if tail := w.SkippedTail; tail != nil {
 		for _, role := range tail.Roles {
-			turns = append(turns, worldTurn{Role: role.RoleID, Skipped: "skipped: " + words(tail.Cause)})
+			turns = append(turns, worldTurn{Role: role.RoleID, Skipped: "skipped: " + words.Of(tail.Cause)})
 		}
 	}
 	return turns
@@ -88,5 +89,5 @@ func limitText(limit string) string {
 		"no-synthetic-attestation":                        "Its data is not attested to be synthetic.",
 		bundle.LimitNoStateProof:                          "Nothing proves that the roles shared one state.",
 		"concurrency-by-temporal-co-occupancy-only":       "The roles were there at the same time, and no more is known.",
-	}[limit], capital(words(limit))+".")
+	}[limit], words.Capital(words.Of(limit))+".")
 }

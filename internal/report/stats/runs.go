@@ -31,10 +31,12 @@ type Run struct {
 	RerunOf    string       `json:"rerunOf,omitempty"`
 	Dir        string       `json:"path"`
 
-	// derived is the verdict that the traces give today.
+	// derived is the verdict that the judge's answers give.
 	derived labs.Verdict
 	// fresh tallies the sessions that owe nothing to a recording, and are no second try.
 	fresh bundle.Tally
+	// reached counts those of them that reached their goal.
+	reached int
 }
 
 // Unreadable is a directory among the runs that holds no readable run.
@@ -67,15 +69,19 @@ func List(runsDir string, f Filter) ([]Run, []Unreadable, error) {
 func gist(b *bundle.Bundle) Run {
 	result, sessions := review.Result(b, ""), review.Sessions(b.Run)
 	var fresh []review.Session
+	reached := 0
 	for i, p := range result.Participants {
 		if rate.Fresh(p) && b.Rerun == nil {
 			fresh = append(fresh, sessions[i])
+			if sessions[i].ReachedGoal {
+				reached++
+			}
 		}
 	}
 	r := Run{
 		RunID: filepath.Base(b.Dir), Lab: result.LabID, Mode: result.Mode, State: b.Phase, CreatedAt: b.CreatedAt, Verdict: result.Verdict,
 		Summary: result.Summary, DurationMs: result.Duration.Milliseconds(), Cost: result.Cost, Healed: b.Healed, Dir: b.Dir,
-		derived: review.Verdict(b.Run, sessions), fresh: review.Tally(fresh),
+		derived: review.Verdict(b.Run, sessions), fresh: review.Tally(fresh), reached: reached,
 	}
 	if b.Rerun != nil {
 		r.RerunOf = b.Rerun.SourceRunID

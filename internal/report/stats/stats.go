@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -30,6 +31,8 @@ type Counts struct {
 	// Spend sums what is known. Unpriced counts the runs of which some cost is not.
 	Spend    labs.Money `json:"estimatedSpendUsd"`
 	Unpriced int        `json:"unpricedRuns"`
+	// Reached counts the fresh sessions that reached their goal, hidden criteria included.
+	Reached int `json:"sessionsReachedGoal"`
 }
 
 // Totals sums all runs. Participants and Verdicts count fresh samples only.
@@ -104,7 +107,8 @@ func count(runs []Run) Counts {
 		default:
 			c.Live++
 		}
-		c.Spend = labs.MicroUSD(c.Spend.Micros() + r.Cost.Estimate.Micros())
+		c.Reached += r.reached
+		c.Spend = budget.Total(budget.Exactly(c.Spend), r.Cost).Estimate
 		if !r.Cost.Complete {
 			c.Unpriced++
 		}
@@ -115,7 +119,7 @@ func count(runs []Run) Counts {
 func participants(runs []Run) (t bundle.Tally) {
 	for _, r := range runs {
 		t.Total += r.fresh.Total
-		t.ReachedGoal += r.fresh.ReachedGoal
+		t.Completed += r.fresh.Completed
 		t.Abandoned += r.fresh.Abandoned
 		t.RanOut += r.fresh.RanOut
 		t.Blocked += r.fresh.Blocked

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -41,7 +42,7 @@ type Options struct {
 	URL     string
 	Origins []string
 	// Dial connects to those origins. The default is this host's network.
-	Dial surface.Dialer
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 	// Viewport defaults to that of labs.Desktop.
 	Viewport labs.Viewport
 	Limits   labs.Limits

@@ -42,6 +42,7 @@ const (
 )
 
 func TestBrowser(t *testing.T) {
+	testenv.Slow(t, "a browser")
 	RegisterFailHandler(Fail)
 	SetDefaultEventuallyTimeout(patience)
 	SetDefaultEventuallyPollingInterval(20 * time.Millisecond)

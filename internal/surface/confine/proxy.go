@@ -18,14 +18,14 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/humanishtest/humanish/internal/surface"
+	"github.com/humanishtest/humanish/internal/world"
 )
 
 // Options configure a Proxy.
 type Options struct {
 	Origins Origins
 	// Dial connects to a declared origin. The default is this host's network.
-	Dial surface.Dialer
+	Dial world.Dialer
 	// Link slows all traffic. The zero value does not.
 	Link Link
 	// Refused is told the origin of each request that is turned away, before

@@ -12,7 +12,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/humanishtest/humanish/internal/surface"
+	"github.com/humanishtest/humanish/internal/world"
 )
 
 // page is what a browser tells of its tabs. Input never goes this way.
@@ -101,7 +101,7 @@ type answer struct {
 
 const maxAnswer = 64 << 20
 
-func dialSocket(ctx context.Context, dial surface.Dialer, address string) (*socket, error) {
+func dialSocket(ctx context.Context, dial world.Dialer, address string) (*socket, error) {
 	client := &http.Client{Transport: &http.Transport{DialContext: dial}}
 	conn, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // the body is the connection
 	if err != nil {
@@ -160,7 +160,7 @@ type chromium struct {
 	sessions sync.Map // by tab
 }
 
-func connectChromium(ctx context.Context, dial surface.Dialer, address string, _ bool) (page, error) {
+func connectChromium(ctx context.Context, dial world.Dialer, address string, _ bool) (page, error) {
 	s, err := dialSocket(ctx, dial, address)
 	if err != nil {
 		return nil, err
@@ -214,7 +214,7 @@ func (c *chromium) navigate(ctx context.Context, address string) error {
 // firefox speaks WebDriver BiDi.
 type firefox struct{ *socket }
 
-func connectFirefox(ctx context.Context, dial surface.Dialer, address string, anyCertificate bool) (page, error) {
+func connectFirefox(ctx context.Context, dial world.Dialer, address string, anyCertificate bool) (page, error) {
 	s, err := dialSocket(ctx, dial, address+"/session")
 	if err != nil {
 		return nil, err

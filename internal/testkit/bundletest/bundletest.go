@@ -124,3 +124,9 @@ func Frame(n int) []byte {
 	}
 	return out.Bytes()
 }
+
+// Claim plays a session that says it is done for $0.008, with its criteria unmet.
+func Claim(s *bundle.Session) {
+	Browse(s)
+	s.End(bundle.Ending{Reason: labs.GoalSatisfied, Outcome: labs.OutcomeReached, Account: Paid(1)})
+}

@@ -17,11 +17,22 @@ var importRules = []struct{ imported, by string }{
 	{`internal/engine`, `humanishtest|internal/cli(/tui)?`},
 	{`internal/engine/loop`, `internal/engine`},
 	{
-		`internal/(actor/(agent|openai|replay|script)|surface/(browser|desktop|terminal)|world/subject/(host|provision)|world/sandbox/(bubblewrap|docker|e2b|host))`,
+		`internal/(actor/(agent|llm|replay|script)|surface/(browser|desktop|terminal)|world/subject/(host|provision)|world/sandbox/(bubblewrap|docker|e2b|host))`,
 		`internal/engine|internal/testkit/e2btest`,
 	},
+	{`github.com/openai/.*`, `internal/model/responses|internal/testkit/mockmodel`},
 	{`internal/testkit/.*`, `internal/testkit/.*`},
 	{`examples/.*`, `examples/.*`},
+}
+
+// folders may each import only those after it.
+var folders = []string{
+	"examples", "humanishtest", "matchers", "testkit", "cli", "engine", "report", "actor", "model", "surface", "world", "evidence", "budget", "labs", "base",
+}
+
+func folderOf(path string) int {
+	folder, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(path, module), "internal/"), "/")
+	return slices.Index(folders, folder)
 }
 
 func whole(pattern string) *regexp.Regexp { return regexp.MustCompile("^(" + pattern + ")$") }
@@ -29,6 +40,12 @@ func whole(pattern string) *regexp.Regexp { return regexp.MustCompile("^(" + pat
 func TestImportsRunOneWay(t *testing.T) {
 	packages := goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
 	assert.Assert(t, len(packages) > len(public))
+	for _, words := range packages {
+		assert.Check(t, folderOf(words[0]) >= 0, "%s is in none of the folders", words[0])
+		for _, path := range words[1:] {
+			assert.Check(t, !strings.HasPrefix(path, module) || folderOf(path) >= folderOf(words[0]), "%s imports %s, which is above it", words[0], path)
+		}
+	}
 	for _, rule := range importRules {
 		imported, by := whole(rule.imported), whole(rule.by)
 		for _, words := range packages {
@@ -55,7 +72,7 @@ func linked(t *testing.T, patterns ...string) (paths []string) {
 }
 
 func TestLabsNeedsOnlyYAML(t *testing.T) {
-	allowed := whole(`labs|internal/base/(bounded|suggest|vars|yamlfile)|go.yaml.in/yaml/v3|golang.org/x/text/.*`)
+	allowed := whole(`labs|internal/base/(bounded|labfile|suggest|vars|yamlfile)|go.yaml.in/yaml/v3|golang.org/x/text/.*`)
 	paths := linked(t, "./labs")
 	assert.Assert(t, slices.Contains(paths, "labs"))
 	assert.DeepEqual(t, slices.DeleteFunc(paths, allowed.MatchString), []string{})

@@ -21,6 +21,7 @@ var public = []string{"labs", "matchers", "humanishtest"}
 // goList runs go list at the top of the checkout, and returns the words of each line.
 func goList(t *testing.T, args ...string) (lines [][]string) {
 	t.Helper()
+	testenv.Slow(t, "the go command")
 	listed := icmd.RunCmd(icmd.Command("go", append([]string{"list"}, args...)...), icmd.Dir(testenv.Root())).Assert(t, icmd.Success)
 	for line := range strings.Lines(listed.Stdout()) {
 		lines = append(lines, strings.Fields(line))

@@ -29,6 +29,7 @@ const patience = 3 * time.Minute
 // NeedBubblewrap skips the test on a machine where bwrap cannot run.
 func NeedBubblewrap(t testenv.T) {
 	t.Helper()
+	testenv.Slow(t, "a sandbox, whose helper is built on first use")
 	if exec.Command(testenv.Program(t, "bwrap"), "--unshare-all", "--unshare-user", "--ro-bind", "/", "/", "true").Run() != nil {
 		testenv.Lack(t, "user namespaces for bwrap")
 	}

@@ -6,6 +6,7 @@ import "github.com/humanishtest/humanish/internal/surface/browser/chrome"
 // does as Lack does.
 func Browser(t T) string {
 	t.Helper()
+	Slow(t, "a browser")
 	path, err := chrome.Find(false)
 	if err != nil {
 		Lack(t, "a browser ("+err.Error()+")")

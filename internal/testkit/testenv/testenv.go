@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"testing"
 )
 
 // T is the part of testing.TB that Ginkgo's GinkgoT also has.
@@ -37,6 +38,14 @@ func Lack(t T, what string) {
 		t.Fatalf("this test needs %s", what)
 	}
 	t.Skipf("this test needs %s", what)
+}
+
+// Slow skips the test under go test -short, which make quick passes.
+func Slow(t T, needs string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skipf("this test needs %s, so -short leaves it out", needs)
+	}
 }
 
 // Root returns the directory of this checkout.

@@ -11,7 +11,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -188,13 +187,13 @@ func (m *message) offer(name string, links rewriter) (value string, fit int) {
 func (b *Box) nothingArrived(name string) error {
 	what := map[string]string{varLink: "link", varCode: "code"}[name]
 	all, _ := b.catch.store.list()
-	switch own := len(b.view().messages); {
-	case own > 0:
-		return surface.Refuse("no message with a %s arrived in time; the inbox holds %s without one", what, count(own, "message"))
-	case len(all) > 0:
-		return surface.Refuse("no message arrived for %s in time; the subject sent %s to other addresses", b.Email, count(len(all), "message"))
+	reason := fmt.Sprintf("no message arrived for %s in time; the subject has sent none at all", b.Email)
+	if own := len(b.view().messages); own > 0 {
+		reason = fmt.Sprintf("no message with a %s arrived in time; the inbox holds %s without one", what, count(own, "message"))
+	} else if len(all) > 0 {
+		reason = fmt.Sprintf("no message arrived for %s in time; the subject sent %s to other addresses", b.Email, count(len(all), "message"))
 	}
-	return surface.Refuse("no message arrived for %s in time; the subject has sent none at all", b.Email)
+	return &labs.ActionError{Reason: reason}
 }
 
 // Values maps what a participant may have copied from its instructions or its

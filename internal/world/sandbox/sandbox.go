@@ -56,7 +56,7 @@ type Box interface {
 	// Put unpacks a tar archive into dir, which is created if need be. A
 	// relative dir is taken from Dir.
 	Put(ctx context.Context, dir string, archive io.Reader) error
-	// Dial connects to an address as a program inside would. It is a surface.Dialer.
+	// Dial connects to an address as a program inside would. It is a world.Dialer.
 	Dial(ctx context.Context, network, address string) (net.Conn, error)
 	// Expose makes the TCP service at this machine's hostAddress answer inside
 	// on a loopback port, or on any free one if port is 0. It returns the inner

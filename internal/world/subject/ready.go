@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/humanishtest/humanish/internal/surface"
+	"github.com/humanishtest/humanish/internal/world"
 )
 
 // ErrExited is what AwaitReady returns when the subject ended first.
@@ -19,7 +19,7 @@ var ErrExited = errors.New("it ended before it was ready")
 // AwaitReady polls url, through dial if that is not nil, until it answers with
 // a status below 500. It gives up when exited is closed, or after timeout, by
 // default three minutes. It follows no redirect and uses no proxy.
-func AwaitReady(ctx context.Context, url string, dial surface.Dialer, exited <-chan struct{}, timeout time.Duration) error {
+func AwaitReady(ctx context.Context, url string, dial world.Dialer, exited <-chan struct{}, timeout time.Duration) error {
 	timeout = cmp.Or(timeout, 3*time.Minute)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%s was not ready within %s", url, timeout))
 	defer cancel()

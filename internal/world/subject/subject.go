@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/humanishtest/humanish/internal/surface"
+	"github.com/humanishtest/humanish/internal/world"
 	"github.com/humanishtest/humanish/internal/world/sandbox"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -39,7 +39,7 @@ type World struct {
 	// Entry is set by Open if participants start at another address than URL.
 	Entry string
 	// Dial is set by Open if URL cannot be reached directly from this machine.
-	Dial surface.Dialer
+	Dial world.Dialer
 	// Box is set by Open if the subject runs in a sandbox.
 	Box sandbox.Box
 	// Health is set by Open if the subject can break down, as a process can die.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 
+	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -129,7 +130,7 @@ func Derive(lines map[string]Line, maxUSD labs.Money, maxJobs *int) (Cost, Proof
 		Schema: "humanish.terminal-no-spend-proof.v1", MaxUSD: maxUSD, MaxJobs: maxJobs,
 		KnownZeroLines: []string{}, KnownNonZeroLines: []string{}, UnmeasuredLines: []string{},
 	}
-	var micros int64
+	total := budget.Total()
 	var jobs int
 	for _, category := range Categories() {
 		line, ok := lines[category]
@@ -137,7 +138,7 @@ func Derive(lines map[string]Line, maxUSD labs.Money, maxJobs *int) (Cost, Proof
 			line.Source = SourceUnmeasured
 		}
 		cost.Lines[category] = line
-		micros += line.USD.Micros()
+		total = budget.Total(total, budget.Exactly(line.USD))
 		if line.Count != nil {
 			jobs += *line.Count
 		}
@@ -150,7 +151,8 @@ func Derive(lines map[string]Line, maxUSD labs.Money, maxJobs *int) (Cost, Proof
 			proof.KnownNonZeroLines = append(proof.KnownNonZeroLines, category)
 		}
 	}
-	cost.KnownTotalUSD, cost.FullyMeasured = labs.MicroUSD(micros), len(proof.UnmeasuredLines) == 0
+	micros := total.Estimate.Micros()
+	cost.KnownTotalUSD, cost.FullyMeasured = total.Estimate, total.Complete
 	proof.Satisfied = micros == 0 && jobs == 0 && len(proof.KnownZeroLines) > 0
 	switch {
 	case maxUSD.Known() && micros > maxUSD.Micros():

@@ -1,16 +1,14 @@
-package openai
+package llm
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
-	"github.com/openai/openai-go/v3/packages/param"
-	"github.com/openai/openai-go/v3/responses"
-	"github.com/openai/openai-go/v3/shared"
-
 	"github.com/humanishtest/humanish/internal/actor/tools"
-	"github.com/humanishtest/humanish/internal/model/openaiapi"
+	"github.com/humanishtest/humanish/internal/model"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -25,49 +23,37 @@ const (
 // Debrief makes one request, without tools, and never resends it. A reply that
 // is no report gives a Turn with its usage and no Report.
 func (p *Provider) Debrief(ctx context.Context, req labs.Request) (labs.Turn, error) {
-	h, refused := p.recall(0)
-	reply, err := p.send(ctx, p.closingDraft(h, req, refused).params, openaiapi.RetryNever)
+	h, _ := p.recall(0)
+	reply, err := p.send(ctx, p.closingDraft(h, req).request, model.RetryNever)
 	if err != nil {
 		return labs.Turn{}, err
 	}
-	turn, _ := p.read(reply, draft{})
-	if turn.Interruption != "" {
+	if turn, _ := p.read(reply, draft{}); turn.Interruption != "" || len(reply.Calls) > 0 {
 		return turn, nil
 	}
-	for _, item := range reply.Output {
-		if item.Type != "message" && item.Type != "reasoning" {
-			return turn, nil
-		}
-	}
-	return labs.Turn{Done: true, Usage: turn.Usage, Model: turn.Model, Report: report(reply.OutputText())}, nil
+	return labs.Turn{Done: true, Usage: reply.Usage, Model: reply.Model, Report: report(reply.Text)}, nil
 }
 
 // closingDraft starts a conversation of its own, because the session's holds
 // calls of tools that this request must not offer.
-func (p *Provider) closingDraft(h history, req labs.Request, refused refusals) draft {
+func (p *Provider) closingDraft(h history, req labs.Request) draft {
 	h, _ = h.settle(req.Results)
-	refused.summary = true
-	params := p.settings(req.Instructions+"\n\n"+tools.Untrusted, refused)
-	params.Store = param.NewOpt(false)
-	params.MaxOutputTokens = param.NewOpt(min(closingTokens, params.MaxOutputTokens.Or(closingTokens)))
-	switch params.Reasoning.Effort {
-	case "", shared.ReasoningEffortNone, shared.ReasoningEffortMinimal:
-	default:
-		params.Reasoning.Effort = shared.ReasoningEffortLow // reasoning counts against the small limit
+	r := p.request(req.Instructions + "\n\n" + tools.Untrusted)
+	r.MaxOutput = min(closingTokens, cmp.Or(r.MaxOutput, closingTokens))
+	if !slices.Contains([]string{"", "none", "minimal"}, r.Effort) {
+		r.Effort = "low" // reasoning counts against the small limit
 	}
-	params.Text = openaiapi.Format("closing_report", map[string]any{
+	r.Format = &model.Format{Name: "closing_report", Schema: map[string]any{
 		"type": "object", "additionalProperties": false, "required": []string{"summary", "frictionReports"},
 		"properties": map[string]any{
 			"summary":         map[string]any{"type": "string"},
 			"frictionReports": map[string]any{"type": "array", "maxItems": 8, "items": map[string]any{"type": "string"}},
 		},
-	})
+	}}
 	var shown size
 	shown.addText(recap(h))
-	params.Input.OfInputItemList = responses.ResponseInputParam{
-		openaiapi.User(openaiapi.Text(recap(h))), p.look(&shown, req.Observation, closingQuestion),
-	}
-	return draft{params: params, bound: shown.tokens + overhead(params)}
+	r.Messages = []model.Message{model.User(model.Text(recap(h))), p.look(&shown, req.Observation, closingQuestion)}
+	return draft{request: r, bound: shown.tokens + overhead(r)}
 }
 
 // report reads the object in a reply. A server that does not enforce the

@@ -1,4 +1,4 @@
-package openai
+package llm
 
 import (
 	"bytes"
@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openai/openai-go/v3/responses"
-
 	"github.com/humanishtest/humanish/internal/actor"
+	"github.com/humanishtest/humanish/internal/model"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -40,8 +39,8 @@ type history struct {
 
 // conversation is the part of the history that the model sees word for word.
 type conversation struct {
-	items     []responses.ResponseInputItemUnionParam // kept only if stateless
-	previous  string                                  // the response to continue, if threaded
+	messages  []model.Message // kept only if stateless
+	previous  string          // the response to continue, if threaded
 	exchanges int
 	size
 }

@@ -1,4 +1,4 @@
-package openai
+package llm
 
 import (
 	"bytes"
@@ -31,9 +31,9 @@ type session struct {
 
 func start(t testing.TB, a labs.OpenAI, script mock.Script) *session {
 	s := &session{t: t, server: mock.Start(t, script)}
-	var err error
-	s.Provider, err = New(a, labs.Lab{}, labs.Participant{})
+	provider, err := OpenAI(a, labs.Lab{}).Open(t.Context(), actor.Session{})
 	assert.NilError(t, err)
+	s.Provider = provider.(*Provider)
 	var frame bytes.Buffer
 	assert.NilError(t, png.Encode(&frame, image.NewGray(image.Rect(0, 0, 64, 48))))
 	s.req = labs.Request{Turn: 1, Instructions: "Buy the blue mug.", Observation: labs.Observation{
@@ -221,8 +221,10 @@ func TestAFreeServerGetsNoKey(t *testing.T) {
 	assert.Equal(t, s.last().Images, 0)
 
 	t.Setenv("OPENAI_API_KEY", "")
-	assert.ErrorContains(t, Check(labs.OpenAI{}), "OPENAI_API_KEY is not set")
-	assert.ErrorContains(t, Check(labs.OpenAI{BaseURL: "localhost:8080", Free: true}), "must be an http or https URL")
+	_, err := OpenAI(labs.OpenAI{}, labs.Lab{}).Check()
+	assert.ErrorContains(t, err, "OPENAI_API_KEY is not set")
+	_, err = OpenAI(labs.OpenAI{BaseURL: "localhost:8080", Free: true}, labs.Lab{}).Check()
+	assert.ErrorContains(t, err, "must be an http or https URL")
 }
 
 func TestRepliesThatEndOrInterrupt(t *testing.T) {
@@ -430,7 +432,7 @@ func BenchmarkDraftWithAFullHistory(b *testing.B) {
 		s.next()
 	}
 	for b.Loop() {
-		s.draft(s.now, s.req, refusals{})
+		s.draft(s.now, s.req, false)
 	}
 }
 
@@ -438,7 +440,17 @@ func TestConformance(t *testing.T) {
 	modes(t, func(t *testing.T, a labs.OpenAI, act mock.Reply) {
 		mock.Start(t, mock.Sequence(act, mock.Done()))
 		assert.NilError(t, labs.TestProvider(t.Context(), labs.Custom{
-			New: func(_ context.Context, p labs.Participant) (labs.Provider, error) { return New(a, labs.Lab{}, p) },
+			New: func(ctx context.Context, p labs.Participant) (labs.Provider, error) {
+				return OpenAI(a, labs.Lab{}).Open(ctx, actor.Session{Participant: p})
+			},
 		}))
 	})
+}
+
+func TestARecordingSaysWhoseServerAnswered(t *testing.T) {
+	origin := func() string { return OpenAI(labs.OpenAI{Model: "gpt-5.6-sol"}, labs.Lab{}).Describe().Origin }
+	t.Setenv("OPENAI_BASE_URL", "")
+	assert.Equal(t, origin(), "openai-computer-use (gpt-5.6-sol)")
+	t.Setenv("OPENAI_BASE_URL", "http://127.0.0.1:8080/v1")
+	assert.Equal(t, origin(), "openai-computer-use (a server that is not OpenAI's, asked for gpt-5.6-sol)")
 }

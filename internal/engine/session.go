@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/actor/prompt"
 	"github.com/humanishtest/humanish/internal/base/bounded"
 	"github.com/humanishtest/humanish/internal/base/vars"
@@ -24,45 +25,55 @@ import (
 // openLimit bounds the making of a participant's executor or provider.
 const openLimit = 3 * time.Minute
 
-// seat is one session of one participant.
-type seat struct {
+// session is one go of one participant.
+type session struct {
 	labs.Participant
 	// id is the participant's, with a suffix under Lab.Repeat.
-	id    string
+	id     string
+	driver actor.Driver
+	// actor describes the driver or, in a replay, the recording.
+	actor actor.Description
 	log   *bundle.Session
 	world *subject.World
 	inbox *inbox.Box // nil without Lab.Mail
 
-	// Features add to these before the session's surface opens.
+	// Features add to these before its surface opens.
 	notes   []string          // paragraphs for the prompt
 	origins []string          // origins on this machine that the browser may reach
-	vars    map[string]string // variables of this seat alone
+	vars    map[string]string // variables of this session alone
 	lookups []lookup          // more of them, whose values come later
 	copied  map[string]string // the names of such values, by value, for a recording
 	after   []func()          // called once the session has ended and its surface is closed
 
-	// config is filled in by the surface and the actor, and outcome by the loop.
-	config  loop.Config
-	opening bundle.Opening
+	observed func(labs.Observation) // shown every observation
+
+	entry   string // the address at which it starts, if any
+	meter   *budget.Meter
 	outcome loop.Outcome
-	meter   *budget.Meter // outlives config
 }
 
 // lookup gives the value of {{name}}, and may wait for it.
 type lookup func(ctx context.Context, name string) (value string, ok bool, err error)
 
-// seating returns the run's sessions. Repeats come round by round, so that a
+// planSessions returns the run's sessions. Repeats come round by round, so that a
 // cap that ends the run early leaves no participant without a sample.
-func (r *run) seating() ([]*seat, error) {
-	var seats []*seat
+func (r *run) planSessions() ([]*session, error) {
+	var sessions []*session
 	for round := range max(r.lab.Repeat, 1) {
 		for _, p := range r.lab.Roster() {
-			s := &seat{Participant: p, id: p.ID, vars: map[string]string{}}
+			driver, err := driverOf(p.Actor, r.lab)
+			if err != nil {
+				return nil, err
+			}
+			s := &session{Participant: p, id: p.ID, driver: driver, actor: driver.Describe(), vars: map[string]string{}}
+			if r.mode == labs.ModeReplay {
+				s.actor = replayed()
+			}
 			if r.lab.Repeat > 1 {
 				s.id = fmt.Sprintf("%s.r%d", p.ID, round+1)
 			}
 			if r.opts.Rerun == nil || slices.Contains(r.opts.Rerun.SelectedLaneIDs, s.id) {
-				seats = append(seats, s)
+				sessions = append(sessions, s)
 			}
 		}
 	}
@@ -70,25 +81,24 @@ func (r *run) seating() ([]*seat, error) {
 	case rerun == nil:
 	case r.lab.SharedWorld != nil:
 		return nil, errors.New("the roles of a shared world cannot be rerun apart")
-	case len(seats) == 0 || len(seats) != len(rerun.SelectedLaneIDs):
+	case len(sessions) == 0 || len(sessions) != len(rerun.SelectedLaneIDs):
 		return nil, fmt.Errorf("it does not have all of the participants to rerun: %v", rerun.SelectedLaneIDs)
 	}
-	return seats, nil
+	return sessions, nil
 }
 
-func (r *run) describeSeat(s *seat) bundle.Seat {
+func (r *run) describeSession(s *session) bundle.Seat {
 	described := bundle.SeatOf(r.lab, s.Participant)
 	described.ID = s.id
 	described.Surface = surfaceOf(r.lab)
-	described.Actor, described.Model = actorName(s.Actor, r.mode)
+	described.Actor, described.Model, described.Agent = s.actor.Kind, s.actor.Model, s.actor.Autonomous
 	described.Traits = prompt.Traits(s.Persona)
-	_, described.Agent = s.Actor.(labs.CodexExec)
 	return described
 }
 
-// play runs a seat's session in a world. It calls seated, if that is not nil,
+// runSession runs a session in a world. It calls begun, if that is not nil,
 // between the session's beginning and its first turn, or when it cannot begin.
-func (r *run) play(ctx context.Context, s *seat, w *subject.World, seated func()) {
+func (r *run) runSession(ctx context.Context, s *session, w *subject.World, begun func()) {
 	var held labs.World // what the session holds, released before its world is
 	defer func() {
 		r.closeAll(ctx, "the session of "+s.id, &held)
@@ -98,21 +108,19 @@ func (r *run) play(ctx context.Context, s *seat, w *subject.World, seated func()
 	}()
 
 	s.world = w
-	err := r.furnish(ctx, s, &held)
+	config, err := r.setUpSession(ctx, s, &held)
 	if err == nil {
-		s.log.Begin(s.opening)
+		s.log.Begin(bundle.Opening{URL: s.entry, Instructions: config.Instructions, Settings: s.actor.Settings})
 	}
-	if seated != nil {
-		seated()
+	if begun != nil {
+		begun()
 	}
 	if err != nil {
-		r.unseated(s, err)
+		r.failSetUp(s, err)
 		return
 	}
 
-	s.meter = s.config.Meter
-	s.outcome = loop.Run(ctx, s.config)
-	s.config = loop.Config{} // a long Repeat must not keep every provider's history
+	s.outcome = loop.Run(ctx, config)
 	for _, warning := range s.outcome.Warnings {
 		r.bundle.Warn(s.ID + ": " + warning)
 	}
@@ -124,50 +132,51 @@ func (r *run) play(ctx context.Context, s *seat, w *subject.World, seated func()
 	}
 }
 
-// furnish gives a seat its surface, its provider and its instructions.
-func (r *run) furnish(ctx context.Context, s *seat, held *labs.World) (err error) {
-	s.config = loop.Config{
-		Participant: s.Participant,
-		Tasks:       r.lab.Tasks,
-		World:       s.world.World,
-		Vars:        r.variables(s),
-		Health:      func() error { return cmp.Or(r.bundle.Err(), s.world.Health()) },
-		Observed:    s.config.Observed,
-		Log:         s.log,
-		Redactor:    r.redactor,
-		Bounds:      r.opts.Bounds,
+// setUpSession opens a session's surface and provider, and returns the loop's
+// finished configuration.
+func (r *run) setUpSession(ctx context.Context, s *session, held *labs.World) (config loop.Config, err error) {
+	if s.entry, err = entryOf(s); err != nil {
+		return config, err
 	}
-	if s.opening.URL, err = entryOf(s); err != nil {
-		return err
+	executor, err := openPort(ctx, held, func(ctx context.Context) (labs.Executor, error) { return r.openSurface(ctx, s) })
+	if err != nil {
+		return config, err
 	}
-	if s.config.Executor, err = openPort(ctx, held, func(ctx context.Context) (labs.Executor, error) {
-		return r.openSurface(ctx, s)
-	}); err != nil {
-		return err
+	provider, err := openPort(ctx, held, func(ctx context.Context) (labs.Provider, error) { return r.openProvider(ctx, s, executor) })
+	if err != nil {
+		return config, err
 	}
-	if s.config.Provider, err = openPort(ctx, held, func(ctx context.Context) (labs.Provider, error) {
-		return r.newProvider(ctx, s)
-	}); err != nil {
-		return err
+	if executor == nil || provider == nil {
+		return config, errors.New("the function that makes its executor or provider returned nil, and no error")
 	}
-	if s.config.Executor == nil || s.config.Provider == nil {
-		return errors.New("the function that makes its executor or provider returned nil, and no error")
+	s.meter = r.study.Meter(s.id, s.actor.Payer)
+	config = loop.Config{
+		Participant: s.Participant, Tasks: r.lab.Tasks, Instructions: r.instructions(s), Timeout: r.sessionTimeout(s),
+		World: s.world.World, Executor: executor, Provider: provider, Actor: s.actor,
+		Vars:     r.variables(s),
+		Health:   func() error { return cmp.Or(r.bundle.Err(), s.world.Health()) },
+		Observed: s.observed,
+		Screens:  surfaceOf(r.lab) == bundle.SurfaceTerminal, Identify: r.records(),
+		Meter: s.meter, Log: s.log, Redactor: r.redactor, Bounds: r.opts.Bounds,
 	}
-	r.record(s)
+	if surfaceOf(r.lab) == bundle.SurfaceBrowser {
+		config.SetUp = r.lab.Browser.SetUp
+	}
+	if r.heals(s) {
+		config.Provider, config.Healer = r.replayOf(s), provider
+	}
+	if _, recorded := r.recorded.Journey(s.ID); r.mode == labs.ModeReplay && !recorded {
+		config.Participant = withoutCriteria(s.Participant) // nothing may pass it
+	}
+	return config, nil
+}
 
+func (r *run) instructions(s *session) string {
 	brief := prompt.For(r.lab, s.Participant)
 	brief.Notes = append(brief.Notes, s.notes...)
 	known := maps.Clone(s.world.Vars)
 	maps.Copy(known, s.vars)
-	s.config.Instructions = r.redactor.Placeholders(vars.ExpandMap(brief.Instructions(), known))
-	s.opening.Instructions = s.config.Instructions
-	s.config.Timeout = r.sessionTimeout(s)
-	if r.mode == labs.ModeReplay {
-		s.config.Meter = r.study.Meter(s.id, nil)
-	} else {
-		s.config.Meter = r.study.Meter(s.id, s.Actor)
-	}
-	return nil
+	return r.redactor.Placeholders(vars.ExpandMap(brief.Instructions(), known))
 }
 
 // openPort makes an executor or a provider, which held closes. One that comes
@@ -200,15 +209,15 @@ func closeWith(held *labs.World, port any) {
 	}
 }
 
-func (r *run) sessionTimeout(s *seat) time.Duration {
-	if _, scripted := s.Actor.(labs.Steps); scripted || r.mode == labs.ModeReplay {
+func (r *run) sessionTimeout(s *session) time.Duration {
+	if s.actor.Finite {
 		return cmp.Or(r.lab.SessionTimeout, 5*time.Minute)
 	}
 	return cmp.Or(r.lab.SessionTimeout, 30*time.Minute)
 }
 
-// variables looks in the secrets, the seat and the world, in that order.
-func (r *run) variables(s *seat) lookup {
+// variables looks in the secrets, the session and the world, in that order.
+func (r *run) variables(s *session) lookup {
 	return func(ctx context.Context, name string) (string, bool, error) {
 		if value, ok := r.secrets[name]; ok {
 			return value, true, nil
@@ -226,17 +235,12 @@ func (r *run) variables(s *seat) lookup {
 	}
 }
 
-// unseated records a session that could not begin, and stops those after it.
-func (r *run) unseated(s *seat, err error) {
+// failSetUp records a session that could not begin, and stops those after it.
+func (r *run) failSetUp(s *session, err error) {
 	err = fmt.Errorf("%s could not start: %w", s.id, err)
 	s.log.End(bundle.Ending{Reason: labs.HarnessError, Detail: err.Error()})
 	r.fault(err)
 	r.halt(halt{labs.CauseSessionError, s.id + " could not start"})
 }
 
-// succeeded reports whether the session ended well, with its criteria met.
-func (s *seat) succeeded() bool {
-	return labs.ParticipantResult{
-		Status: bundle.StatusOf(s.outcome.Reason), StopWhen: s.outcome.StopWhen, Tasks: s.outcome.Tasks,
-	}.ReachedGoal() && s.outcome.Declared != labs.OutcomeBlocked
-}
+func (s *session) reachedGoal() bool { return s.log.Answer().ReachedGoal }

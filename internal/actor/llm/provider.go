@@ -1,0 +1,142 @@
+// Package llm is the participant played by a model behind any model.Client,
+// either by pixels (computer use) or by outline and function tools.
+package llm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/humanishtest/humanish/internal/actor"
+	"github.com/humanishtest/humanish/internal/actor/tools"
+	"github.com/humanishtest/humanish/internal/model"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// maxMalformed is how many replies in a row may hold no valid call.
+const maxMalformed = 4
+
+// Provider plays one participant. It is a labs.Provider, a labs.Debriefer, an
+// actor.Bounded and an actor.Resender.
+type Provider struct {
+	config  config
+	client  model.Client
+	tools   tools.Set
+	session string
+
+	mu sync.Mutex
+	// now is the history after the turn numbered turn, and before is what that
+	// turn began with, in case the loop gave up on it and asks again.
+	now, before history
+	turn        int
+	lost        int
+	noStore     bool // the server turned out not to continue stored exchanges
+}
+
+// toolsFor offers only what can work, since every tool is paid for on every turn.
+func toolsFor(pixels bool, lab labs.Lab, p labs.Participant) tools.Set {
+	_, terminal := lab.Subject.(labs.Terminal)
+	switch {
+	case pixels && (terminal || lab.Desktop != nil || lab.Executor != nil):
+		return nil
+	case pixels:
+		return tools.Navigation()
+	}
+	return tools.For(lab, p)
+}
+
+// NextTurn makes one request, which it resends only as Request.Capped allows.
+func (p *Provider) NextTurn(ctx context.Context, req labs.Request) (labs.Turn, error) {
+	retry := model.RetryAll
+	if req.Capped {
+		retry = model.RetryUnbilled
+	}
+	for {
+		before, noStore := p.recall(req.Turn)
+		if before.malformed >= maxMalformed {
+			return labs.Turn{}, &actor.UnbilledError{Err: fmt.Errorf(
+				"the model made no valid call in %d replies in a row (last: %s); choose a model that can call tools", before.malformed, before.complaint)}
+		}
+		if p.config.Pixels && len(req.Observation.Screenshot) == 0 {
+			return labs.Turn{}, &actor.UnbilledError{Err: errors.New("computer use needs a screenshot, and the observation has none")}
+		}
+		d := p.draft(before, req, noStore)
+		reply, err := p.send(ctx, d.request, retry)
+		if err == nil {
+			turn, after := p.read(reply, d)
+			p.remember(ctx, req.Turn, before, after)
+			return turn, nil
+		}
+		f, _ := errors.AsType[*model.Failure](err)
+		if f.TooLong {
+			return labs.Turn{Interruption: labs.InterruptionTokenLimit, Usage: &labs.Usage{}}, nil
+		}
+		if !f.NoStore || !p.stopStoring() {
+			return labs.Turn{}, err
+		}
+	}
+}
+
+// send returns an error that wraps a *model.Failure.
+func (p *Provider) send(ctx context.Context, r model.Request, retry model.Retry) (*model.Reply, error) {
+	reply, lost, err := model.Send(ctx, p.client, r, retry)
+	if f, failed := errors.AsType[*model.Failure](err); failed && f.Unbilled {
+		err = &actor.UnbilledError{Err: err}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.lost += lost
+	return reply, err
+}
+
+// Lost implements actor.Resender.
+func (p *Provider) Lost() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	lost := p.lost
+	p.lost = 0
+	return lost
+}
+
+// WorstCase implements actor.Bounded. It makes no request.
+func (p *Provider) WorstCase(_ context.Context, req labs.Request, closing bool) (labs.Usage, error) {
+	h, noStore := p.recall(req.Turn)
+	if closing {
+		h, _ = p.recall(0)
+		d := p.closingDraft(h, req)
+		return labs.Usage{Input: d.bound, Output: d.request.MaxOutput}, nil
+	}
+	if p.config.MaxOutputTokens == 0 {
+		return labs.Usage{}, errors.New("a reply without MaxOutputTokens has no bound")
+	}
+	// The server may yet refuse to continue a stored exchange.
+	return labs.Usage{Input: max(p.draft(h, req, noStore).bound, p.draft(h, req, true).bound), Output: int64(p.config.MaxOutputTokens)}, nil
+}
+
+func (p *Provider) recall(turn int) (h history, noStore bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if turn > 0 && turn == p.turn {
+		return p.before, p.noStore
+	}
+	return p.now, p.noStore
+}
+
+func (p *Provider) remember(ctx context.Context, turn int, before, after history) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if ctx.Err() == nil {
+		p.turn, p.before, p.now = turn, before, after
+	}
+}
+
+// stopStoring makes the session stateless, as an organisation that retains no
+// data needs, and reports whether it was not already.
+func (p *Provider) stopStoring() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	was := p.noStore
+	p.noStore = true
+	return !was
+}

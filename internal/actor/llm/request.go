@@ -1,0 +1,225 @@
+package llm
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"image/png"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/actor/prompt"
+	"github.com/humanishtest/humanish/internal/actor/tools"
+	"github.com/humanishtest/humanish/internal/model"
+	"github.com/humanishtest/humanish/labs"
+)
+
+const (
+	pixelManual = "Use the computer tool to look at the screen and act on it. Now and then, say in a sentence what you notice or expect."
+	toolManual  = "Act only by calling tools. Name a control by its ref: the e12 of [e12] in the latest screen. " +
+		`In "say", think aloud in one short sentence, and note what you must remember: earlier screens are not shown again. ` +
+		"To stop, call finish; its message is your last message."
+	// nextStep follows each screen, with the mission. Left with a bare list of
+	// controls, a small model clicks them all in order.
+	nextStep = "Which one control or key takes you closer? Make one call."
+
+	// hiddenTokens allows for what the service adds to a request, such as the
+	// computer tool's own description.
+	hiddenTokens = 2048
+)
+
+// draft is a request that is ready to be sent.
+type draft struct {
+	request model.Request
+	// history is as it will be once the request has been answered, less the reply.
+	history   history
+	stateless bool
+	outline   string
+	// bound is the most input tokens that the request can use.
+	bound int64
+	fresh []model.Message
+}
+
+func (p *Provider) draft(h history, req labs.Request, noStore bool) draft {
+	h, answers := h.settle(req.Results)
+	d := draft{history: h, stateless: !p.config.Pixels || p.config.Stateless || noStore, outline: req.Observation.Outline}
+	if d.outgrown(answers, req) {
+		d.history.conversation = conversation{}
+		p.open(&d, req, answers)
+	} else {
+		p.carryOn(&d, req, answers)
+	}
+
+	manual := toolManual
+	if p.config.Pixels {
+		manual = pixelManual
+	}
+	r := p.request(req.Instructions + "\n\n" + manual + " " + tools.Untrusted)
+	p.offerTools(&r, req.Observation)
+	r.Messages, r.Store, r.Continues, r.Thoughts = d.fresh, !d.stateless, true, true
+	if d.stateless {
+		d.history.messages = slices.Concat(d.history.messages, d.fresh)
+		r.Messages = d.history.messages
+	} else {
+		r.Previous = d.history.previous
+	}
+
+	shown := d.history.size
+	if !p.config.Pixels {
+		// Only the latest screen is shown, so it stays out of the history.
+		ask := lines(req.Hint, prompt.MissionOf(req.Instructions), nextStep)
+		r.Messages, r.MustCall = append(slices.Clip(r.Messages), p.look(&shown, req.Observation, ask)), true
+	}
+	d.request, d.bound = r, shown.tokens+overhead(r)
+	return d
+}
+
+// overhead bounds the tokens of everything in a request but its messages.
+func overhead(r model.Request) int64 {
+	r.Messages = nil
+	data, _ := json.Marshal(r)
+	return int64(len(data)) + hiddenTokens
+}
+
+// outgrown reports whether the request must open a new conversation.
+func (d *draft) outgrown(answers []answer, req labs.Request) bool {
+	c, images, slack := d.history.conversation, maxThreadImages, 1
+	if d.stateless {
+		images = maxStatelessImages
+	}
+	if len(req.Acknowledged) > 0 {
+		slack = 2 // an acknowledgement belongs in the conversation that asked for it
+	}
+	for _, a := range answers {
+		if a.computer {
+			c.addImage(req.Observation.Screenshot)
+		}
+	}
+	return len(answers) == 0 || d.stateless && c.messages == nil || !d.stateless && c.previous == "" ||
+		c.images > images*slack || c.imageBytes > maxImageBytes*slack ||
+		c.textBytes > maxTextBytes*slack || c.exchanges >= maxExchanges*slack
+}
+
+// open begins a conversation, with the journal if the session is under way.
+func (p *Provider) open(d *draft, req labs.Request, answers []answer) {
+	text := "Begin."
+	if len(d.history.journal) > 0 {
+		text = recap(d.history) + "\nCarry on."
+	}
+	if !p.config.Pixels {
+		d.say(text)
+		return
+	}
+	text = lines(text, asides(req, answers))
+	d.history.addText(text)
+	d.history.addImage(req.Observation.Screenshot)
+	d.fresh = append(d.fresh, model.User(model.Text(text), p.image(req.Observation)))
+}
+
+func recap(h history) string {
+	return "What you have done so far:\n" + tools.Fence(h.journal...)
+}
+
+// carryOn answers the last reply's calls.
+func (p *Provider) carryOn(d *draft, req labs.Request, answers []answer) {
+	seen := slices.ContainsFunc(answers, func(a answer) bool { return a.computer })
+	for _, a := range answers {
+		switch {
+		case a.id == "":
+		case a.computer:
+			d.history.addImage(req.Observation.Screenshot)
+			d.fresh = append(d.fresh, p.screenshotResult(a.call, req))
+		default:
+			output := cmp.Or(a.remark, "Done.")
+			if a.trouble != "" {
+				output = tools.Fence(a.trouble) // it can quote the page
+			}
+			if p.config.Pixels && !seen {
+				output += " Take a screenshot to see the page."
+			}
+			d.history.addText(output)
+			d.fresh = append(d.fresh, model.Message{Result: &model.Result{CallID: a.id}, Parts: []model.Part{model.Text(output)}})
+		}
+	}
+	if !p.config.Pixels {
+		req = labs.Request{} // the hint and the notices come with the screen
+	}
+	if text := asides(req, answers); text != "" {
+		d.say(text)
+	} else if len(d.fresh) == 0 {
+		d.say("Carry on.")
+	}
+}
+
+// asides words what a screenshot cannot carry: failures, notices and the hint.
+func asides(req labs.Request, answers []answer) string {
+	var data []string
+	for _, a := range answers {
+		if a.trouble != "" && (a.computer || a.id == "") {
+			data = append(data, a.trouble)
+		}
+	}
+	if data = append(data, req.Observation.Notices...); len(data) == 0 {
+		return req.Hint
+	}
+	return lines(tools.Fence(data...), req.Hint)
+}
+
+// lines joins the parts that are not empty.
+func lines(parts ...string) string {
+	return strings.TrimSpace(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "\n"))
+}
+
+func (d *draft) say(text string) {
+	d.history.addText(text)
+	d.fresh = append(d.fresh, model.User(model.Text(text)))
+}
+
+// look returns a message that shows an observation, followed by after.
+func (p *Provider) look(s *size, o labs.Observation, after string) model.Message {
+	text := lines(tools.Screen(o), after)
+	if p.config.Pixels {
+		text = after
+	}
+	s.addText(text)
+	if len(o.Screenshot) == 0 || !p.config.Pixels && !p.config.Frames {
+		return model.User(model.Text(text))
+	}
+	s.addImage(o.Screenshot)
+	return model.User(model.Text(text), p.image(o))
+}
+
+func (p *Provider) screenshotResult(c call, req labs.Request) model.Message {
+	result := &model.Result{CallID: c.id, Computer: true}
+	for _, check := range req.Acknowledged {
+		if slices.ContainsFunc(c.checks, func(asked labs.SafetyCheck) bool { return asked.ID == check.ID }) {
+			result.Acknowledged = append(result.Acknowledged, check)
+		}
+	}
+	return model.Message{Result: result, Parts: []model.Part{p.image(req.Observation)}}
+}
+
+// image keeps the service from shrinking a frame whose pixels will be clicked.
+func (p *Provider) image(o labs.Observation) model.Part {
+	if p.config.Pixels {
+		return model.Image(o.Screenshot, model.DetailExact)
+	}
+	return model.Image(o.Screenshot, model.DetailAuto)
+}
+
+// request returns what every request of the session has in common.
+func (p *Provider) request(system string) model.Request {
+	return model.Request{
+		Model: p.config.Model, System: system, Session: p.session, Effort: p.config.Effort, MaxOutput: int64(p.config.MaxOutputTokens),
+	}
+}
+
+func (p *Provider) offerTools(r *model.Request, o labs.Observation) {
+	if p.config.Pixels {
+		c, _ := png.DecodeConfig(bytes.NewReader(o.Screenshot))
+		r.Computer = &model.Screen{Width: c.Width, Height: c.Height}
+	}
+	for _, t := range p.tools {
+		r.Tools = append(r.Tools, model.Tool{Name: t.Name, Description: t.Description, Schema: t.Schema()})
+	}
+}

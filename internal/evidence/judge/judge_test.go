@@ -1,0 +1,38 @@
+package judge
+
+import (
+	"testing"
+
+	"gotest.tools/v3/assert"
+
+	"github.com/humanishtest/humanish/labs"
+)
+
+func TestAnswers(t *testing.T) {
+	unmet := []labs.CriterionResult{{Observable: true}}
+	passed, reached := Answer{Status: labs.StatusPassed}, Answer{Status: labs.StatusPassed, ReachedGoal: true}
+	blocked := Answer{Status: labs.StatusBlocked, Lowered: SaidBlocked, Friction: true}
+	for name, c := range map[string]struct {
+		change         func(*Facts)
+		first, current Answer
+	}{
+		"done":             {func(*Facts) {}, reached, reached},
+		"an unmet task":    {func(f *Facts) { f.Tasks = unmet }, passed, passed},
+		"unmet StopWhen":   {func(f *Facts) { f.StopWhen = &unmet[0] }, passed, passed},
+		"declared blocked": {func(f *Facts) { f.Declared = labs.OutcomeBlocked }, blocked, blocked},
+		"a blocked agent":  {func(f *Facts) { f.Reason, f.Declared = labs.TurnCompleted, labs.OutcomeBlocked }, reached, blocked},
+		"gave up": {
+			func(f *Facts) { f.Status, f.Reason = labs.StatusAbandoned, labs.GaveUp },
+			Answer{Status: labs.StatusAbandoned}, Answer{Status: labs.StatusAbandoned},
+		},
+		"did nothing": {
+			func(f *Facts) { f.Engaged = false },
+			Answer{Status: labs.StatusIncomplete, Lowered: Hollow}, Answer{Status: labs.StatusIncomplete, Lowered: Hollow},
+		},
+	} {
+		f := Facts{Status: labs.StatusPassed, Reason: labs.GoalSatisfied, Declared: labs.OutcomeReached, Engaged: true}
+		c.change(&f)
+		assert.Equal(t, Session(First, f), c.first, name)
+		assert.Equal(t, Session(Current, f), c.current, name)
+	}
+}

@@ -1,0 +1,76 @@
+package words
+
+import (
+	"fmt"
+
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Verdict names what came of a run. It never gives a plain pass for one that a hidden criterion contradicts.
+func Verdict(r *labs.Result, phase bundle.Phase, world *bundle.SharedWorld) Label {
+	unconfirmed, incomplete, reported := 0, 0, 0
+	for _, p := range r.Participants {
+		if !p.Completed() {
+			incomplete++
+		}
+		if !p.ReachedGoal() {
+			unconfirmed++
+		} else if p.Source == labs.ParticipantReported {
+			reported++
+		}
+	}
+	switch {
+	case phase == bundle.Running:
+		return Label{"Running", Quiet, "There is no verdict until every session has ended."}
+	case phase == bundle.Interrupted:
+		return Label{"Interrupted", Bad, "The run stopped before it could end."}
+	case r.Mode == labs.ModeDryRun:
+		return Label{"Planned", Quiet, "A dry run checks the plan and starts nothing."}
+	case r.Verdict == labs.VerdictPass && r.Grade == labs.Blocked:
+		return Label{"Unverified", Bad, "The bundle records a pass, but failed verification."}
+	case r.Verdict == labs.VerdictPass && incomplete > 0:
+		return Label{"Pass, contradicted", Bad, fmt.Sprintf("The bundle records a pass, but by their traces %d of %d did not complete.", incomplete, len(r.Participants))}
+	case r.Verdict == labs.VerdictPass && unconfirmed > 0:
+		return Label{"Pass, unconfirmed", Warn, fmt.Sprintf("%d of %d finished with a hidden criterion unmet.", unconfirmed, len(r.Participants))}
+	case r.Verdict == labs.VerdictPass && r.Mode == labs.ModeReplay:
+		return Label{"Pass", Good, "Every recorded journey still works."}
+	case r.Verdict == labs.VerdictPass && reported > 0:
+		return Label{"Pass", Good, fmt.Sprintf("Every session completed, %d on the participant's own word.", reported)}
+	case r.Verdict == labs.VerdictPass:
+		return Label{"Pass", Good, "Every session completed."}
+	case r.Fault != "":
+		return Label{"Fail", Bad, "The harness failed, so this says little about the subject."}
+	case world != nil && unconfirmed == 0:
+		return Label{"Fail", Bad, Capital(world.Unproven())}
+	}
+	return Label{Capital(Of(r.Verdict)), Bad, fmt.Sprintf("%d of %d did not reach the goal.", unconfirmed, len(r.Participants))}
+}
+
+// Completions gives the completions, counted by source, over all sessions, and what they rest on.
+func Completions(sources map[labs.CompletionSource]int, sessions int) string {
+	passed := 0
+	for _, n := range sources {
+		passed += n
+	}
+	reported, matched := sources[labs.ParticipantReported], sources[labs.ConditionMatched]
+	text := "recorded completions"
+	switch passed {
+	case 0:
+	case sources[""]:
+		text = "reached the goal"
+	case reported:
+		text = "reported reaching the goal"
+	case matched:
+		text = "met a recorded completion condition"
+	case sources[labs.SourceUnavailable]:
+		text += " (source unavailable)"
+	default:
+		text += fmt.Sprintf(" (%d participant-reported, %d condition-matched", reported, matched)
+		if other := passed - reported - matched; other > 0 {
+			text += fmt.Sprintf(", %d other", other)
+		}
+		text += ")"
+	}
+	return fmt.Sprintf("%d/%d %s", passed, sessions, text)
+}

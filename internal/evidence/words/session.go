@@ -1,0 +1,113 @@
+package words
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Outcome names how a session ended and, for a completion, on whose word.
+func Outcome(r labs.ParticipantResult) Label {
+	detail := Capital(r.Detail)
+	switch {
+	case r.Status == labs.StatusPlanned:
+		return Label{"Planned", Quiet, "A dry run starts nobody."}
+	case r.Status == labs.StatusRunning:
+		return Label{"Running", Quiet, "This session has not ended."}
+	case r.Skipped:
+		return Label{"Never started", Quiet, detail}
+	case r.Completed():
+		return completionOf(r)
+	case r.Status == labs.StatusAbandoned:
+		return Label{"Gave up", Bad, detail}
+	case r.Reason == labs.StepFailed:
+		return Label{"Step failed", Bad, detail}
+	case r.Reason == labs.BudgetReached:
+		return Label{"Ran out", Warn, detail}
+	case r.Status == labs.StatusFailed:
+		return Label{Capital(cmp.Or(Of(r.Reason), "failed")), Bad, detail}
+	}
+	return Label{Capital(Of(r.Status)), Bad, detail}
+}
+
+func completionOf(r labs.ParticipantResult) Label {
+	switch {
+	case !r.ReachedGoal():
+		return Label{"Criterion unmet", Warn, "The session completed, but a hidden criterion never held."}
+	case r.Source == labs.ConditionMatched && r.StopWhen != nil:
+		return Label{"Condition matched", Good, "Its hidden criterion held: " + r.StopWhen.Description + "."}
+	case r.Source == labs.ConditionMatched:
+		return Label{"Condition matched", Good, "A hidden criterion held, which ended the session."}
+	case r.Source == labs.ParticipantReported:
+		return Label{"Reported done", Good, "The session ended on the participant's own word."}
+	case r.Source == labs.SourceUnavailable:
+		return Label{"Source unavailable", Warn, "The bundle records a completion, but not what it rests on."}
+	}
+	return Label{"Completed", Good, Capital(r.Detail)}
+}
+
+// Ending says how a session ended, to follow the participant's name.
+func Ending(p labs.ParticipantResult) string {
+	switch {
+	case p.Status == labs.StatusPlanned:
+		return "only planned"
+	case p.Skipped:
+		return "never started" + codes(string(p.Cause))
+	case p.Status == labs.StatusRunning:
+		return "had not ended after " + Count(p.Turns, "turn")
+	}
+	text := Of(p.Status)
+	switch {
+	case p.Completed() && p.Source == labs.ConditionMatched:
+		text = "completed, by a hidden criterion,"
+	case p.Completed() && p.Source == labs.ParticipantReported:
+		text = "completed, on its own word,"
+	case p.Completed():
+		text = "completed"
+	}
+	return text + " after " + Count(p.Turns, "turn") + codes(string(p.Reason), string(p.Cause))
+}
+
+func codes(list ...string) string {
+	if list = slices.DeleteFunc(list, func(code string) bool { return code == "" }); len(list) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(list, ", ") + ")"
+}
+
+// ReportedFriction is counted beside the endings; see Counts.
+const ReportedFriction = "reported friction"
+
+// Counted returns the words under which a summary counts a session, or "" for one that completed.
+func Counted(p labs.ParticipantResult) string {
+	switch {
+	case p.Completed():
+		return ""
+	case p.Skipped:
+		return "never started"
+	case p.Status == labs.StatusAbandoned:
+		return "gave up"
+	case p.Status == labs.StatusIncomplete || p.Status == labs.StatusTimedOut:
+		return "ran out"
+	case p.Status == labs.StatusBlocked:
+		return "blocked"
+	case p.Status != labs.StatusFailed:
+		return "unfinished"
+	case p.Reason == labs.StepFailed:
+		return "failed a step"
+	}
+	return "lost to an error"
+}
+
+// Counts puts the numbers of sessions, by what Counted calls them, in a fixed order.
+func Counts(counts map[string]int) (parts []string) {
+	for _, name := range []string{"gave up", "ran out", "blocked", "never started", "failed a step", "lost to an error", "unfinished", ReportedFriction} {
+		if counts[name] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[name], name))
+		}
+	}
+	return parts
+}

@@ -1,0 +1,145 @@
+// Package model is the one way to ask a language model, whatever serves it. A
+// subpackage implements Client for each wire format. History, malformed replies
+// and the bound on a request's cost belong to the caller.
+package model
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Client speaks one wire format to one server. It is safe for concurrent use.
+type Client interface {
+	// Try sends a request once. Callers use Send, which decides on retries.
+	Try(context.Context, Request) (*Reply, *Failure)
+}
+
+// Request is one question to a model.
+type Request struct {
+	Model    string
+	System   string
+	Messages []Message
+
+	// Store lets the server keep the exchange, so that a later request can name
+	// its reply as Previous and send only the messages that are new.
+	Store    bool
+	Previous string
+	// Session is the same for all requests that can share a prompt cache.
+	Session string
+	// Continues is set if the reply's Echo may be sent back in a later request.
+	Continues bool
+
+	Tools []Tool
+	// Computer offers the vendor's own tool for a screen of that size.
+	Computer *Screen
+	// MustCall asks for a tool call rather than text.
+	MustCall bool
+	// Format asks for a reply that is JSON of exactly that schema.
+	Format *Format
+
+	// Effort is the reasoning effort, or "" for the model's default.
+	Effort string
+	// Thoughts asks for a summary of the reasoning.
+	Thoughts bool
+	// MaxOutput limits the reply, in tokens. Zero is no limit.
+	MaxOutput int64
+}
+
+// Message is one entry of a conversation: what the user says, the Result of a
+// call, or the Echo of an earlier reply.
+type Message struct {
+	Parts []Part
+	// Result is set if Parts answer a call.
+	Result *Result
+	// Echo is a reply in the form in which its Client takes it back.
+	Echo []json.RawMessage
+}
+
+// User returns a message from the user.
+func User(parts ...Part) Message { return Message{Parts: parts} }
+
+// Result says which call a message answers.
+type Result struct {
+	CallID string
+	// Computer is that of the call, whose answer is then a screenshot.
+	Computer     bool
+	Acknowledged []labs.SafetyCheck
+}
+
+// Part is text, or else a PNG.
+type Part struct {
+	Text   string
+	PNG    []byte
+	Detail Detail
+}
+
+// Text returns a part that is text.
+func Text(text string) Part { return Part{Text: text} }
+
+// Image returns a part that shows a PNG.
+func Image(png []byte, detail Detail) Part { return Part{PNG: png, Detail: detail} }
+
+// Detail says how far a server may shrink an image.
+type Detail int
+
+// The levels of detail.
+const (
+	DetailAuto Detail = iota
+	DetailHigh
+	// DetailExact keeps every pixel, so that coordinates in the image can be clicked.
+	DetailExact
+)
+
+// Tool is a function that the model may call. Schema describes its arguments.
+type Tool struct {
+	Name, Description string
+	Schema            map[string]any
+}
+
+// Screen is the size of a screenshot, in pixels.
+type Screen struct{ Width, Height int }
+
+// Format names a JSON schema.
+type Format struct {
+	Name   string
+	Schema map[string]any
+}
+
+// Reply is a model's answer.
+type Reply struct {
+	// ID can be a later request's Previous. It is empty if the exchange cannot be continued.
+	ID    string
+	Model string
+	// Usage is nil if it is missing or partial.
+	Usage *labs.Usage
+	// Interruption is set if the reply is not whole, and Reason is then the server's.
+	Interruption labs.Interruption
+	Reason       string
+
+	Text, Reasoning string
+	// Refused is set if Text is a refusal, and Unfinished if it promises more.
+	Refused, Unfinished bool
+	Calls               []Call
+	// Echo is what a later request's history holds of this reply.
+	Echo []json.RawMessage
+}
+
+// Call is a model's use of a tool.
+type Call struct {
+	// ID is empty for something that cannot be answered, which is one invalid Step.
+	ID string
+	// Name and Arguments are those of a Tool. Arguments should be JSON.
+	Name, Arguments string
+	// Computer is set for a call of the vendor's own tool, which stands for Steps.
+	Computer bool
+	Steps    []Step
+	Checks   []labs.SafetyCheck
+}
+
+// Step is an action that a model asked for, or else why it is Invalid.
+type Step struct {
+	Action  labs.Action
+	Invalid string
+}
