@@ -1,10 +1,12 @@
 package budget
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/humanishtest/humanish/labs"
 )
@@ -25,8 +27,9 @@ type Meter struct {
 	unknown bool
 	dearest int64 // the highest cost of a request so far
 	closing bool
-	held    int64
+	held    int64 // what a reserving cap has set aside
 	holdID  string
+	unmark  func()
 }
 
 // Strict reports whether a cap depends on every request's usage being known.
@@ -39,10 +42,10 @@ func (m *Meter) Strict() bool {
 // Reserves reports whether Admit needs the request's worst case.
 func (m *Meter) Reserves() bool { return m.study.lab.Caps.Reserve && !m.account.Free }
 
-// Admit checks the caps before the request of a turn, counted from 1. If the meter
-// Reserves, worst is set aside, and Admit waits while only what other sessions
-// have set aside stands in the way. If ctx ends first, the Stop has
-// CauseHarnessAborted.
+// Admit checks the caps before the request of a turn, counted from 1, and enters
+// a paid request in the ledger. If the meter Reserves, worst is set aside. Admit
+// waits while only other requests that are under way leave no room. If ctx ends
+// first, the Stop has CauseHarnessAborted.
 func (m *Meter) Admit(ctx context.Context, turn int, worst *labs.Usage) *Stop {
 	if limit := m.study.lab.Caps.Turns; limit > 0 && turn > limit {
 		return reached(labs.CauseAdapterLimit, "the session used all of its %d turns", limit)
@@ -65,8 +68,9 @@ func (m *Meter) admit(ctx context.Context, worst *labs.Usage, closing bool) *Sto
 		}
 		select {
 		case <-wait:
+		case <-time.After(100 * time.Millisecond): // another run may have made room
 		case <-ctx.Done():
-			return fault(labs.CauseHarnessAborted, "the session ended while it waited for room under a reserving cap")
+			return fault(labs.CauseHarnessAborted, "the session ended while it waited for room under a cap")
 		}
 	}
 }
@@ -124,25 +128,31 @@ func (m *Meter) noRoom(need int64, worst *labs.Usage) *Stop {
 	return nil
 }
 
-// hold checks the project budget, and sets need aside.
+// hold checks the project budget, and writes the request into the ledger ahead
+// of its sending: at need, or else at what one of unknown cost is presumed to cost.
 func (m *Meter) hold(need int64) (stop *Stop, wait <-chan struct{}) {
 	s := m.study
-	admitted, id := false, ""
+	var unmark func()
+	id, busy := rand.Text(), false
 	standing, err := s.project.update(func(now Standing) *entry {
-		if admitted = now.admits(need); !admitted || need == 0 {
+		if !now.admits(need) {
+			busy = s.project.mayClear(need)
 			return nil
 		}
-		id = rand.Text()
-		return m.entry(kindHold, need, id)
+		unmark = s.project.mark(id)
+		return m.entry(kindHold, cmp.Or(need, m.presumed()), id)
 	})
 	switch {
 	case err != nil:
+		if unmark != nil {
+			unmark()
+		}
 		return fault("", "%v", err), nil
-	case admitted:
-		m.held, m.holdID = need, id
+	case unmark != nil:
+		m.held, m.holdID, m.unmark = need, id, unmark
 		s.held += need
 		return nil, nil
-	case s.held > 0:
+	case busy:
 		return nil, s.settled
 	}
 	s.usedUp = reached(labs.CauseStudySpendLimit, "%s", standing.refusal(need))
@@ -179,10 +189,11 @@ func (m *Meter) Charge(usage *labs.Usage, model string) *Stop {
 		m.study.unknown = m.id
 		kind, cost = kindPresumed, m.presumed()
 	}
-	if len(m.account.Prices) > 0 {
-		if err := m.settle(kind, cost); err != nil {
-			return fault("", "%v", err)
-		}
+	if len(m.account.Prices) == 0 {
+		kind = kindPresumed
+	}
+	if err := m.settle(kind, cost); err != nil {
+		return fault("", "%v", err)
 	}
 	return m.over()
 }
@@ -245,6 +256,10 @@ func (m *Meter) settle(kind string, cost int64) error {
 	close(s.settled)
 	s.settled = make(chan struct{})
 	standing, err := s.project.update(func(Standing) *entry { return e })
+	if m.unmark != nil {
+		m.unmark()
+		m.unmark = nil
+	}
 	if standing.crossed() {
 		s.overdraw = reached(labs.CauseStudySpendLimit, "%s", standing.refusal(0))
 	}

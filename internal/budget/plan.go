@@ -52,7 +52,15 @@ func (p *Project) Admit(lab labs.Lab, payers ...Payer) (warnings []string, err e
 		return warnings, err
 	}
 	standing, err := p.Standing()
-	if err == nil && !standing.admits(0) {
+	if err != nil || standing.admits(0) {
+		return warnings, err
+	}
+	busy := false
+	standing, err = p.update(func(Standing) *entry {
+		busy = p.mayClear(0)
+		return nil
+	})
+	if err == nil && !busy {
 		err = errors.New(standing.refusal(0))
 	}
 	return warnings, err

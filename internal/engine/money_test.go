@@ -62,6 +62,7 @@ func (b *biller) reply(r mock.Request) mock.Reply {
 	// In hundreds of tokens, the default model's rates give whole millionths.
 	fresh, cached := random.Int64N(int64(len(r.Body))/200), random.Int64N(int64(len(r.Body))/400)
 	written, output := random.Int64N(int64(len(r.Body))/400), random.Int64N(r.Params.MaxOutputTokens.Value/100+1)
+	fresh++ // no request is empty
 	reply.Usage = &labs.Usage{Input: 100 * (fresh + cached + written), CachedInput: 100 * cached, CacheWriteInput: 100 * written, Output: 100 * output}
 	cost := 500*fresh + 50*cached + 625*written + 3000*output
 

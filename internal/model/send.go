@@ -33,6 +33,7 @@ func Send(ctx context.Context, c Client, req Request, retry Retry) (reply *Reply
 		}
 		reply, f := c.Try(ctx, req)
 		if f == nil {
+			reply.Usage = Reported(reply.Usage)
 			return reply, lost, nil
 		}
 		again := f.temporary && attempt < retries && (retry == RetryAll || retry == RetryUnbilled && f.Unbilled)

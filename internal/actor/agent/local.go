@@ -46,10 +46,10 @@ type answer struct {
 	usage             *labs.Usage
 }
 
-// reported returns nil for no tokens at all, which is how the programs put it
+// reported returns nil for no input tokens, which is how the programs put it
 // when the service told them nothing.
 func reported(u labs.Usage) *labs.Usage {
-	if u.Input == 0 && u.Output == 0 {
+	if u.Input == 0 {
 		return nil
 	}
 	return &u

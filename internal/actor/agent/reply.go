@@ -98,7 +98,7 @@ func (r *reply) parse() error {
 // turn returns the response as a turn without actions, and its tool calls.
 func (r response) turn() (turn labs.Turn, calls []item) {
 	turn.Model = r.Model
-	if u := r.Usage; u.Input != nil && u.Output != nil {
+	if u := r.Usage; u.Input != nil && u.Output != nil && *u.Input != 0 {
 		turn.Usage = &labs.Usage{Input: *u.Input, Output: *u.Output, CachedInput: u.Details.Cached, CacheWriteInput: u.Details.CacheWrite}
 	}
 	var messages, reasons []string
