@@ -56,6 +56,10 @@ type Lab struct {
 	// Dwell holds a session still for a while and watches the subject.
 	Dwell Dwell
 
+	// AcceptedSignals names the signals that the app is known to have. They are
+	// still reported, and fail neither HaveNoSignals nor the gate.
+	AcceptedSignals []SignalPattern
+
 	// Secrets are values that participants may type as {{NAME}} without seeing them.
 	Secrets []Secret
 	// Mail, if set, captures the messages that the subject sends.

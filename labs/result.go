@@ -24,6 +24,11 @@ type Result struct {
 	// Fault is what went wrong with the run as a whole, if anything did.
 	Fault string `json:"fault,omitempty"`
 
+	// Signals are the obstacles that the harness measured, each once. They are
+	// the whole list only if SignalsMeasured is set: every session ran in a browser.
+	Signals         []Signal `json:"signals,omitzero"`
+	SignalsMeasured bool     `json:"signalsMeasured,omitempty"`
+
 	// World is nil unless the participants shared one.
 	World *SharedWorldResult `json:"world,omitempty"`
 	// Resources are the sandboxes that the run created.
@@ -108,6 +113,12 @@ type ParticipantResult struct {
 	Events []PageEvent `json:"events,omitempty"`
 	// Messages counts those captured for the participant. It is nil without Lab.Mail.
 	Messages *MessageCounts `json:"messages,omitempty"`
+
+	// Signals are the obstacles that this session met, if SignalsMeasured is set.
+	Signals         []Signal `json:"signals,omitempty"`
+	SignalsMeasured bool     `json:"signalsMeasured,omitempty"`
+	// Coverage is nil unless the actor was an [Explorer].
+	Coverage *Coverage `json:"coverage,omitempty"`
 
 	// ChangedWorld says whether a checkpoint changed over the role's turn. It is
 	// nil unless roles took turns and the state was read before and after.

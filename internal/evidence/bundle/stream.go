@@ -209,6 +209,7 @@ type Trace struct {
 	Debrief         *Debrief       `json:"debrief,omitempty"`
 
 	// The rest is ours.
+	Signals  *Signals              `json:"signals,omitempty"`
 	StopWhen *labs.CriterionResult `json:"stopWhen,omitempty"`
 	// Account holds each request's usage and the rates, from which the cost follows.
 	Account *budget.Account `json:"account,omitempty"`

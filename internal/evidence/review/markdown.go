@@ -40,6 +40,7 @@ func Markdown(r *bundle.Run, sessions []Session) string {
 	}
 	page.participants(results)
 	page.tasks(Funnel(sessions))
+	page.signals(results)
 	for _, p := range results {
 		page.account(p)
 	}

@@ -40,6 +40,7 @@ func Result(b *bundle.Bundle, grade labs.Grade) *labs.Result {
 	for _, s := range sessions {
 		r.Participants = append(r.Participants, participant(b.Run, s))
 	}
+	mergeSignals(r)
 	if spent := b.ModelCost().Estimate; spent.Micros() > 0 && !r.Cost.Estimate.Known() {
 		r.Cost = labs.Cost{Estimate: spent} // a lower bound for a run without a total
 	}
@@ -68,6 +69,7 @@ func participant(r *bundle.Run, s Session) labs.ParticipantResult {
 		p.Browser = stream.Geometry.Browser
 	}
 	if t := stream.Actor; t != nil {
+		addSignals(&p, t.Signals)
 		p.Reason, p.Cause, p.Outcome, p.Turns = t.CompletionReason, t.StopCause, t.DeclaredOutcome, t.Counts.Turns
 		p.Cost, p.StartedAt, p.EndedAt = t.EstimatedCost.Cost(), t.StartedAt, t.CompletedAt
 		p.Steps, p.Events = steps(t)
