@@ -181,6 +181,20 @@ func (a Action) String() string {
 // say. The rest of the batch is skipped and the participant is told Reason.
 type ActionError struct {
 	Reason string
+	// Blame defaults to BlameApp.
+	Blame Blame
 }
+
+// Blame says why an action failed.
+type Blame string
+
+// The causes of a failed action.
+const (
+	// BlameApp means that the app stood in the way, as it would for a person.
+	BlameApp Blame = "app"
+	// BlameHarness means that the harness could not do what was asked: it met a
+	// limit of its own, or the request was malformed. It says nothing of the app.
+	BlameHarness Blame = "harness"
+)
 
 func (e *ActionError) Error() string { return e.Reason }

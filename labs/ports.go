@@ -74,6 +74,8 @@ type Request struct {
 type ActionResult struct {
 	Action  Action
 	Failure string
+	// Blame is set if the action was attempted and failed.
+	Blame Blame
 }
 
 // Turn is a provider's decision. Done, or no actions, ends the session.

@@ -151,6 +151,9 @@ type Step struct {
 	Action string `json:"action"`
 	// Failure is empty if the action was performed.
 	Failure string `json:"failure,omitempty"`
+	// Blame says whether the app or the harness caused the Failure. It is empty
+	// in bundles that did not record it.
+	Blame Blame `json:"blame,omitempty"`
 	// Replayed is set if the step came from a recording.
 	Replayed bool `json:"replayed,omitempty"`
 }

@@ -46,8 +46,14 @@ type Locator interface {
 // redacts the text.
 type Reporter func(kind labs.PageEventKind, text string)
 
-// Refuse returns the error for an action that did not work although the
-// session can go on.
+// Refuse returns the error for an action that the app stood in the way of, as
+// it would for a person. The session can go on.
 func Refuse(format string, args ...any) error {
-	return &labs.ActionError{Reason: fmt.Sprintf(format, args...)}
+	return &labs.ActionError{Reason: fmt.Sprintf(format, args...), Blame: labs.BlameApp}
+}
+
+// Cannot returns the error for an action that the harness could not perform,
+// because of a limit of its own or a malformed request. The session can go on.
+func Cannot(format string, args ...any) error {
+	return &labs.ActionError{Reason: fmt.Sprintf(format, args...), Blame: labs.BlameHarness}
 }

@@ -98,7 +98,7 @@ func (t *Trial) WorstCase(ctx context.Context, req labs.Request, _ bool) (labs.U
 // Execute hands the held reply to the agent, and waits while the agent acts on it.
 func (t *Trial) Execute(ctx context.Context, action labs.Action) error {
 	if action.Kind != ActionCommand && action.Kind != labs.ActionWait {
-		return surface.Refuse("an agent's shell takes no %s", action.Kind)
+		return surface.Cannot("an agent's shell takes no %s", action.Kind)
 	}
 	if err := t.enter(ctx); err != nil {
 		return err

@@ -59,9 +59,12 @@ func (s *session) act(ctx context.Context, actions []labs.Action, replayed bool)
 			return s.interrupted(ctx)
 		case refused:
 			s.results[i].Failure = s.Redactor.Placeholders(failureOf(refusal))
+			if s.results[i].Blame = blameOf(err); s.results[i].Blame == labs.BlameHarness && action.Kind != actor.KindInvalid {
+				s.results[i].Failure += harnessNote
+			}
 			skip = "skipped, because an earlier action of this turn failed"
 		case isIdle(action) && errors.Is(err, bounded.ErrStalled):
-			s.results[i].Failure = "the executor " + err.Error()
+			s.results[i].Failure, s.results[i].Blame = "the executor "+err.Error(), labs.BlameHarness
 		default:
 			return s.failed(ctx, labs.ActorError, "the executor", fmt.Errorf("%s: %w", action, err))
 		}
@@ -74,7 +77,7 @@ func (s *session) attempt(ctx context.Context, action labs.Action, replayed bool
 	s.Log.Acting()
 	defer func() { s.logAction(action, replayed, err) }()
 	if action.Kind == actor.KindInvalid {
-		return &labs.ActionError{Reason: action.Text}
+		return surface.Cannot("%s", action.Text)
 	}
 	expanded, err := s.expand(ctx, action)
 	if err != nil {
@@ -138,7 +141,7 @@ func (s *session) perform(ctx context.Context, a labs.Action) error {
 	wait := cmp.Or(a.Wait, s.Bounds.Wait)
 	if a.Kind == labs.ActionWaitUntil {
 		if a.Until.IsZero() {
-			return surface.Refuse("there is no condition to wait for")
+			return surface.Cannot("there is no condition to wait for")
 		}
 		return s.await(ctx, wait, "still not true after %s", func(o labs.Observation) (bool, error) {
 			m, err := s.evaluate(ctx, a.Until, o)

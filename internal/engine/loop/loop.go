@@ -180,6 +180,10 @@ func (s *session) step(ctx context.Context) *Ending {
 		s.streaks.key = progressKey(s.seen)
 		return nil
 	}
+	if s.failedInHarness() {
+		return s.excuse()
+	}
+	s.streaks.excused = 0
 	s.streaks.update(turn.Actions, progressKey(s.seen))
 	if why := s.streaks.verdict(); why != "" {
 		return &Ending{Reason: labs.GaveUp, Detail: why}

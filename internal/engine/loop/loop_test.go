@@ -231,7 +231,7 @@ func TestAFailedActionSkipsItsBatchAndIsReported(t *testing.T) {
 		}
 	})
 	p := mustPlay(t, lab)
-	assert.DeepEqual(t, p.Steps, []labs.Step{{Turn: 1, Action: `click button "Gone"`, Failure: "there is no such button"}})
+	assert.DeepEqual(t, p.Steps, []labs.Step{{Turn: 1, Action: `click button "Gone"`, Failure: "there is no such button", Blame: labs.BlameApp}})
 	assert.Equal(t, told[0].Failure, "there is no such button")
 	assert.Assert(t, cmp.Contains(told[1].Failure, "skipped"))
 	assert.Assert(t, p.Completed() && !p.ReachedGoal())

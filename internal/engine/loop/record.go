@@ -26,7 +26,7 @@ func (s *session) frame(name string) {
 func (s *session) logAction(action labs.Action, replayed bool, err error) {
 	step := bundle.Step{Action: action, Replayed: replayed}
 	if err != nil {
-		step.Failure = failureOf(err)
+		step.Failure, step.Blame = failureOf(err), blameOf(err)
 	} else if locator, ok := s.Executor.(surface.Locator); ok && !isIdle(action) {
 		if point, ok := locator.LastPoint(); ok {
 			step.Point = &point

@@ -23,6 +23,8 @@ type streaks struct {
 	key    string
 	recent []string
 	resets int
+	// excused counts the consecutive turns that failed in the harness.
+	excused int
 
 	idle, noProgress           int
 	idleTurns, noProgressTurns int
@@ -78,6 +80,8 @@ func (s *streaks) verdict() string {
 
 func (s *streaks) hint() string {
 	switch {
+	case s.excused > 0:
+		return harnessHint
 	case s.idle >= hintFrom:
 		return fmt.Sprintf("You have only waited or looked for %d turns. If you are waiting for something in particular, "+
 			"carry on; otherwise act, or finish and say what stopped you.", s.idle)

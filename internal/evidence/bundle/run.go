@@ -252,6 +252,8 @@ type Review struct {
 	Tasks        *StudyFunnel `json:"tasks,omitempty"`
 	Summary      string       `json:"summary"`
 	Gaps         []string     `json:"gaps"`
+	// HarnessFailures counts the actions that the harness could not perform.
+	HarnessFailures int `json:"harnessFailures,omitempty"`
 }
 
 // Tally counts outcomes. ReportedFriction overlaps the others.

@@ -176,6 +176,7 @@ type Step struct {
 	Point *labs.Point
 	// Failure is empty if it was performed.
 	Failure  string
+	Blame    labs.Blame
 	Replayed bool
 }
 
@@ -193,7 +194,7 @@ func (s *Session) Action(step Step) {
 		item.Title = a.Label + ": " + item.Title
 	}
 	if step.Failure != "" {
-		item.Status = "failed"
+		item.Status, item.Blame = "failed", cmp.Or(step.Blame, labs.BlameApp)
 	}
 	switch a.Kind {
 	case labs.ActionClick, labs.ActionDoubleClick, labs.ActionMove, labs.ActionScroll:

@@ -312,6 +312,8 @@ type Item struct {
 	Failure    string `json:"failure,omitempty"`
 	Replayed   bool   `json:"replayed,omitempty"`
 	Affordance string `json:"affordance,omitempty"`
+	// Blame says who caused a Failure.
+	Blame labs.Blame `json:"blame,omitempty"`
 	// Event marks a page event, and Step is the number of actions attempted by then.
 	Event labs.PageEventKind `json:"event,omitempty"`
 	Step  int                `json:"step,omitempty"`

@@ -23,7 +23,7 @@ func Candidates(r *bundle.Run, sessions []Session) []bundle.Candidate {
 		c := bundle.Candidate{
 			Schema: "humanish.feedback-candidate.v1", ID: "participant-report-" + s.ID, RunID: r.RunID, StreamID: s.Stream.ID,
 			AdapterID: r.LabID(), ScenarioID: r.Scenario.ID, PersonaID: persona, Actor: bundle.LaneLoop, Substrate: Substrate(r),
-			FailureOwner: "target-app", Summary: fmt.Sprintf("Participant %s %s in %s", s.ID, what, r.LabID()),
+			FailureOwner: failureOwner(s.Stream.Actor), Summary: fmt.Sprintf("Participant %s %s in %s", s.ID, what, r.LabID()),
 			Expected: r.Scenario.Goal, Actual: cmp.Or(strings.Join(s.Friction, "\n\n"), detailOf(s)), Evidence: []bundle.Evidence{},
 			Redaction:      bundle.Redaction{Status: "passed", Notes: "The participant's words were redacted before they were stored."},
 			IdempotencyKey: fmt.Sprintf("humanish:%s:%s:participant-report", r.RunID, s.ID), ProposedNextState: "study-quality-review",

@@ -104,7 +104,7 @@ func (p *page) account(r labs.ParticipantResult) {
 	var lines []string
 	if !r.ReachedGoal() {
 		for _, step := range r.Steps[max(0, len(r.Steps)-lastSteps):] {
-			lines = append(lines, strings.TrimSuffix(fmt.Sprintf("turn %d: %s; failed: %s", step.Turn, step.Action, step.Failure), "; failed: "))
+			lines = append(lines, stepLine(step))
 		}
 	}
 	for _, e := range r.Events[max(0, len(r.Events)-lastEvents):] {

@@ -91,7 +91,7 @@ func steps(t *bundle.Trace) (steps []labs.Step, events []labs.PageEvent) {
 		switch {
 		case item.Kind == bundle.KindAction || item.Kind == bundle.KindCommand:
 			// humanish's items have no turn, and its scripts mark a failure by status.
-			step := labs.Step{Turn: cmp.Or(item.Turn, len(steps)+1), Action: item.Title, Failure: item.Failure, Replayed: item.Replayed}
+			step := labs.Step{Turn: cmp.Or(item.Turn, len(steps)+1), Action: item.Title, Failure: item.Failure, Blame: item.Blame, Replayed: item.Replayed}
 			if item.Status == "blocked" || item.Status == "failed" {
 				step.Failure = cmp.Or(step.Failure, item.Text, item.Status)
 			}

@@ -25,6 +25,7 @@ func Of(r *bundle.Run, sessions []Session) bundle.Review {
 	review := bundle.Review{Schema: bundle.ReviewSchema, Verdict: Verdict(r, sessions), Summary: Summary(r, sessions), Gaps: Gaps(r, sessions)}
 	if r.Mode == labs.ModeLive {
 		review.Participants, review.Tasks = new(Tally(sessions)), Funnel(sessions)
+		review.HarnessFailures = HarnessFailures(sessions)
 	}
 	return review
 }
@@ -157,6 +158,9 @@ func Gaps(r *bundle.Run, sessions []Session) []string {
 	}
 	add(r.Replay, "A replay repeats recorded steps. It is not a fresh sample of how participants behave.")
 	add(r.Healed, "Some steps came from a recording, so those sessions are not fresh samples.")
+	if n := HarnessFailures(sessions); n > 0 {
+		gaps = append(gaps, harnessGap(n))
+	}
 	if r.Rerun != nil {
 		gaps = append(gaps, "These participants were chosen from run "+r.Rerun.SourceRunID+" for another try, so this is no fair sample of the lab.")
 	}

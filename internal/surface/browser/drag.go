@@ -15,7 +15,7 @@ import (
 // or along Path on the screen.
 func (s *Session) drag(ctx context.Context, a labs.Action) error {
 	if a.To.IsZero() && len(a.Path) < 2 {
-		return surface.Refuse("a drag needs a control to drop on, or a path of at least two points")
+		return surface.Cannot("a drag needs a control to drop on, or a path of at least two points")
 	}
 	held, err := heldKeys(a.Keys)
 	if err != nil {

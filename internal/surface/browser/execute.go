@@ -37,7 +37,7 @@ func (s *Session) Execute(ctx context.Context, a labs.Action) error {
 	case errors.Is(err, errDialog):
 		return s.blockedByDialog()
 	case isStale(err):
-		return surface.Refuse("the page changed before the action was complete (%v)", err)
+		return surface.Cannot("the page changed before the action was complete (%v)", err)
 	case err != nil:
 		return err
 	}
@@ -58,12 +58,12 @@ func (s *Session) checkLimits(a labs.Action) error {
 			return nil
 		}
 	case labs.ActionScroll:
-		return surface.Refuse("this participant has only a keyboard: scroll with PageDown, PageUp or the arrow keys")
+		return surface.Cannot("this participant has only a keyboard: scroll with PageDown, PageUp or the arrow keys")
 	case labs.ActionDoubleClick, labs.ActionMove, labs.ActionDrag:
 	default:
 		return nil
 	}
-	return surface.Refuse("this participant has only a keyboard, so cannot %s: use Tab, Enter, Space and the arrow keys", a)
+	return surface.Cannot("this participant has only a keyboard, so cannot %s: use Tab, Enter, Space and the arrow keys", a)
 }
 
 func (s *Session) perform(ctx context.Context, a labs.Action) error {
@@ -107,7 +107,7 @@ func (s *Session) perform(ctx context.Context, a labs.Action) error {
 	case labs.ActionScreenshot:
 		return nil
 	}
-	return surface.Refuse("a browser has no action %q", a.Kind)
+	return surface.Cannot("a browser has no action %q", a.Kind)
 }
 
 // deliver sends input to the tab in front and waits until the page has had it.

@@ -155,7 +155,7 @@ func parseChord(names []string) (chord, error) {
 			}
 			switch {
 			case !known:
-				return nil, surface.Refuse("there is no key called %q; keys have names such as Enter, Tab, Escape, ArrowDown, Control and a", name)
+				return nil, surface.Cannot("there is no key called %q; keys have names such as Enter, Tab, Escape, ArrowDown, Control and a", name)
 			case k.modifier != 0:
 				modifierKeys = append(modifierKeys, k)
 			default:
@@ -164,7 +164,7 @@ func parseChord(names []string) (chord, error) {
 		}
 	}
 	if len(modifierKeys)+len(others) == 0 {
-		return nil, surface.Refuse("the key press names no key")
+		return nil, surface.Cannot("the key press names no key")
 	}
 	for i, k := range others {
 		if held := modifierKeys.held(); held&shift != 0 {

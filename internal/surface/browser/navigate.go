@@ -42,12 +42,12 @@ func (s *Session) destination(address string) (*url.URL, error) {
 	u, err := s.entry.Parse(address)
 	switch {
 	case err != nil || address == "":
-		return nil, surface.Refuse("%q is not an address", address)
+		return nil, surface.Cannot("%q is not an address", address)
 	case u.Scheme != "http" && u.Scheme != "https":
-		return nil, surface.Refuse("%s", locked(s, func() string { return s.refuseScheme(u.Scheme) }))
+		return nil, surface.Cannot("%s", locked(s, func() string { return s.refuseScheme(u.Scheme) }))
 	case !s.origins.Allows(u):
 		s.update(func() { s.refuse(confine.Origin(u)) })
-		return nil, surface.Refuse("%s was refused, since it is not declared in Browser.Origins", confine.Origin(u))
+		return nil, surface.Cannot("%s was refused, since it is not declared in Browser.Origins", confine.Origin(u))
 	}
 	return u, nil
 }
@@ -63,14 +63,14 @@ func (s *Session) travel(ctx context.Context, step int) error {
 	to := int(history.CurrentIndex) + step
 	switch {
 	case to >= len(history.Entries):
-		return surface.Refuse("there is no later page to go forward to")
+		return surface.Cannot("there is no later page to go forward to")
 	case to >= 0 && history.Entries[to].URL != "about:blank":
 		s.update(func() { s.expect(activity{navigating, string(t.id)}, hintCeiling) })
 		return unlessDialog(chrome.Do(ctx, t.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[to].ID}))
 	case len(s.shownTabs()) > 1:
 		return s.closeTab(ctx)
 	}
-	return surface.Refuse("there is no earlier page to go back to")
+	return surface.Cannot("there is no earlier page to go back to")
 }
 
 func (s *Session) reload(ctx context.Context) error {
@@ -85,7 +85,7 @@ func (s *Session) shownTabs() []*tab {
 
 func (s *Session) closeTab(ctx context.Context) error {
 	if len(s.shownTabs()) < 2 {
-		return surface.Refuse("this is the only tab, so it stays open")
+		return surface.Cannot("this is the only tab, so it stays open")
 	}
 	t := s.tab()
 	if err := chrome.Do(ctx, s.browser.Session, target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(t.id)}); err != nil {
@@ -98,7 +98,7 @@ func (s *Session) closeTab(ctx context.Context) error {
 func (s *Session) nextTab(context.Context) error {
 	tabs := s.shownTabs()
 	if len(tabs) < 2 {
-		return surface.Refuse("there is no other tab")
+		return surface.Cannot("there is no other tab")
 	}
 	s.update(func() { s.raise(tabs[0]) })
 	return nil

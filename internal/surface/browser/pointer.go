@@ -58,7 +58,7 @@ type place struct {
 
 func (s *Session) locate(ctx context.Context, pixel labs.Point) (p place, err error) {
 	if v := s.opts.Viewport; pixel.X < 0 || pixel.Y < 0 || pixel.X >= v.Width || pixel.Y >= v.Height {
-		return p, surface.Refuse("(%d, %d) is outside the screen, which is %d by %d", pixel.X, pixel.Y, v.Width, v.Height)
+		return p, surface.Cannot("(%d, %d) is outside the screen, which is %d by %d", pixel.X, pixel.Y, v.Width, v.Height)
 	}
 	err = s.patiently(ctx, 0, func() (err error) {
 		if p.frames, err = s.frames(ctx); err != nil {
@@ -191,7 +191,7 @@ func (s *Session) click(ctx context.Context, a labs.Action) error {
 		button = input.MouseButtonMiddle
 	}
 	if buttonBit(button) == 0 {
-		return surface.Refuse("a mouse has no button %q", a.Button)
+		return surface.Cannot("a mouse has no button %q", a.Button)
 	}
 	held, err := heldKeys(a.Keys)
 	if err != nil {
@@ -203,7 +203,7 @@ func (s *Session) click(ctx context.Context, a labs.Action) error {
 	}
 	if a.Target.IsZero() && s.typed {
 		if was, _ := ask[*labs.Target](ctx, p.frames[0], "displaced", p.point); was != nil {
-			return surface.Refuse("the typing changed the page, and %s is no longer at (%d, %d); look again before clicking", was, a.X, a.Y)
+			return surface.Cannot("the typing changed the page, and %s is no longer at (%d, %d); look again before clicking", was, a.X, a.Y)
 		}
 	}
 	count := 1
@@ -273,7 +273,7 @@ func (s *Session) moveTo(ctx context.Context, at spot) error {
 
 func (s *Session) hover(ctx context.Context, a labs.Action) error {
 	if s.opts.Viewport.Touch {
-		return surface.Refuse("this is a touch screen, which has no pointer to hover with")
+		return surface.Cannot("this is a touch screen, which has no pointer to hover with")
 	}
 	held, err := heldKeys(a.Keys)
 	if err != nil {

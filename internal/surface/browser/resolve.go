@@ -52,7 +52,7 @@ func (s *Session) patiently(ctx context.Context, wait time.Duration, try func() 
 		case !isStale(err):
 			return err
 		case time.Since(deadline) > quietCeiling:
-			return surface.Refuse("the page kept changing under the action")
+			return surface.Cannot("the page kept changing under the action")
 		}
 		if err := pause(ctx, gap); err != nil {
 			return err
@@ -78,14 +78,14 @@ func (s *Session) withTarget(ctx context.Context, t labs.Target, wait time.Durat
 // resolve returns the one element that t names.
 func (s *Session) resolve(ctx context.Context, frames []*frame, t labs.Target) (element, error) {
 	if t.IsZero() {
-		return element{}, surface.Refuse("the action names no control")
+		return element{}, surface.Cannot("the action names no control")
 	}
 	found, err := find(ctx, frames, s.query(t))
 	switch {
 	case err != nil:
 		return element{}, err
 	case len(found) == 0 && t.Ref != "":
-		return element{}, surface.Refuse("[%s] is no longer on the page, or is now another control; use a reference from the latest outline", t.Ref)
+		return element{}, surface.Cannot("[%s] is no longer on the page, or is now another control; use a reference from the latest outline", t.Ref)
 	case len(found) == 0:
 		return element{}, s.missing(ctx, frames, t)
 	case t.Nth == 0 && len(found) == 1:
@@ -126,7 +126,7 @@ func find(ctx context.Context, frames []*frame, q query) ([]element, error) {
 			return nil, err
 		}
 		if answer.Invalid {
-			return nil, surface.Refuse("%q is not a CSS selector", q.CSS)
+			return nil, surface.Cannot("%q is not a CSS selector", q.CSS)
 		}
 		for _, match := range answer.Matches {
 			if len(found) == 0 || match.Rank < best {

@@ -137,12 +137,12 @@ func (s *Session) upload(ctx context.Context, a labs.Action) error {
 func (s *Session) declaredFiles(names []string) (paths []string, err error) {
 	for _, name := range names {
 		if s.files[name] == "" {
-			return nil, surface.Refuse("%q is not in Browser.Files; %s", name, s.offeredFiles())
+			return nil, surface.Cannot("%q is not in Browser.Files; %s", name, s.offeredFiles())
 		}
 		paths = append(paths, s.files[name])
 	}
 	if len(paths) == 0 {
-		return nil, surface.Refuse("the upload names no file; %s", s.offeredFiles())
+		return nil, surface.Cannot("the upload names no file; %s", s.offeredFiles())
 	}
 	return paths, nil
 }
@@ -153,7 +153,7 @@ func (s *Session) chooseFiles(ctx context.Context, picker *chooser, names []stri
 	case err != nil:
 		return err
 	case picker == nil || picker.input == 0:
-		return surface.Refuse("this file picker does not belong to a file field, so it cannot be answered")
+		return surface.Cannot("this file picker does not belong to a file field, so it cannot be answered")
 	case len(paths) > 1 && !picker.multiple:
 		return surface.Refuse("this file picker takes one file, not %d", len(paths))
 	}

@@ -26,7 +26,7 @@ func (s *Session) Execute(ctx context.Context, a labs.Action) error {
 	s.point = nil
 	err := s.perform(ctx, a)
 	if failed, ok := errors.AsType[*commandError](err); ok {
-		return cmp.Or(s.screen.ended(), surface.Refuse("the desktop could not do that (%s)", failed))
+		return cmp.Or(s.screen.ended(), surface.Cannot("the desktop could not do that (%s)", failed))
 	}
 	return err
 }
@@ -41,7 +41,7 @@ func (s *Session) LastPoint() (labs.Point, bool) {
 
 func (s *Session) perform(ctx context.Context, a labs.Action) error {
 	if !a.Target.IsZero() {
-		return surface.Refuse("a desktop is driven by coordinates and keys, and cannot find %s", a.Target)
+		return surface.Cannot("a desktop is driven by coordinates and keys, and cannot find %s", a.Target)
 	}
 	switch a.Kind {
 	case labs.ActionClick, labs.ActionDoubleClick, labs.ActionMove, labs.ActionScroll, labs.ActionDrag:
@@ -66,7 +66,7 @@ func (s *Session) perform(ctx context.Context, a labs.Action) error {
 			return context.Cause(ctx)
 		}
 	}
-	return surface.Refuse("a desktop cannot %s; use the pointer and the keys", strings.ReplaceAll(string(a.Kind), "_", " "))
+	return surface.Cannot("a desktop cannot %s; use the pointer and the keys", strings.ReplaceAll(string(a.Kind), "_", " "))
 }
 
 func (s *Session) xdotool(ctx context.Context, args ...string) error {
@@ -85,18 +85,18 @@ func (s *Session) press(ctx context.Context, keys ...string) error {
 func (s *Session) usePointer(ctx context.Context, a labs.Action) error {
 	button, known := map[string]int{"": 1, "left": 1, "middle": 2, "right": 3}[a.Button]
 	if !known {
-		return surface.Refuse("there is no %q button: use left, right or middle", a.Button)
+		return surface.Cannot("there is no %q button: use left, right or middle", a.Button)
 	}
 	path := []labs.Point{{X: a.X, Y: a.Y}}
 	if a.Kind == labs.ActionDrag {
 		if path = a.Path; len(path) < 2 {
-			return surface.Refuse("a drag needs at least two points")
+			return surface.Cannot("a drag needs at least two points")
 		}
 	}
 	screen := s.Geometry.Screen
 	for _, p := range path {
 		if p.X < 0 || p.Y < 0 || p.X >= screen.Width || p.Y >= screen.Height {
-			return surface.Refuse("(%d, %d) is outside the %dx%d screen", p.X, p.Y, screen.Width, screen.Height)
+			return surface.Cannot("(%d, %d) is outside the %dx%d screen", p.X, p.Y, screen.Width, screen.Height)
 		}
 	}
 
@@ -140,7 +140,7 @@ func wheel(distance, backward, forward int) string {
 
 func (s *Session) navigate(ctx context.Context, address string) error {
 	if s.page == nil {
-		return surface.Refuse("a terminal cannot visit an address")
+		return surface.Cannot("a terminal cannot visit an address")
 	}
 	entry, err := url.Parse(s.options.URL)
 	if err != nil {
@@ -149,7 +149,7 @@ func (s *Session) navigate(ctx context.Context, address string) error {
 	u, err := entry.Parse(address)
 	switch {
 	case err != nil:
-		return surface.Refuse("%q is not an address", address)
+		return surface.Cannot("%q is not an address", address)
 	case u.Scheme != "http" && u.Scheme != "https":
 		return s.refuse(confine.NotWeb(u.Scheme))
 	case !s.origins.Allows(u):
@@ -166,5 +166,5 @@ func (s *Session) navigate(ctx context.Context, address string) error {
 // refuse records why an address was not opened, and fails the action with that.
 func (s *Session) refuse(reason string) error {
 	s.options.Report(labs.EventRefused, reason)
-	return surface.Refuse("%s", reason)
+	return surface.Cannot("%s", reason)
 }

@@ -31,7 +31,7 @@ func chord(keys []string) (string, error) {
 		keys = strings.Split(keys[0], "+")
 	}
 	if len(keys) == 0 {
-		return "", surface.Refuse("no key was named")
+		return "", surface.Cannot("no key was named")
 	}
 	names := make([]string, len(keys))
 	for i, key := range keys {
@@ -43,7 +43,7 @@ func chord(keys []string) (string, error) {
 		case functionKey.MatchString(name):
 			names[i] = strings.ToUpper(name)
 		case size == 0 || size != len(key) || !unicode.IsPrint(r):
-			return "", surface.Refuse("there is no key called %q", key)
+			return "", surface.Cannot("there is no key called %q", key)
 		case len(keys) > 1: // CTRL and A is not Control, Shift and A
 			names[i] = fmt.Sprintf("U%04X", unicode.ToLower(r))
 		default:

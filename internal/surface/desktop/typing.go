@@ -51,7 +51,7 @@ func (s *Session) typeText(ctx context.Context, text string) error {
 			return err
 		}
 	}
-	return surface.Refuse("clipboard-utility-missing: typing failed, and the sandbox has neither xclip nor xsel to paste with")
+	return surface.Cannot("clipboard-utility-missing: typing failed, and the sandbox has neither xclip nor xsel to paste with")
 }
 
 func statusOf(err error) int {

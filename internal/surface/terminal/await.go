@@ -19,7 +19,7 @@ func (s *Session) await(ctx context.Context, action labs.Action) error {
 		return nil
 	}
 	if target.Role != screenRole && target != labs.Text(target.Text) {
-		return surface.Refuse("a terminal has no %s: only text on its screen can be a target", target)
+		return surface.Cannot("a terminal has no %s: only text on its screen can be a target", target)
 	}
 	limit := cmp.Or(action.Wait, surface.DefaultWait)
 	deadline := time.Now().Add(limit)

@@ -62,7 +62,7 @@ func (s *Session) send(ctx context.Context, stroke string, wait patience) error 
 	}
 	before := s.display.activity().writes
 	if !s.keyboard.put([]byte(stroke)) {
-		return surface.Refuse("more than %d KiB of typing would be waiting for the program to read it", maxUnread>>10)
+		return surface.Cannot("more than %d KiB of typing would be waiting for the program to read it", maxUnread>>10)
 	}
 	return s.settle(ctx, before, wait)
 }

@@ -52,7 +52,7 @@ func encode(keys []string, application bool) (string, error) {
 		}
 	}
 	if len(pressed) != 1 {
-		return "", surface.Refuse("%q is not a chord: a terminal takes one key at a time, with any of Control, Alt and Shift", strings.Join(keys, "+"))
+		return "", surface.Cannot("%q is not a chord: a terminal takes one key at a time, with any of Control, Alt and Shift", strings.Join(keys, "+"))
 	}
 	key, name := pressed[0], canonical(pressed[0])
 	if r, size := utf8.DecodeRuneInString(key); size > 0 && size == len(key) {
@@ -76,7 +76,7 @@ func encode(keys []string, application bool) (string, error) {
 		}
 		return fmt.Sprintf("\x1b[%d~", number), nil
 	}
-	return "", surface.Refuse("there is no key called %q: use one character, Enter, Tab, Escape, Backspace, Space, "+
+	return "", surface.Cannot("there is no key called %q: use one character, Enter, Tab, Escape, Backspace, Space, "+
 		"Up, Down, Left, Right, Home, End, PageUp, PageDown, Insert, Delete or F1 to F12", key)
 }
 
@@ -111,12 +111,12 @@ func encodeCharacter(r rune, held int) (string, error) {
 	case held&control != 0:
 		code, ok := controlCode(r)
 		if !ok {
-			return "", surface.Refuse("a terminal has no code for Control+%c", r)
+			return "", surface.Cannot("a terminal has no code for Control+%c", r)
 		}
 		stroke = string(code)
 	case held&shift != 0:
 		if stroke = strings.ToUpper(stroke); r > ' ' && r != 0x7f && stroke == strings.ToLower(stroke) {
-			return "", surface.Refuse("Shift+%c depends on the keyboard's layout: type the character that you mean", r)
+			return "", surface.Cannot("Shift+%c depends on the keyboard's layout: type the character that you mean", r)
 		}
 	case held&alt != 0:
 		// Help texts and models write the letter of a chord in capitals.

@@ -155,7 +155,7 @@ func (s *Session) Execute(ctx context.Context, action labs.Action) error {
 		return s.pause(ctx, cmp.Or(action.Wait, time.Second))
 	case labs.ActionWaitFor:
 		if action.Target.IsZero() {
-			return surface.Refuse("there is nothing to wait for: name text on the screen")
+			return surface.Cannot("there is nothing to wait for: name text on the screen")
 		}
 		return s.await(ctx, action)
 	case labs.ActionScroll:
@@ -163,7 +163,7 @@ func (s *Session) Execute(ctx context.Context, action labs.Action) error {
 	case labs.ActionType, labs.ActionKeypress:
 		return s.input(ctx, action)
 	}
-	return surface.Refuse("a terminal cannot %s: type, press keys, scroll or wait", strings.ReplaceAll(string(action.Kind), "_", " "))
+	return surface.Cannot("a terminal cannot %s: type, press keys, scroll or wait", strings.ReplaceAll(string(action.Kind), "_", " "))
 }
 
 // pause waits for length, or until the program ends.
@@ -181,7 +181,7 @@ func (s *Session) scroll(dy int) error {
 	page, history, fullScreen := s.display.history()
 	switch {
 	case fullScreen:
-		return surface.Refuse("this program fills the screen and scrolls by itself: use its keys, such as PageUp and PageDown")
+		return surface.Cannot("this program fills the screen and scrolls by itself: use its keys, such as PageUp and PageDown")
 	case dy < 0 && s.back < history:
 		s.back = min(s.back+page, history)
 	case dy > 0 && s.back > 0:
