@@ -103,6 +103,10 @@ type ParticipantResult struct {
 
 	Turns int    `json:"turns"`
 	Steps []Step `json:"steps,omitempty"`
+	// Effort is nil if the bundle did not count it. TaskEffort has, for each task
+	// that was completed, the effort since the one before.
+	Effort     *Effort           `json:"effort,omitempty"`
+	TaskEffort map[string]Effort `json:"taskEffort,omitempty"`
 	// Message is the participant's last word, and Friction what it found hard.
 	Message  string   `json:"message,omitempty"`
 	Friction []string `json:"friction,omitempty"`

@@ -8,6 +8,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/base/bounded"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/effort"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -44,6 +45,7 @@ func (s *session) look(ctx context.Context, name string) *Ending {
 	if len(s.seen.Notices) > 0 {
 		seen.Notices = append(s.seen.Notices, seen.Notices...)
 	}
+	s.Log.Effort(effort.Between(s.seen, seen))
 	s.seen = seen
 	s.frame(name)
 	return s.updateTasks(ctx, seen)

@@ -211,6 +211,8 @@ type Trace struct {
 	// The rest is ours.
 	Signals  *Signals              `json:"signals,omitempty"`
 	StopWhen *labs.CriterionResult `json:"stopWhen,omitempty"`
+	// Effort has an entry for each turn, from turn 0.
+	Effort []labs.Effort `json:"effort,omitempty"`
 	// Account holds each request's usage and the rates, from which the cost follows.
 	Account *budget.Account `json:"account,omitempty"`
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/evidence/analysis"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/effort"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -73,6 +74,9 @@ func participant(r *bundle.Run, s Session) labs.ParticipantResult {
 		p.Reason, p.Cause, p.Outcome, p.Turns = t.CompletionReason, t.StopCause, t.DeclaredOutcome, t.Counts.Turns
 		p.Cost, p.StartedAt, p.EndedAt = t.EstimatedCost.Cost(), t.StartedAt, t.CompletedAt
 		p.Steps, p.Events = steps(t)
+		if t.Effort != nil {
+			p.Effort, p.TaskEffort = new(effort.Sum(t.Effort...)), effort.ByTask(t.Effort, p.Tasks)
+		}
 	} else if s.Status == labs.StatusBlocked {
 		p.Skipped, p.Cost = true, labs.Cost{Estimate: labs.USD(0), Complete: true}
 		if stream.Skipped != nil {

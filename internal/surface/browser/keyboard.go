@@ -47,6 +47,7 @@ func (s *Session) strike(ctx context.Context, c chord) error {
 
 // hit presses keys that the harness itself names.
 func (s *Session) hit(ctx context.Context, names ...string) error {
+	s.presses.Add(1)
 	c, err := parseChord(names)
 	if err != nil {
 		return err

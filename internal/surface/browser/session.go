@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -56,6 +57,8 @@ type Options struct {
 // Session is one participant's browser context. Its methods must be called one
 // at a time, except for Close and Geometry.
 type Session struct {
+	presses atomic.Int64
+
 	opts    Options
 	entry   *url.URL
 	origins confine.Origins
