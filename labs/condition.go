@@ -19,6 +19,11 @@ type Condition struct {
 	id, text string
 	problem  string // why Validate refuses it
 	test     func(context.Context, *World, Observation) (Match, error)
+	seen     account // may be nil
+
+	parts     []Condition // of AllOf or AnyOf
+	all       bool
+	needsPage bool
 }
 
 // Match is the result of checking a [Condition].
@@ -48,7 +53,7 @@ func (c Condition) refuseIf(bad bool, problem string) Condition {
 func TextIncludes(text string) Condition {
 	return reading(fmt.Sprintf("text includes %q", text), func(w *World, o Observation) (bool, bool) {
 		return strings.Contains(o.Text, w.expand(text)), o.Text != ""
-	}).refuseIf(strings.TrimSpace(text) == "", "TextIncludes needs text: every page includes none")
+	}).seeing(textNear(text)).refuseIf(strings.TrimSpace(text) == "", "TextIncludes needs text: every page includes none")
 }
 
 // URLIncludes holds when the address contains part.
@@ -79,7 +84,7 @@ func StateEquals(path string, want any) Condition {
 		value, found := lookUp(o.AppState, path)
 		got, isScalar := scalar(value)
 		return found && isScalar && got == wanted, o.AppState != nil
-	}).refuseIf(!ok || slices.Contains(strings.Split(path, "."), ""),
+	}).seeing(stateAt(path)).refuseIf(!ok || slices.Contains(strings.Split(path, "."), ""),
 		"StateEquals needs a dotted path, and a string, number, bool or nil to compare with")
 }
 
@@ -87,7 +92,7 @@ func StateEquals(path string, want any) Condition {
 func ExitedWith(status int) Condition {
 	return reading(fmt.Sprintf("exit status is %d", status), func(_ *World, o Observation) (bool, bool) {
 		return o.ExitStatus != nil && *o.ExitStatus == status, o.ExitStatus != nil
-	})
+	}).seeing(exitSeen)
 }
 
 // MessageIncludes holds when the subject or the body of a message that the
@@ -95,6 +100,7 @@ func ExitedWith(status int) Condition {
 func MessageIncludes(text string) Condition {
 	return Condition{
 		text: fmt.Sprintf("a message includes %q", text),
+		seen: messagesSeen,
 		test: func(_ context.Context, w *World, _ Observation) (Match, error) {
 			if w == nil || w.Messages == nil {
 				return Match{}, nil
@@ -147,10 +153,10 @@ func AnyOf(conditions ...Condition) Condition {
 }
 
 func combine(word string, conditions []Condition, test func(context.Context, *World, Observation) (Match, error)) Condition {
-	c := Condition{test: test}.refuseIf(len(conditions) == 0, "AllOf and AnyOf need at least one condition")
+	c := Condition{test: test, parts: conditions, all: word == "and"}.refuseIf(len(conditions) == 0, "AllOf and AnyOf need at least one condition")
 	texts := make([]string, len(conditions))
 	for i, part := range conditions {
-		texts[i] = part.text
+		texts[i], c.needsPage = part.text, c.needsPage || part.needsPage
 		c = c.refuseIf(part.problem != "", part.problem).refuseIf(part.IsZero(), "AllOf and AnyOf cannot hold an empty condition")
 	}
 	c.text = strings.Join(texts, " "+word+" ")

@@ -100,6 +100,10 @@ type ParticipantResult struct {
 	// StopWhen is nil if the participant had no such criterion.
 	StopWhen *CriterionResult  `json:"stopWhen,omitempty"`
 	Tasks    []CriterionResult `json:"tasks,omitempty"`
+	// Seen says where a session that failed ended, and what the subject showed
+	// for each clause of a condition that it did not meet. It quotes the page,
+	// redacted, so it is in no bundle and in no JSON.
+	Seen []string `json:"-"`
 
 	Turns int    `json:"turns"`
 	Steps []Step `json:"steps,omitempty"`

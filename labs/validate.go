@@ -76,6 +76,10 @@ func (c *checker) criteria() {
 
 func (c *checker) condition(at string, condition Condition) {
 	c.refuseIf(condition.problem != "", at, "cannot be checked: %s", condition.problem)
+	c.refuseIf(condition.needsPage && !c.lab.usesBrowser(), at, "looks for a target, which takes this machine's browser; check the text or the state instead")
+	for _, secret := range c.lab.Secrets {
+		c.warnIf(strings.Contains(condition.text, "{{"+secret.Name+"}}"), at, "looks for the text {{%s}} as it is written, since a condition is given no secret", secret.Name)
+	}
 }
 
 func (c *checker) dwell(at string, d Dwell) {

@@ -229,23 +229,7 @@ func (b *builder) criterion(key string, in *labfile.Criterion) Condition {
 }
 
 func (b *builder) rule(key string, in labfile.Rule) Condition {
-	var parts []Condition
-	add := func(name string, condition Condition) {
-		if b.file.Has(key + "." + name) {
-			b.refuseIf(condition.problem != "", key+"."+name, "cannot be checked: %s", condition.problem)
-			parts = append(parts, condition)
-		}
-	}
-	add("urlIncludes", URLIncludes(in.URLIncludes))
-	add("urlPathEquals", URLPathEquals(in.URLPathEquals))
-	add("textIncludes", TextIncludes(in.TextIncludes))
-	add("messageIncludes", MessageIncludes(in.MessageIncludes))
-	if state := in.AppStatePathEquals; state != nil {
-		add("appStatePathEquals", StateEquals(state.Path, state.Equals))
-	}
-	if in.ExitedWith != nil {
-		add("exitedWith", ExitedWith(*in.ExitedWith))
-	}
+	parts := append(b.clauses(key, in.Clauses), b.negated(key, in.Not)...)
 	b.refuseIf(len(parts) == 0, key, "checks nothing; give it a condition, such as textIncludes: Thank you")
 	return AllOf(parts...)
 }

@@ -83,6 +83,7 @@ var stepForms = map[string]stepForm{
 	"dismissDialog":   {ActionDismissDialog, ""},
 	"wait":            {ActionWait, ""},
 	"waitFor":         {ActionWaitFor, "TARGET"},
+	"waitUntil":       {"", ""},
 	"waitForSelector": {ActionWaitFor, "TARGET"},
 	"waitForText":     {ActionWaitUntil, "value text"},
 	"assertText":      {ActionWaitUntil, "value text"},
@@ -113,6 +114,14 @@ func (b *builder) step(key string, in labfile.Step, start string) []Action {
 		action.Text, action.Keys = in.Value, in.Keys
 	}
 	actions := append([]Action{action}, expectations(in.Expect)...)
+	for _, c := range append(b.pageClauses(key+".expect", in.Expect.PageClauses), b.negated(key+".expect", in.Expect.Not)...) {
+		actions = append(actions, WaitUntil(c))
+	}
+	if in.Action == "waitUntil" { // it has only its expectations
+		actions = actions[1:]
+		b.refuseIf(len(actions) == 0, key, "waits for nothing; give it an expect, such as gone or textMatches")
+		b.unusedIf(true, "on a step that does nothing", key+".expect.stateChanged")
+	}
 	for i := range actions {
 		actions[i].Label, actions[i].Wait = cmp.Or(in.Label, in.ID), in.Timeout.Duration()
 	}
@@ -122,7 +131,7 @@ func (b *builder) step(key string, in labfile.Step, start string) []Action {
 func (b *builder) checkStep(key string, in labfile.Step, reads []string) {
 	b.refuseIf(slices.Contains(reads, "TARGET") && targetOf(in.Target).IsZero(), key, "names no control; give it role and name, field, text or selector")
 	why := "on a step that does " + in.Action
-	for _, name := range []string{"role", "name", "field", "text", "selector", "within", "section"} {
+	for _, name := range []string{"role", "name", "field", "text", "selector", "within", "section", "nth", "of", "exact"} {
 		b.unusedIf(!slices.Contains(reads, "TARGET") && !slices.Contains(reads, name), why, key+"."+name)
 	}
 	for _, name := range []string{"path", "value", "keys", "files", "to"} {
@@ -133,7 +142,7 @@ func (b *builder) checkStep(key string, in labfile.Step, reads []string) {
 }
 
 func targetOf(t labfile.Target) Target {
-	return Target{Role: t.Role, Name: t.Name, Label: t.Field, Text: t.Text, CSS: t.Selector, Within: t.Within, Section: t.Section}
+	return Target{Role: t.Role, Name: t.Name, Label: t.Field, Text: t.Text, CSS: t.Selector, Within: t.Within, Section: t.Section, Nth: t.Nth, Of: t.Of, Exact: t.Exact}
 }
 
 func expectations(e labfile.Expect) []Action {

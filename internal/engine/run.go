@@ -75,6 +75,7 @@ func (r *run) execute(ctx context.Context, created func(dir string)) (*labs.Resu
 	result := r.conclude()
 	writeRecording()
 	result = r.analyse(ctx, result)
+	r.addSeen(result)
 	return result, r.err()
 }
 

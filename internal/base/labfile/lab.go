@@ -197,17 +197,6 @@ type Criterion struct {
 	Any []Rule `yaml:"any" is:"required" doc:"A list of rules. The first that holds is recorded."`
 }
 
-// Rule is an entry of any.
-type Rule struct {
-	ID                 string       `yaml:"id" doc:"rule-01, rule-02 and so on by default."`
-	URLIncludes        string       `yaml:"urlIncludes" is:"filled" doc:"Holds when the address contains this."`
-	URLPathEquals      string       `yaml:"urlPathEquals" is:"filled" doc:"Holds when the address has exactly this path."`
-	TextIncludes       string       `yaml:"textIncludes" is:"filled" doc:"Holds when the page or the terminal shows this."`
-	AppStatePathEquals *StateEquals `yaml:"appStatePathEquals" is:"filled" doc:"Holds when the app's own state has a value."`
-	ExitedWith         *int         `yaml:"exitedWith" min:"0" doc:"Holds when a terminal's program has ended with this status."`
-	MessageIncludes    string       `yaml:"messageIncludes" is:"filled" doc:"Holds when a captured message contains this."`
-}
-
 // StateEquals is the block under appStatePathEquals.
 type StateEquals struct {
 	Path   string `yaml:"path" is:"required" doc:"A dotted path."`

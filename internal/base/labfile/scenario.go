@@ -45,7 +45,7 @@ type Script struct {
 type Step struct {
 	ID     string `yaml:"id" doc:"Names the step, if it has no label."`
 	Label  string `yaml:"label" doc:"Describes the step in evidence and messages."`
-	Action string `yaml:"action" is:"required" oneof:"goto click doubleClick hover drag fill select check uncheck upload type press back forward acceptDialog dismissDialog wait waitFor waitForSelector waitForText assertText" doc:"What to do."`
+	Action string `yaml:"action" is:"required" oneof:"goto click doubleClick hover drag fill select check uncheck upload type press back forward acceptDialog dismissDialog wait waitFor waitUntil waitForSelector waitForText assertText" doc:"What to do."`
 	Target
 	Path    string   `yaml:"path" doc:"For goto: a path of the subject."`
 	Value   string   `yaml:"value" is:"verbatim" doc:"The text to type or wait for, the option to select, or the answer to a prompt."`
@@ -65,6 +65,9 @@ type Target struct {
 	Selector string `yaml:"selector" doc:"A CSS selector."`
 	Within   string `yaml:"within" is:"filled" doc:"Text of the row, card or section that holds the control."`
 	Section  string `yaml:"section" is:"filled" doc:"The heading or name of a section, dialog or frame around it."`
+	Nth      int    `yaml:"nth" min:"1" doc:"Which of several controls that nothing else tells apart, counted from 1."`
+	Of       int    `yaml:"of" min:"1" doc:"With nth: how many of them there must be."`
+	Exact    bool   `yaml:"exact" doc:"Makes within name the control's own row in full, and a role without a name mean a control that has none."`
 }
 
 // Expect is the block under expect.
@@ -73,4 +76,6 @@ type Expect struct {
 	SelectorVisible string `yaml:"selectorVisible" is:"filled" doc:"An element that matches this selector is visible."`
 	URLIncludes     string `yaml:"urlIncludes" is:"filled" doc:"The address contains this."`
 	StateChanged    bool   `yaml:"stateChanged" doc:"The subject looks different than before the step."`
+	PageClauses
+	Not Clauses `yaml:"not" is:"filled" doc:"None of these holds."`
 }

@@ -103,6 +103,8 @@ type Outcome struct {
 	// Healed is set if Config.Healer took over.
 	Healed   bool
 	Warnings []string
+	// Seen quotes the subject where it did not meet a condition. It is not evidence.
+	Seen []string
 }
 
 type session struct {
@@ -135,6 +137,7 @@ func Run(ctx context.Context, config Config) Outcome {
 	}
 	end = s.confirmReplay(ctx, end)
 	s.out.Ending = *end
+	s.out.Seen = s.explain(ctx)
 	if end.trigger != "" {
 		s.closingReport(ctx)
 	}

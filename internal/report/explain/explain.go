@@ -125,6 +125,7 @@ func Session(p labs.ParticipantResult, limit int) []string {
 	unmet, events := Unmet(p), pageEvents(p)
 	body := take(detail(p), min(3, max(1, room/3)))
 	body = append(body, take(unmet, max(1, room/3))...)
+	body = append(body, take(Shorten(p.Seen, max(2, room/2)), max(1, room/2))...)
 	body = append(body, take(events, max(1, room/3))...)
 	body = append(body, take(lastWords(p), 1)...)
 	room++

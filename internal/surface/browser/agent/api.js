@@ -29,6 +29,7 @@ const api = {
   read,
   outline,
   settle,
+  controls: controlsOf,
   /** @type {() => number} */
   activity: () => changes - scrolls + clicks,
 

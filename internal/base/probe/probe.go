@@ -1,0 +1,52 @@
+// Package probe carries, in a context, what a condition may ask of the session
+// that checks it. It is not part of an observation, so no participant gets it.
+package probe
+
+import "context"
+
+// Control is an element that a target matches.
+type Control struct {
+	Value string
+	// States are those of the names in [States] that apply.
+	States []string
+}
+
+// States are the states that a control can be asked for.
+var States = []string{
+	"enabled", "disabled", "checked", "unchecked", "expanded", "collapsed",
+	"selected", "pressed", "current", "focused", "required", "read-only", "invalid",
+}
+
+// Found is what a target matches now.
+type Found struct {
+	Controls []Control
+	// Unreadable says why the page could not be searched, or is empty.
+	Unreadable string
+	// Missing describes what the page has instead. It is set if no control matches.
+	Missing func() string
+}
+
+// Probe reaches one session. T is the type of a target. Both functions may be nil.
+type Probe[T any] struct {
+	Find   func(context.Context, T) (Found, error)
+	Redact func(string) string
+}
+
+type key struct{}
+
+// With returns a context that carries p.
+func With[T any](ctx context.Context, p Probe[T]) context.Context {
+	return context.WithValue(ctx, key{}, p)
+}
+
+// From returns the probe of ctx. Without one, it finds nothing readable and redacts nothing.
+func From[T any](ctx context.Context) Probe[T] {
+	p, _ := ctx.Value(key{}).(Probe[T])
+	if p.Find == nil {
+		p.Find = func(context.Context, T) (Found, error) { return Found{Unreadable: "there is no page to search"}, nil }
+	}
+	if p.Redact == nil {
+		p.Redact = func(text string) string { return text }
+	}
+	return p
+}

@@ -1,0 +1,61 @@
+package loop
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/humanishtest/humanish/internal/base/bounded"
+	"github.com/humanishtest/humanish/internal/base/probe"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// searcher is an executor that can answer conditions on targets.
+type searcher interface {
+	Search(context.Context, labs.Target) (probe.Found, error)
+}
+
+// probing returns the context in which conditions are checked.
+func (s *session) probing(ctx context.Context) context.Context {
+	p := probe.Probe[labs.Target]{Redact: s.Redactor.Secrets}
+	if page, ok := s.Executor.(searcher); ok {
+		p.Find = page.Search
+	}
+	return probe.With(ctx, p)
+}
+
+// explain says what the subject showed at the end, beside what was wanted: by
+// the wait that failed if there is one, and otherwise by each unmet criterion.
+func (s *session) explain(ctx context.Context) []string {
+	if s.out.Reason == labs.HarnessError || s.out.Reason == labs.ActorError {
+		return nil
+	}
+	var wanted []labs.Condition
+	if i := slices.IndexFunc(s.results, func(r labs.ActionResult) bool { return r.Failure != "" }); i >= 0 && s.out.Reason == labs.StepFailed {
+		wanted = append(wanted, s.results[i].Action.Until)
+	} else {
+		if s.out.StopWhen != nil && !s.out.StopWhen.Held {
+			wanted = append(wanted, s.Participant.StopWhen)
+		}
+		for i, task := range s.Tasks {
+			if pending(s.out.Tasks[i]) {
+				wanted = append(wanted, task.Success)
+			}
+		}
+	}
+	if len(wanted) == 0 {
+		return nil
+	}
+	var lines []string
+	if s.seen.URL != "" {
+		lines = append(lines, s.Redactor.Secrets("ended at "+s.seen.URL))
+	}
+	// The session's own time may have run out.
+	seen, _ := bounded.Call(s.probing(context.WithoutCancel(ctx)), 5*time.Second, func(ctx context.Context) (clauses []string, _ error) {
+		for _, c := range wanted {
+			clauses = append(clauses, c.Explain(ctx, s.World, s.seen)...)
+		}
+		return clauses, nil
+	})
+	return append(lines, seen...)
+}
