@@ -76,7 +76,7 @@ func (s *session) act(ctx context.Context, actions []labs.Action, replayed bool)
 func (s *session) attempt(ctx context.Context, action labs.Action, replayed bool) (err error) {
 	s.Log.Acting()
 	defer s.countEffort(action)()
-	defer func() { s.logAction(action, replayed, err) }()
+	defer func() { s.logAction(ctx, action, replayed, err) }()
 	if action.Kind == actor.KindInvalid {
 		return surface.Cannot("%s", action.Text)
 	}

@@ -1,6 +1,8 @@
 package loop
 
 import (
+	"context"
+
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/labs"
@@ -23,11 +25,14 @@ func (s *session) frame(name string) {
 }
 
 // logAction records an action that has been attempted.
-func (s *session) logAction(action labs.Action, replayed bool, err error) {
+func (s *session) logAction(ctx context.Context, action labs.Action, replayed bool, err error) {
 	step := bundle.Step{Action: action, Replayed: replayed}
 	if err != nil {
 		step.Failure, step.Blame = failureOf(err), blameOf(err)
-	} else if locator, ok := s.Executor.(surface.Locator); ok && !isIdle(action) {
+	}
+	if marker, ok := s.Executor.(surface.Marker); ok {
+		step.Mark = s.markOf(ctx, marker, err)
+	} else if locator, ok := s.Executor.(surface.Locator); ok && err == nil && !isIdle(action) {
 		if point, ok := locator.LastPoint(); ok {
 			step.Point = &point
 		}

@@ -174,6 +174,8 @@ type Step struct {
 	// Point is where it landed, in pixels of the last frame. It defaults to the
 	// action's own coordinates.
 	Point *labs.Point
+	// Mark, if the surface has one, takes Point's place.
+	Mark *Marking
 	// Failure is empty if it was performed.
 	Failure  string
 	Blame    labs.Blame
@@ -206,6 +208,7 @@ func (s *Session) Action(step Step) {
 	if item.Affordance == AffordancePointer && !a.Target.IsZero() && slices.Contains(s.w.plan.Seats[s.index].Limits, limitKeyboard) {
 		item.Affordance = AffordanceKeyboard
 	}
+	s.mark(&item, a, step.Mark)
 	s.Add(item)
 }
 

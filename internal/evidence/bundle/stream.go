@@ -316,6 +316,8 @@ type Item struct {
 	Affordance string `json:"affordance,omitempty"`
 	// Blame says who caused a Failure.
 	Blame labs.Blame `json:"blame,omitempty"`
+	// Mark is nil for an action whose surface cannot tell what it was done to.
+	Mark *ActionMark `json:"mark,omitempty"`
 	// Event marks a page event, and Step is the number of actions attempted by then.
 	Event labs.PageEventKind `json:"event,omitempty"`
 	Step  int                `json:"step,omitempty"`

@@ -86,7 +86,7 @@ func clickThrough(t testing.TB, s *bundle.Session, clicks int) {
 	s.Frame("turn-00-start", capture(t, 0))
 	for n := 1; n <= clicks; n++ {
 		s.Turn(n)
-		s.Action(bundle.Step{Action: labs.Click(labs.Button(fmt.Sprint("Next ", n))), Point: &labs.Point{X: 200, Y: 125}})
+		s.Action(bundle.Step{Action: labs.Click(labs.Button(fmt.Sprint("Next ", n))), Mark: &bundle.Marking{Point: &labs.Point{X: 200, Y: 125}, Frame: capture(t, n-1)}})
 		s.Frame(fmt.Sprintf("turn-%02d", n), capture(t, n))
 	}
 }

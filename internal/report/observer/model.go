@@ -108,10 +108,12 @@ type step struct {
 	// MS is the time since the session began.
 	MS int64 `json:"ms,omitempty"`
 	// Frame and Screen count from 1 in runData.Frames and participant.Screens.
-	Frame   int         `json:"frame,omitempty"`
-	Screen  int         `json:"screen,omitempty"`
-	Point   *labs.Point `json:"point,omitempty"`
-	Failure string      `json:"failure,omitempty"`
+	Frame  int         `json:"frame,omitempty"`
+	Screen int         `json:"screen,omitempty"`
+	Point  *labs.Point `json:"point,omitempty"`
+	// Focus is set if the control at Point had the keyboard's focus.
+	Focus   bool   `json:"focus,omitempty"`
+	Failure string `json:"failure,omitempty"`
 	// Origin is "replayed", or "healed" for a model's step after replayed ones.
 	Origin string `json:"origin,omitempty"`
 	Notes  []note `json:"notes,omitempty"`

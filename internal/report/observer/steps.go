@@ -2,6 +2,7 @@ package observer
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
@@ -42,6 +43,7 @@ func (t *timeline) read(item *bundle.Item) int {
 	case item.Kind == bundle.KindAction || item.Kind == bundle.KindCommand:
 		t.act(item)
 		return len(t.Steps) - 1
+	case item.ShowsControl(): // the action's mark names it
 	case item.Frame != nil || item.Screen:
 		t.observe(item)
 	case item.Event != "": // placed once every step is known
@@ -91,7 +93,8 @@ func (t *timeline) see(item *bundle.Item) {
 
 func (t *timeline) act(item *bundle.Item) {
 	t.see(item) // a script of humanish's keeps each frame on its action
-	s := step{Title: item.Title, Point: item.Coord, Failure: item.Failure}
+	s := step{Title: item.Title, Failure: item.Failure}
+	t.mark(&s, item)
 	failed := item.Status == "blocked" || item.Status == "failed"
 	switch {
 	case item.Kind == bundle.KindCommand && item.Text != "":
@@ -111,6 +114,27 @@ func (t *timeline) act(item *bundle.Item) {
 	}
 	t.actions = append(t.actions, len(t.Steps))
 	t.add(item, s)
+}
+
+// mark gives a step a point only on a frame in which that is known to be right.
+// Without a mark from the surface, that is the pixel which the participant chose
+// on the frame just before: an older bundle's point for a named control was
+// taken after scrolling.
+func (t *timeline) mark(s *step, item *bundle.Item) {
+	m, at := item.Mark, item.Coord
+	if m != nil {
+		s.Title = cmp.Or(m.Title, s.Title)
+	}
+	switch {
+	case at == nil:
+	case m != nil:
+		if m.Frame != "" {
+			s.Frame, s.Point, s.Focus = t.frames.number(m.Frame), at, m.Focus
+			t.seen.Frame = s.Frame
+		}
+	case item.Frame != nil, t.unused != nil && strings.Contains(item.Title, fmt.Sprintf("(%d, %d)", at.X, at.Y)):
+		s.Point = at
+	}
 }
 
 func (t *timeline) add(item *bundle.Item, s step) {

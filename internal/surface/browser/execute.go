@@ -29,6 +29,7 @@ func (s *Session) Execute(ctx context.Context, a labs.Action) error {
 	ctx, done := s.begin(ctx)
 	defer done()
 	if !answered {
+		s.beginMark(ctx, a)
 		err = s.perform(ctx, a)
 	}
 	switch {

@@ -24,7 +24,7 @@ func (s *Session) Observe(ctx context.Context) (labs.Observation, error) {
 	if err != nil {
 		return o, err
 	}
-	s.typed = false
+	s.typed, s.marking = false, marking{}
 	s.update(func() { o.Notices, s.notices = slices.Concat(s.notices, o.Notices), nil })
 	return o, nil
 }
@@ -83,7 +83,7 @@ func (s *Session) lookOnce(ctx context.Context, inFull bool) (labs.Observation, 
 		}
 	}
 	if inFull && s.opts.Frames {
-		if o.Screenshot, err = s.screenshot(ctx); err != nil {
+		if o.Screenshot, err = s.portray(ctx, frames[0]); err != nil {
 			return o, err
 		}
 	}

@@ -97,7 +97,7 @@ type aimed struct {
 // aim scrolls el into view and returns where the pointer will hit it. t is how
 // the action named it.
 func (s *Session) aim(ctx context.Context, el element, t labs.Target, how aiming) (spot, error) {
-	const mostLooks = 6 // each scroll, in each frame on the way, calls for another
+	const mostLooks = 7 // each scroll, in each frame on the way, calls for another
 	var found aimed
 	for range mostLooks {
 		at, last, err := s.aimOnce(ctx, el, how)
@@ -107,6 +107,7 @@ func (s *Session) aim(ctx context.Context, el element, t labs.Target, how aiming
 		switch {
 		case found.Problem == "" && how.Dragging:
 			return at, nil
+		case found.Problem == "" && s.mark(ctx, el, false): // that took a moment, so look again
 		case found.Problem == "":
 			return at, s.confirmRoute(ctx, el, at)
 		case found.Problem == "transparent" && !s.opts.Viewport.Touch: // it may show under the pointer

@@ -71,6 +71,7 @@ func (s *Session) withTarget(ctx context.Context, t labs.Target, wait time.Durat
 		if err != nil {
 			return err
 		}
+		s.noteControl(ctx, el, t)
 		return use(el)
 	})
 }

@@ -79,6 +79,8 @@ type Session struct {
 	fronted   *tab
 	lastRef   int
 	lastPoint *labs.Point
+	pictured  picture
+	marking   marking
 	lastSeen  labs.Observation
 	typed     bool // keys were typed since the last Observe
 	typing    typing

@@ -28,6 +28,7 @@ func (s *Session) tabTo(ctx context.Context, el element, t labs.Target) error {
 		case f.Disabled:
 			return hindered("%s is disabled", called(ctx, el, t))
 		case f.Focused:
+			s.mark(ctx, el, true)
 			return nil
 		case f.GroupFocused && !arrowed:
 			arrowed = true

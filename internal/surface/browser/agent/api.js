@@ -81,6 +81,13 @@ const api = {
   },
   rememberLayout,
   displaced,
+  scene,
+  /** @type {(handle: Handle, offset: Point | null) => ReturnType<typeof sighting>} */
+  sighting: (handle, offset) => sighting(held(handle), offset),
+  /** @type {(frame: Handle, point: Point) => Point | null} */
+  sightingThrough: (frame, point) => sightingThrough(held(frame), point),
+  /** @type {(handle: Handle) => Target} */
+  caption: (handle) => caption(held(handle)),
 
   /** @type {(handle: Handle) => Facts | null} */
   facts: (handle) => factsOf(held(handle)),

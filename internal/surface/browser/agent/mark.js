@@ -1,0 +1,42 @@
+// Where a control is in a screenshot, so that the evidence can mark it there.
+
+// stirs counts what can move or reveal a control without changing the document.
+let stirs = 0;
+const stir = () => { stirs++; };
+const shifts = new PerformanceObserver(stir);
+
+// scene is the same at two moments only if the page has stood still between them.
+/** @type {() => string} */
+function scene() {
+  shifts.observe({ type: 'layout-shift' });
+  for (const type of ['keydown', 'pointerdown', 'mousemove', 'focusin', 'toggle', 'resize', 'transitionend', 'animationend']) {
+    addEventListener(type, stir, { capture: true, passive: true }); // again, since document.open drops them
+  }
+  stirs += shifts.takeRecords().length;
+  const v = /** @type {VisualViewport} */ (visualViewport);
+  return [changes, stirs, v.pageLeft, v.pageTop, v.scale].join();
+}
+
+// sighting gives a point at which el can be seen now, if there is one. It scrolls nothing.
+/** @type {(el: Element | null, offset: Point | null) => {point?: Point, scene: string, moving?: boolean}} */
+function sighting(el, offset) {
+  if (!el || isTransparent(isNativeField(el) || isFrame(el) ? parentOf(el) : el)) return { scene: scene() };
+  const moving = lineage(el).some((a) => a.getAnimations().some(({ playState }) => playState === 'running'));
+  return { point: probe(el, { offset }).point, scene: scene(), moving };
+}
+
+// sightingThrough carries a point in a frame out to this page, if it can be seen there.
+/** @type {(frame: Element | null, inner: Point) => Point | null} */
+function sightingThrough(frame, inner) {
+  if (!frame) return null;
+  const { x, y, scale } = contentBox(frame);
+  const point = { x: x + inner.x * scale, y: y + inner.y * scale };
+  return inView(point) && elementAt(point.x, point.y) === frame ? point : null;
+}
+
+// caption names what a person means by pointing at el. Blank space has no name.
+/** @type {(el: Element | null) => Target} */
+function caption(el) {
+  const subject = el && subjectOf(el);
+  return subject ? describe(subject) : {};
+}
