@@ -27,6 +27,8 @@ const (
 
 // entry is the value of a run's report entry, as JSON reports show it.
 type entry struct {
+	// Outcome is a words.Goal. Verdict is humanish's, and ignores hidden criteria.
+	Outcome  string       `json:"outcome"`
 	Lab      string       `json:"lab"`
 	RunID    string       `json:"runId,omitempty"`
 	Mode     labs.Mode    `json:"mode"`
@@ -57,6 +59,7 @@ func entryOf(r *labs.Result, fault error) entry {
 			e.Reached++
 		}
 	}
+	e.Outcome = words.Goal(r.Mode, e.Fault, e.Reached == e.Sessions && r.Verdict == labs.VerdictPass)
 	return e
 }
 

@@ -84,8 +84,8 @@ type ParticipantResult struct {
 	Persona  string `json:"persona,omitempty"`
 	Mode     Mode   `json:"mode"`
 
-	// Status is the session's, lowered if the participant did nothing at all or
-	// said that it was blocked.
+	// Status is the session's, lowered if the participant did nothing at all, said
+	// that it was blocked or gave no outcome, or if its criteria held from the start.
 	Status Status           `json:"status"`
 	Reason CompletionReason `json:"reason,omitempty"`
 	Cause  StopCause        `json:"cause,omitempty"`
@@ -151,6 +151,9 @@ type CriterionResult struct {
 	Held     bool `json:"held"`
 	// Turn is the turn after which it first held.
 	Turn int `json:"turn,omitempty"`
+	// HeldAtStart is set if it held before the participant's first action, and so
+	// shows nothing of what the participant did.
+	HeldAtStart bool `json:"heldAtStart,omitempty"`
 }
 
 // Step is one action that a participant attempted.

@@ -31,9 +31,9 @@ func HavePageEvent(kind labs.PageEventKind, part string) types.GomegaMatcher {
 		}
 		others := eventLines(e, func(labs.PageEvent) bool { return true })
 		if len(others) == 0 {
-			return finding{but: "it had no page events"}, unwatched(e)
+			return finding{but: "it had no page events"}, unwatched(e, kind)
 		}
-		return finding{but: "it had only these", details: others}, unwatched(e)
+		return finding{but: "it had only these", details: others}, unwatched(e, kind)
 	}
 	return m
 }
@@ -53,7 +53,7 @@ func HaveNoPageErrors(except ...string) types.GomegaMatcher {
 		if len(found) > 0 {
 			return finding{but: "it had " + words.Count(len(found), "error"), details: found}, nil
 		}
-		return finding{holds: true, but: "it had none"}, unwatched(e)
+		return finding{holds: true, but: "it had none"}, unwatched(e, pageErrors()...)
 	}
 	return m
 }
@@ -73,8 +73,8 @@ func eventLines(e evidence, keep func(labs.PageEvent) bool) (lines []string) {
 	return lines
 }
 
-// unwatched says why the absence of an event proves nothing, if that is so.
-func unwatched(e evidence) error {
+// unwatched says why the absence of events of these kinds proves nothing, if that is so.
+func unwatched(e evidence, kinds ...labs.PageEventKind) error {
 	if len(e.sessions) == 0 {
 		return errors.New("the run has no participants")
 	}
@@ -84,11 +84,19 @@ func unwatched(e evidence) error {
 			return e.unfinished()
 		case p.Browser == "":
 			return fmt.Errorf("no browser watched a page for %s", explain.Line(p.ID))
-		case slices.ContainsFunc(p.Events, func(ev labs.PageEvent) bool {
-			return ev.Kind == labs.EventHarness && strings.HasSuffix(ev.Text, "were not recorded.")
-		}):
+		case slices.ContainsFunc(p.Events, func(ev labs.PageEvent) bool { return drops(ev, kinds) }):
 			return fmt.Errorf("the page of %s had more events than were recorded", explain.Line(p.ID))
 		}
 	}
 	return nil
+}
+
+// drops reports whether ev says that events of one of these kinds may be missing.
+func drops(ev labs.PageEvent, kinds []labs.PageEventKind) bool {
+	if ev.Kind != labs.EventHarness || !strings.HasSuffix(ev.Text, "were not recorded.") {
+		return false
+	}
+	rest, ofOneKind := strings.CutPrefix(ev.Text, "Events of the kind ")
+	kind, _, _ := strings.Cut(rest, " ")
+	return !ofOneKind || slices.Contains(kinds, labs.PageEventKind(kind))
 }

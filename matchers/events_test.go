@@ -46,6 +46,11 @@ func TestHaveNoPageErrors(t *testing.T) {
 	flooded := inBrowser(buyer("buying"))
 	flooded.Events = []labs.PageEvent{{Kind: labs.EventHarness, Text: "Page events after the first 500 were not recorded."}}
 	assertUnjudged(t, HaveNoPageErrors(), flooded, "more events than were recorded")
+	flooded.Events[0].Text = "Events of the kind refused after the first 100 were not recorded."
+	assertMatch(t, HaveNoPageErrors(), flooded, true)
+	assertUnjudged(t, HavePageEvent(labs.EventRefused, "ads"), flooded, "more events than were recorded")
+	flooded.Events[0].Text = "Events of the kind exception after the first 100 were not recorded."
+	assertUnjudged(t, HaveNoPageErrors(), flooded, "more events than were recorded")
 	assertUnjudged(t, HaveNoPageErrors(), buyer("buying"), "no browser watched")
 	assertUnjudged(t, HaveNoPageErrors(), checkout(), "no participants")
 	assertUnjudged(t, HaveNoPageErrors(""), clean, "would excuse every error")

@@ -41,6 +41,8 @@ type Description struct {
 	Finite bool
 	// Autonomous is set for an agent that is its own surface. It ends with labs.TurnCompleted.
 	Autonomous bool
+	// Declares is set for a model that must give an outcome when it stops acting.
+	Declares bool
 	// Slow is set if a turn can take minutes, as that of a model on a CPU does.
 	Slow bool
 	// Acknowledge lists the safety checks that may be acknowledged, by code.

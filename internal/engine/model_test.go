@@ -94,7 +94,7 @@ func TestEveryEndingOfAModel(t *testing.T) {
 		"unexpected status":   {replies: replies{{State: "cancelled"}}, want: "failed harness_error provider_status 0 1 $0.008"},
 		"no usage, capped":    {replies: replies{raise, unmetered}, caps: capped, want: "failed harness_error usage_unreported 1 2 $0.008+"},
 		"no usage, uncapped":  {replies: replies{unmetered, mock.Done()}, want: "passed goal_satisfied 1 2 $0.008+"},
-		"zero usage":          {replies: replies{raise.Using(0, 0), mock.Done().Using(0, 0)}, caps: capped, want: "passed goal_satisfied 1 2 $0.00"},
+		"zero usage":          {replies: replies{raise.Using(0, 0), mock.Done().Using(0, 0)}, caps: capped, want: "failed harness_error usage_unreported 0 1 unknown+"},
 		"500, capped":         {replies: replies{oops, mock.Done()}, caps: capped, want: "failed harness_error usage_unreported 0 1 unknown+"},
 		"500, uncapped":       {replies: replies{oops, mock.Done()}, want: "passed goal_satisfied 0 2 $0.008+"},
 		"429, capped":         {replies: replies{mock.Fail(429, "rate_limit_exceeded", ""), mock.Done()}, caps: capped, want: "passed goal_satisfied 0 2 $0.008"},

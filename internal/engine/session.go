@@ -92,6 +92,7 @@ func (r *run) describeSession(s *session) bundle.Seat {
 	described.ID = s.id
 	described.Surface = surfaceOf(r.lab)
 	described.Actor, described.Model, described.Agent = s.actor.Kind, s.actor.Model, s.actor.Autonomous
+	described.OnlyLooks = actor.OnlyLooks(s.driver.Describe().Script)
 	described.Traits = prompt.Traits(s.Persona)
 	return described
 }
@@ -152,7 +153,7 @@ func (r *run) setUpSession(ctx context.Context, s *session, held *labs.World) (c
 	s.meter = r.study.Meter(s.id, s.actor.Payer)
 	config = loop.Config{
 		Participant: s.Participant, Tasks: r.lab.Tasks, Instructions: r.instructions(s), Timeout: r.sessionTimeout(s),
-		World: s.world.World, Executor: executor, Provider: provider, Actor: s.actor,
+		World: s.world.World, Executor: executor, Provider: provider, Actor: s.actor, Script: s.driver.Describe().Script,
 		Vars:     r.variables(s),
 		Health:   func() error { return cmp.Or(r.bundle.Err(), s.world.Health()) },
 		Observed: s.observed,

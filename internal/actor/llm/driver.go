@@ -46,7 +46,7 @@ func (d driver) settings() config {
 func (d driver) Describe() actor.Description {
 	described := actor.Description{
 		Kind: d.kind, Origin: d.origin, Payer: budget.Payer{Model: d.Model, Free: d.free},
-		Needs: labs.Needs{Frame: d.Pixels, Outline: !d.Pixels}, Slow: d.free, Acknowledge: d.acknowledge,
+		Needs: labs.Needs{Frame: d.Pixels, Outline: !d.Pixels}, Slow: d.free, Acknowledge: d.acknowledge, Declares: true,
 		Settings: &bundle.ModelSettings{ReasoningEffort: d.Effort, MaxOutputTokens: d.settings().MaxOutputTokens},
 	}
 	if !d.free {

@@ -255,7 +255,7 @@ func TestMissingOrPartialUsageIsUnknown(t *testing.T) {
 	for usage, known := range map[string]bool{
 		``: false, `,"usage":null`: false, `,"usage":{"input_tokens":5}`: false,
 		`,"usage":{"input_tokens":1.5,"output_tokens":1}`: false, `,"usage":{"input_tokens":-1,"output_tokens":1}`: false,
-		`,"usage":{"input_tokens":0,"output_tokens":0}`: true,
+		`,"usage":{"input_tokens":0,"output_tokens":0}`: false,
 	} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/json")

@@ -169,7 +169,7 @@ func TestARunThatTookNoStepLeavesTheRecordingAlone(t *testing.T) {
 	good := contents(lab)
 
 	lab.StopWhen = labs.TextIncludes("count")
-	assertHas(t, fmt.Sprint(run(t, lab, labs.ModeLive).Warnings), "held before it took a step", "its earlier journey stays")
+	assertHas(t, fmt.Sprint(run(t, lab, labs.ModeLive).Warnings), "held before the participant did anything", "its earlier journey stays")
 	assert.Equal(t, contents(lab), good)
 	diverge(t, lab, "before the first recorded step")
 }

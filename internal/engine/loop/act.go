@@ -74,6 +74,7 @@ func (s *session) act(ctx context.Context, actions []labs.Action, replayed bool)
 
 // attempt performs one action of the participant's, and logs it.
 func (s *session) attempt(ctx context.Context, action labs.Action, replayed bool) (err error) {
+	s.acted = true
 	s.Log.Acting()
 	defer s.countEffort(action)()
 	defer func() { s.logAction(ctx, action, replayed, err) }()
@@ -128,7 +129,7 @@ func (s *session) identify(ctx context.Context, a labs.Action) (labs.Action, err
 	if !s.Identify || !ok || a.Kind == labs.ActionWaitUntil {
 		return a, nil
 	}
-	durable, err := bounded.Call(ctx, s.Bounds.Observe+a.Wait, func(ctx context.Context) (labs.Action, error) {
+	durable, err := drive(ctx, s, s.Bounds.Observe+a.Wait, func(ctx context.Context) (labs.Action, error) {
 		return identifier.Identify(ctx, a)
 	})
 	if _, refused := errors.AsType[*labs.ActionError](err); refused || err == nil {
@@ -173,7 +174,8 @@ func (s *session) execute(ctx context.Context, a labs.Action) error {
 	if isIdle(a) {
 		limit = s.Bounds.Idle + a.Wait
 	}
-	return bounded.Do(ctx, limit, func(ctx context.Context) error { return s.Executor.Execute(ctx, a) })
+	_, err := drive(ctx, s, limit, func(ctx context.Context) (any, error) { return nil, s.Executor.Execute(ctx, a) })
+	return err
 }
 
 // await is watch for an action, which fails with a message about its limit.

@@ -41,7 +41,7 @@ func (s *session) judge(ctx context.Context, c labs.Condition, o labs.Observatio
 	}
 	result.Measured = result.Measured || m.Measured
 	if m.Holds {
-		result.Held, result.Turn = true, s.turn
+		result.Held, result.Turn, result.HeldAtStart = true, s.turn, !s.acted && !s.dwelt
 	}
 	return m, nil
 }
@@ -75,9 +75,6 @@ func (s *session) checkStopWhen(ctx context.Context, o labs.Observation) (labs.M
 }
 
 func (s *session) matchedStopWhen(m labs.Match) *Ending {
-	if s.turn == 0 && !s.dwelt {
-		s.out.Warnings = append(s.out.Warnings, "StopWhen held before the participant did anything, so the session shows nothing of its doing")
-	}
 	s.Log.Matched(m.Rule)
 	return &Ending{Reason: labs.GoalSatisfied, Detail: "stopWhen matched: " + m.Rule, trigger: "stop_when"}
 }

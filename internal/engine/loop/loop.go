@@ -34,6 +34,8 @@ type Config struct {
 	Provider labs.Provider
 	// Actor describes the provider or, if there is one, the healer.
 	Actor actor.Description
+	// Script holds the steps of a script, also when its recording is replayed.
+	Script labs.Steps
 	// Healer, if set, takes over where a Provider that replays no longer fits.
 	Healer labs.Provider
 	// Vars gives the secrets and variables that actions may name.
@@ -119,14 +121,16 @@ type session struct {
 	seen     labs.Observation
 	results  []labs.ActionResult
 	approved []labs.SafetyCheck
+	acted    bool // some action has been attempted
 	dwelt    bool
+	driving  chan struct{} // full during a call to the executor
 	debrief  *bundle.Debrief
 }
 
 // Run runs a session to its end, and closes its log.
 func Run(ctx context.Context, config Config) Outcome {
 	config.Bounds = config.Bounds.orDefaults(config.Actor.Slow)
-	s := &session{Config: config}
+	s := &session{Config: config, driving: make(chan struct{}, 1)}
 	s.declareCriteria()
 	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, fmt.Errorf("%w after %s", ErrTimeLimit, s.Timeout))
 	defer cancel()
@@ -135,7 +139,8 @@ func Run(ctx context.Context, config Config) Outcome {
 	for end == nil {
 		end = s.step(ctx)
 	}
-	end = s.confirmReplay(ctx, end)
+	end = s.confirmReplay(ctx, s.finishStep(ctx, end))
+	s.warnOfEarlyCriteria()
 	s.out.Ending = *end
 	s.out.Seen = s.explain(ctx)
 	if end.trigger != "" {
@@ -169,6 +174,9 @@ func (s *session) step(ctx context.Context) *Ending {
 	}
 	if end := s.approve(turn.SafetyChecks); end != nil {
 		return end
+	}
+	if s.owesOutcome(turn) {
+		return s.askForOutcome(ctx)
 	}
 	if turn.Done || len(turn.Actions) == 0 {
 		return s.finish(ctx, turn)
@@ -212,6 +220,8 @@ func (s *session) finish(ctx context.Context, turn labs.Turn) *Ending {
 		return &Ending{Reason: labs.GaveUp, Detail: "the participant said that it did not reach the goal"}
 	case s.Actor.Autonomous:
 		return &Ending{Reason: labs.TurnCompleted, Detail: "the agent finished"}
+	case s.out.Declared == "" && s.Actor.Declares:
+		return &Ending{Reason: labs.GoalSatisfied, Detail: "the participant stopped without an outcome"}
 	case s.out.Declared == labs.OutcomeBlocked:
 		return &Ending{Reason: labs.GoalSatisfied, Detail: "the participant said that it was blocked"}
 	}

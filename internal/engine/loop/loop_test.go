@@ -145,7 +145,7 @@ func TestEndings(t *testing.T) {
 		"a stalled wait is skipped": {actor: labtest.Turns(do(wait), done), bounds: loop.Bounds{Idle: short},
 			change: func(l *labs.Lab) {
 				withExecutor(l, func(e *labtest.Executor) {
-					e.OnExecute = func(context.Context, labs.Action) error { <-never; return nil }
+					e.OnExecute = func(ctx context.Context, _ labs.Action) error { <-ctx.Done(); return ctx.Err() }
 				})
 			},
 			reason: labs.GoalSatisfied, status: labs.StatusPassed, source: labs.ParticipantReported, steps: 1},

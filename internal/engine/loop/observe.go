@@ -53,10 +53,10 @@ func (s *session) look(ctx context.Context, name string) *Ending {
 
 // observe asks the executor, and once more if it stalls.
 func (s *session) observe(ctx context.Context, how func(context.Context) (labs.Observation, error)) (labs.Observation, error) {
-	seen, err := bounded.Call(ctx, s.Bounds.Observe, how)
+	seen, err := drive(ctx, s, s.Bounds.Observe, how)
 	if errors.Is(err, bounded.ErrStalled) {
 		s.Log.Notice(bundle.Warn, "executor stalled; observing once more", err.Error())
-		seen, err = bounded.Call(ctx, s.Bounds.Observe, how)
+		seen, err = drive(ctx, s, s.Bounds.Observe, how)
 	}
 	if err == nil && s.Observed != nil {
 		s.Observed(seen)

@@ -52,7 +52,9 @@ func (s *session) confirmReplay(ctx context.Context, end *Ending) *Ending {
 		return end
 	}
 	taken, left := journey.Progress()
-	if len(s.results) > 0 && s.results[0].Failure != "" { // the journey has not heard of it yet
+	if extra := len(taken) - s.turn; extra > 0 { // finishStep has looked at the next step
+		taken, left = taken[:s.turn], left+extra
+	} else if len(s.results) > 0 && s.results[0].Failure != "" { // the journey has not heard of it yet
 		taken, left = taken[:len(taken)-1], left+1
 	}
 	if len(taken) == 0 && left > 0 {

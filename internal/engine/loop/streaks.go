@@ -23,6 +23,8 @@ type streaks struct {
 	key    string
 	recent []string
 	resets int
+	// reminder replaces the next hint.
+	reminder string
 	// excused counts the consecutive turns that failed in the harness.
 	excused int
 
@@ -82,6 +84,8 @@ func (s *streaks) hint() string {
 	switch {
 	case s.excused > 0:
 		return harnessHint
+	case s.reminder != "":
+		return s.reminder
 	case s.idle >= hintFrom:
 		return fmt.Sprintf("You have only waited or looked for %d turns. If you are waiting for something in particular, "+
 			"carry on; otherwise act, or finish and say what stopped you.", s.idle)

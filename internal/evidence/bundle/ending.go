@@ -88,6 +88,7 @@ func (s *Session) settleStopWhen(t *Trace, given *labs.CriterionResult) {
 		s.add(t, matchedNotice(description))
 	}
 	t.StopWhen = &labs.CriterionResult{Description: description, Observable: true, Measured: result.Measured || result.Held, Held: result.Held, Turn: result.Turn}
+	t.StopWhen.HeldAtStart = result.HeldAtStart
 }
 
 func funnelOf(declared []Task, results []labs.CriterionResult) *TaskFunnel {
@@ -104,7 +105,7 @@ func funnelOf(declared []Task, results []labs.CriterionResult) *TaskFunnel {
 		switch {
 		case !tasks[i].Observable:
 		case result.Held:
-			tasks[i].Completed, tasks[i].Turn = true, &result.Turn
+			tasks[i].Completed, tasks[i].Turn, tasks[i].HeldAtStart = true, &result.Turn, result.HeldAtStart
 		default:
 			tasks[i].InputsObserved = &result.Measured
 		}

@@ -28,6 +28,7 @@ func (s *Stream) Facts() judge.Facts {
 		}
 		f.Reason, f.Declared, f.Source = t.CompletionReason, t.DeclaredOutcome, sourceOf(s)
 		f.Engaged, f.Matched, f.Message = engaged(t), conditionMatched(t), lastMessage(t)
+		f.Watched, f.Asked = s.Seat != nil && s.Seat.OnlyLooks || noticed(t, titleDwell), noticed(t, titleAsked)
 	}
 	return f
 }
@@ -49,6 +50,7 @@ func criteria(stream *Stream) (stopWhen *labs.CriterionResult, tasks []labs.Crit
 			i, tasks = len(tasks), append(tasks, labs.CriterionResult{ID: task.ID, Observable: task.Observable})
 		}
 		tasks[i].Held, tasks[i].Measured, tasks[i].Turn = task.Completed, task.Measured(), *cmp.Or(task.Turn, new(int))
+		tasks[i].HeldAtStart = task.HeldAtStart
 	}
 	return stopWhen, tasks
 }
@@ -58,6 +60,10 @@ func engaged(t *Trace) bool {
 	return slices.ContainsFunc(t.Items, func(item Item) bool {
 		return item.Kind == KindAction || item.Kind == KindMessage || item.Kind == KindCommand
 	})
+}
+
+func noticed(t *Trace, title string) bool {
+	return slices.ContainsFunc(t.Items, func(item Item) bool { return item.Kind == KindNotice && item.Title == title })
 }
 
 func conditionMatched(t *Trace) bool {

@@ -246,7 +246,9 @@ type Artifact struct {
 
 // Review is the verdict and what it rests on.
 type Review struct {
-	Schema       string       `json:"schema"`
+	Schema string `json:"schema"`
+	// Outcome is ours, and is a words.Goal. Unlike Verdict, it heeds the hidden criteria.
+	Outcome      string       `json:"outcome,omitempty"`
 	Verdict      labs.Verdict `json:"verdict"`
 	Participants *Tally       `json:"participants,omitempty"`
 	Tasks        *StudyFunnel `json:"tasks,omitempty"`
@@ -281,6 +283,8 @@ type TaskCount struct {
 	Sessions   int    `json:"sessions"`
 	Observable bool   `json:"observable"`
 	Unmeasured int    `json:"unmeasured"`
+	// HeldAtStart is ours. It counts those of Completed that held before any action.
+	HeldAtStart int `json:"heldAtStart,omitempty"`
 }
 
 // Candidate is a participant's report from which feedback can be drafted.

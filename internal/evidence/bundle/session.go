@@ -167,6 +167,11 @@ func (s *Session) DwellComplete(stops bool) {
 	s.addVerbatim(item)
 }
 
+// AskedForOutcome records that a reply had neither an action nor an outcome.
+func (s *Session) AskedForOutcome() {
+	s.addVerbatim(Item{Kind: KindNotice, Status: string(Warn), Title: titleAsked, Text: "The reply had no action and no outcome."})
+}
+
 // Step is an action that was attempted.
 type Step struct {
 	// Action is as the participant gave it, before secrets were substituted.

@@ -136,6 +136,8 @@ type Seat struct {
 	Model string `json:"model,omitempty"`
 	// Agent marks a coding agent that runs by itself, outside the loop.
 	Agent bool `json:"agent,omitempty"`
+	// OnlyLooks marks a script that only visits and waits.
+	OnlyLooks bool `json:"onlyLooks,omitempty"`
 	// StopWhen describes that hidden criterion, if there is one.
 	StopWhen string `json:"stopWhen,omitempty"`
 	Tasks    []Task `json:"tasks,omitempty"`
@@ -330,6 +332,7 @@ const (
 	statusMatched = "matched"
 	titleStopWhen = "stopWhen matched:"
 	titleDwell    = "dwell window complete"
+	titleAsked    = "asked for an outcome"
 )
 
 // StopWhenMatched reports whether i is the notice of a StopWhen that held.
@@ -394,6 +397,8 @@ type TaskResult struct {
 	Turn       *int   `json:"turn,omitempty"`
 	// InputsObserved is false if what the criterion reads never arrived.
 	InputsObserved *bool `json:"inputsObserved,omitempty"`
+	// HeldAtStart is ours; see labs.CriterionResult.
+	HeldAtStart bool `json:"heldAtStart,omitempty"`
 }
 
 // Measured reports whether the task's criterion could be checked.

@@ -14,7 +14,8 @@ const (
 	// First judges the bundles that name no version: humanish's, and those of
 	// this library's first release.
 	First Rules = 1
-	// Current also takes an autonomous agent's word that it was blocked.
+	// Current also takes an autonomous agent's word that it was blocked, and
+	// lowers a pass for NothingShown and NoOutcome.
 	Current Rules = 2
 )
 
@@ -28,6 +29,11 @@ type Facts struct {
 	// Engaged is set if the participant acted or spoke, and Matched if StopWhen
 	// or a dwell ended the session.
 	Engaged, Matched bool
+	// Watched is set for a session that held a dwell, or whose script only
+	// visits and waits. Its criteria may hold from the start.
+	Watched bool
+	// Asked is set if the participant had to be asked for an outcome.
+	Asked bool
 	// Message is the participant's last word.
 	Message  string
 	StopWhen *labs.CriterionResult
@@ -56,6 +62,10 @@ const (
 	Hollow Why = "hollow"
 	// SaidBlocked: the participant said that it was blocked.
 	SaidBlocked Why = "said_blocked"
+	// NothingShown: the hidden criteria held before the first action.
+	NothingShown Why = "nothing_shown"
+	// NoOutcome: a model stopped acting and gave no outcome, even when asked.
+	NoOutcome Why = "no_outcome"
 )
 
 // Session judges a session. It is pure.
@@ -71,8 +81,29 @@ func Session(rules Rules, f Facts) Answer {
 	case f.Declared == labs.OutcomeBlocked && (finished || rules > First),
 		finished && f.Declared == "" && !f.Matched && reportsBlocker(f.Message):
 		a.Status, a.Lowered = labs.StatusBlocked, SaidBlocked
+	case rules == First:
+	case !f.Watched && heldFromTheStart(f):
+		a.Status, a.Lowered = labs.StatusIncomplete, NothingShown
+	case f.Asked && f.Declared == "" && !f.Matched:
+		a.Status, a.Lowered = labs.StatusIncomplete, NoOutcome
 	}
 	a.Friction = a.Lowered == SaidBlocked || finished && describesFriction(f.Message)
 	a.ReachedGoal = labs.ParticipantResult{Status: a.Status, StopWhen: f.StopWhen, Tasks: f.Tasks}.ReachedGoal()
 	return a
+}
+
+// heldFromTheStart reports whether no criterion can owe anything to the
+// participant. A StopWhen that holds at the start leaves no time for the tasks.
+func heldFromTheStart(f Facts) bool {
+	if f.StopWhen != nil {
+		return f.StopWhen.HeldAtStart
+	}
+	early := false
+	for _, task := range f.Tasks {
+		if task.Observable && !task.HeldAtStart {
+			return false
+		}
+		early = early || task.HeldAtStart
+	}
+	return early
 }

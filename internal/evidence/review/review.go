@@ -23,6 +23,8 @@ func Complete(r *bundle.Run) string {
 // Of returns the review that follows from a run's sessions.
 func Of(r *bundle.Run, sessions []Session) bundle.Review {
 	review := bundle.Review{Schema: bundle.ReviewSchema, Verdict: Verdict(r, sessions), Summary: Summary(r, sessions), Gaps: Gaps(r, sessions)}
+	missed := len(sessions) == 0 || slices.ContainsFunc(sessions, func(s Session) bool { return !s.ReachedGoal })
+	review.Outcome = words.Goal(r.Mode, r.HarnessError != "", !missed && review.Verdict == labs.VerdictPass)
 	if r.Mode == labs.ModeLive {
 		review.Participants, review.Tasks = new(Tally(sessions)), Funnel(sessions)
 		review.HarnessFailures = HarnessFailures(sessions)
@@ -71,8 +73,8 @@ func Verdict(r *bundle.Run, sessions []Session) labs.Verdict {
 		}
 		return labs.VerdictPass
 	case r.SharedWorld != nil:
-		hollow := slices.ContainsFunc(sessions, func(s Session) bool { return s.Lowered == judge.Hollow })
-		if r.SharedWorld.Mode != bundle.ModeSequential || hollow || some(labs.StatusFailed, labs.StatusBlocked) {
+		lowered := slices.ContainsFunc(sessions, func(s Session) bool { return s.Lowered != "" })
+		if r.SharedWorld.Mode != bundle.ModeSequential || lowered || some(labs.StatusFailed, labs.StatusBlocked) {
 			return labs.VerdictFail
 		}
 	case len(sessions) == 1 && some(labs.StatusBlocked):
@@ -100,6 +102,9 @@ func Funnel(sessions []Session) *bundle.StudyFunnel {
 			}
 			count := &funnel.Tasks[index[task.ID]]
 			count.Sessions++
+			if task.HeldAtStart {
+				count.HeldAtStart++
+			}
 			if task.Completed {
 				count.Completed++
 			} else if task.Observable && !task.Measured() {
@@ -114,14 +119,14 @@ func Funnel(sessions []Session) *bundle.StudyFunnel {
 }
 
 // Label gives the completions over their denominator, and what they rest on.
-func Label(sessions []Session) string {
-	sources := map[labs.CompletionSource]int{}
+func Label(r *bundle.Run, sessions []Session) string {
+	bases := map[words.Basis]int{}
 	for _, s := range sessions {
 		if s.Status == labs.StatusPassed {
-			sources[s.Source]++
+			bases[words.BasisOf(labs.ParticipantResult{Mode: r.RunMode(), Status: s.Status, Source: s.Source, StopWhen: s.Facts.StopWhen, Tasks: s.Facts.Tasks})]++
 		}
 	}
-	return words.Completions(sources, len(sessions))
+	return words.Completions(bases, len(sessions))
 }
 
 // Summary is the Label, followed by what became of the others.
@@ -134,7 +139,7 @@ func Summary(r *bundle.Run, sessions []Session) string {
 		skipped := s.Status == labs.StatusBlocked && s.Stream.Actor == nil
 		counts[words.Counted(labs.ParticipantResult{Status: s.Status, Reason: s.Facts.Reason, Skipped: skipped})]++
 	}
-	parts := append([]string{Label(sessions)}, words.Counts(counts)...)
+	parts := append([]string{Label(r, sessions)}, words.Counts(counts)...)
 	if r.Replay {
 		parts[0] = "replay: " + parts[0]
 	}
@@ -195,6 +200,10 @@ func detailOf(s Session) string {
 	switch {
 	case s.Lowered == judge.Hollow:
 		return "finished without acting, speaking or meeting a condition"
+	case s.Lowered == judge.NothingShown:
+		return "its hidden criteria held before its first action, so the session shows nothing; make them stricter"
+	case s.Lowered == judge.NoOutcome:
+		return "stopped acting and gave no outcome, even when asked for one"
 	case s.Lowered == judge.SaidBlocked:
 		return strings.TrimSuffix("said that it was blocked: "+s.Facts.Message, ": ")
 	case t != nil && t.Reason != "":

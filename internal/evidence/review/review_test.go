@@ -85,7 +85,7 @@ func TestVerdictAndSummary(t *testing.T) {
 		{run(matched(), reported()), labs.VerdictPass, "2/2 recorded completions (1 participant-reported, 1 condition-matched)"},
 		{replay, labs.VerdictPass, "replay: 1/1 met a recorded completion condition"},
 		{faulted, labs.VerdictFail, "1/1 met a recorded completion condition"},
-		{run(stream(labs.GoalSatisfied)), labs.VerdictFail, "0/1 recorded completions, 1 ran out"},
+		{run(stream(labs.GoalSatisfied)), labs.VerdictFail, "0/1 recorded completions, 1 showed nothing"},
 		{run(stream(labs.BudgetReached)), labs.VerdictFail, "0/1 recorded completions, 1 ran out"},
 		{run(stream(labs.StepFailed)), labs.VerdictFail, "0/1 recorded completions, 1 failed a step"},
 		{run(stream(labs.BlockedApproval)), labs.VerdictBlocked, "0/1 recorded completions, 1 blocked"},

@@ -14,7 +14,7 @@ import (
 func (a *audit) engagement() {
 	for _, s := range a.sessions {
 		t := s.Stream.Actor
-		if t == nil || t.CompletionReason != labs.GoalSatisfied || s.Facts.Engaged {
+		if t == nil || t.CompletionReason != labs.GoalSatisfied || s.Facts.Engaged || s.Lowered == judge.NothingShown {
 			continue
 		}
 		var matched, seen, watched bool
@@ -115,6 +115,7 @@ func (a *audit) logged(s *bundle.Stream, kind string) bool {
 func (a *audit) ourReview() {
 	got, want := a.run.Review, review.Of(a.run.Run, a.sessions)
 	a.failIf(got.Verdict != want.Verdict, "the verdict is %s, but the traces give %s", got.Verdict, want.Verdict)
+	a.failIf(got.Outcome != want.Outcome && a.run.Rules > judge.First, "the outcome is %q, but the traces give %q", got.Outcome, want.Outcome)
 	a.failIf(!same(got.Participants, want.Participants), "the tally does not follow from the traces")
 	a.failIf(!same(got.Tasks, want.Tasks), "the task funnel does not follow from the traces")
 	if t := want.Participants; t != nil {

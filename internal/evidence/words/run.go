@@ -2,6 +2,7 @@ package words
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/labs"
@@ -16,7 +17,7 @@ func Verdict(r *labs.Result, phase bundle.Phase, world *bundle.SharedWorld) Labe
 		}
 		if !p.ReachedGoal() {
 			unconfirmed++
-		} else if p.Source == labs.ParticipantReported {
+		} else if BasisOf(p) == OwnWord {
 			reported++
 		}
 	}
@@ -47,27 +48,70 @@ func Verdict(r *labs.Result, phase bundle.Phase, world *bundle.SharedWorld) Labe
 	return Label{Capital(Of(r.Verdict)), Bad, fmt.Sprintf("%d of %d did not reach the goal.", unconfirmed, len(r.Participants))}
 }
 
-// Completions gives the completions, counted by source, over all sessions, and what they rest on.
-func Completions(sources map[labs.CompletionSource]int, sessions int) string {
+// Goal is the one word for a run that a program should read. Unlike the
+// verdict, it is "goal_reached" only if every hidden criterion held too.
+func Goal(mode labs.Mode, fault, reached bool) string {
+	switch {
+	case fault:
+		return "harness_fault"
+	case mode == labs.ModeDryRun:
+		return "dry_run"
+	case reached:
+		return "goal_reached"
+	}
+	return "goal_not_reached"
+}
+
+// Basis is what a completion rests on: its source, unless more was shown than that says.
+type Basis string
+
+// The bases, beside the other sources.
+const (
+	OwnWord        = Basis(labs.ParticipantReported)
+	Matched        = Basis(labs.ConditionMatched)
+	TasksMet Basis = "tasks_met"
+	Replayed Basis = "replayed"
+)
+
+// BasisOf returns the basis of a session that completed.
+func BasisOf(p labs.ParticipantResult) Basis {
+	switch {
+	case p.Source != labs.ParticipantReported || !p.ReachedGoal():
+	case slices.ContainsFunc(p.Tasks, func(t labs.CriterionResult) bool { return t.Held }):
+		return TasksMet
+	case p.Mode == labs.ModeReplay:
+		return Replayed
+	}
+	return Basis(p.Source)
+}
+
+// Completions gives the completions, counted by basis, over all sessions, and what they rest on.
+func Completions(bases map[Basis]int, sessions int) string {
 	passed := 0
-	for _, n := range sources {
+	for _, n := range bases {
 		passed += n
 	}
-	reported, matched := sources[labs.ParticipantReported], sources[labs.ConditionMatched]
 	text := "recorded completions"
 	switch passed {
 	case 0:
-	case sources[""]:
+	case bases[""]:
 		text = "reached the goal"
-	case reported:
+	case bases[OwnWord]:
 		text = "reported reaching the goal"
-	case matched:
+	case bases[Matched]:
 		text = "met a recorded completion condition"
-	case sources[labs.SourceUnavailable]:
+	case bases[TasksMet]:
+		text = "met every hidden task"
+	case bases[Replayed]:
+		text = "took every recorded step"
+	case bases[Basis(labs.SourceUnavailable)]:
 		text += " (source unavailable)"
 	default:
-		text += fmt.Sprintf(" (%d participant-reported, %d condition-matched", reported, matched)
-		if other := passed - reported - matched; other > 0 {
+		text += fmt.Sprintf(" (%d participant-reported, %d condition-matched", bases[OwnWord], bases[Matched])
+		if bases[TasksMet] > 0 {
+			text += fmt.Sprintf(", %d with every hidden task met", bases[TasksMet])
+		}
+		if other := passed - bases[OwnWord] - bases[Matched] - bases[TasksMet]; other > 0 {
 			text += fmt.Sprintf(", %d other", other)
 		}
 		text += ")"

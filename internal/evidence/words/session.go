@@ -21,6 +21,8 @@ func Outcome(r labs.ParticipantResult) Label {
 		return Label{"Never started", Quiet, detail}
 	case r.Completed():
 		return completionOf(r)
+	case showedNothing(r):
+		return Label{"Nothing shown", Bad, detail}
 	case r.Status == labs.StatusAbandoned:
 		return Label{"Gave up", Bad, detail}
 	case r.Reason == labs.StepFailed:
@@ -33,6 +35,15 @@ func Outcome(r labs.ParticipantResult) Label {
 	return Label{Capital(Of(r.Status)), Bad, detail}
 }
 
+// lowered reports whether the judge took away the pass with which a session ended.
+func lowered(p labs.ParticipantResult) bool {
+	return !p.Completed() && (p.Reason == labs.GoalSatisfied || p.Reason == labs.TurnCompleted)
+}
+
+func showedNothing(p labs.ParticipantResult) bool {
+	return lowered(p) && p.Status == labs.StatusIncomplete
+}
+
 func completionOf(r labs.ParticipantResult) Label {
 	switch {
 	case !r.ReachedGoal():
@@ -41,6 +52,10 @@ func completionOf(r labs.ParticipantResult) Label {
 		return Label{"Condition matched", Good, "Its hidden criterion held: " + r.StopWhen.Description + "."}
 	case r.Source == labs.ConditionMatched:
 		return Label{"Condition matched", Good, "A hidden criterion held, which ended the session."}
+	case BasisOf(r) == TasksMet:
+		return Label{"Tasks met", Good, "The hidden criterion of every task held."}
+	case BasisOf(r) == Replayed:
+		return Label{"Replayed", Good, "Every recorded step still works."}
 	case r.Source == labs.ParticipantReported:
 		return Label{"Reported done", Good, "The session ended on the participant's own word."}
 	case r.Source == labs.SourceUnavailable:
@@ -63,6 +78,14 @@ func Ending(p labs.ParticipantResult) string {
 	switch {
 	case p.Completed() && p.Source == labs.ConditionMatched:
 		text = "completed, by a hidden criterion,"
+	case showedNothing(p):
+		return "showed nothing in " + Count(p.Turns, "turn")
+	case lowered(p):
+		return text + " after " + Count(p.Turns, "turn")
+	case p.Completed() && BasisOf(p) == TasksMet:
+		text = "completed, with every hidden task met,"
+	case p.Completed() && BasisOf(p) == Replayed:
+		text = "completed every recorded step"
 	case p.Completed() && p.Source == labs.ParticipantReported:
 		text = "completed, on its own word,"
 	case p.Completed():
@@ -88,6 +111,8 @@ func Counted(p labs.ParticipantResult) string {
 		return ""
 	case p.Skipped:
 		return "never started"
+	case showedNothing(p):
+		return "showed nothing"
 	case p.Status == labs.StatusAbandoned:
 		return "gave up"
 	case p.Status == labs.StatusIncomplete || p.Status == labs.StatusTimedOut:
@@ -104,7 +129,7 @@ func Counted(p labs.ParticipantResult) string {
 
 // Counts puts the numbers of sessions, by what Counted calls them, in a fixed order.
 func Counts(counts map[string]int) (parts []string) {
-	for _, name := range []string{"gave up", "ran out", "blocked", "never started", "failed a step", "lost to an error", "unfinished", ReportedFriction} {
+	for _, name := range []string{"gave up", "ran out", "blocked", "showed nothing", "never started", "failed a step", "lost to an error", "unfinished", ReportedFriction} {
 		if counts[name] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[name], name))
 		}

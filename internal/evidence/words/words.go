@@ -71,6 +71,8 @@ func Task(t bundle.TaskCount) string {
 	switch {
 	case !t.Observable:
 		return "no hidden criterion"
+	case t.HeldAtStart > 0:
+		return fmt.Sprintf("%d/%d (%d held from the start)", t.Completed, t.Sessions, t.HeldAtStart)
 	case t.Unmeasured > 0:
 		return fmt.Sprintf("%d/%d (%d never measured)", t.Completed, t.Sessions, t.Unmeasured)
 	}
