@@ -22,7 +22,7 @@ test: browser ## Run every test that needs no account, with the race detector
 
 lint: ## Run go vet and golangci-lint, on tests too
 	go vet ./...
-	golangci-lint run --build-tags stress,docker,e2bclient,agents,realmodel ./...
+	golangci-lint run --build-tags mailclients,stress,docker,e2bclient,agents,realmodel ./...
 
 cross: ## Build for macOS and Windows
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
@@ -82,6 +82,13 @@ test-docker: ## Test the Docker sandbox on a daemon of its own (needs root, dock
 
 test-e2b-client: ## Check the E2B double against the vendor's npm client (needs npm)
 	HUMANISH_TEST_STRICT=1 go test -count=1 -tags e2bclient -run OfficialClient ./internal/world/sandbox
+
+MAIL_CLIENTS := resend@6.45.0 @sendgrid/mail@8.1.6 postmark@5.1.0 twilio@6.3.1 mailgun.js@14.0.1 form-data@4 nodemailer@11.2.1
+
+.PHONY: test-mail-clients
+test-mail-clients: ## Send to the mail catch through the vendors' own clients (needs npm)
+	npm install --silent --no-audit --no-fund --ignore-scripts --prefix .tools/mail-clients $(MAIL_CLIENTS)
+	HUMANISH_TEST_STRICT=1 HUMANISH_TEST_MAIL_CLIENTS=$(abspath .tools/mail-clients/node_modules) go test -count=1 -tags mailclients -run Vendors ./internal/world/inbox
 
 RUNS := 20
 

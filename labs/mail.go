@@ -11,7 +11,7 @@ import "time"
 // that is sent to it.
 type Mail struct {
 	// APIEnv names a variable in which the subject finds the HTTP catch, which
-	// takes requests in the shapes of Resend, SendGrid and Twilio.
+	// takes requests in the shapes of Resend, SendGrid, Postmark and Twilio.
 	APIEnv string
 	// HostEnv, PortEnv, UserEnv and PasswordEnv name variables in which the
 	// subject finds the SMTP server. Any User and Password are accepted.

@@ -59,7 +59,7 @@ func (a *app) catch(cmd *cobra.Command, o catchOptions) error {
 	url := "http://" + api.Addr().String()
 	err = a.print(map[string]any{"ok": true, "url": url, "smtp": mail.Addr().String()}, func(w io.Writer) {
 		table(w, []string{"HTTP", url}, []string{"SMTP", mail.Addr().String()})
-		fmt.Fprintln(w, "Capturing. Press Ctrl-C to stop.")
+		fmt.Fprintln(w, "Capturing. Open the HTTP address to read the mail, or /inbox?to=ADDRESS for one inbox. Press Ctrl-C to stop.")
 	})
 	if err == nil {
 		inbox.Serve(cmd.Context(), api, mail, token)

@@ -46,6 +46,7 @@ func (r *run) withMail(ctx context.Context, source subject.Source, w *subject.Wo
 		return err
 	}
 	catch.PointAt(w.URL, serveOf(r.lab.Subject).URL)
+	catch.Declare(r.lab.Browser.Origins)
 	return nil
 }
 

@@ -21,14 +21,14 @@ type health struct {
 	Service string `json:"service"`
 }
 
-// catchAPI is the HTTP catch: it takes every POST as a message, whatever its
-// path, and leaves other requests to reading, to which it adds GET /health.
+// catchAPI is the HTTP catch: it takes a POST as a message, whatever its path,
+// and leaves the requests that reading has a route for, and all others, to reading, to which it adds GET /health.
 func catchAPI(s *store, reading *http.ServeMux) http.Handler {
 	reading.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) {
 		reply(w, http.StatusOK, health{OK: true, Service: serviceName})
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method != http.MethodPost {
+		if _, route := reading.Handler(r); r.Method != http.MethodPost || route != "" {
 			reading.ServeHTTP(w, r)
 			return
 		}
@@ -43,11 +43,14 @@ func catchAPI(s *store, reading *http.ServeMux) http.Handler {
 			return
 		}
 		messages, err := s.receive(r.URL.Path, body)
-		if err != nil {
+		switch {
+		case errors.Is(err, errFull):
 			refuse(w, http.StatusInsufficientStorage, err.Error())
-			return
+		case err != nil:
+			refuse(w, http.StatusBadRequest, err.Error())
+		default:
+			acknowledge(w, shapeOf(r.URL.Path), messages)
 		}
-		acknowledge(w, shapeOf(r.URL.Path), messages)
 	})
 }
 
@@ -56,12 +59,10 @@ func acknowledge(w http.ResponseWriter, kind shape, messages []*message) {
 	type sent struct {
 		ID string `json:"id"`
 	}
-	all, first := []sent{}, &message{}
+	all, receipts, first := []sent{}, []map[string]any{}, messages[0]
 	for _, m := range messages {
 		all = append(all, sent{m.id()})
-	}
-	if len(messages) > 0 {
-		first = messages[0]
+		receipts = append(receipts, map[string]any{"id": m.id(), "MessageID": m.id(), "To": m.To[0], "SubmittedAt": m.At, "ErrorCode": 0, "Message": "OK"})
 	}
 	switch kind {
 	case shapeSendGrid:
@@ -71,6 +72,10 @@ func acknowledge(w http.ResponseWriter, kind shape, messages []*message) {
 		reply(w, http.StatusOK, map[string]any{
 			"sid": fmt.Sprintf("SM%032x", first.number), "status": "queued", "body": first.Text, "from": first.From,
 		})
+	case shapePostmark:
+		reply(w, http.StatusOK, receipts[0])
+	case shapePostmarkBatch:
+		reply(w, http.StatusOK, receipts)
 	case shapeResendBatch:
 		reply(w, http.StatusOK, map[string]any{"data": all})
 	case shapeResend:

@@ -175,7 +175,7 @@ func (b *Box) take(name string, again bool) string {
 func (m *message) offer(name string, links rewriter) (value string, fit int) {
 	switch {
 	case name == varLink:
-		return mainLink(links.all(m.Links), links.world)
+		return m.mainLink(links)
 	case len(m.Codes) == 0:
 		return "", 0
 	case m.labelled:

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"slices"
 	"strconv"
@@ -130,6 +131,18 @@ func (c *Catch) PointAt(worldURL string, aliases ...string) {
 	c.links = newRewriter(worldURL, append(slices.Clip(aliases), c.mail.LinkOrigin)...)
 }
 
+// Declare names the other origins that participants may open, such as that of a
+// click tracker. Call it after PointAt.
+func (c *Catch) Declare(origins []string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, text := range origins {
+		if u, err := url.Parse(text); err == nil {
+			c.links.declared = append(c.links.declared, originKey(u))
+		}
+	}
+}
+
 // Messages returns what the world has sent so far, oldest first. An external
 // catch may serve others too, so of its messages only participants' count.
 func (c *Catch) Messages() []labs.Message {
@@ -182,7 +195,7 @@ func (c *Catch) Warnings(ctx context.Context) []string {
 	}
 	unreadable, refused := c.store.losses()
 	if unreadable > 0 {
-		warnings = append(warnings, "the mail catch received "+count(unreadable, "request")+" with no recipient in the shape of Resend, SendGrid or Twilio")
+		warnings = append(warnings, "the mail catch received "+count(unreadable, "request")+" with no recipient in the shape of Resend, SendGrid, Postmark or Twilio")
 	}
 	if refused > 0 {
 		warnings = append(warnings, "the mail catch refused "+count(refused, "message")+": malformed, over 5 MiB, or past its 2,000 messages or 64 MiB")
@@ -219,25 +232,26 @@ func addressedTo(messages []*message, own ...string) []*message {
 }
 
 // reaches reports whether a message for to arrives at own. Case and a "+tag"
-// do not matter to an address, nor punctuation and country code to a number.
+// do not matter to an address, nor punctuation to a number.
 func reaches(to, own string) bool {
 	local, domain, isEmail := strings.Cut(to, "@")
 	if isEmail {
 		untagged, _, _ := strings.Cut(local, "+")
 		return strings.EqualFold(to, own) || strings.EqualFold(untagged+"@"+domain, own)
 	}
-	return !strings.Contains(own, "@") && nationalNumber(to) != "" && nationalNumber(to) == nationalNumber(own)
+	return !strings.Contains(own, "@") && fullNumber(to) != "" && fullNumber(to) == fullNumber(own)
 }
 
-func nationalNumber(number string) string {
+// fullNumber takes ten digits without a plus for a North American number.
+func fullNumber(number string) string {
 	digits := strings.Map(func(r rune) rune {
 		if r < '0' || r > '9' {
 			return -1
 		}
 		return r
 	}, number)
-	if len(digits) == 11 {
-		return strings.TrimPrefix(digits, "1")
+	if len(digits) == 10 && !strings.Contains(number, "+") {
+		return "1" + digits
 	}
 	return digits
 }

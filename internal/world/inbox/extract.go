@@ -1,7 +1,6 @@
 package inbox
 
 import (
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,9 +34,6 @@ var (
 	numberPattern   = pattern(`[#$€£+@\w]*\d(?:[.,:/@-]?\w)*%?`)
 	isolatedPattern = pattern(`^\d{4,8}$`)
 	yearPattern     = pattern(`^(19|20)\d\d$`)
-	actionPattern   = pattern(`(?i)verif|confirm|activat|reset|magic|invit|accept|token|code=|sign-?in|log-?in`)
-	asidePattern    = pattern(`(?i)unsubscribe|opt-?out|preferences|privacy|terms`)
-	opaquePattern   = pattern(`[\w-]{16,}`)
 )
 
 // labelReach is how far after its label, in bytes, a code may stand.
@@ -46,53 +42,23 @@ const labelReach = 80
 // extract fills in the message's text, if it has only HTML, its links and its codes.
 func (m *message) extract() {
 	shown, links := readHTML(m.html)
-	if strings.TrimSpace(m.Text) == "" {
+	if m.hasText = strings.TrimSpace(m.Text) != ""; !m.hasText {
 		m.Text = shown
 	}
-	for _, span := range linkSpans(m.Text + "\n" + shown) {
-		links = append(links, span.url)
+	text := unwrapLinks(m.Text)
+	m.labels = map[string]string{}
+	for _, link := range append(links, linkSpans(text+"\n\n"+shown)...) {
+		if _, seen := m.labels[link.url]; !seen && len(m.Links) < maxLinks {
+			m.labels[link.url], m.Links = link.label, append(m.Links, link.url)
+		}
 	}
-	m.Links = distinct(links, maxLinks)
 
-	prose := linkPattern().ReplaceAllString(m.Text+"\n\n"+m.Subject+"\n\n"+shown, " ")
+	prose := linkPattern().ReplaceAllString(text+"\n\n"+m.Subject+"\n\n"+shown, " ")
 	codes := labelledCodes(prose)
 	if m.labelled = len(codes) > 0; !m.labelled {
 		codes = isolatedNumbers(prose)
 	}
 	m.Codes = distinct(codes, maxCodes)
-}
-
-// linkSpan is a link in plain text.
-type linkSpan struct {
-	start int
-	url   string
-}
-
-func linkSpans(text string) []linkSpan {
-	var spans []linkSpan
-	for _, at := range linkPattern().FindAllStringIndex(text, 2*maxLinks) {
-		if link := trimPunctuation(text[at[0]:at[1]]); isWebLink(link) {
-			spans = append(spans, linkSpan{at[0], link})
-		}
-	}
-	return spans
-}
-
-// trimPunctuation drops what belongs to the sentence around a link.
-func trimPunctuation(link string) string {
-	const sentence = ".,;:!?'*"
-	link = strings.TrimRight(link, sentence)
-	for _, pair := range []string{")(", "]["} {
-		if strings.HasSuffix(link, pair[:1]) && strings.Count(link, pair[:1]) > strings.Count(link, pair[1:]) {
-			link = strings.TrimRight(link[:len(link)-1], sentence)
-		}
-	}
-	return link
-}
-
-func isWebLink(link string) bool {
-	u, err := url.Parse(link)
-	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
 }
 
 func labelledCodes(text string) []string {
@@ -140,34 +106,6 @@ func isolatedNumbers(text string) []string {
 	return slices.DeleteFunc(numberPattern().FindAllString(text, 100*maxCodes), func(number string) bool {
 		return !isolatedPattern().MatchString(number) || yearPattern().MatchString(number)
 	})
-}
-
-// mainLink returns the link that a message is most likely about, and how well
-// it fits: one into the world, that names an action or carries a token.
-func mainLink(links []string, world string) (link string, score int) {
-	for _, candidate := range links {
-		u, err := url.Parse(candidate)
-		if err != nil {
-			continue
-		}
-		rest, fit := u.RequestURI()+u.Fragment, 1
-		switch {
-		case asidePattern().MatchString(u.Path):
-			continue
-		case actionPattern().MatchString(rest):
-			fit += 2
-		}
-		if opaquePattern().MatchString(rest) {
-			fit++
-		}
-		if origin(u) == world {
-			fit += 4
-		}
-		if fit > score {
-			link, score = candidate, fit
-		}
-	}
-	return link, score
 }
 
 // distinct returns the first limit different values that are not empty.

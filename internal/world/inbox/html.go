@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,13 +44,23 @@ func isBlock(a atom.Atom) bool {
 		atom.Table, atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Td, atom.Th, atom.Caption:
 		return true
 	}
+	return isSection(a)
+}
+
+// isSection reports a block that is shown as a div, since the page has its own landmarks.
+func isSection(a atom.Atom) bool {
+	switch a {
+	case atom.Section, atom.Article, atom.Header, atom.Footer, atom.Main, atom.Nav, atom.Aside, atom.Address,
+		atom.Figure, atom.Figcaption, atom.Details, atom.Summary, atom.Fieldset, atom.Legend, atom.Hgroup:
+		return true
+	}
 	return false
 }
 
 func isInline(a atom.Atom) bool {
 	switch a {
 	case atom.A, atom.Span, atom.B, atom.Strong, atom.I, atom.Em, atom.U, atom.S, atom.Small, atom.Sub, atom.Sup,
-		atom.Code, atom.Font:
+		atom.Code, atom.Font, atom.Bdi, atom.Bdo, atom.Del, atom.Ins, atom.Mark, atom.Kbd:
 		return true
 	}
 	return false
@@ -66,7 +77,7 @@ func attribute(n *html.Node, name string) string {
 
 // readHTML returns the text that a reader sees, a line for each block, and
 // where its links lead.
-func readHTML(source string) (text string, links []string) {
+func readHTML(source string) (text string, links []linkSpan) {
 	var raw strings.Builder
 	var walk func(*html.Node)
 	walk = func(n *html.Node) {
@@ -74,7 +85,7 @@ func readHTML(source string) (text string, links []string) {
 			return
 		}
 		if href := attribute(n, "href"); n.DataAtom == atom.A && isWebLink(href) {
-			links = append(links, href)
+			links = append(links, linkSpan{url: href, label: labelOf(n)})
 		}
 		edge := ""
 		if isBlock(n.DataAtom) {
@@ -106,41 +117,92 @@ func readHTML(source string) (text string, links []string) {
 // loading anything.
 var presentation = []string{
 	"style", "align", "valign", "width", "height", "bgcolor", "color", "border",
-	"cellpadding", "cellspacing", "colspan", "rowspan", "dir", "lang",
+	"cellpadding", "cellspacing", "colspan", "rowspan", "dir", "lang", "class", "id",
 }
 
-// safeHTML writes a message's HTML afresh from known elements and attributes.
-// An image becomes its description, and links go through rewrite.
+// labelOf returns the words of a link, its pictures' descriptions included.
+func labelOf(link *html.Node) string {
+	var words []string
+	for n := range link.Descendants() {
+		if n.Type == html.TextNode && !unseen(n.Parent) {
+			words = append(words, strings.Fields(n.Data)...)
+		}
+		words = append(words, strings.Fields(attribute(n, "alt"))...)
+	}
+	return strings.Join(words, " ")
+}
+
+// rootSelector finds html and body where a style sheet selects them.
+var rootSelector = pattern(`(?i)(^|[\s,{}>])(html|body)([\s,{.#:>\[])`)
+
+// safeHTML writes a message's HTML afresh from known elements and attributes,
+// for a shadow root, which keeps its style sheets from the page. An image becomes
+// its description, and links go through rewrite.
 func safeHTML(source string, rewrite func(string) string) string {
+	start := body(source)
+	if start == nil {
+		return ""
+	}
 	var out strings.Builder
+	out.WriteString("<style>mail-html,mail-body{display:flow-root}mail-body{padding:8px}</style>")
+	for n := range start.Parent.Descendants() {
+		if n.DataAtom == atom.Style && n.FirstChild != nil {
+			sheet := n.FirstChild.Data
+			for range 2 { // two selectors can share the character between them
+				sheet = rootSelector().ReplaceAllString(sheet, "${1}mail-${2}${3}")
+			}
+			out.WriteString("<style>" + strings.ReplaceAll(strings.ReplaceAll(sheet, "<!--", ""), "<", `\3c `) + "</style>")
+		}
+	}
 	var walk func(*html.Node)
 	walk = func(n *html.Node) {
-		kept := isBlock(n.DataAtom) || isInline(n.DataAtom)
+		tag := ""
 		switch {
-		case unseen(n):
+		case unseen(n), n.DataAtom == atom.Head:
 			return
 		case n.Type == html.TextNode:
 			out.WriteString(html.EscapeString(n.Data))
 		case n.DataAtom == atom.Img:
 			out.WriteString(html.EscapeString(attribute(n, "alt")))
-		case kept:
-			writeStartTag(&out, n, rewrite)
+		case n == start || n == start.Parent:
+			tag = "mail-" + n.Data
+			moveColorsIntoStyle(n)
+		case isSection(n.DataAtom):
+			tag = "div"
+		case isBlock(n.DataAtom) || isInline(n.DataAtom):
+			tag = n.Data
+		}
+		if tag != "" {
+			writeStartTag(&out, tag, n, rewrite)
+		}
+		if n.DataAtom == atom.A && isWebLink(attribute(n, "href")) && labelOf(n) == "" {
+			out.WriteString(`<span style="font:16px/1.5 system-ui">` + html.EscapeString(cmp.Or(attribute(n, "title"), "Linked picture")) + "</span>")
 		}
 		for child := range n.ChildNodes() {
 			walk(child)
 		}
-		if kept && n.DataAtom != atom.Br && n.DataAtom != atom.Hr {
-			out.WriteString("</" + n.Data + ">")
+		if tag != "" && n.DataAtom != atom.Br && n.DataAtom != atom.Hr {
+			out.WriteString("</" + tag + ">")
 		}
 	}
-	if n := body(source); n != nil {
-		walk(n)
-	}
+	walk(start.Parent)
 	return out.String()
 }
 
-func writeStartTag(out *strings.Builder, n *html.Node, rewrite func(string) string) {
-	out.WriteString("<" + n.Data)
+// moveColorsIntoStyle keeps the attributes that only a real body honours.
+func moveColorsIntoStyle(n *html.Node) {
+	style := attribute(n, "style")
+	for _, pair := range [][2]string{{"bgcolor", "background-color"}, {"text", "color"}} {
+		if color := attribute(n, pair[0]); color != "" {
+			style = pair[1] + ":" + color + ";" + style
+		}
+	}
+	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "style" })
+	n.Attr = append(n.Attr, html.Attribute{Key: "style", Val: style})
+}
+
+func writeStartTag(out *strings.Builder, tag string, n *html.Node, rewrite func(string) string) {
+	out.WriteString("<" + tag)
 	for _, a := range n.Attr {
 		if slices.Contains(presentation, a.Key) {
 			out.WriteString(" " + a.Key + `="` + html.EscapeString(a.Val) + `"`)
@@ -155,7 +217,7 @@ func writeStartTag(out *strings.Builder, n *html.Node, rewrite func(string) stri
 // linkedText returns plain text as HTML in which its links can be followed.
 func linkedText(text string, rewrite func(string) string) string {
 	var out strings.Builder
-	done := 0
+	text, done := unwrapLinks(text), 0
 	for _, span := range linkSpans(text) {
 		link := html.EscapeString(rewrite(span.url))
 		out.WriteString(html.EscapeString(text[done:span.start]) + `<a href="` + link + `">` + link + "</a>")

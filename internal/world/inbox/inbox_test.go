@@ -175,6 +175,16 @@ func TestHTTPShapes(t *testing.T) {
 			202, "", "email [a@example.test] For A Hi A [];email [b@example.test] Own Hi -n- [];"},
 		{"SendGrid template", "/v3/mail/send", `{"personalizations":[{"to":[{"email":"a@example.test"}],"dynamic_template_data":{"login_code":48291377}}]}`,
 			202, "", "email [a@example.test]  login_code: 48291377\n [48291377];"},
+		{"SendGrid legacy template", "/v3/mail/send", `{"template_id":"t","personalizations":[{"to":[{"email":"a@example.test"}],"substitutions":{"-code-":"5521"}}]}`,
+			202, "", "email [a@example.test]  code: 5521\n [5521];"},
+		{"Postmark", "/email", `{"To":"a@example.test, b@example.test","Subject":"Hi","HtmlBody":"<section>Your code</section><footer>7731</footer>2026"}`,
+			200, `"ErrorCode":0`, "email [a@example.test b@example.test] Hi Your code\n7731\n2026 [7731];"},
+		{"Twilio template", "/Messages.json", `To=%2B12025550100&ContentSid=HX1&ContentVariables={"1":"4410"}`,
+			200, `"sid":"SM0`, "sms [+12025550100]  1: 4410\n [4410];"},
+		{"broken JSON", "/emails", `{"to":`, 400, "not the JSON of a message", ""},
+		{"Mailgun", "/v3/example.test/messages", "to=a%40example.test", 400, "send by SMTP", ""},
+		{"Twilio without To", "/Messages.json", "Body=x", 400, "a To number", ""},
+		{"Twilio Verify", "/v2/Services/VA1/Verifications", "To=%2B12025550100&Channel=sms", 400, "Twilio Verify", ""},
 		{"Twilio", "/2010-04-01/Accounts/AC1/Messages.json", "To=%2B12025550100&From=%2B12025550199&Body=Use+7731+to+sign+in",
 			200, `"sid":"SM0`, "sms [+12025550100]  Use 7731 to sign in [7731];"},
 	} {
@@ -236,7 +246,7 @@ func TestLinksAndCodesAreBounded(t *testing.T) {
 func TestAPageShowsOnlyItsOwnMessages(t *testing.T) {
 	c := open(t, labs.Mail{Addresses: map[string]string{"reviewer": "desk@example.org"}})
 	author, reviewer := seat(c, "author", 0), seat(c, "reviewer", 1)
-	assert.Check(t, is.Contains(get(t, author.Page).body, `http-equiv="refresh"`))
+	assert.Check(t, is.Contains(get(t, author.Page).body, "No messages yet"))
 
 	send(t, c.API, "author@example.test", "subject", "First", "text", "older words")
 	send(t, c.API, "author@example.test", "subject", "Second", "text", "newer words")
@@ -282,9 +292,10 @@ func TestAPageRunsAndLoadsNothing(t *testing.T) {
 		<a href="javascript:run()">Odd</a><a style="color:red" target=_blank href="http://localhost:4100/ok?a=1&amp;b=2">Confirm</a>`)
 	res := get(t, b.Page)
 	assert.Check(t, is.Contains(res.header.Get("Content-Security-Policy"), "default-src 'none'"))
-	for _, gone := range []string{"run()", "<script", "<img", "<form", "<i>", "url=/x", "p{}"} {
+	for _, gone := range []string{"run()", "<img", "<form", "<i>", "url=/x"} {
 		assert.Check(t, !strings.Contains(res.body, gone), gone)
 	}
+	assert.Check(t, is.Equal(strings.Count(res.body, "<script"), 1), "only the page's own")
 	for _, kept := range []string{"Logo", "<p>Hello &lt;b&gt;</p>", `<a style="color:red" href="` + world + `/ok?a=1&amp;b=2">Confirm</a>`} {
 		assert.Check(t, is.Contains(res.body, kept))
 	}
@@ -350,7 +361,7 @@ func TestWhatIsLostIsReported(t *testing.T) {
 	assert.Equal(t, request(t, http.MethodPost, "http://"+c.API+"/emails", big).status, http.StatusRequestEntityTooLarge)
 	assert.ErrorContains(t, sendSMTP(c.SMTP, nil, []string{"a@example.test"}, "Subject: Big\n\n"+big), "552")
 	assert.ErrorContains(t, sendSMTP(c.SMTP, nil, []string{"a@example.test"}, "no header here\n\nbody"), "not valid MIME")
-	assert.Equal(t, request(t, http.MethodPost, "http://"+c.API+"/send", `{"recipient":"a"}`).status, http.StatusOK)
+	assert.Equal(t, request(t, http.MethodPost, "http://"+c.API+"/send", `{"recipient":"a"}`).status, http.StatusBadRequest)
 	everyone := `{"personalizations":[` + strings.Repeat(`{"to":[{"email":"a@example.test"}]},`, 999) + `{}],"content":[{"type":"text/plain","value":"` + strings.Repeat("a", 1<<20) + `"}]}`
 	assert.Equal(t, request(t, http.MethodPost, "http://"+c.API+"/v3/mail/send", everyone).status, http.StatusInsufficientStorage)
 	batch := "[" + strings.Repeat(`{"to":"a@example.test"},`, 2000) + "{}]"

@@ -10,8 +10,9 @@ import (
 // rewriter points the links that a subject writes at the origin where
 // participants reach it. The zero value changes nothing.
 type rewriter struct {
-	world   string   // an origin
-	aliases []string // keys of the origins that stand for it
+	world    string   // an origin
+	aliases  []string // keys of the origins that stand for it
+	declared []string // keys of the other origins that participants may open
 }
 
 func newRewriter(worldURL string, aliases ...string) rewriter {

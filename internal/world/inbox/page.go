@@ -1,7 +1,9 @@
 package inbox
 
 import (
+	"crypto/sha256"
 	_ "embed"
+	"encoding/base64"
 	"html/template"
 	"maps"
 	"net/http"
@@ -18,11 +20,27 @@ import (
 var pageSource string
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("inbox").Parse(pageSource))
+	return template.Must(template.New("pages").Funcs(template.FuncMap{"watch": func() template.JS { return watchScript }}).Parse(pageSource))
 })
 
-// pagePolicy lets a page load nothing and run nothing, whatever a message holds.
-const pagePolicy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'none'; base-uri 'none'; frame-ancestors 'none'"
+// watchScript reloads a page when its inbox has grown.
+const watchScript = `setInterval(async () => {
+	const answer = await fetch(location.href, { method: "HEAD" }).catch(() => null);
+	if (answer?.ok && answer.headers.get("Inbox-Messages") !== document.body.dataset.messages) location.reload();
+}, 1000);`
+
+// show writes a page that loads nothing and runs only watchScript, whatever a message holds.
+func show(w http.ResponseWriter, status int, name string, data any) {
+	digest := sha256.Sum256([]byte(watchScript))
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", "default-src 'none'; script-src 'sha256-"+base64.StdEncoding.EncodeToString(digest[:])+
+		"'; connect-src 'self'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Referrer-Policy", "no-referrer")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	_ = pageTemplate().ExecuteTemplate(w, name, data) // the client has gone
+}
 
 // view is one reader's part of a catch.
 type view struct {
@@ -43,12 +61,10 @@ func inboxPage(viewOf viewer) http.HandlerFunc {
 			http.NotFound(w, r)
 			return
 		}
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		w.Header().Set("Content-Security-Policy", pagePolicy)
-		w.Header().Set("Cache-Control", "no-store")
-		w.Header().Set("Referrer-Policy", "no-referrer")
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		_ = pageTemplate().Execute(w, v.page(r.URL.Query())) // the client has gone
+		w.Header().Set("Inbox-Messages", strconv.Itoa(len(v.messages)))
+		if r.Method != http.MethodHead {
+			show(w, http.StatusOK, "inbox", v.page(r.URL.Query()))
+		}
 	}
 }
 
@@ -94,6 +110,8 @@ type pageEntry struct {
 	Current                 bool
 	HTML, Text              template.HTML
 	Attachments             string
+	// Other names the form that is not shown, if there is one, and OtherLink leads to it.
+	Other, OtherLink string
 }
 
 func (v view) page(query url.Values) pageData {
@@ -101,14 +119,24 @@ func (v view) page(query url.Values) pageData {
 	if open < 1 || open > len(v.messages) {
 		open = len(v.messages)
 	}
+	asText := query.Get("part") == "text"
 	query.Del("message")
+	query.Del("part")
 	data := pageData{Addresses: strings.Join(v.addresses, " · "), Refresh: "?" + query.Encode()}
 	for i, m := range slices.Backward(v.messages) {
 		link := maps.Clone(query)
 		link.Set("message", strconv.Itoa(i+1))
 		entry := pageEntry{Title: m.title(), From: m.From, Time: m.At.Format("15:04"), Link: "?" + link.Encode()}
 		if entry.Current = i+1 == open; entry.Current {
-			entry.HTML = template.HTML(safeHTML(m.html, v.links.rewrite))
+			switch both := m.html != "" && m.hasText; {
+			case both && asText:
+				entry.Other, entry.OtherLink = "Show the formatted version", entry.Link
+			case both:
+				entry.Other, entry.OtherLink = "Show as plain text", entry.Link+"&part=text"
+				fallthrough
+			default:
+				entry.HTML = template.HTML(safeHTML(m.html, v.links.rewrite))
+			}
 			entry.Text = template.HTML(linkedText(m.Text, v.links.rewrite))
 			entry.Attachments = strings.Join(m.attachments, ", ")
 			data.Open = &entry

@@ -3,6 +3,7 @@ package inbox
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/mail"
@@ -22,6 +23,10 @@ const (
 	shapeResendBatch
 	shapeSendGrid
 	shapeTwilio
+	shapePostmark
+	shapePostmarkBatch
+	shapeMailgun
+	shapeTwilioVerify
 )
 
 // shapeOf goes by the end of the path, since clients put their base URL first.
@@ -33,25 +38,41 @@ func shapeOf(path string) shape {
 		return shapeTwilio
 	case strings.HasSuffix(path, "/emails/batch"):
 		return shapeResendBatch
+	case strings.HasSuffix(path, "/email"), strings.HasSuffix(path, "/email/withTemplate"):
+		return shapePostmark
+	case strings.HasSuffix(path, "/email/batch"), strings.HasSuffix(path, "/email/batchWithTemplates"):
+		return shapePostmarkBatch
+	case strings.Contains(path, "/v3/") && (strings.HasSuffix(path, "/messages") || strings.HasSuffix(path, "/messages.mime")):
+		return shapeMailgun
+	case strings.HasSuffix(path, "/Verifications"), strings.HasSuffix(path, "/VerificationCheck"):
+		return shapeTwilioVerify
 	}
 	return shapeResend
 }
 
-// decode returns the messages in d that have a recipient. It fails, before any
-// costly work, if d stands for more than a whole catch holds.
+// decode returns the messages in d that have a recipient, or says why there are
+// none. It fails with errFull, before any costly work, if d stands for more than
+// a whole catch holds.
 func decode(d delivery) (messages []*message, err error) {
 	path, _, _ := strings.Cut(d.Path, "?")
 	switch shapeOf(path) {
 	case shapeTwilio:
-		messages = fromTwilio(d.Body)
+		messages, err = fromTwilio(d.Body)
 	case shapeSendGrid:
 		messages, err = fromSendGrid(d.Body)
-	case shapeResendBatch:
-		messages = fromResend(d.Body)
-	case shapeResend:
-		messages = fromResend("[" + d.Body + "]")
+	case shapeResendBatch, shapePostmarkBatch:
+		messages, err = fromJSON(d.Body)
+	case shapeResend, shapePostmark:
+		messages, err = fromJSON("[" + d.Body + "]")
+	case shapeMailgun:
+		err = errors.New("the catch does not take Mailgun's API; have the app send by SMTP")
+	case shapeTwilioVerify:
+		err = errors.New("the catch does not stand in for Twilio Verify, which makes and checks its own codes")
 	}
 	messages = slices.DeleteFunc(messages, func(m *message) bool { return len(m.To) == 0 })
+	if err == nil && len(messages) == 0 {
+		err = errors.New("the request names no recipient in the shape of Resend, SendGrid, Postmark or Twilio")
+	}
 	if len(messages) > maxMessages {
 		return nil, errFull
 	}
@@ -79,6 +100,7 @@ type resendEmail struct {
 
 type attachment struct {
 	Filename string `json:"filename"`
+	Name     string `json:"name,omitempty"` // Postmark's
 }
 
 // recipients is one address, or a list of them.
@@ -92,26 +114,38 @@ func (r *recipients) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]string)(r))
 }
 
-func fromResend(body string) []*message {
-	var emails []resendEmail
-	if decodeJSON(body, &emails) != nil {
-		return nil
+// jsonEmail also takes Postmark's body, whose other fields differ from Resend's only by case.
+type jsonEmail struct {
+	resendEmail
+	TextBody, HTMLBody string
+	TemplateModel      map[string]any
+}
+
+// fromJSON reads a list of e-mails, bare or as Postmark wraps those with templates.
+func fromJSON(body string) ([]*message, error) {
+	var batch struct{ Messages []jsonEmail }
+	var into any = &batch.Messages
+	if strings.HasPrefix(strings.TrimSpace(body), "{") {
+		into = &batch
 	}
-	messages := make([]*message, len(emails))
-	for i, e := range emails {
+	if err := decodeJSON(body, into); err != nil {
+		return nil, err
+	}
+	messages := make([]*message, len(batch.Messages))
+	for i, e := range batch.Messages {
 		messages[i] = &message{
 			Message: labs.Message{
 				Channel: channelEmail,
 				From:    e.From,
 				To:      bareAddresses(slices.Concat(e.To, e.Cc, e.Bcc)),
 				Subject: e.Subject,
-				Text:    cmp.Or(e.Text, templateText(e.Template.Variables)),
+				Text:    cmp.Or(e.Text, e.TextBody, templateText(e.Template.Variables), templateText(e.TemplateModel)),
 			},
-			html:        e.HTML,
+			html:        cmp.Or(e.HTML, e.HTMLBody),
 			attachments: filenames(e.Attachments),
 		}
 	}
-	return messages
+	return messages, nil
 }
 
 type sendGridAddress struct{ Email, Name string }
@@ -128,13 +162,14 @@ type sendGridMail struct {
 	Subject     string
 	Content     []struct{ Type, Value string }
 	Attachments []attachment
+	TemplateID  string `json:"template_id"`
 }
 
 // fromSendGrid makes one message of each personalization, as the service does.
 func fromSendGrid(body string) ([]*message, error) {
 	var sent sendGridMail
-	if decodeJSON(body, &sent) != nil {
-		return nil, nil
+	if err := decodeJSON(body, &sent); err != nil {
+		return nil, err
 	}
 	size := 0
 	for _, content := range sent.Content {
@@ -146,7 +181,9 @@ func fromSendGrid(body string) ([]*message, error) {
 	var messages []*message
 	for _, p := range sent.Personalizations {
 		var pairs, to []string
+		values := map[string]any{}
 		for _, tag := range slices.Sorted(maps.Keys(p.Substitutions)) {
+			values[strings.Trim(tag, "-%:{}[]* ")] = p.Substitutions[tag]
 			pairs = append(pairs, tag, p.Substitutions[tag])
 		}
 		for _, a := range slices.Concat(p.To, p.Cc, p.Bcc) {
@@ -168,30 +205,44 @@ func fromSendGrid(body string) ([]*message, error) {
 				m.Text = fill(content.Value)
 			}
 		}
+		if sent.TemplateID != "" && len(values) > 0 { // a legacy template, which surrounds the content
+			shown, _ := readHTML(m.html)
+			m.Text = strings.TrimLeft(cmp.Or(strings.TrimSpace(m.Text), shown)+"\n", "\n") + templateText(values)
+			if m.html != "" {
+				m.html += "<pre>" + linkedText(templateText(values), rewriter{}.rewrite) + "</pre>"
+			}
+		}
 		messages = append(messages, m)
 	}
 	return messages, nil
 }
 
 // fromTwilio reads the form of Twilio's POST .../Messages.json.
-func fromTwilio(body string) []*message {
+func fromTwilio(body string) ([]*message, error) {
 	form, err := url.ParseQuery(body)
-	if err != nil || form.Get("To") == "" {
-		return nil
+	if err != nil || strings.TrimSpace(form.Get("To")) == "" {
+		return nil, errors.New("the body is not a form with a To number")
+	}
+	var values map[string]any
+	if text := form.Get("ContentVariables"); text != "" && decodeJSON(text, &values) != nil {
+		return nil, errors.New("its ContentVariables are not a JSON object")
 	}
 	return []*message{{Message: labs.Message{
 		Channel: channelSMS,
 		From:    cmp.Or(form.Get("From"), form.Get("MessagingServiceSid")),
 		To:      []string{strings.TrimSpace(form.Get("To"))},
-		Text:    form.Get("Body"),
-	}}}
+		Text:    cmp.Or(form.Get("Body"), templateText(values), form.Get("ContentSid")),
+	}}}, nil
 }
 
 // decodeJSON keeps numbers as they were written, so that a code stays a code.
 func decodeJSON(body string, into any) error {
 	decoder := json.NewDecoder(strings.NewReader(body))
 	decoder.UseNumber()
-	return decoder.Decode(into)
+	if err := decoder.Decode(into); err != nil {
+		return fmt.Errorf("the body is not the JSON of a message: %w", err)
+	}
+	return nil
 }
 
 // templateText stands in for a template that only the service holds. Its
@@ -233,7 +284,7 @@ func bareAddresses(list []string) []string {
 func filenames(attachments []attachment) []string {
 	var names []string
 	for _, a := range attachments {
-		names = append(names, cmp.Or(a.Filename, "unnamed"))
+		names = append(names, cmp.Or(a.Filename, a.Name, "unnamed"))
 	}
 	return names
 }

@@ -1,19 +1,13 @@
 package inbox
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"io"
 	"log"
 	"net"
-	"strings"
 	"sync"
 
-	gomessage "github.com/emersion/go-message"
-	_ "github.com/emersion/go-message/charset" // decodes bodies and headers that are not UTF-8
-	"github.com/emersion/go-message/mail"
 	"github.com/emersion/go-sasl"
 	"github.com/emersion/go-smtp"
 )
@@ -106,49 +100,4 @@ func (l *anyLogin) Next(response []byte) (challenge []byte, done bool, err error
 	}
 	l.named = true
 	return []byte("Password:"), false, nil
-}
-
-// readMIME returns a message's sender, subject, bodies and attachment names.
-// Text in an unknown character set is kept as it is.
-func readMIME(raw []byte) (resendEmail, error) {
-	var email resendEmail
-	reader, err := mail.CreateReader(bytes.NewReader(raw))
-	if reader == nil {
-		return email, err
-	}
-	email.Subject, _ = reader.Header.Subject()
-	email.From, _ = reader.Header.Text("From")
-	for {
-		part, err := reader.NextPart()
-		if errors.Is(err, io.EOF) {
-			return email, nil
-		}
-		if err != nil && !gomessage.IsUnknownCharset(err) {
-			return email, err
-		}
-		if err := email.addPart(part); err != nil {
-			return email, err
-		}
-	}
-}
-
-func (e *resendEmail) addPart(part *mail.Part) error {
-	switch header := part.Header.(type) {
-	case *mail.AttachmentHeader:
-		name, _ := header.Filename()
-		e.Attachments = append(e.Attachments, attachment{Filename: name})
-	case *mail.InlineHeader:
-		content, err := io.ReadAll(part.Body)
-		if err != nil {
-			return err
-		}
-		text := strings.ReplaceAll(string(content), "\r\n", "\n")
-		switch kind, _, _ := header.ContentType(); kind {
-		case "text/html":
-			e.HTML += text
-		case "text/plain":
-			e.Text += text
-		}
-	}
-	return nil
 }

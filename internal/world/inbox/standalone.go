@@ -19,6 +19,9 @@ func Serve(ctx context.Context, api, mail net.Listener, token string) {
 	s := newStore()
 	viewOf := func(r *http.Request) (view, bool) {
 		addresses := r.URL.Query()["to"]
+		for i := range addresses {
+			addresses[i] = withPlus(addresses[i])
+		}
 		if len(addresses) == 0 || token != "" && !equalSecrets(r.URL.Query().Get("key"), pageKey(token, addresses)) {
 			return view{}, false
 		}
@@ -27,12 +30,32 @@ func Serve(ctx context.Context, api, mail net.Listener, token string) {
 	}
 	reading := http.NewServeMux()
 	reading.Handle("GET /deliveries", deliveries(s, token))
-	reading.Handle("GET /inbox", inboxPage(viewOf))
+	front := frontPage{store: s, token: token, smtp: mail.Addr().String()}
+	reading.Handle("GET /{$}", front)
+	reading.Handle("POST /inbox", front)
+	reading.HandleFunc("GET /inbox", func(w http.ResponseWriter, r *http.Request) {
+		if _, ok := viewOf(r); ok {
+			inboxPage(viewOf)(w, r)
+		} else {
+			front.ServeHTTP(w, r)
+		}
+	})
 	reading.Handle("GET /api/inbox", inboxJSON(viewOf))
 
 	defer serveHTTP(api, catchAPI(s, reading))()
 	defer serveSMTP(mail, s)()
 	<-ctx.Done()
+}
+
+// withPlus restores the plus that a person typed into a query, where it means a space.
+func withPlus(address string) string {
+	if strings.Contains(address, "@") {
+		return strings.ReplaceAll(strings.TrimSpace(address), " ", "+")
+	}
+	if rest, ok := strings.CutPrefix(address, " "); ok {
+		return "+" + rest
+	}
+	return address
 }
 
 // externalPage is where the catch at base shows the mail for addresses.

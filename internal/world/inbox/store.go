@@ -38,6 +38,9 @@ type message struct {
 	number      int // counts from 1 within a catch
 	html        string
 	attachments []string
+	// hasText is set if it came with a text part, and labels has the words of each link.
+	hasText bool
+	labels  map[string]string
 	// labelled is set if the text calls its codes by that name.
 	labelled bool
 }
@@ -60,8 +63,8 @@ func (s *store) receive(path string, body []byte) ([]*message, error) {
 	return s.add(delivery{UnixMilli: time.Now().UnixMilli(), Path: path, Body: string(body)})
 }
 
-// add records d and returns the messages that it holds, which are none if its
-// shape is unknown.
+// add records d and returns the messages that it holds. The error is errFull, or
+// says why d holds none.
 func (s *store) add(d delivery) ([]*message, error) {
 	messages, err := decode(d)
 	size := 0
@@ -72,7 +75,7 @@ func (s *store) add(d delivery) ([]*message, error) {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err != nil || s.bytes+size > maxStoredBytes || max(len(s.deliveries)+1, len(s.messages)+len(messages)) > maxMessages {
+	if errors.Is(err, errFull) || s.bytes+size > maxStoredBytes || max(len(s.deliveries)+1, len(s.messages)+len(messages)) > maxMessages {
 		s.refused++
 		return nil, errFull
 	}
@@ -87,7 +90,7 @@ func (s *store) add(d delivery) ([]*message, error) {
 	}
 	close(s.arrival)
 	s.arrival = make(chan struct{})
-	return messages, nil
+	return messages, err
 }
 
 // refuse counts a message that was turned away.
