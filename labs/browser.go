@@ -1,6 +1,9 @@
 package labs
 
-import "net/http"
+import (
+	"net/http"
+	"time"
+)
 
 // Browser adjusts the browser in which participants use the subject. Each
 // participant has a context of its own, which reaches the subject's origin and
@@ -12,10 +15,12 @@ type Browser struct {
 	// Files are the only files that a participant can upload.
 	Files []string
 
-	// Cookies are set before the first page loads. Their values are treated as secrets.
+	// Cookies are set before the first page loads. Their values are treated as
+	// secrets, and may name secrets and variables as those of [SignIn] do.
 	Cookies []*http.Cookie
-	// SetUp is performed before the session begins, to sign in, say. A step
-	// that fails is a harness fault.
+	// SetUp is performed before the session begins, and not under a participant's
+	// KeyboardOnly or ScreenReader. A step that fails is a harness fault, and so
+	// is a {{NAME}} in capitals that has no value.
 	SetUp []Action
 
 	// Locale is a language tag such as "de-DE", TimeZone an IANA name, and
@@ -28,6 +33,11 @@ type Browser struct {
 
 	// Visible shows the browser's window, for debugging.
 	Visible bool
+	// SlowMotion is a wait before each action, so that the eye can follow, and
+	// HoldOnFailure keeps the window of a participant that missed its goal open
+	// until you close it. Both need Visible.
+	SlowMotion    time.Duration
+	HoldOnFailure bool
 	// Remote is the DevTools address of a browser that is already running.
 	Remote string
 }

@@ -40,6 +40,8 @@ type Lab struct {
 	// Persona and Device apply to participants that name none.
 	Persona Persona
 	Device  Device
+	// SignIn is how participants that have none of their own start signed in.
+	SignIn SignIn
 	// Repeat runs each participant this many times, each time in a fresh world,
 	// under the same Caps.
 	Repeat int
@@ -83,7 +85,7 @@ type Lab struct {
 	// own deadline does.
 	Timeout time.Duration
 	// SessionTimeout bounds each participant's session. The default is 30
-	// minutes, or 5 for a script or a replay.
+	// minutes, or 5 for a script or a replay, or 60 in a visible browser.
 	SessionTimeout time.Duration
 
 	// RedactScreenshots blurs frames before they are stored, which lets a

@@ -30,6 +30,8 @@ type Participant struct {
 	// Limits are restrictions on input and perception that the browser enforces.
 	Limits Limits
 
+	// SignIn, if set, replaces the lab's.
+	SignIn SignIn
 	// Entry is the path at which the participant starts.
 	Entry string
 	// Target gives this participant a URL subject of its own.
@@ -78,6 +80,9 @@ func (l Lab) declared() []Participant {
 		}
 		if p.Persona.isZero() {
 			p.Persona = l.Persona
+		}
+		if p.SignIn.isZero() {
+			p.SignIn = l.SignIn
 		}
 		if p.StopWhen.IsZero() {
 			p.StopWhen = l.StopWhen

@@ -40,6 +40,8 @@ func (l Lab) check() *checker {
 	c.sandbox()
 	c.surface()
 	c.browser()
+	c.debugging()
+	c.signIn("SignIn", l.SignIn)
 	c.participants()
 	c.sharedWorld()
 	c.criteria()

@@ -62,6 +62,7 @@ func (c *checker) participant(at string, p Participant) {
 	c.limits(at+".Limits", p.Limits)
 	c.condition(at+".StopWhen", p.StopWhen)
 	c.dwell(at+".Dwell", p.Dwell)
+	c.signIn(at+".SignIn", p.SignIn)
 	c.path(at+".Entry", p.Entry)
 	c.warnIf(p.Entry != "" && !l.usesBrowser() && l.Desktop == nil, at+".Entry", "has no effect without a browser")
 	if p.Target != "" {
@@ -229,6 +230,8 @@ func (c *checker) step(at string, a Action) {
 	case ActionWaitUntil:
 		c.refuseIf(a.Until.IsZero(), at, "waits for nothing; give it a condition")
 		c.condition(at, a.Until)
+	case ActionInspect, ActionPause:
+		c.debuggingStep(at, a)
 	case ActionUpload:
 		for _, name := range a.Files {
 			declared := slices.ContainsFunc(c.lab.Browser.Files, func(file string) bool { return filepath.Base(file) == name })

@@ -31,6 +31,7 @@ func (b *builder) participants() {
 	l.Persona = b.persona(actorKey+".persona", cmp.Or(a.Persona, script.persona))
 	l.Device = Device(b.Execution.Desktop.Device)
 	l.StopWhen = b.criterion(actorKey+".stopWhen", a.StopWhen)
+	l.SignIn = b.signIn(actorKey+".signIn", a.SignIn)
 	l.Dwell = b.dwell(actorKey+".dwell", a.Dwell)
 	for i, task := range a.Tasks {
 		l.Tasks = append(l.Tasks, Task{ID: task.ID, Goal: task.Goal, Success: b.criterion(item(actorKey+".tasks", i)+".success", task.Success)})
@@ -159,6 +160,7 @@ func (b *builder) lane(key string, lane labfile.Lane) Participant {
 		ID: lane.ID, Count: lane.Count, Instruction: lane.Instruction, Device: Device(lane.Device),
 		Entry: lane.Entry, Target: lane.Target, Host: lane.Host, Limits: limitsOf(cmp.Or(lane.Limits, b.Actors[0].Limits)),
 		StopWhen: b.criterion(key+".stopWhen", lane.StopWhen), Dwell: b.dwell(key+".dwell", lane.Dwell),
+		SignIn: b.signIn(key+".signIn", lane.SignIn),
 	}
 	switch {
 	case len(lane.Steps) > 0 || lane.Scenario != "":

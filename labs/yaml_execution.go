@@ -3,7 +3,6 @@ package labs
 import (
 	"cmp"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -72,12 +71,10 @@ func (b *builder) browser() {
 		Origins: in.Origins, Files: b.resolveAll(in.Files), SetUp: b.steps("browser.setUp", in.SetUp, "/"),
 		Locale: in.Locale, TimeZone: in.TimeZone, ColorScheme: in.ColorScheme, Visible: in.Visible, Remote: in.Remote,
 		Camera: b.Execution.Desktop.Media.Camera.Source, GrantMedia: b.Policies.MediaPermission == "granted",
+		Cookies: cookiesOf(in.Cookies), SlowMotion: in.SlowMotion.Duration(), HoldOnFailure: in.HoldOnFailure,
 	}
 	if out.Camera != "synthetic" {
 		out.Camera = b.resolve(out.Camera)
-	}
-	for _, c := range in.Cookies {
-		out.Cookies = append(out.Cookies, &http.Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Secure: c.Secure, HttpOnly: c.HTTPOnly})
 	}
 	if !b.file.Has("browser") {
 		b.keys["Browser"] = "execution.desktop.media"

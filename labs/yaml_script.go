@@ -83,6 +83,8 @@ var stepForms = map[string]stepForm{
 	"dismissDialog":   {ActionDismissDialog, ""},
 	"wait":            {ActionWait, ""},
 	"waitFor":         {ActionWaitFor, "TARGET"},
+	"inspect":         {ActionInspect, ""},
+	"pause":           {ActionPause, ""},
 	"waitUntil":       {"", ""},
 	"waitForSelector": {ActionWaitFor, "TARGET"},
 	"waitForText":     {ActionWaitUntil, "value text"},

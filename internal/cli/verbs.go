@@ -14,6 +14,7 @@ func (a *app) verbs() []verbGroup {
 			a.runCommand(),
 			a.stopCommand(),
 			a.labCommand(),
+			a.inspectCommand(),
 		}},
 		{"Judge evidence", []*cobra.Command{
 			a.verifyCommand(),

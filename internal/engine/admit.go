@@ -10,7 +10,6 @@ import (
 
 	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/base/redact"
-	"github.com/humanishtest/humanish/internal/base/vars"
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/world/subject"
@@ -122,13 +121,9 @@ func (r *run) learnSecrets() (unset error) {
 		r.redactor.Add(secret.Name, secret.Value)
 	}
 
-	r.lab.Browser.Cookies = slices.Clone(r.lab.Browser.Cookies)
-	for i, cookie := range r.lab.Browser.Cookies {
-		own := *cookie
-		own.Value = vars.ExpandMap(own.Value, r.secrets)
-		r.lab.Browser.Cookies[i] = &own
-		if own.Value == cookie.Value {
-			r.redactor.Add("", own.Value)
+	for _, cookie := range r.lab.Browser.Cookies {
+		if !strings.Contains(cookie.Value, "{{") {
+			r.redactor.Add("", cookie.Value)
 		}
 	}
 

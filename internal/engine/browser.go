@@ -17,7 +17,7 @@ func (r *run) openBrowser(ctx context.Context, s *session) (labs.Executor, error
 	if err != nil {
 		return nil, err
 	}
-	opened, err := browser.Open(ctx, browser.Options{
+	opts := browser.Options{
 		URL:      s.entry,
 		Origins:  s.origins,
 		Dial:     dial,
@@ -27,7 +27,11 @@ func (r *run) openBrowser(ctx context.Context, s *session) (labs.Executor, error
 		Frames:   true,
 		Outline:  s.actor.Needs.Outline,
 		Report:   s.log.PageEvent,
-	})
+	}
+	if err := r.signIn(ctx, s, &opts); err != nil {
+		return nil, err
+	}
+	opened, err := browser.Open(ctx, opts)
 	if err != nil {
 		return nil, err
 	}

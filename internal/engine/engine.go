@@ -7,6 +7,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"io"
 	"strings"
 	"sync/atomic"
 
@@ -30,6 +31,8 @@ type Options struct {
 	Rerun *bundle.Rerun
 	// Bounds shorten the limits on single calls.
 	Bounds loop.Bounds
+	// Debug takes what Inspect and Pause steps print. The default is standard error.
+	Debug io.Writer
 }
 
 // Run runs a lab to its end, and releases everything that it started.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/humanishtest/humanish/internal/actor"
@@ -17,6 +18,7 @@ import (
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/engine/loop"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/internal/world/inbox"
 	"github.com/humanishtest/humanish/internal/world/subject"
 	"github.com/humanishtest/humanish/labs"
@@ -122,11 +124,12 @@ func (r *run) runSession(ctx context.Context, s *session, w *subject.World, begu
 	}
 
 	s.outcome = loop.Run(ctx, config)
+	r.holdIfFailed(ctx, s, config.Executor)
 	for _, warning := range s.outcome.Warnings {
 		r.bundle.Warn(s.ID + ": " + warning)
 	}
 	if end := s.outcome.Ending; end.Reason == labs.HarnessError || end.Reason == labs.ActorError {
-		r.fault(fmt.Errorf("%s ended with %s: %s", s.id, end.Reason, end.Detail))
+		r.fault(fmt.Errorf("%s ended with %s: %s", s.id, end.Reason, strings.Join(append([]string{end.Detail}, explain.Quoted(s.outcome.Seen)...), "\n")))
 		if end.Reason == labs.HarnessError {
 			r.halt(haltAfter(s))
 		}
@@ -161,7 +164,10 @@ func (r *run) setUpSession(ctx context.Context, s *session, held *labs.World) (c
 		Meter: s.meter, Log: s.log, Redactor: r.redactor, Bounds: r.opts.Bounds,
 	}
 	if surfaceOf(r.lab) == bundle.SurfaceBrowser {
-		config.SetUp = r.lab.Browser.SetUp
+		config.SignIn, config.SetUp, config.Aid = s.signInSteps(), r.lab.Browser.SetUp, r.aid(s, executor)
+	}
+	if r.lab.Browser.Visible {
+		config.SlowMotion = r.lab.Browser.SlowMotion
 	}
 	if r.heals(s) {
 		config.Provider, config.Healer = r.replayOf(s), provider
@@ -211,6 +217,9 @@ func closeWith(held *labs.World, port any) {
 }
 
 func (r *run) sessionTimeout(s *session) time.Duration {
+	if r.lab.Browser.Visible { // someone may pause it
+		return cmp.Or(r.lab.SessionTimeout, time.Hour)
+	}
 	if s.actor.Finite {
 		return cmp.Or(r.lab.SessionTimeout, 5*time.Minute)
 	}

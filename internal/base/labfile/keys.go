@@ -37,6 +37,8 @@ func Keys() map[string]string {
 		"Mail.UserEnv":                "comms.email.smtp.userEnv",
 		"Mission":                     "actors[0].mission",
 		"Participants":                "actors[0].lanes",
+		"SignIn":                      "actors[0].signIn",
+		"Browser.SlowMotion":          "browser.slowMotionMs",
 		"Repeat":                      "execution.repeat",
 		"Sandbox":                     "execution.target",
 		"Sandbox.Image":               "execution.image",

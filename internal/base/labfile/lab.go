@@ -148,6 +148,7 @@ type Seat struct {
 	ReasoningEffort string     `yaml:"reasoningEffort" oneof:"none minimal low medium high xhigh max" doc:"How hard the model thinks."`
 	Steps           []Step     `yaml:"steps" doc:"A script, written in place. On a lane, it replaces the lab's actor."`
 	Limits          *Limits    `yaml:"limits" doc:"Restrictions on input and perception that the browser enforces."`
+	SignIn          SignIn     `yaml:"signIn" doc:"How the participant starts signed in. On a lane, it replaces the actor's."`
 	StopWhen        *Criterion `yaml:"stopWhen" is:"filled" doc:"A hidden criterion that ends a session as soon as it holds."`
 	Dwell           *Dwell     `yaml:"dwell" doc:"A window in which the participant holds still and watches."`
 }
@@ -293,15 +294,17 @@ type LabScenario struct {
 
 // Browser is the block under browser.
 type Browser struct {
-	Origins     []string `yaml:"origins" is:"commas" doc:"Further origins that pages may reach."`
-	Files       []string `yaml:"files" is:"commas" doc:"The only files that participants can upload."`
-	Cookies     []Cookie `yaml:"cookies" doc:"Set before the first page loads."`
-	SetUp       []Step   `yaml:"setUp" doc:"Steps performed before a session begins, to sign in, say."`
-	Locale      string   `yaml:"locale" doc:"A language tag, such as de-DE."`
-	TimeZone    string   `yaml:"timeZone" doc:"An IANA name, such as Europe/Berlin."`
-	ColorScheme string   `yaml:"colorScheme" oneof:"light dark" doc:"What pages are told the user prefers."`
-	Visible     bool     `yaml:"visible" doc:"Shows the browser's window."`
-	Remote      string   `yaml:"remote" doc:"The DevTools address of a browser that is already running."`
+	Origins       []string `yaml:"origins" is:"commas" doc:"Further origins that pages may reach."`
+	Files         []string `yaml:"files" is:"commas" doc:"The only files that participants can upload."`
+	Cookies       []Cookie `yaml:"cookies" doc:"Set before the first page loads."`
+	SetUp         []Step   `yaml:"setUp" doc:"Steps performed before a session begins, to sign in, say."`
+	Locale        string   `yaml:"locale" doc:"A language tag, such as de-DE."`
+	TimeZone      string   `yaml:"timeZone" doc:"An IANA name, such as Europe/Berlin."`
+	ColorScheme   string   `yaml:"colorScheme" oneof:"light dark" doc:"What pages are told the user prefers."`
+	Visible       bool     `yaml:"visible" doc:"Shows the browser's window."`
+	SlowMotion    Millis   `yaml:"slowMotionMs" doc:"In a visible browser: a wait before each action."`
+	HoldOnFailure bool     `yaml:"holdOnFailure" doc:"In a visible browser: keeps the window of a participant that missed its goal open."`
+	Remote        string   `yaml:"remote" doc:"The DevTools address of a browser that is already running."`
 }
 
 // Cookie is an entry of cookies.

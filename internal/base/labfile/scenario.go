@@ -45,7 +45,7 @@ type Script struct {
 type Step struct {
 	ID     string `yaml:"id" doc:"Names the step, if it has no label."`
 	Label  string `yaml:"label" doc:"Describes the step in evidence and messages."`
-	Action string `yaml:"action" is:"required" oneof:"goto click doubleClick hover drag fill select check uncheck upload type press back forward acceptDialog dismissDialog wait waitFor waitUntil waitForSelector waitForText assertText" doc:"What to do."`
+	Action string `yaml:"action" is:"required" oneof:"goto click doubleClick hover drag fill select check uncheck upload type press back forward acceptDialog dismissDialog wait waitFor waitUntil waitForSelector waitForText assertText inspect pause" doc:"What to do."`
 	Target
 	Path    string   `yaml:"path" doc:"For goto: a path of the subject."`
 	Value   string   `yaml:"value" is:"verbatim" doc:"The text to type or wait for, the option to select, or the answer to a prompt."`

@@ -2,7 +2,9 @@
 package vars
 
 import (
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -43,4 +45,17 @@ func Expand(text string, lookup Lookup) (string, error) {
 func ExpandMap(text string, values map[string]string) string {
 	expanded, _ := Expand(text, From(values))
 	return expanded
+}
+
+var attempted = regexp.MustCompile(`\{\{\s*[.$]?[A-Za-z_][\w.-]*\s*\}\}`)
+
+// Unexpanded returns what looks like a placeholder in text and is still there
+// in expanded. That includes near misses, such as {{ NAME }} and {{.Name}}.
+func Unexpanded(text, expanded string) []string {
+	return slices.DeleteFunc(attempted.FindAllString(text, -1), func(match string) bool { return !strings.Contains(expanded, match) })
+}
+
+// Unknown is the error for a placeholder that must have a value and has none.
+func Unknown(placeholder string) error {
+	return fmt.Errorf("%s is neither one of Lab.Secrets nor one of World.Vars; a name is written as {{NAME}}", placeholder)
 }

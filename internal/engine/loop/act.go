@@ -15,22 +15,6 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-func (s *session) setUp(ctx context.Context) *Ending {
-	for i, action := range s.SetUp {
-		expanded, err := s.expand(ctx, action)
-		if err == nil {
-			err = s.perform(ctx, expanded)
-		}
-		if err != nil {
-			return s.failed(ctx, labs.HarnessError, fmt.Sprintf("step %d of Browser.SetUp (%s)", i+1, action), err)
-		}
-	}
-	if len(s.SetUp) > 0 {
-		s.Log.Notice(bundle.Info, "set-up done", fmt.Sprintf("Steps performed before the session: %d.", len(s.SetUp)))
-	}
-	return nil
-}
-
 // act performs a batch, up to the first action that fails.
 func (s *session) act(ctx context.Context, actions []labs.Action, replayed bool) *Ending {
 	s.results = make([]labs.ActionResult, len(actions))
@@ -92,7 +76,7 @@ func (s *session) attempt(ctx context.Context, action labs.Action, replayed bool
 	if err := s.perform(ctx, expanded); err != nil {
 		return err
 	}
-	if s.Identify {
+	if s.Identify && !isAid(action) {
 		if durable.Text == expanded.Text {
 			durable.Text = action.Text
 		}
@@ -140,6 +124,9 @@ func (s *session) identify(ctx context.Context, a labs.Action) (labs.Action, err
 }
 
 func (s *session) perform(ctx context.Context, a labs.Action) error {
+	if done, err := s.assist(ctx, a); done {
+		return err
+	}
 	wait := cmp.Or(a.Wait, s.Bounds.Wait)
 	if a.Kind == labs.ActionWaitUntil {
 		if a.Until.IsZero() {

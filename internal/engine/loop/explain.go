@@ -46,14 +46,27 @@ func (s *session) explain(ctx context.Context) []string {
 	if len(wanted) == 0 {
 		return nil
 	}
+	return s.describe(ctx, s.seen, wanted...)
+}
+
+// explainSetUp is explain for a step that failed before the first observation.
+func (s *session) explainSetUp(ctx context.Context, step labs.Action) []string {
+	o, err := s.peek(ctx)
+	if err != nil {
+		return nil
+	}
+	return s.describe(ctx, o, step.Until)
+}
+
+func (s *session) describe(ctx context.Context, o labs.Observation, wanted ...labs.Condition) []string {
 	var lines []string
-	if s.seen.URL != "" {
-		lines = append(lines, s.Redactor.Secrets("ended at "+s.seen.URL))
+	if o.URL != "" {
+		lines = append(lines, s.Redactor.Secrets("ended at "+o.URL))
 	}
 	// The session's own time may have run out.
 	seen, _ := bounded.Call(s.probing(context.WithoutCancel(ctx)), 5*time.Second, func(ctx context.Context) (clauses []string, _ error) {
 		for _, c := range wanted {
-			clauses = append(clauses, c.Explain(ctx, s.World, s.seen)...)
+			clauses = append(clauses, c.Explain(ctx, s.World, o)...)
 		}
 		return clauses, nil
 	})

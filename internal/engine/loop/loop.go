@@ -45,8 +45,11 @@ type Config struct {
 	// Observed, if set, is shown every observation before any redaction.
 	Observed func(labs.Observation)
 
-	// SetUp is performed before the first observation.
-	SetUp []labs.Action
+	// SignIn and then SetUp are performed before the first observation.
+	SignIn, SetUp []labs.Action
+	// Aid performs Inspect and Pause, and SlowMotion is a wait before each action.
+	Aid        func(context.Context, labs.Action) error
+	SlowMotion time.Duration
 	// Screens stores each observation's text as evidence, for a terminal.
 	Screens bool
 	// Identify collects the journey, for a recording.
@@ -142,7 +145,7 @@ func Run(ctx context.Context, config Config) Outcome {
 	end = s.confirmReplay(ctx, s.finishStep(ctx, end))
 	s.warnOfEarlyCriteria()
 	s.out.Ending = *end
-	s.out.Seen = s.explain(ctx)
+	s.out.Seen = append(s.out.Seen, s.explain(ctx)...)
 	if end.trigger != "" {
 		s.closingReport(ctx)
 	}

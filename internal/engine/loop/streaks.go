@@ -34,7 +34,7 @@ type streaks struct {
 
 func isIdle(a labs.Action) bool {
 	switch a.Kind {
-	case labs.ActionWait, labs.ActionScreenshot, labs.ActionWaitFor, labs.ActionWaitUntil:
+	case labs.ActionWait, labs.ActionScreenshot, labs.ActionWaitFor, labs.ActionWaitUntil, labs.ActionInspect, labs.ActionPause:
 		return true
 	}
 	return false

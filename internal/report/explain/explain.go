@@ -48,6 +48,15 @@ func Indent(lines []string) []string {
 	return indented
 }
 
+// Quoted makes lines that quote a page fit to follow an error: few, short and indented.
+func Quoted(lines []string) []string {
+	lines = slices.Clone(Shorten(lines, 8))
+	for i := range lines {
+		lines[i] = Line(lines[i])
+	}
+	return Indent(lines)
+}
+
 // Shorten keeps at most limit lines, the last of which then counts the rest.
 func Shorten(lines []string, limit int) []string {
 	if len(lines) <= limit {

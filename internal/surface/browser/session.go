@@ -49,6 +49,9 @@ type Options struct {
 	Limits   labs.Limits
 	// Settings apply in full except for SetUp, which is the caller's to perform.
 	Settings labs.Browser
+	// Storage is put into the local storage of URL's origin, and Headers, by
+	// their canonical names, are sent to it.
+	Storage, Headers map[string]string
 	// Frames and Outline ask Observe for a screenshot and for the outline.
 	Frames, Outline bool
 	Report          surface.Reporter
@@ -186,6 +189,9 @@ func (s *Session) start(ctx context.Context) error {
 		return err
 	}
 	if err := s.openFirstTab(ctx); err != nil {
+		return err
+	}
+	if err := s.setStorage(ctx); err != nil {
 		return err
 	}
 	if err := s.Execute(ctx, labs.Visit(s.opts.URL)); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/network"
@@ -138,6 +139,7 @@ func (s *Session) listen(t *tab, session chrome.Session) {
 		if e.Method == network.DataReceived.Method || strings.HasSuffix(e.Method, "ExtraInfo") {
 			return
 		}
+		chrome.On(e, fetch.RequestPaused, func(e fetch.EventRequestPaused) { s.onPaused(session, e) })
 		s.update(func() {
 			chrome.On(e, target.AttachedToTarget, func(e target.EventAttachedToTarget) { s.onChild(t, e) })
 			chrome.On(e, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) { s.forget(session.Attached(e.SessionID)) })
@@ -170,6 +172,7 @@ func (s *Session) onChild(t *tab, e target.EventAttachedToTarget) {
 		}
 		chrome.Send(child, runtime.Enable, cdp.Empty{})
 		chrome.Send(child, network.Enable, unbuffered())
+		s.intercept(child)
 		chrome.Send(child, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	})
 }
@@ -196,6 +199,7 @@ func (s *Session) prepare(session chrome.Session, replies []*chrome.Reply) {
 		chrome.Send(session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 	}
 	replies = append(replies, s.emulateDevice(session)...)
+	s.intercept(session)
 	chrome.Send(session, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 
 	// Only the first tab's errors count. Later ones get the same settings, but

@@ -30,6 +30,9 @@ const api = {
   outline,
   settle,
   controls: controlsOf,
+  offered: offeredControls,
+  banner: showBanner,
+  store: storeItems,
   /** @type {() => number} */
   activity: () => changes - scrolls + clicks,
 
@@ -44,7 +47,7 @@ const api = {
   /** @type {(frame: Handle, t: Target) => Target} */
   inside: (frame, t) => (held(frame) ? inside(/** @type {Element} */ (held(frame)), normalized(t)) : t),
   /** @type {(t: Target) => {near: {target: Target, score: number}[], hidden: boolean}} */
-  nearest: (t) => ({ near: document.documentElement ? nearest(normalized(t)) : [], hidden: isHiddenMatch(normalized(t)) }),
+  nearest: (t) => ({ near: document.documentElement ? suggestions(normalized(t)) : [], hidden: isHiddenMatch(normalized(t)) }),
   /** @type {(handle: Handle) => Target} */
   describe: (handle) => (held(handle) ? describe(/** @type {Element} */ (held(handle))) : {}),
   /** @type {(handle: Handle, point: Point | null, asPlace: boolean) => Identity | null} */

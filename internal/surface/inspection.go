@@ -1,0 +1,19 @@
+package surface
+
+import "github.com/humanishtest/humanish/labs"
+
+// Inspection is what a page offers to the author of a script.
+type Inspection struct {
+	URL, Title string
+	Offers     []Offer
+	// More counts the controls that were left out.
+	More int
+}
+
+// Offer is a step that uses one control.
+type Offer struct {
+	Step labs.Action
+	// Options are those of a list beside the one that Step selects.
+	Options []string
+	States  []string
+}
