@@ -22,7 +22,7 @@ test: browser ## Run every test that needs no account, with the race detector
 
 lint: ## Run go vet and golangci-lint, on tests too
 	go vet ./...
-	golangci-lint run --build-tags mailclients,stress,docker,e2bclient,agents,realmodel ./...
+	golangci-lint run --build-tags workflow,mailclients,stress,docker,e2bclient,agents,realmodel ./...
 
 cross: ## Build for macOS and Windows
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
@@ -89,6 +89,10 @@ MAIL_CLIENTS := resend@6.45.0 @sendgrid/mail@8.1.6 postmark@5.1.0 twilio@6.3.1 m
 test-mail-clients: ## Send to the mail catch through the vendors' own clients (needs npm)
 	npm install --silent --no-audit --no-fund --ignore-scripts --prefix .tools/mail-clients $(MAIL_CLIENTS)
 	HUMANISH_TEST_STRICT=1 HUMANISH_TEST_MAIL_CLIENTS=$(abspath .tools/mail-clients/node_modules) go test -count=1 -tags mailclients -run Vendors ./internal/world/inbox
+
+.PHONY: test-workflow
+test-workflow: browser ## Follow the README in a new module, and run the steps of the workflow that init writes (needs actionlint)
+	HUMANISH_TEST_STRICT=1 go test -count=1 -tags workflow -run TestTheWorkflows ./internal/cli
 
 RUNS := 20
 

@@ -43,7 +43,7 @@ To reword a draft, edit feedback/draft.json. issue and issue-url keep your words
 and make a draft only if there is none; draft starts over.`,
 	}
 	cmd.AddCommand(
-		a.feedbackVerb("list", "List the participants' reports that can become drafts", listCandidates),
+		a.feedbackVerb("list", "List the reports and signals that can become drafts", listCandidates),
 		a.draftingVerb("draft", "Write feedback/draft.json and feedback/issue.md afresh", feedback.New, func(r *feedbackResult) string {
 			return fmt.Sprintf("Drafted: %s\n%s\n%s\n%s", explain.Line(r.Draft.Summary), r.DraftPath, r.IssuePath, onItsLine(r.IssueURL))
 		}),
@@ -114,7 +114,7 @@ func listCandidates(report *verify.Report, r *feedbackResult) (text string, err 
 		return "", report.Err()
 	}
 	if r.Candidates = report.Bundle.Candidates; len(r.Candidates) == 0 {
-		return "No participant reported friction or gave up. A draft would summarize the run.\n", nil
+		return "No participant reported friction, gave up or met a signal. A draft would summarize the run.\n", nil
 	}
 	for _, c := range r.Candidates {
 		text += onItsLine(explain.Line(c.ID + ": " + c.Actual))

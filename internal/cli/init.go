@@ -98,8 +98,10 @@ func nextSteps(root *os.Root) []string {
 	if !bytes.Contains(module, []byte(modulePath)) {
 		steps = append(steps, "go mod edit -replace "+modulePath+"=PATH/TO/YOUR/CLONE")
 	}
-	if !bytes.Contains(module, []byte(commandPath)) {
-		steps = append(steps, "go mod edit -tool "+commandPath)
+	for _, tool := range []string{commandPath, "github.com/onsi/ginkgo/v2/ginkgo"} {
+		if !bytes.Contains(module, []byte(tool)) {
+			steps = append(steps, "go mod edit -tool "+tool)
+		}
 	}
 	return append(steps, "go mod tidy", "go test ./humanish")
 }

@@ -19,7 +19,16 @@ type Comparison struct {
 	Tasks        []TaskPair    `json:"tasks"`
 	// Regressions name each participant and task that is completed less often.
 	Regressions []string `json:"regressions"`
-	Warnings    []string `json:"warnings"`
+	// Growth has each count of effort that rose.
+	Growth []Growth `json:"effortGrowth"`
+	// NewSignals and GoneSignals are empty unless both runs measured signals.
+	NewSignals  []labs.Signal `json:"newSignals"`
+	GoneSignals []labs.Signal `json:"goneSignals"`
+	Warnings    []string      `json:"warnings"`
+
+	// uncounted and unmeasured say why growth, or new signals, cannot be ruled out.
+	uncounted  []string
+	unmeasured bool
 }
 
 // Side is one of the two runs.
@@ -57,6 +66,8 @@ func (f Fraction) worseThan(base Fraction) bool {
 type Sessions struct {
 	Reached     Fraction `json:"reachedGoal"`
 	MedianTurns *float64 `json:"medianTurns,omitempty"`
+	// Effort is the median of those that reached the goal.
+	Effort *labs.Effort `json:"effort,omitempty"`
 }
 
 // SessionPair is one declared participant, with all of its repeats.
@@ -78,6 +89,7 @@ func Compare(baseline, run *labs.Result) (Comparison, error) {
 	c := Comparison{
 		Schema: "humanish.compare-result.v1", Baseline: sideOf(baseline), Run: sideOf(run),
 		Participants: []SessionPair{}, Tasks: []TaskPair{}, Regressions: []string{}, Warnings: []string{},
+		Growth: []Growth{}, NewSignals: []labs.Signal{}, GoneSignals: []labs.Signal{},
 	}
 	var ids, tasks []string
 	for _, r := range []*labs.Result{baseline, run} {
@@ -106,12 +118,14 @@ func Compare(baseline, run *labs.Result) (Comparison, error) {
 		pair := SessionPair{id, sessionsOf(baseline, id), sessionsOf(run, id)}
 		c.Participants = append(c.Participants, pair)
 		c.note(id+" reached the goal", pair.Baseline.Reached, pair.Run.Reached)
+		c.noteEffort(id, baseline, run, tasks)
 	}
 	for _, id := range tasks {
 		pair := TaskPair{id, completions(baseline, id), completions(run, id)}
 		c.Tasks = append(c.Tasks, pair)
 		c.note("task "+id+" was completed", pair.Baseline, pair.Run)
 	}
+	c.noteSignals(baseline, run)
 	return c, nil
 }
 
@@ -146,7 +160,7 @@ func sessionsOf(r *labs.Result, declared string) (s Sessions) {
 			turns = append(turns, p.Turns)
 		}
 	}
-	s.MedianTurns = median(turns)
+	s.MedianTurns, s.Effort = median(turns), medianEffort(r, declared, "")
 	return s
 }
 

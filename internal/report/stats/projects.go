@@ -1,0 +1,108 @@
+package stats
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Projects sets each lab of a project beside the same lab of a baseline project.
+type Projects struct {
+	Schema string       `json:"schema"`
+	Labs   []Comparison `json:"labs"`
+	// Added are the labs that only the project ran, and Missing those that only the baseline did.
+	Added   []string `json:"added"`
+	Missing []string `json:"missing"`
+}
+
+// RunsIn returns the directory of runs that dir stands for: that of a project,
+// of its .humanish, or dir itself. It returns "" if dir is none of those.
+func RunsIn(dir string) string {
+	for _, runs := range []string{filepath.Join(dir, ".humanish", "runs"), filepath.Join(dir, "runs"), dir} {
+		if info, err := os.Stat(runs); err == nil && info.IsDir() && filepath.Base(runs) == "runs" {
+			return runs
+		}
+	}
+	return ""
+}
+
+// CompareProjects pairs the newest run of each lab. Dry runs and reruns are
+// passed over, and every run that is compared must verify.
+func CompareProjects(baselineRuns, runs string) (Projects, error) {
+	p := Projects{Schema: "humanish.compare-projects-result.v1", Labs: []Comparison{}, Added: []string{}, Missing: []string{}}
+	was, err := newest(baselineRuns)
+	if err != nil {
+		return p, err
+	}
+	now, err := newest(runs)
+	if err != nil {
+		return p, err
+	}
+	for _, lab := range slices.Sorted(maps.Keys(now)) {
+		if was[lab] == nil {
+			p.Added = append(p.Added, lab)
+			continue
+		}
+		c, err := Compare(was[lab], now[lab])
+		if err != nil {
+			return p, err
+		}
+		p.Labs = append(p.Labs, c)
+	}
+	for _, lab := range slices.Sorted(maps.Keys(was)) {
+		if now[lab] == nil {
+			p.Missing = append(p.Missing, lab)
+		}
+	}
+	return p, nil
+}
+
+func newest(runsDir string) (map[string]*labs.Result, error) {
+	runs, unreadable, err := List(runsDir, Filter{})
+	if err != nil {
+		return nil, err
+	} else if len(unreadable) > 0 {
+		return nil, fmt.Errorf("the run %s in %s cannot be read, and may be any lab's newest: %s", unreadable[0].RunID, runsDir, unreadable[0].Reason)
+	}
+	results := map[string]*labs.Result{}
+	for _, r := range runs {
+		if results[r.Lab] != nil || r.Mode == labs.ModeDryRun || r.RerunOf != "" {
+			continue
+		}
+		report := verify.Run(r.Dir)
+		if err := report.Err(); err != nil {
+			return nil, err
+		}
+		results[r.Lab] = review.Result(report.Bundle, report.Grade())
+	}
+	if len(results) == 0 {
+		return nil, fmt.Errorf("%w: %s has no live or replayed run to compare", bundle.ErrNotFound, runsDir)
+	}
+	return results, nil
+}
+
+// Breaches is that of each lab. A lab that no longer ran is a regression.
+func (p Projects) Breaches(l Limits) []string {
+	breaches := []string{}
+	for _, c := range p.Labs {
+		for _, breach := range c.Breaches(l) {
+			breaches = append(breaches, "lab "+c.Run.Lab+": "+breach)
+		}
+	}
+	if l.Regressions {
+		for _, lab := range p.Missing {
+			breaches = append(breaches, "lab "+lab+" ran in the baseline, and not now")
+		}
+	}
+	if len(p.Labs) == 0 && l != (Limits{}) {
+		breaches = append(breaches, "no lab ran in both projects, so nothing was compared")
+	}
+	return breaches
+}
