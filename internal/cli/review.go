@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
@@ -60,6 +61,10 @@ type runReview struct {
 	Grade    labs.Grade   `json:"grade"`
 	Warnings []string     `json:"warnings"`
 	Result   *labs.Result `json:"result"`
+	// State is "interrupted" for a run that was killed, for which the format has no verdict.
+	State bundle.Phase `json:"state"`
+	// AnalysisCost is that of every analysis of the run, and no part of the result's cost.
+	AnalysisCost *labs.Cost `json:"analysisCost,omitempty"`
 }
 
 func (a *app) review(id string) error {
@@ -72,7 +77,7 @@ func (a *app) review(id string) error {
 		return report.Err()
 	}
 	result := review.Result(b, report.Grade())
-	r := runReview{review.Of(b.Run, review.Sessions(b.Run)), true, b.RunID, result.Grade, append([]string{}, result.Warnings...), result}
+	r := runReview{review.Of(b.Run, review.Sessions(b.Run)), true, b.RunID, result.Grade, append([]string{}, result.Warnings...), result, b.Phase, review.AnalysisCost(b)}
 	r.Verdict, r.Summary = result.Verdict, result.Summary
 	if err := report.Err(); err != nil {
 		r.Warnings = append(r.Warnings, err.Error())
@@ -81,10 +86,24 @@ func (a *app) review(id string) error {
 	return a.print(r, r.write)
 }
 
+// verdict says what the format's verdicts cannot.
+func (r runReview) verdict() string {
+	switch {
+	case r.State != bundle.Finished:
+		return string(r.State)
+	case words.RunStopped(r.Result):
+		return "stopped"
+	}
+	return string(r.Verdict)
+}
+
 func (r runReview) write(w io.Writer) {
-	rows := [][]string{{"run", r.RunID}, {"mode", string(r.Result.Mode)}, {"verdict", string(r.Verdict)}, {"outcomes", r.Summary}, {"grade", string(r.Grade)}}
+	rows := [][]string{{"run", r.RunID}, {"mode", string(r.Result.Mode)}, {"verdict", r.verdict()}, {"outcomes", r.Summary}, {"grade", string(r.Grade)}}
 	if r.Result.Mode != labs.ModeDryRun {
 		rows = append(rows, []string{"cost", words.Cost(r.Result.Cost)})
+	}
+	if c := r.AnalysisCost; c != nil {
+		rows = append(rows, []string{"analysis cost", words.Cost(*c)}, []string{"total cost", words.Cost(budget.Total(r.Result.Cost, *c))})
 	}
 	table(w, rows...)
 	fmt.Fprintln(w)

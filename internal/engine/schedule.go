@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"strconv"
 	"sync"
@@ -102,6 +101,9 @@ func haltAfter(s *session) halt {
 	if s.outcome.Cause == labs.CauseUsageUnreported {
 		return halt{labs.CauseUsageUnreported, "the usage of " + s.id + " is unknown, so the caps cannot be kept"}
 	}
+	if s.outcome.Cause == labs.CauseHarnessAborted {
+		return halt{labs.CauseHarnessError, "the run was stopped"}
+	}
 	return halt{labs.CauseHarnessError, s.id + " ended with a harness error"}
 }
 
@@ -121,8 +123,7 @@ func (r *run) mayStart(ctx context.Context, s *session) bool {
 	why := r.halted
 	r.mu.Unlock()
 	if why == nil && ctx.Err() != nil {
-		r.fail(fmt.Errorf("the run ended before every participant had started: %w", context.Cause(ctx)))
-		why = &halt{labs.CauseSessionError, context.Cause(ctx).Error()}
+		why = new(r.cutShort(ctx))
 	}
 	if why != nil {
 		skip([]*session{s}, *why)

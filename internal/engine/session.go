@@ -119,7 +119,7 @@ func (r *run) runSession(ctx context.Context, s *session, w *subject.World, begu
 		begun()
 	}
 	if err != nil {
-		r.failSetUp(s, err)
+		r.failSetUp(ctx, s, err)
 		return
 	}
 
@@ -246,8 +246,13 @@ func (r *run) variables(s *session) lookup {
 }
 
 // failSetUp records a session that could not begin, and stops those after it.
-func (r *run) failSetUp(s *session, err error) {
+func (r *run) failSetUp(ctx context.Context, s *session, err error) {
 	err = fmt.Errorf("%s could not start: %w", s.id, err)
+	if stopped(ctx) {
+		skip([]*session{s}, r.cutShort(ctx))
+		r.fault(err)
+		return
+	}
 	s.log.End(bundle.Ending{Reason: labs.HarnessError, Detail: err.Error()})
 	r.fault(err)
 	r.halt(halt{labs.CauseSessionError, s.id + " could not start"})

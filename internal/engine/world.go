@@ -36,7 +36,11 @@ func (r *run) inWorld(ctx context.Context, id string, sessions []*session, use f
 	defer r.closeAll(ctx, "the world of "+id, w.World)
 
 	r.bundle.Event(bundle.Info, "subject.start.started", "Starting the world of "+id+".")
-	if err := r.openWorld(ctx, w, sessions); err != nil {
+	if err := r.openWorld(ctx, w, sessions); err != nil && stopped(ctx) {
+		skip(sessions, r.cutShort(ctx))
+		r.fault(fmt.Errorf("the subject did not start for %s: %w", id, err))
+		return
+	} else if err != nil {
 		r.fail(fmt.Errorf("the subject did not start for %s: %w", id, err))
 		why := halt{labs.CauseSessionError, "the subject did not start"}
 		r.halt(why)

@@ -13,6 +13,7 @@ import (
 	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -236,7 +237,7 @@ func (s *session) interrupted(ctx context.Context) *Ending {
 	cause := context.Cause(ctx)
 	switch {
 	case !errors.Is(cause, ErrTimeLimit):
-		return &Ending{Reason: labs.HarnessError, Cause: labs.CauseHarnessAborted, Detail: "stopped: " + cause.Error()}
+		return &Ending{Reason: labs.HarnessError, Cause: labs.CauseHarnessAborted, Detail: words.StoppedDetail + cause.Error()}
 	case s.material == 0:
 		return &Ending{Reason: labs.TimedOut, Cause: labs.CauseTimeLimit, Detail: cause.Error() + ", before the participant did anything"}
 	}

@@ -83,7 +83,7 @@ func Parse(dir string, data []byte) (*Bundle, error) {
 	}
 	if !ended {
 		b.Phase = Interrupted
-		if beating && time.Since(b.Status.UpdatedAt) <= staleAfter {
+		if beating && b.Status.Alive() {
 			b.Phase = Running
 		}
 	}

@@ -95,6 +95,8 @@ type Run struct {
 	Comms        []Comms    `json:"comms,omitempty"`
 	// Attachments are the files that no other field refers to.
 	Attachments []string `json:"attachments,omitempty"`
+	// Gist is the reviewer's, for status.json alone.
+	Gist *Gist `json:"-"`
 }
 
 // RunMode returns Mode, or labs.ModeReplay for a replay.

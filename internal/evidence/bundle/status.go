@@ -38,6 +38,22 @@ type Status struct {
 	CompletedAt time.Time      `json:"completedAt,omitzero"`
 	Outcome     *StatusOutcome `json:"outcome,omitempty"`
 	Replay      bool           `json:"replay,omitempty"`
+	Gist        *Gist          `json:"gist,omitempty"`
+}
+
+// Alive reports whether the run is going, by its heartbeat.
+func (s *Status) Alive() bool { return s.State == Running && time.Since(s.UpdatedAt) <= staleAfter }
+
+// Gist lets a lab's history be drawn without opening its runs.
+type Gist struct {
+	Title    string `json:"title"`
+	Sessions int    `json:"sessions"`
+	Reached  int    `json:"reached"`
+	// Effort is the median of the inputs of those who reached the goal, and
+	// Signals counts those not accepted. Each is nil if it was not measured.
+	Effort  *int `json:"effort,omitempty"`
+	Signals *int `json:"signals,omitempty"`
+	Stopped bool `json:"stopped,omitempty"`
 }
 
 // StatusOutcome is the gist of a finished run.
@@ -59,7 +75,7 @@ func (w *Writer) writeStatus(finished *Run) error {
 	}
 	if finished != nil {
 		verdict := finished.Review.Verdict
-		s.State, s.CompletedAt = Finished, finished.CompletedAt
+		s.State, s.CompletedAt, s.Gist = Finished, finished.CompletedAt, finished.Gist
 		s.Outcome = &StatusOutcome{
 			Verdict: verdict, OK: verdict == labs.VerdictPass || verdict == labs.VerdictPlanned, Participants: finished.Review.Participants,
 			Cost: finished.Cost.Cost().Estimate, DurationMs: float64(s.CompletedAt.Sub(s.StartedAt).Milliseconds()),

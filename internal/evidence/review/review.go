@@ -16,7 +16,7 @@ import (
 // feedback candidates, and returns review.md.
 func Complete(r *bundle.Run) string {
 	sessions := Sessions(r)
-	r.Review, r.Candidates = Of(r, sessions), Candidates(r, sessions)
+	r.Review, r.Candidates, r.Gist = Of(r, sessions), Candidates(r, sessions), Gist(r, sessions)
 	return Markdown(r, sessions)
 }
 
@@ -137,7 +137,8 @@ func Summary(r *bundle.Run, sessions []Session) string {
 	counts := map[string]int{words.ReportedFriction: Tally(sessions).ReportedFriction}
 	for _, s := range sessions {
 		skipped := s.Status == labs.StatusBlocked && s.Stream.Actor == nil
-		counts[words.Counted(labs.ParticipantResult{Status: s.Status, Reason: s.Facts.Reason, Skipped: skipped})]++
+		t := cmp.Or(s.Stream.Actor, &bundle.Trace{})
+		counts[words.Counted(labs.ParticipantResult{Status: s.Status, Reason: s.Facts.Reason, Cause: t.StopCause, Detail: t.Reason, Skipped: skipped})]++
 	}
 	parts := append([]string{Label(r, sessions)}, words.Counts(counts)...)
 	if r.Replay {
@@ -157,7 +158,11 @@ func Gaps(r *bundle.Run, sessions []Session) []string {
 			gaps = append(gaps, text)
 		}
 	}
-	add(r.HarnessError != "", "The harness failed: "+r.HarnessError)
+	if words.RunStopped(&labs.Result{Fault: r.HarnessError}) {
+		gaps = append(gaps, words.Capital(r.HarnessError))
+	} else {
+		add(r.HarnessError != "", "The harness failed: "+r.HarnessError)
+	}
 	if r.Mode == labs.ModeDryRun {
 		return append(gaps, "A dry run checks the plan. It shows nothing about the subject.")
 	}

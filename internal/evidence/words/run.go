@@ -40,6 +40,8 @@ func Verdict(r *labs.Result, phase bundle.Phase, world *bundle.SharedWorld) Labe
 		return Label{"Pass", Good, fmt.Sprintf("Every session completed, %d on the participant's own word.", reported)}
 	case r.Verdict == labs.VerdictPass:
 		return Label{"Pass", Good, "Every session completed."}
+	case RunStopped(r):
+		return stoppedVerdict(r)
 	case r.Fault != "":
 		return Label{"Fail", Bad, "The harness failed, so this says little about the subject."}
 	case world != nil && unconfirmed == 0:

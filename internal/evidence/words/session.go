@@ -19,6 +19,8 @@ func Outcome(r labs.ParticipantResult) Label {
 		return Label{"Running", Quiet, "This session has not ended."}
 	case r.Skipped:
 		return Label{"Never started", Quiet, detail}
+	case Stopped(r):
+		return Label{"Stopped", Quiet, "The run was stopped before this session ended: " + strings.TrimPrefix(r.Detail, StoppedDetail) + "."}
 	case r.Completed():
 		return completionOf(r)
 	case showedNothing(r):
@@ -71,6 +73,8 @@ func Ending(p labs.ParticipantResult) string {
 		return "only planned"
 	case p.Skipped:
 		return "never started" + codes(string(p.Cause))
+	case Stopped(p):
+		return "was stopped after " + Count(p.Turns, "turn") + codes(string(p.Cause))
 	case p.Status == labs.StatusRunning:
 		return "had not ended after " + Count(p.Turns, "turn")
 	}
@@ -111,6 +115,8 @@ func Counted(p labs.ParticipantResult) string {
 		return ""
 	case p.Skipped:
 		return "never started"
+	case Stopped(p):
+		return "stopped"
 	case showedNothing(p):
 		return "showed nothing"
 	case p.Status == labs.StatusAbandoned:
@@ -129,7 +135,7 @@ func Counted(p labs.ParticipantResult) string {
 
 // Counts puts the numbers of sessions, by what Counted calls them, in a fixed order.
 func Counts(counts map[string]int) (parts []string) {
-	for _, name := range []string{"gave up", "ran out", "blocked", "showed nothing", "never started", "failed a step", "lost to an error", "unfinished", ReportedFriction} {
+	for _, name := range []string{"gave up", "ran out", "blocked", "showed nothing", "stopped", "never started", "failed a step", "lost to an error", "unfinished", ReportedFriction} {
 		if counts[name] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[name], name))
 		}
