@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/humanishtest/humanish/internal/base/fold"
 )
 
 // Condition is a hidden criterion: the harness checks it, and no participant
@@ -49,10 +51,18 @@ func (c Condition) refuseIf(bad bool, problem string) Condition {
 	return c
 }
 
-// TextIncludes holds when the page, or the terminal's screen, shows text.
+// texts are the forms of o's text in which a condition looks.
+func (o Observation) texts() []string { return append([]string{o.Text, o.Written}, o.Passed...) }
+
+// TextIncludes holds when the page, or the terminal's screen, shows text, or a
+// toast has shown it since the last turn. Text that nobody can see does not
+// count, nor does what was typed into a field. All white space is alike, as are
+// curly and straight quotation marks, and invisible marks are ignored. Letters
+// may have the case in which they are written or displayed.
 func TextIncludes(text string) Condition {
 	return reading(fmt.Sprintf("text includes %q", text), func(w *World, o Observation) (bool, bool) {
-		return strings.Contains(o.Text, w.expand(text)), o.Text != ""
+		part := w.expand(text)
+		return slices.ContainsFunc(o.texts(), func(t string) bool { return fold.Contains(t, part) }), o.Text != "" || len(o.Passed) > 0
 	}).seeing(textNear(text)).refuseIf(strings.TrimSpace(text) == "", "TextIncludes needs text: every page includes none")
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/base/fold"
 	"github.com/humanishtest/humanish/internal/base/probe"
 	"github.com/humanishtest/humanish/internal/base/suggest"
 	"github.com/humanishtest/humanish/internal/base/vars"
@@ -16,6 +17,7 @@ import (
 // reads is missing, so Not(TextIncludes("Error")) is not met by a blank page.
 func Not(c Condition) Condition {
 	not := Condition{seen: c.seen, test: func(ctx context.Context, w *World, o Observation) (Match, error) {
+		o.Passed = nil // a message that has gone is not there
 		m, err := c.Evaluate(ctx, w, o)
 		return Match{Holds: err == nil && m.Measured && !m.Holds, Measured: m.Measured}, err
 	}}
@@ -33,9 +35,16 @@ func Not(c Condition) Condition {
 }
 
 // TextMatches holds when the text of the page, or the terminal's screen, has a
-// match of a regular expression, in the syntax of package regexp.
+// match of a regular expression, in the syntax of package regexp. It is tried on
+// the text in lines, and on the plain, single-line form that [TextIncludes] reads.
 func TextMatches(pattern string) Condition {
-	c := matching("text", pattern, func(o Observation) string { return o.Text })
+	c := matching("text", pattern, func(o Observation) []string {
+		texts := o.texts()
+		for _, text := range texts {
+			texts = append(texts, fold.Text(text))
+		}
+		return texts
+	})
 	c.seen = func(ctx context.Context, w *World, o Observation) string {
 		compiled, err := w.compile(pattern)
 		if err != nil {
@@ -52,16 +61,17 @@ func TextMatches(pattern string) Condition {
 
 // URLMatches holds when the whole address has a match of a regular expression.
 func URLMatches(pattern string) Condition {
-	return matching("URL", pattern, func(o Observation) string { return o.URL })
+	return matching("URL", pattern, func(o Observation) []string { return []string{o.URL} })
 }
 
-func matching(what, pattern string, read func(Observation) string) Condition {
+func matching(what, pattern string, read func(Observation) []string) Condition {
 	c := Condition{text: fmt.Sprintf("%s matches %#q", what, pattern), test: func(_ context.Context, w *World, o Observation) (Match, error) {
 		compiled, err := w.compile(pattern)
-		if err != nil || read(o) == "" {
+		texts := slices.DeleteFunc(read(o), func(text string) bool { return text == "" })
+		if err != nil || len(texts) == 0 {
 			return Match{}, err
 		}
-		return Match{Holds: compiled.MatchString(read(o)), Measured: true}, nil
+		return Match{Holds: slices.ContainsFunc(texts, compiled.MatchString), Measured: true}, nil
 	}}
 	compiled, err := regexp.Compile(pattern)
 	if err != nil {

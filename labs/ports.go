@@ -38,8 +38,14 @@ type Observation struct {
 	AppState map[string]any
 	URL      string
 	Title    string
-	// Text is the rendered text of the page, or the terminal's screen.
+	// Text is the text that a person can see on the page, scrolling if need be,
+	// or the terminal's screen.
 	Text string
+	// Written is Text as the markup has it, if styles change its case or spacing.
+	// Passed are the toasts and other messages that have come and gone since the
+	// last turn. Both are for criteria: a provider is told of messages in Notices.
+	Written string
+	Passed  []string
 	// Outline is the accessibility outline, whose references are Target.Ref values.
 	Outline string
 	// Notices tell the participant of what a screenshot does not show, such as

@@ -10,7 +10,7 @@ import (
 
 // withoutSecrets returns o with placeholders where the subject echoed a secret.
 func (s *session) withoutSecrets(o labs.Observation) labs.Observation {
-	o.Notices = slices.Clone(o.Notices)
+	o.Notices, o.Written, o.Passed = slices.Clone(o.Notices), "", nil
 	texts := []*string{&o.StateSignature, &o.URL, &o.Title, &o.Text, &o.Outline}
 	for i := range o.Notices {
 		texts = append(texts, &o.Notices[i])

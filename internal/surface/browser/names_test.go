@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/accessibility"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -65,3 +66,10 @@ var _ = inShell("Roles and names", func() {
 		Expect(ours).To(ConsistOf(theirs))
 	})
 })
+
+func evaluateIn(tab context.Context, script string) {
+	GinkgoHelper()
+	result, err := chromedp.Call(tab, runtime.Evaluate, runtime.EvaluateParams{Expression: script, AwaitPromise: new(true)})
+	Expect(err).NotTo(HaveOccurred())
+	Expect(result.ExceptionDetails).To(BeNil())
+}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,6 +55,7 @@ func (s *Session) look(ctx context.Context, inFull bool) (o labs.Observation, er
 // reading is the agent's account of one document.
 type reading struct {
 	Text, URL, Title string
+	Written          string // the text as the markup has it, if that differs
 	ScrollY          int
 	State, Focus     string
 	Picker           string // the type of the focused field, if the browser has a picker for it
@@ -65,11 +67,14 @@ func (s *Session) lookOnce(ctx context.Context, inFull bool) (labs.Observation, 
 	if err != nil {
 		return labs.Observation{}, err
 	}
-	r, err := readFrame(ctx, frames[0])
+	r, err := s.readFrame(ctx, frames[0], inFull)
 	if err != nil {
 		return labs.Observation{}, err
 	}
 	o := labs.Observation{URL: r.URL, Title: r.Title, Text: r.Text, ScrollY: &r.ScrollY, Notices: s.standingNotices(r.Picker)}
+	if r.Written != r.Text {
+		o.Written = r.Written
+	}
 	if !inFull {
 		r.Focus = ""
 	}
@@ -90,31 +95,33 @@ func (s *Session) lookOnce(ctx context.Context, inFull bool) (labs.Observation, 
 	if inFull || s.lastSeen.URL != o.URL {
 		s.lastSeen = o
 	}
+	s.addMessages(&o, inFull)
 	return o, nil
 }
 
 // readFrame reads f with its frames in their places.
-func readFrame(ctx context.Context, f *frame) (reading, error) {
-	r, err := ask[reading](ctx, f, "read")
+func (s *Session) readFrame(ctx context.Context, f *frame, inFull bool) (reading, error) {
+	r, err := ask[reading](ctx, f, "read", s.opts.Limits.ScreenReader, inFull)
 	if err != nil {
 		return r, err
 	}
-	parts := strings.Split(r.Text, "\x00") // text and handles by turns
-	for i := 1; i < len(parts); i += 2 {
-		owner, _ := strconv.Atoi(parts[i])
-		parts[i] = ""
+	// Each is text and handles by turns.
+	shown, written := strings.Split(r.Text, "\x00"), strings.Split(cmp.Or(r.Written, r.Text), "\x00")
+	for i := 1; i < min(len(shown), len(written)); i += 2 {
+		owner, _ := strconv.Atoi(shown[i])
+		shown[i], written[i] = "", ""
 		child := f.children[handle(owner)]
 		if child == nil {
 			continue
 		}
-		inner, err := readFrame(ctx, child)
+		inner, err := s.readFrame(ctx, child, inFull)
 		if err != nil && !isStale(err) {
 			return r, err
 		}
-		parts[i] = inner.Text
+		shown[i], written[i] = inner.Text, inner.Written
 		r.State, r.Focus, r.Picker = r.State+inner.State, r.Focus+inner.Focus, max(r.Picker, inner.Picker)
 	}
-	r.Text = strings.TrimSpace(strings.Join(parts, ""))
+	r.Text, r.Written = strings.TrimSpace(strings.Join(shown, "")), strings.TrimSpace(strings.Join(written, ""))
 	return r, nil
 }
 

@@ -154,13 +154,11 @@ func (s *Session) missing(ctx context.Context, frames []*frame, t labs.Target) n
 		state := "is not on the page"
 		for _, f := range frames {
 			answer, _ := ask[struct {
-				Near   []near
-				Hidden bool
+				Near    []near
+				Absence string
 			}](ctx, f, "nearest", s.query(t))
 			nearest = append(nearest, answer.Near...)
-			if answer.Hidden {
-				state = "is not on the page, or is hidden"
-			}
+			state = cmp.Or(answer.Absence, state)
 		}
 		if len(nearest) == 0 {
 			return fmt.Sprintf("%s %s, and nothing like it is", t, state)
@@ -234,11 +232,6 @@ func (s *Session) waitFor(ctx context.Context, a labs.Action) error {
 		if err != nil || len(found) == 0 {
 			return cmp.Or(err, error(s.missing(ctx, frames, a.Target)))
 		}
-		for _, el := range found {
-			if f, err := el.facts(ctx); err != nil || !f.Transparent || f.Toggle {
-				return err
-			}
-		}
-		return hindered("%s is on the page, but is transparent", a.Target)
+		return nil
 	})
 }

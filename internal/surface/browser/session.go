@@ -85,6 +85,7 @@ type Session struct {
 	pictured  picture
 	marking   marking
 	lastSeen  labs.Observation
+	observed  bool // there has been a full observation
 	typed     bool // keys were typed since the last Observe
 	typing    typing
 
@@ -102,6 +103,7 @@ type Session struct {
 	chooser   *chooser
 	dragged   *input.DragData
 	notices   []string
+	messages  []message
 	refused   []string
 	reported  map[labs.PageEventKind]int
 	geometry  Geometry

@@ -149,6 +149,7 @@ func (s *Session) listen(t *tab, session chrome.Session) {
 			s.followLoading(t, e)
 			s.followRequests(t, e)
 			s.followConsole(e)
+			s.followMessages(t, e)
 			s.followPrompts(t, session, e)
 		})
 	})

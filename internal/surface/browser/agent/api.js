@@ -46,8 +46,8 @@ const api = {
   },
   /** @type {(frame: Handle, t: Target) => Target} */
   inside: (frame, t) => (held(frame) ? inside(/** @type {Element} */ (held(frame)), normalized(t)) : t),
-  /** @type {(t: Target) => {near: {target: Target, score: number}[], hidden: boolean}} */
-  nearest: (t) => ({ near: document.documentElement ? suggestions(normalized(t)) : [], hidden: isHiddenMatch(normalized(t)) }),
+  /** @type {(t: Target) => {near: {target: Target, score: number}[], absence: string}} */
+  nearest: (t) => ({ near: document.documentElement ? suggestions(normalized(t)) : [], absence: absenceOf(normalized(t)) }),
   /** @type {(handle: Handle) => Target} */
   describe: (handle) => (held(handle) ? describe(/** @type {Element} */ (held(handle))) : {}),
   /** @type {(handle: Handle, point: Point | null, asPlace: boolean) => Identity | null} */

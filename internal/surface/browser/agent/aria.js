@@ -62,8 +62,14 @@ const isControl = (el) => controlRoles.has(roleOf(el));
 const isField = (el) => fieldRoles.has(roleOf(el)) || is(el, 'input[type=file]');
 /** @type {(el: Element) => el is Field} */
 const isNativeField = (el) => is(el, 'input, select, textarea');
+// The browser's own list of an element's labels searches the whole page each time.
+/** @type {() => Map<Element, Label[]>} */
+const labelsByControl = memo(() => Map.groupBy(queryAll('label').filter(isLabel), (label) => label.control));
 /** @type {(el: Element) => HTMLLabelElement[]} */
-const labelsOf = (el) => (is(el, 'input, select, textarea, button, meter, output, progress') ? [...el.labels ?? []] : []);
+const labelsOf = (el) => labelsByControl().get(el) ?? [];
+/** @type {(el: Element, relation: string) => Element[]} */
+const relatedBy = (el, relation) => /** @type {Element[]} */ (attr(el, relation).split(/\s+/)
+  .map((id) => id && /** @type {Root} */ (el.getRootNode()).getElementById(id)).filter(Boolean));
 /** @type {(el: Element) => boolean} */
 const isDisabled = (el) => !!closest(el, (a) => is(a, '[aria-disabled=true], :disabled:not(fieldset)'));
 /** @type {(el: Element) => boolean} */
@@ -85,20 +91,26 @@ const isBackground = (el) => (topModal() && !holds(topModal(), el))
 // other: an icon added by restyling does not rename a button.
 /** @type {(el: Element) => string} */
 const nameOf = memo((el) => computeName(el, false) || computeName(el, true));
-/** @type {(el: Element, name: string) => boolean} */
-const isNamed = (el, name) => nameOf(el) === name || computeName(el, true) === name;
 
-/** @type {(el: Element, generated: boolean) => string} */
-function computeName(el, generated) {
-  const walk = { start: el, generated, seen: new Set() };
+// isNamed takes a name as it is written or as it is displayed.
+/** @type {(el: Element, name: string) => boolean} */
+function isNamed(el, name) {
+  if (readsAs(nameOf(el), name)) return true;
+  const wanted = fold(name).toUpperCase();
+  if (!fold(nameOf(el)).toUpperCase().split(/[^\p{L}\p{N}]+/u).every((word) => wanted.includes(word))) return false;
+  return [[false, true], [true, false], [true, true]].some(([generated, recased]) => readsAs(computeName(el, generated, recased), name));
+}
+
+/** @type {(el: Element, generated: boolean, recased?: boolean) => string} */
+function computeName(el, generated, recased) {
+  const walk = { start: el, generated, recased, seen: new Set() };
   return tidy(alternative(el, walk).replace(/\p{Private_Use}/gu, ''));
 }
 
 /** @type {(el: Element, walk: Walk) => string} */
 function alternative(el, walk) {
   if (walk.seen.has(el)) return '';
-  const sources = walk.referenced ? [] : /** @type {Element[]} */ (attr(el, 'aria-labelledby').split(/\s+/)
-    .map((id) => id && /** @type {Root} */ (el.getRootNode()).getElementById(id)).filter(Boolean));
+  const sources = walk.referenced ? [] : el.ariaLabelledByElements ?? [];
   const referenced = sources.map((source) => alternative(source, { ...walk, referenced: true, hidden: !isShown(source) }));
   if (referenced.join('').trim()) return referenced.join(' ');
   walk.seen.add(el);
@@ -131,7 +143,8 @@ function nativeName(el, walk) {
 /** @type {(el: Element, walk: Walk) => string} */
 function content(el, walk) {
   const parts = (walk.hidden ? flatChildren(el) : childrenOf(el)).map((node) => {
-    if (isText(node)) return walk.hidden || isPainted(el) ? node.data : '';
+    if (isText(node) && !walk.hidden && !isPainted(el)) return '';
+    if (isText(node)) return walk.recased ? transformed(node.data, el) : node.data;
     if (!isElement(node) || is(node, '[aria-hidden=true], script, style')) return '';
     const text = alternative(node, walk);
     return isInline(node) && !is(node, 'img, svg, [aria-label]') ? text : ` ${text} `;
@@ -140,7 +153,7 @@ function content(el, walk) {
 }
 
 /** @type {(el: Element, pseudo: string) => string} */
-const generatedText = (el, pseudo) => getComputedStyle(el, pseudo).content.match(/"([^"]*)"$/)?.[1] ?? '';
+const generatedText = (el, pseudo) => stringsIn(getComputedStyle(el, pseudo).content.replace(/.* \/ (?=")/, ''));
 
 // valueOf is what a field shows. A password shows only its length.
 /** @type {(el: Element) => string} */
@@ -150,6 +163,14 @@ function valueOf(el) {
   if (is(el, 'input[type=file]')) return [...el.files].map((file) => file.name).join(', ');
   if (is(el, 'input, textarea')) return takesText(el) || el.type === 'range' ? el.value : '';
   if (is(el, 'progress, meter')) return `${el.value} of ${el.max}`;
-  if (['textbox', 'searchbox', 'combobox'].includes(roleOf(el))) return textOf(el);
+  if (['textbox', 'searchbox', 'combobox'].includes(roleOf(el))) return tidy(enteredText(el));
   return attr(el, 'aria-valuetext') || attr(el, 'aria-valuenow');
 }
+
+// enteredText leaves out the hint that an empty editor shows.
+/** @type {(el: Element) => string} */
+const enteredText = (el) => childrenOf(el).map((node) => {
+  if (isText(node)) return isPainted(el) ? node.data : '';
+  if (is(node, '[aria-hidden=true]') || (is(node, '[contenteditable=false]') && styleOf(node).pointerEvents === 'none')) return '';
+  return isInline(node) ? enteredText(node) : ` ${enteredText(node)} `;
+}).join('');

@@ -1,20 +1,24 @@
 // The page as it is rendered: one flat tree through shadow roots and slots.
 
 // A document is read in one go, so what was worked out holds until the next call.
-/** @type {Map<Function, Map<unknown, unknown>>} */
-let memos = new Map();
+/** @type {Map<unknown, unknown>[]} */
+const memos = [];
 /** @type {() => void} */
-const forget = () => { memos = new Map(); };
+const forget = () => { for (const known of memos) if (known.size) known.clear(); };
 /**
  * @template V, [K=void]
  * @param {(key: K) => V} compute
  * @returns {(key: K) => V}
  */
-const memo = (compute) => (key) => {
-  if (!memos.has(compute)) memos.set(compute, new Map());
-  const known = /** @type {Map<unknown, unknown>} */ (memos.get(compute));
-  if (!known.has(key)) known.set(key, compute(key));
-  return /** @type {V} */ (known.get(key));
+const memo = (compute) => {
+  /** @type {Map<K, V>} */
+  const known = new Map();
+  memos.push(known);
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined && !known.has(key)) known.set(key, value = compute(key));
+    return /** @type {V} */ (value);
+  };
 };
 
 // Handles name elements between calls without keeping them alive.
@@ -47,11 +51,20 @@ const is = /** @type {Is} */ (
 /** @type {(el: Element, name: string) => string} */
 const attr = (el, name) => Element.prototype.getAttribute.call(el, name) ?? '';
 /** @type {(text: string) => string} */
-const tidy = (text) => text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim().normalize();
+const tidy = (text) => (/[^ -~]/.test(text)
+  ? text.replace(/[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]/g, '').normalize() : text).replace(/\s+/g, ' ').trim();
+// fold is the form in which texts are compared, as by package fold in Go.
+/** @type {(text: string) => string} */
+const fold = (text) => tidy(/[^ -~]/.test(text) ? text.replace(/[\p{Cf}\p{Variation_Selector}]/gu, '')
+  .replace(/[‘’‚‛ʼ‹›]/g, "'").replace(/[“”„‟«»]/g, '"').replace(/[\u2010\u2011]/g, '-') : text);
+/** @type {(a: string, b: string) => boolean} */
+const readsAs = (a, b) => a === b || fold(a) === fold(b);
 /** @type {(el: Element) => CSSStyleDeclaration} */
 const styleOf = memo((el) => getComputedStyle(el));
 /** @type {(el: Element) => string} */
 const displayOf = memo((el) => styleOf(el).display);
+/** @type {(el: Element) => string} */
+const contentVisibilityOf = memo((el) => styleOf(el).contentVisibility);
 /** @type {(el: Element) => boolean} */
 const isInline = (el) => ['inline', 'contents'].includes(displayOf(el)) && el.localName !== 'br';
 /** @type {(el: Element) => boolean} */
@@ -68,7 +81,11 @@ const roots = () => rootsOf(document);
 const rootsOf = memo((top) => {
   const found = [top];
   for (const root of found) {
-    for (const el of root.querySelectorAll('*')) if (shadowOf(el)) found.push(/** @type {ShadowRoot} */ (shadowOf(el)));
+    const all = root.querySelectorAll('*');
+    for (let i = 0; i < all.length; i++) {
+      const inner = shadowOf(all[i]);
+      if (inner) found.push(inner);
+    }
   }
   return found;
 });
@@ -76,13 +93,13 @@ const rootsOf = memo((top) => {
 const queryAll = (selector) => roots().flatMap((root) => [...root.querySelectorAll(selector)]);
 
 /** @type {(node: Element) => Element | null} */
-function parentOf(node) {
+const parentOf = memo((node) => {
   const parent = node.parentNode;
   if (!parent || parent === document) return null;
   if (parent instanceof ShadowRoot) return parent.host;
   const slots = closedRoots.get(parent)?.querySelectorAll('slot') ?? [];
   return node.assignedSlot ?? [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? /** @type {Element} */ (parent);
-}
+});
 
 // lineage is an element and its ancestors, innermost first.
 /** @type {(el: Element | null) => Element[]} */
@@ -96,7 +113,10 @@ const holds = (outer, inner) => lineage(inner).includes(/** @type {Element} */ (
 /** @type {(el: Element) => Node[]} */
 function flatChildren(el) {
   const assigned = el.localName === 'slot' ? /** @type {HTMLSlotElement} */ (el).assignedNodes() : [];
-  return assigned.length ? assigned : [...(shadowOf(el) ?? el).childNodes];
+  if (assigned.length) return assigned;
+  const nodes = [];
+  for (let node = (shadowOf(el) ?? el).firstChild; node; node = node.nextSibling) nodes.push(node);
+  return nodes;
 }
 
 const opaque = new Set(['textarea', 'iframe', 'canvas', 'video', 'audio', 'progress', 'meter', 'noscript',
@@ -110,11 +130,11 @@ const isOpen = (el) => CSS.supports('selector(:open)') && is(el, ':open');
 // childrenOf are the text nodes and elements that are laid out inside el.
 /** @type {(el: Element) => (Element | Text)[]} */
 const childrenOf = memo((el) => {
-  if (opaque.has(el.localName) || styleOf(el).contentVisibility === 'hidden') return [];
+  if (opaque.has(el.localName) || contentVisibilityOf(el) === 'hidden') return [];
   if (isDropdown(el) && !isOpen(el)) return [];
   const nodes = /** @type {(Element | Text)[]} */ (flatChildren(el)
     .filter((node) => isText(node) || (isElement(node) && displayOf(node) !== 'none')));
-  return is(el, 'details:not([open])') ? nodes.filter((node) => /** @type {Element} */ (node).localName === 'summary') : nodes;
+  return el.localName === 'details' && !is(el, '[open]') ? nodes.filter((node) => /** @type {Element} */ (node).localName === 'summary') : nodes;
 });
 
 // elements are all that are laid out, in reading order.
@@ -134,9 +154,7 @@ const descendants = memo((top) => {
 });
 
 /** @type {(el: Element) => boolean} */
-const isPainted = (el) => styleOf(el).visibility === 'visible';
-/** @type {(el: Element | null) => boolean} */
-const isTransparent = memo((el) => !!el && (styleOf(el).opacity === '0' || isTransparent(parentOf(el))));
+const isPainted = memo((el) => styleOf(el).visibility === 'visible');
 /** @type {(rect: DOMRect) => boolean} */
 const hasArea = (rect) => rect.width > 0 && rect.height > 0;
 
@@ -147,20 +165,18 @@ function boxesOf(el) {
   if (own.length || styleOf(el).overflow !== 'visible') return own;
   return childrenOf(el).flatMap((node) => {
     if (isElement(node)) return boxesOf(node);
-    const range = document.createRange();
-    range.selectNode(node);
-    return [...range.getClientRects()].filter(hasArea);
+    return [...rangeIn(node, 0, node.length).getClientRects()].filter(hasArea);
   });
 }
 
 /** @type {(el: Element) => boolean} */
-const isShown = memo((el) => isPainted(el) && (el === document.documentElement || boxesOf(el).length > 0)
+const isShown = memo((el) => isPainted(el) && (el === document.documentElement || isRoomy(areaOf(el)) || boxesOf(el).length > 0)
   && (displayOf(el) === 'contents' || el.checkVisibility()));
 
 // faceOf is what an element shows in place of content.
 /** @type {(el: Element) => string} */
 function faceOf(el) {
-  if (is(el, 'input[type=submit], input[type=button], input[type=reset]')) return el.value;
+  if (el.localName === 'input' && is(el, 'input[type=submit], input[type=button], input[type=reset]')) return el.value;
   return isDropdown(el) && !isOpen(el) ? el.selectedOptions[0]?.label ?? '' : '';
 }
 

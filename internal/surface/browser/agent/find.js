@@ -1,35 +1,57 @@
 // From a target to the elements that it names, and the nearest if there are none.
 
 // A styled checkbox or file input is often hidden behind its label.
-/** @type {() => Element[]} */
-const proxiedFields = memo(() => elements().filter(isLabel)
-  .filter((el) => is(el.control, '[type=checkbox], [type=radio], [type=file]') && isShown(el)).map((label) => label.control));
+/** @type {() => Set<Element>} */
+const proxiedFields = memo(() => new Set(elements().filter(isLabel)
+  .filter((el) => is(el.control, '[type=checkbox], [type=radio], [type=file]') && isShown(el)).map((label) => label.control)));
 /** @type {(el: Element) => boolean} */
-const isPresent = (el) => isShown(el) || proxiedFields().includes(el);
+const isPresent = (el) => isShown(el) || proxiedFields().has(el);
 /** @type {() => Element[]} */
 const everything = memo(() => [...new Set([...elements(), ...proxiedFields()])]);
 
 const NO_FIT = -1;
 
+// captionsOf are the texts that label a field to the eye, though they may not be
+// its whole name: each of several labels, and those of a custom element around it.
+/** @type {(el: Element) => string[]} */
+function captionsOf(el) {
+  const own = [...labelsOf(el), ...el.ariaLabelledByElements ?? []].filter((label) => !holds(el, label))
+    .flatMap((label) => [textOf(label), transformed(textOf(label), label)]);
+  const { host } = /** @type {Partial<ShadowRoot>} */ (el.getRootNode());
+  return (host && !isField(host) && !own.length ? [nameOf(host), ...captionsOf(host)] : own).filter(Boolean);
+}
+
 /** @type {(el: Element, label: string) => number} */
 function labelFit(el, label) {
   if (!isField(el)) return NO_FIT;
   /** @type {(text: string) => string} */
-  const unmarked = (text) => text.replace(/^\*\s*|[\s:*]+$/g, '');
+  const unmarked = (text) => fold(text).replace(/^\*\s*|[\s:*]+$/g, '');
   if (isNamed(el, label)) return nameOf(el) === tidy(attr(el, 'placeholder')) && !labelsOf(el).length ? 2 : 0;
   if ([nameOf(el), ...labelsOf(el).map(textOf)].some((text) => unmarked(text) === unmarked(label))) return 1;
-  return tidy(attr(el, 'placeholder')) === label ? 2 : NO_FIT;
+  if (readsAs(attr(el, 'placeholder'), label)) return 2;
+  return captionsOf(el).some((text) => unmarked(text) === unmarked(label)) ? 3 : NO_FIT;
 }
 
+/** @type {(el: Element) => string} */
+const displayedText = memo((el) => transformed(faceOf(el), el) + childrenOf(el).map((node) => {
+  if (isText(node)) return isPainted(el) ? transformed(node.data, el) : '';
+  return isInline(node) ? displayedText(node) : ` ${displayedText(node)} `;
+}).join(''));
+/** @type {(el: Element) => string} */
+const foldedText = memo((el) => fold(textOf(el)));
+/** @type {(el: Element) => string[]} */
+const textForms = memo((el) => [foldedText(el), fold(displayedText(el))]);
+
 /** @type {(el: Element, t: TargetWith<'text'>) => number} */
-function textFit(el, { text, exact, anywhere }) {
+function textFit(el, t) {
+  const text = fold(t.text);
   /** @type {(e: Element) => string[]} */
-  const forms = (e) => (exact ? [textOf(e)] : [textOf(e), transformed(textOf(e), e)]);
+  const forms = (e) => (t.exact ? [foldedText(e)] : textForms(e));
   /** @type {(e: Element) => boolean} */
   const contains = (e) => forms(e).some((form) => form.includes(text));
   if (!contains(el) || childrenOf(el).some((child) => isElement(child) && contains(child))) return NO_FIT;
-  if (forms(el).includes(text) || phrasesOf(el).some((p) => p.el === el && p.text === text)) return 0;
-  return anywhere || (!exact && isSetOff(text, textOf(el))) ? 1 : NO_FIT;
+  if (forms(el).includes(text) || phrasesOf(el).some((p) => p.el === el && readsAs(p.text, text))) return 0;
+  return t.anywhere || (!t.exact && isSetOff(text, foldedText(el))) ? 1 : NO_FIT;
 }
 
 // fitOf says how well el fits what a target says of the control itself. Less is better.
@@ -40,17 +62,40 @@ function fitOf(el, t) {
   if (t.name && !((t.role || isControl(el)) && isNamed(el, t.name))) return NO_FIT;
   if (t.exact && t.role && !t.name && nameOf(el)) return NO_FIT;
   const label = t.label ? labelFit(el, t.label) : 0;
-  const text = t.text ? (t.role || t.css ? Number(textOf(el) === t.text) - 1 : textFit(el, /** @type {TargetWith<'text'>} */ (t))) : 0;
+  const text = t.text ? (t.role || t.css ? Number(textForms(el).includes(fold(t.text))) - 1 : textFit(el, /** @type {TargetWith<'text'>} */ (t))) : 0;
   return label === NO_FIT || text === NO_FIT ? NO_FIT : label + text;
 }
 
 /** @type {(el: Element) => boolean} */
-const isDormant = (el) => isBackground(el) || (isTransparent(el) && styleOf(el).pointerEvents === 'none');
+const isDormant = (el) => isBackground(el) || (isTransparent(el) && styleOf(el).pointerEvents === 'none') || !(isInReach(el) || isSeen(el));
+
+// isMute is true of a tab stop of which a screen reader has nothing to say.
+/** @type {(el: Element) => boolean} */
+const isMute = (el) => /** @type {HTMLElement} */ (el).tabIndex >= 0 && !isFrame(el) && !roleOf(el) && !nameOf(el)
+  && !tidy(content(el, { start: el, generated: true, seen: new Set() }));
+
+// objectionTo says why el, which fits t, will not do, or is ''. A control that
+// is not seen may yet come into view when it is hovered or given the focus, so
+// only a wait for it is refused here.
+/** @type {(el: Element, t: Target) => string} */
+function objectionTo(el, t) {
+  if (t.spoken && isMute(el)) return 'has no name and no role, so a screen reader says nothing of it';
+  if (!t.anywhere) return '';
+  const isPerceived = () => isSeen(el) || (t.spoken && isForReaders(el));
+  const isRead = () => {
+    const { text, written } = render(el, { spoken: t.spoken });
+    return [text, written].some((form) => fold(form).includes(fold(t.text ?? '')));
+  };
+  if (t.text && !(t.role && isField(el)) ? isRead() : isPerceived()) return '';
+  if (isTransparent(el)) return 'is on the page, but is transparent';
+  if (!isInReach(el)) return 'is on the page, but is clipped away or lies where scrolling does not reach';
+  return editorOf(el) ? 'was only typed into an editor' : 'is on the page, but nobody can see it';
+}
 
 // matching returns what fits t, each with a rank. Only the best rank counts.
 /** @type {(t: Target) => {el: Element, rank: number}[]} */
 function matching(t) {
-  const pool = everything().filter((el) => fitOf(el, t) !== NO_FIT && isPresent(el) && !(t.spoken && isBackground(el)));
+  const pool = everything().filter((el) => fitOf(el, t) !== NO_FIT && isPresent(el) && !(t.spoken && isBackground(el)) && !objectionTo(el, t));
   return pool.flatMap((el) => {
     const place = t.within ? placeOf(el, /** @type {TargetWith<'within'>} */ (t), pool.filter((rival) => rival !== el)) : ROW;
     if (place === OUTSIDE || (t.section && !sectionsOf(el).some((s) => s.name === t.section))) return [];
@@ -122,12 +167,16 @@ function nearest(t) {
   }), MOST_NEAR);
 }
 
-// isHiddenMatch reports whether a control of that description exists but is not shown.
-/** @type {(t: Target) => boolean} */
-function isHiddenMatch(t) {
+// absenceOf says why nothing fits t, if there is something that nearly does.
+/** @type {(t: Target) => string} */
+function absenceOf(t) {
+  if (t.within) return '';
+  const loosely = { ...t, anywhere: true };
+  const objections = everything().filter((el) => fitOf(el, loosely) !== NO_FIT && isPresent(el)).map((el) => objectionTo(el, loosely));
+  if (objections.length && objections.every(Boolean)) return objections[0];
   const wanted = t.name || t.label;
-  return !t.within && queryAll(t.css || 'a, button, input, select, textarea, [role]').some((el) => !isPresent(el)
-    && (!t.role || roleOf(el) === t.role) && (wanted ? nameOf(el) === wanted || tidy(el.textContent) === wanted : t.css));
+  return queryAll(t.css || 'a, button, input, select, textarea, [role]').some((el) => !isPresent(el) && (!t.role || roleOf(el) === t.role)
+    && (wanted ? readsAs(nameOf(el), wanted) || readsAs(el.textContent, wanted) : t.css)) ? 'is not on the page, or is hidden' : '';
 }
 
 /** @type {(css: string) => boolean} */

@@ -102,7 +102,7 @@ function outline(nextRef, spoken) {
     if (controlRoles.has(role) || (isShown(el) && looksClickable(el))) {
       add(el, inner++, controlLine(el, controlRoles.has(role) ? role : 'clickable', refOf(el)));
       silent = true;
-    } else if (isFrame(el) && isShown(el)) {
+    } else if (isFrame(el) && isSeen(el)) {
       add(el, depth, `frame ${quote(nameOf(el))}`);
     } else if (['heading', 'img', 'progressbar', 'meter'].includes(role) && !silent && (nameOf(el) || valueOf(el))) {
       add(el, inner++, [role, quote(nameOf(el)), valueOf(el)].join(' ').trim());
@@ -114,8 +114,9 @@ function outline(nextRef, spoken) {
     if (!isInline(el)) endRun();
     for (const node of childrenOf(el)) {
       if (isElement(node)) visit(node, inner, silent);
-      else if (!silent && isPainted(el)) (run ??= { el, depth: inner, text: '' }).text += node.data;
+      else if (!silent) (run ??= { el, depth: inner, text: '' }).text += seenWords(node, el, { spoken, wholePage: true });
     }
+    if (!silent) (run ??= { el, depth: inner, text: '' }).text += generatedWords(el, '::after');
     if (!isInline(el) || inner > depth) endRun();
     // A group with nothing in it, or an item with one line, needs no line of its own.
     if (own > start && lines[own - 1].text === `${role}:` && lines.length - own <= (role === 'listitem' ? 1 : 0)) {

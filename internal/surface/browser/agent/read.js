@@ -3,37 +3,75 @@
 // A frame stands in the text as its handle between two of these.
 const FRAME_MARK = '\u0000';
 
-// render returns the visible text, and the same with what ticks left out.
-/** @type {() => {text: string, steady: string}} */
-function render() {
-  const text = /** @type {string[]} */ ([]), steady = /** @type {string[]} */ ([]);
-  /** @type {(part: string, ticking?: boolean) => void} */
-  const emit = (part, ticking) => {
-    text.push(part);
-    steady.push(ticking ? part.replace(/\P{L}+/gu, '') : part);
+// spacingOf is what parts el's text from its neighbours'.
+/** @type {(el: Element) => string} */
+function spacingOf(el) {
+  if (isInline(el)) return '';
+  const display = displayOf(el);
+  if (display === 'table-cell') return ' ';
+  if (display.startsWith('inline-')) return isControl(el) ? ' ' : '';
+  return '\n';
+}
+
+// gapBetween is the room between two texts on one line, as a share of its height, or else NaN.
+/** @type {(a: Area, b: Area) => number} */
+function gapBetween(a, b) {
+  const shared = common(a, b), low = Math.min(a.bottom - a.top, b.bottom - b.top), high = Math.max(a.bottom - a.top, b.bottom - b.top);
+  return shared.bottom - shared.top > low / 2 && high < 1.9 * low ? (shared.left - shared.right) / low : NaN;
+}
+
+// spacedAsShown corrects the markup's spacing between two texts: boxes that
+// touch make one word, and a margin makes two.
+/** @type {(spacing: string, before: Area | null, after: Area) => string} */
+function spacedAsShown(spacing, before, after) {
+  const gap = before ? gapBetween(before, after) : NaN;
+  if (gap > 0.15) return spacing || ' ';
+  return Math.abs(gap) < 0.03 && !spacing.includes(' ') ? '' : spacing;
+}
+
+// render returns the text of top that is seen: as displayed, as written, and
+// with what ticks left out.
+/** @type {(top: Element | null, how: Looking) => {text: string, written: string, steady: string}} */
+function render(top, how) {
+  let text = '', written = '', steady = '', spacing = '';
+  /** @type {Area | null} */
+  let last = null;
+  /** @type {(shown: string, source: string, ticking: boolean, area?: Area) => void} */
+  const emit = (shown, source, ticking, area) => {
+    if (!shown) return;
+    text += (area ? spacedAsShown(spacing, last, area) : spacing) + shown;
+    written += spacing + source;
+    steady += spacing + (ticking ? shown.replace(/\P{L}+/gu, '') : shown);
+    [spacing, last] = ['', area ?? null];
   };
   /** @type {(el: Element, ticking: boolean) => void} */
   const visit = (el, ticking) => {
-    if (styleOf(el).opacity === '0') return;
     ticking ||= isTicking(el);
-    const display = displayOf(el);
-    let gap = '\n';
-    if (isInline(el)) gap = '';
-    else if (display.startsWith('inline-') || display === 'table-cell') gap = isControl(el) || display === 'table-cell' ? ' ' : '';
-    emit(gap);
-    if (isFrame(el)) emit(`\n${FRAME_MARK}${hold(el)}${FRAME_MARK}\n`);
-    if (isPainted(el)) emit(faceOf(el), ticking);
-    for (const node of childrenOf(el)) {
-      if (isElement(node)) visit(node, ticking);
-      else if (isPainted(el)) emit(transformed(styleOf(el).whiteSpaceCollapse === 'collapse' ? node.data.replace(/\s+/g, ' ') : node.data, el), ticking);
+    const gap = spacingOf(el), face = faceOf(el);
+    spacing += gap;
+    if (isFrame(el) && isSeen(el)) {
+      const mark = `\n${FRAME_MARK}${hold(el)}${FRAME_MARK}\n`;
+      emit(mark, mark, false);
     }
-    emit(gap);
+    if (face && isSeen(el)) emit(transformed(face, el), face, ticking);
+    emit(generatedWords(el, '::before'), '', ticking);
+    for (const node of childrenOf(el)) {
+      if (isElement(node)) {
+        visit(node, ticking);
+        continue;
+      }
+      let words = seenWords(node, el, how);
+      if (words.includes('\n') && styleOf(el).whiteSpaceCollapse === 'collapse') words = words.replace(/\s+/g, ' ');
+      if (words.trim()) emit(transformed(words, el), words, ticking, textArea(node));
+      else spacing += words;
+    }
+    emit(generatedWords(el, '::after'), '', ticking);
+    spacing += gap;
   };
-  if (document.documentElement) visit(document.documentElement, false);
-  return {
-    text: text.join('').replace(/[^\S\n]+/g, ' ').replace(/ ?\n\s*/g, '\n').trim(),
-    steady: steady.join('').replace(/\d+:\d\d:\d\d([.,]\d+)?/g, '').replace(/\0\d+\0/g, ''),
-  };
+  if (top) visit(top, false);
+  /** @type {(raw: string) => string} */
+  const inLines = (raw) => raw.replace(/[^\S\n]+/g, ' ').replace(/ ?\n\s*/g, '\n').trim();
+  return { text: inLines(text), written: inLines(written), steady: steady.replace(/\d+:\d\d:\d\d([.,]\d+)?/g, '').replace(/\0\d+\0/g, '') };
 }
 
 // sketchOf is a canvas in a few pixels, since drawing is progress too.
@@ -54,6 +92,7 @@ function sketchOf(canvas) {
 function stateOf(el) {
   if (el.localName === 'canvas') return sketchOf(/** @type {HTMLCanvasElement} */ (el));
   if (el.localName === 'img') return attr(el, 'src');
+  if (unedited.has(el)) return el.textContent;
   const marks = ['aria-checked', 'aria-selected', 'aria-expanded', 'aria-pressed', 'aria-valuenow'].map((name) => attr(el, name));
   return [isNativeField(el) ? [valueOf(el), el.value, /** @type {HTMLInputElement} */ (el).checked] : '', is(el, ':disabled'), marks].join();
 }
@@ -63,7 +102,7 @@ function state() {
   for (const set of [scrolled, touched]) for (const el of set) if (!el.isConnected) set.delete(el);
   return [
     location.href, Math.round(scrollX), Math.round(scrollY), /** @type {VisualViewport} */ (visualViewport).offsetTop,
-    queryAll('input, select, textarea, button, img, canvas, [role], [aria-expanded]').map(stateOf),
+    queryAll('input, select, textarea, button, img, canvas, [role], [aria-expanded], [contenteditable]').map(stateOf),
     [...scrolled].filter((el) => el.scrollLeft || el.scrollTop).map((el) => [hold(el), Math.round(el.scrollLeft), Math.round(el.scrollTop)]),
     [...touched].map((el) => attr(el, 'class') + attr(el, 'style')).join(''),
   ].join('\n');
@@ -77,12 +116,15 @@ function digest(text) {
   return (hash >>> 0).toString(16);
 }
 
-/** @type {() => Reading} */
-function read() {
-  const { text, steady } = render();
+/** @type {(spoken: boolean, inFull: boolean) => Reading} */
+function read(spoken, inFull) {
+  listening = spoken;
+  if (inFull) markMessagesSeen();
+  const { text, written, steady } = render(document.documentElement, { spoken, wholePage: true });
   const focus = /** @type {(Element & Partial<Pick<HTMLInputElement, 'selectionStart' | 'selectionEnd'>>) | null} */ (focused());
   return {
     text,
+    written: written === text ? '' : written,
     url: location.href,
     title: document.title,
     scrollY: Math.round(/** @type {VisualViewport} */ (visualViewport).pageTop),

@@ -54,6 +54,7 @@ const observer = new MutationObserver((records) => {
     if (el && type === 'attributes' && (handlingInput || now - inputAt < PROMPTLY)) touched.add(el);
     if ([...addedNodes].some(isElement)) scannedAt = -Infinity;
     if (el && isTicking(el)) continue;
+    for (const node of [el, ...addedNodes]) if (node && isElement(node) && document.readyState !== 'loading') noteMessage(node);
     changes++;
     changedAt = now;
   }
@@ -88,6 +89,7 @@ function watch(root) {
   for (const type of ['pointerdown', 'pointerup', 'click', 'keydown', 'keyup', 'input', 'drop', 'mousemove']) {
     addEventListener(type, onInput, { capture: true, passive: true });
   }
+  for (const type of ['keydown', 'beforeinput', 'paste', 'compositionstart']) addEventListener(type, noteEditing, true);
 }
 watch(document);
 

@@ -1,0 +1,138 @@
+// Which words of a text a person can see.
+
+/** @type {Range | undefined} */
+let ruler; // one for all, since the page pays for every live range whenever it changes
+/** @type {(node: Text, from: number, to: number) => Range} */
+function rangeIn(node, from, to) {
+  ruler ??= new Range();
+  ruler.setStart(node, from);
+  ruler.setEnd(node, to);
+  return ruler;
+}
+/** @type {(node: Text) => Area} */
+const textArea = memo((node) => plainArea(rangeIn(node, 0, node.length).getBoundingClientRect()));
+
+// inked is the part of a line's box that its letters fill.
+/** @type {(line: Area) => Area} */
+const inked = ({ left, top, right, bottom }) => ({ left, right, top: top + (bottom - top) / 5, bottom: bottom - (bottom - top) / 5 });
+
+// wordsInside leaves out the words that lie outside an area. A word is never
+// cut, since half a secret would escape redaction.
+/** @type {(node: Text, area: Area, from: number, to: number) => string} */
+function wordsInside(node, area, from, to) {
+  const text = node.data.slice(from, to);
+  const lines = [...rangeIn(node, from, to).getClientRects()].filter(hasArea).map(inked);
+  if (!text.trim() || lines.every((line) => encloses(area, line))) return text;
+  if (!lines.some((line) => overlaps(area, line))) return ' ';
+  const gap = /(?<=\S)\s+\S|(?<=\p{Ideographic})\p{Ideographic}/gu;
+  gap.lastIndex = text.length >> 1;
+  const cut = (gap.exec(text) ?? gap.exec(text))?.index; // a miss starts again from the beginning
+  return cut ? wordsInside(node, area, from, from + cut) + wordsInside(node, area, from + cut, to) : text;
+}
+
+/** @type {(el: Element) => string} */
+const backgroundOf = memo((el) => styleOf(el).backgroundColor);
+// backdropOf is the nearest box, from el outwards, that has a colour of its own.
+/** @type {(el: Element | null) => Element | null} */
+const backdropOf = memo((el) => (!el || backgroundOf(el) !== 'rgba(0, 0, 0, 0)' ? el : backdropOf(parentOf(el))));
+/** @type {(el: Element) => boolean} */
+const isDecorated = memo((el) => styleOf(el).backgroundImage !== 'none' || styleOf(el).boxShadow !== 'none' || styleOf(el).borderImageSource !== 'none'
+  || ['::before', '::after'].some((pseudo) => getComputedStyle(el, pseudo).content !== 'none'));
+/** @type {() => Element[]} */
+const paintedBoxes = memo(() => elements().filter((el) => backdropOf(el) === el || isDecorated(el) || is(el, 'img, svg, video, canvas, iframe, object, embed')));
+
+// hasInk reports whether el's letters differ from what is behind them. Where
+// anything but one plain colour may be behind, they do.
+/** @type {(el: Element) => boolean} */
+const hasInk = memo((el) => {
+  const style = styleOf(el);
+  if (el instanceof SVGElement) return (style.fill !== 'none' && alphaIn(style.fill) * Number(style.fillOpacity) > FAINTEST) || style.stroke !== 'none';
+  const colour = style.webkitTextFillColor, backdrop = backdropOf(el);
+  const isClear = alphaIn(colour) <= FAINTEST;
+  if (!isClear && colour !== (backdrop ? backgroundOf(backdrop) : 'rgb(255, 255, 255)')) return true;
+  if (style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0) return true;
+  if (isClear) return !!closest(el, (a) => styleOf(a).backgroundClip.includes('text'));
+  if (alphaIn(colour) < 1 || (!backdrop && (window !== top || style.colorScheme.includes('dark')))) return true;
+  return !!closest(el, (a) => styleOf(a).mixBlendMode !== 'normal' || styleOf(a).filter !== 'none')
+    || paintedBoxes().some((box) => overlaps(areaOf(box), areaOf(el)) && (holds(box, el) ? isDecorated(box) && holds(backdrop ?? box, box) : true));
+});
+
+/** @type {(el: Element) => boolean} */
+const isOpaque = (el) => alphaIn(backgroundOf(el)) === 1 && opacityOf(el) === 1 && isPainted(el)
+  && styleOf(el).mixBlendMode === 'normal' && styleOf(el).maskImage === 'none' && styleOf(el).clipPath === 'none';
+
+// lids are the boxes in the window that may lie over text. Looking for them
+// first is cheaper, on a whole page, than asking the browser about each text.
+/** @type {() => Element[]} */
+const lids = memo(() => elements().filter((el) => (positionOf(el) !== 'static'
+  ? isOpaque(el) || (parseInt(styleOf(el).zIndex) < 0) : false) && overlaps(areaOf(el), windowSpace().now)));
+
+// isCovered reports whether an opaque box lies over all of a text in the window,
+// and would go on doing so however the page were scrolled.
+/** @type {(el: Element, area: Area, wholePage: boolean) => boolean} */
+function isCovered(el, area, wholePage) {
+  if (!encloses(spaceInside(el).now, area)) return false;
+  if (wholePage && !lids().some((lid) => encloses(areaOf(lid), area) && holds(lid, el) !== !(parseInt(styleOf(lid).zIndex) < 0))) return false;
+  const stack = /** @type {Root} */ (el.getRootNode()).elementsFromPoint((area.left + area.right) / 2, (area.top + area.bottom) / 2);
+  return stack.slice(0, Math.max(0, stack.indexOf(el))).some((lid) => !holds(el, lid) && !is(lid, 'html, body') && isOpaque(lid)
+    && encloses(common(areaOf(lid), spaceAround(lid).now), area) && positionOf(lid) !== 'sticky'
+    && (spaceAround(lid).mover === spaceInside(el).mover || (!spaceAround(lid).mover && encloses(areaOf(lid), windowSpace().now))));
+}
+
+// What each editor held before the participant first wrote in it.
+/** @type {WeakMap<Element, string>} */
+const unedited = new WeakMap();
+/** @type {(el: Element) => Element | undefined} */
+const editorOf = (el) => (el.isContentEditable ? closest(el, isEditor) : undefined);
+
+/** @type {() => void} */
+function noteEditing() {
+  forget();
+  const focus = focused(), editor = focus && editorOf(focus);
+  if (editor && !unedited.has(editor)) unedited.set(editor, editor.textContent);
+  if (editor) anyEdited = true;
+  forget();
+}
+let anyEdited = false;
+
+/** @type {(node: Text, el: Element) => boolean} */
+function wasTyped(node, el) {
+  const editor = anyEdited && editorOf(el);
+  return !!editor && unedited.get(editor)?.includes(node.data) === false;
+}
+
+// seenWords is what a person can read of a text node of el. With spoken, that
+// includes what is there for screen readers only.
+/** @type {(node: Text, el: Element, how: Looking) => string} */
+function seenWords(node, el, { spoken, wholePage = false }) {
+  const { data } = node;
+  if (!isPainted(el)) return '';
+  if (!data.trim()) return data;
+  if (el.localName === 'option') return isSeen(el) ? data : ''; // the browser draws it from a copy
+  if (wasTyped(node, el)) return ' ';
+  const area = textArea(node), { reach } = spaceInside(el);
+  let words = '';
+  if (isRoomy(inked(area)) && !isTransparent(el) && hasInk(el)) {
+    words = encloses(reach, area) ? data : wordsInside(node, reach, 0, node.length);
+    if (words.trim() && isCovered(el, area, wholePage)) words = '';
+  }
+  return words !== data && spoken && isForReaders(el) ? data : words;
+}
+
+// generatedWords is the text that a style sheet puts before or after el's own. Ornaments are left out.
+/** @type {(el: Element, pseudo: string) => string} */
+function generatedWords(el, pseudo) {
+  if (!generators().has(el) || !isSeen(el)) return '';
+  const style = getComputedStyle(el, pseudo);
+  const text = stringsIn(style.content.replace(/ \/ ".*/, ''));
+  const isHidden = style.display === 'none' || style.visibility !== 'visible' || Number(style.opacity) <= FAINTEST
+    || alphaIn(style.webkitTextFillColor) <= FAINTEST || parseFloat(style.fontSize) < 2
+    // Where it lies cannot be measured, so one that may have been moved or cut off does not count.
+    || style.position !== 'static' || style.transform !== 'none' || style.overflow !== 'visible' || !encloses(spaceInside(el).reach, areaOf(el));
+  return !isHidden && /[\p{L}\p{N}\p{Sc}]/u.test(text) ? text : '';
+}
+
+// stringsIn joins the strings of a computed content property.
+/** @type {(content: string) => string} */
+const stringsIn = (content) => [...content.matchAll(/(url\()?"((?:[^"\\]|\\.)*)"/g)].map(([, isURL, text]) => (isURL ? '' : text)).join('')
+  .replace(/\\([\da-f]{1,6}) ?|\\(.)/g, (_, hex, literal) => literal ?? String.fromCodePoint(parseInt(hex, 16)));

@@ -1,0 +1,226 @@
+// What a person can see, now or by scrolling. Criteria, outlines and targets all ask here.
+
+/** @type {Area} */
+const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+/** @type {Area} */
+const NOWHERE = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+
+/** @type {(a: Area, b: Area) => Area} */
+const common = (a, b) => ({
+  left: Math.max(a.left, b.left), top: Math.max(a.top, b.top), right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom),
+});
+// isRoomy is true of an area in which something can be made out. One pixel is too little.
+/** @type {(a: Area) => boolean} */
+const isRoomy = (a) => a.right - a.left > 1.01 && a.bottom - a.top > 1.01;
+/** @type {(a: Area, b: Area) => boolean} */
+const overlaps = (a, b) => isRoomy(common(a, b));
+/** @type {(outer: Area, inner: Area) => boolean} */
+const encloses = (outer, inner) => inner.left >= outer.left - 1 && inner.right <= outer.right + 1
+  && inner.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1;
+/** @type {(el: Element) => Area} */
+const areaOf = memo((el) => plainArea(el.getBoundingClientRect()));
+/** @type {(rect: Area) => Area} */
+const plainArea = ({ left, top, right, bottom }) => ({ left, top, right, bottom });
+/** @type {(el: Element) => string} */
+const positionOf = memo((el) => styleOf(el).position);
+/** @type {(el: Element) => boolean} */
+const isOnTop = (el) => ['fixed', 'absolute'].includes(positionOf(el)) && is(el, ':modal, :popover-open');
+
+// pixelsOf resolves a computed length, such as calc(100% - 4px), against a size.
+/** @type {(length: string, size: number) => number} */
+const pixelsOf = (length, size) => [...length.replaceAll('- ', '-').matchAll(/(-?[\d.]+(?:e[-+]?\d+)?)(%?)/g)]
+  .reduce((sum, [, n, percent]) => sum + Number(n) * (percent ? size / 100 : 1), 0);
+/** @type {(list: string) => string[]} */
+const lengthsIn = (list) => list.match(/calc\([^)]*\)|[^\s,]+/g) ?? [];
+
+// shapeOf bounds what clip and clip-path leave of el and of all that is in it.
+/** @type {(el: Element) => Area} */
+function shapeOf(el) {
+  const path = styleOf(el).clipPath;
+  const clip = ['absolute', 'fixed'].includes(positionOf(el)) ? styleOf(el).getPropertyValue('clip') : 'auto';
+  if ((path === 'none' && clip === 'auto') || displayOf(el) === 'contents') return EVERYWHERE;
+  const box = areaOf(el), width = box.right - box.left, height = box.bottom - box.top;
+  /** @type {(left: number, top: number, right: number, bottom: number) => Area} */
+  const placed = (left, top, right, bottom) => ({ left: box.left + left, top: box.top + top, right: box.left + right, bottom: box.top + bottom });
+  let area = EVERYWHERE;
+  if (clip !== 'auto') {
+    const [top, right, bottom, left] = lengthsIn(clip.slice(5, -1)).map((n, i) => (n === 'auto' ? [0, width, height, 0][i] : parseFloat(n)));
+    area = placed(left, top, right, bottom);
+  }
+  const [, kind, inside = ''] = path.match(/^(inset|circle|ellipse|polygon)\((.*)\)/) ?? [];
+  const lengths = lengthsIn(inside.replace(/ round .*|^(evenodd|nonzero),/, ''));
+  if (kind === 'inset') {
+    const [top, right = top, bottom = top, left = right] = lengths;
+    return common(area, placed(pixelsOf(left, width), pixelsOf(top, height), width - pixelsOf(right, width), height - pixelsOf(bottom, height)));
+  }
+  if (kind === 'polygon') {
+    const xs = lengths.filter((_, i) => i % 2 === 0).map((n) => pixelsOf(n, width));
+    const ys = lengths.filter((_, i) => i % 2 === 1).map((n) => pixelsOf(n, height));
+    return common(area, placed(Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)));
+  }
+  return kind && /^(\S+ )?0(px|%)( |$)/.test(inside.replace(/ ?at .*/, '')) ? NOWHERE : area;
+}
+
+/** @type {(space: Space, area: Area) => Space} */
+const narrowed = (space, area) => (area === EVERYWHERE ? space : { ...space, reach: common(space.reach, area), now: common(space.now, area) });
+
+// travelOf is how far a person can scroll a box each way from where it stands.
+/** @type {(box: Element, style: CSSStyleDeclaration, scrolls: (overflow: string) => boolean) => Area} */
+function travelOf(box, style, scrolls) {
+  const flow = style.display.includes('flex') && box !== document.scrollingElement ? style.flexDirection : '';
+  /** @type {(overflow: string, at: number, range: number, reversed: boolean) => number[]} */
+  const along = (overflow, at, range, reversed) => {
+    if (!scrolls(overflow)) return [0, 0];
+    return at < 0 || (at === 0 && reversed) ? [range + at, -at] : [at, range - at];
+  };
+  const leftward = (style.direction === 'rtl' || style.writingMode === 'vertical-rl') !== (flow === 'row-reverse');
+  const [left, right] = along(style.overflowX, box.scrollLeft, box.scrollWidth - box.clientWidth, leftward);
+  const [top, bottom] = along(style.overflowY, box.scrollTop, box.scrollHeight - box.clientHeight, flow === 'column-reverse');
+  return { left, top, right, bottom };
+}
+
+/** @type {(area: Area, by: Area) => Area} */
+const widened = (area, by) => (isRoomy(area)
+  ? { left: area.left - by.left, top: area.top - by.top, right: area.right + by.right, bottom: area.bottom + by.bottom } : NOWHERE);
+
+// pageBox is the element whose overflow is the window's.
+/** @type {() => Element} */
+const pageBox = memo(() => (styleOf(document.documentElement).overflow === 'visible' && document.body) || document.documentElement);
+
+/** @type {() => Space} */
+const windowSpace = memo(() => {
+  const area = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  return { reach: area, now: area, mover: null };
+});
+
+/** @type {() => Space} */
+const pageSpace = memo(() => {
+  const { now } = windowSpace();
+  const travel = travelOf(document.scrollingElement ?? document.documentElement, styleOf(pageBox()), (overflow) => !['hidden', 'clip'].includes(overflow));
+  return { reach: widened(now, travel), now, mover: Object.values(travel).some(Boolean) ? document.documentElement : null };
+});
+
+// anchors reports whether el is what a descendant with that position is placed in.
+/** @type {(el: Element, position: string) => boolean} */
+function anchors(el, position) {
+  if (displayOf(el) === 'contents') return false;
+  if (position === 'absolute' && positionOf(el) !== 'static') return true;
+  const style = styleOf(el);
+  return [style.transform, style.translate, style.scale, style.rotate, style.perspective, style.filter, style.backdropFilter].some((value) => value !== 'none')
+    || /paint|layout|strict|content/.test(style.contain) || /transform|perspective|filter/.test(style.willChange) || style.contentVisibility === 'auto';
+}
+
+// spaceAround is where el's box can show. A positioned box escapes the
+// overflow of ancestors that do not anchor it, but not their shapes.
+/** @type {(el: Element) => Space} */
+const spaceAround = memo((el) => {
+  const parent = parentOf(el), position = positionOf(el);
+  if (!parent) return pageSpace();
+  if ((position !== 'fixed' && position !== 'absolute') || displayOf(el) === 'contents') return spaceInside(parent);
+  let shape = EVERYWHERE;
+  for (let inner = el, outer = parentOf(el); outer && !isOnTop(inner); inner = outer, outer = parentOf(outer)) {
+    if (anchors(outer, position)) return narrowed(spaceInside(outer), shape);
+    shape = common(shape, shapeOf(outer));
+  }
+  return narrowed(position === 'fixed' ? windowSpace() : pageSpace(), shape);
+});
+
+/** @type {(el: Element) => string} */
+const overflowOf = memo((el) => (el === pageBox() || el === document.documentElement
+  || /^(inline|contents|table-row.*|table-(header|footer)-group)$/.test(displayOf(el)) ? 'visible' : styleOf(el).overflow));
+/** @type {(el: Element) => Area} */
+const travelIn = (el) => travelOf(el, styleOf(el), (overflow) => overflow === 'auto' || overflow === 'scroll');
+
+// spaceInside is where el's content can show.
+/** @type {(el: Element) => Space} */
+const spaceInside = memo((el) => {
+  const space = narrowed(spaceAround(el), shapeOf(el));
+  const style = styleOf(el);
+  // Such content has no true size or place until it is scrolled to.
+  if (contentVisibilityOf(el) === 'auto' && encloses(space.reach, areaOf(el)) && !overlaps(space.now, areaOf(el))) return { ...space, reach: EVERYWHERE };
+  const contained = /paint|strict|content/.test(style.contain) && !isInline(el) && el !== document.documentElement;
+  if (el.localName === 'svg' && style.overflow !== 'visible' && !el.parentElement?.closest('svg')) return narrowed(space, areaOf(el));
+  if ((overflowOf(el) === 'visible' && !contained) || !(el instanceof HTMLElement)) return space;
+
+  const box = areaOf(el);
+  const across = (box.right - box.left) / el.offsetWidth || 0, down = (box.bottom - box.top) / el.offsetHeight || 0;
+  const left = box.left + el.clientLeft * across, top = box.top + el.clientTop * down;
+  const opening = { left, top, right: left + el.clientWidth * across, bottom: top + el.clientHeight * down };
+  if (!contained && style.overflowX === 'visible') Object.assign(opening, { left: -Infinity, right: Infinity });
+  if (!contained && style.overflowY === 'visible') Object.assign(opening, { top: -Infinity, bottom: Infinity });
+  const travel = travelIn(el);
+  return {
+    reach: widened(common(space.reach, opening),
+      { left: travel.left * across, right: travel.right * across, top: travel.top * down, bottom: travel.bottom * down }),
+    now: common(space.now, opening),
+    mover: Object.values(travel).some(Boolean) ? el : space.mover,
+  };
+});
+
+/** @type {(colour: string) => number} */
+const alphaIn = (colour) => Number(colour.match(/(?:^rgba\(.*,|\/) ([\d.e-]+)\)$/)?.[1] ?? 1);
+
+/** @type {(el: Element) => boolean} */
+function isTurnedAway(el) {
+  let matrix = new DOMMatrix(styleOf(el).transform);
+  for (let outer = parentOf(el); outer && styleOf(outer).transformStyle === 'preserve-3d'; outer = parentOf(outer)) {
+    matrix = new DOMMatrix(styleOf(outer).transform).multiply(matrix);
+  }
+  return matrix.m33 < 0;
+}
+
+// ownOpacity is how much of what el draws gets through its own effects.
+/** @type {(el: Element) => number} */
+const ownOpacity = memo((el) => {
+  if (displayOf(el) === 'contents') return 1;
+  const { opacity, filter, maskImage, backfaceVisibility } = styleOf(el);
+  if (backfaceVisibility === 'hidden' && isTurnedAway(el)) return 0;
+  if (maskImage.includes('gradient') && !maskImage.includes('url(')
+    && maskImage.match(/\b(rgba?|color|(ok)?l(ab|ch))\([^)]*\)/g)?.every((colour) => !alphaIn(colour))) return 0;
+  return Number(opacity) * (filter === 'none' ? 1 : Number(filter.match(/opacity\(([\d.e-]+)\)/)?.[1] ?? 1));
+});
+/** @type {(el: Element | null) => number} */
+const opacityOf = memo((el) => (el ? ownOpacity(el) * (isOnTop(el) ? 1 : opacityOf(parentOf(el))) : 1));
+
+const FAINTEST = 0.01;
+/** @type {(el: Element | null) => boolean} */
+const isTransparent = (el) => opacityOf(el) <= FAINTEST;
+
+// isInReach is true of a box that is neither clipped away nor parked where no scrolling leads.
+/** @type {(el: Element) => boolean} */
+const isInReach = memo((el) => {
+  if (!isShown(el)) return false;
+  const reach = common(spaceAround(el).reach, shapeOf(el));
+  if (overlaps(areaOf(el), reach)) return true;
+  return overflowOf(el) === 'visible' && childrenOf(el).some((node) => (isElement(node) ? isInReach(node) : overlaps(textArea(node), reach)));
+});
+
+// isSeen reports whether a person can see el, or the face that stands for it: a
+// native field is often hidden on purpose, under a drawing or behind its label.
+/** @type {(el: Element) => boolean} */
+const isSeen = memo((el) => {
+  if (isInReach(el) && !isTransparent(el)) return true;
+  if (!isNativeField(el)) return false;
+  if (is(el, '[type=checkbox], [type=radio], [type=file]') && labelsOf(el).some(isSeen)) return true;
+  const face = parentOf(el);
+  return !!face && isShown(el) && isSeen(face) && distanceFrom(spaceAround(el).reach, areaOf(el)) === 0;
+});
+
+// distanceFrom is how many pixels lie between two areas.
+/** @type {(a: Area, b: Area) => number} */
+const distanceFrom = (a, b) => Math.max(0, a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom);
+
+// isForReaders is true within a box that was hidden from the eye in one of the
+// ways that are meant for screen readers: shrunk to a pixel, or moved far away.
+/** @type {(el: Element | null) => boolean} */
+const isForReaders = memo((el) => {
+  if (!el || is(el, '[aria-hidden=true], [inert]')) return false;
+  const parent = parentOf(el), { left, top, right, bottom } = areaOf(el);
+  if (!parent) return false;
+  if (!['absolute', 'fixed'].includes(positionOf(el))) return isForReaders(parent);
+  const isFarAway = Math.min(parseFloat(styleOf(el).left) || 0, parseFloat(styleOf(el).top) || 0) <= -999;
+  const isSpeck = right - left < 2 && bottom - top < 2;
+  return isForReaders(parent) || ((isFarAway || isSpeck || styleOf(el).getPropertyValue('clip') !== 'auto')
+    && !isTransparent(parent) && isRoomy(spaceInside(parent).reach) && distanceFrom(spaceAround(parent).reach, areaOf(parent)) === 0
+    && !closest(parent, (a) => is(a, '[aria-hidden=true], [inert]')));
+});
