@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/humanishtest/humanish/internal/base/suggest"
+	"github.com/humanishtest/humanish/internal/base/vars"
 )
 
 // A finding is one problem or warning about a field of a lab. Its format names
@@ -190,6 +191,6 @@ func isPublic(address string) bool {
 }
 
 // isServiceKey reports whether a variable holds a key that the harness itself spends with.
-func isServiceKey(name string) bool { return name == "OPENAI_API_KEY" || name == "E2B_API_KEY" }
+func isServiceKey(name string) bool { return slices.Contains(vars.ServiceKeys(), name) }
 
 func blank(s string) bool { return strings.TrimSpace(s) == "" }

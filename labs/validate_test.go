@@ -54,6 +54,7 @@ func TestValidateRefuses(t *testing.T) {
 		"use the openai-tools mode":                   studying(labs.Terminal{}),
 		"takes a codex-exec agent":                    studying(labs.Product{Name: "tool"}),
 		"Subject.Serve.URL example.test is not on":    serving(func(s *labs.Serve) { s.URL = "http://example.test" }),
+		"the harness's own ANTHROPIC_API_KEY":         serving(func(s *labs.Serve) { s.PassEnv = []string{"ANTHROPIC_API_KEY"} }),
 		"the harness's own OPENAI_API_KEY":            serving(func(s *labs.Serve) { s.PassEnv = []string{"OPENAI_API_KEY"} }),
 		"ExternalState[0] must be one of":             serving(func(s *labs.Serve) { s.ExternalState = []string{"DB"} }),
 		`did you mean "after-ready"?`:                 serving(func(s *labs.Serve) { s.Seeds = []labs.Seed{{Name: "a", Command: "a", When: "after_ready"}} }),

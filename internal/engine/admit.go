@@ -10,6 +10,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/base/redact"
+	"github.com/humanishtest/humanish/internal/base/vars"
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/world/subject"
@@ -99,7 +100,7 @@ func (r *run) admitToRun(unsetSecrets error) error {
 // learnSecrets makes every value that must not be shown known to the redactor.
 // Its error names those that are not set.
 func (r *run) learnSecrets() (unset error) {
-	keys := []string{"OPENAI_API_KEY", "E2B_API_KEY", "ANTHROPIC_API_KEY"}
+	keys := vars.ServiceKeys()
 	if r.lab.Mail != nil {
 		keys = append(keys, r.lab.Mail.ExternalTokenEnv)
 	}
@@ -122,7 +123,7 @@ func (r *run) learnSecrets() (unset error) {
 	}
 
 	for _, cookie := range r.lab.Browser.Cookies {
-		if !strings.Contains(cookie.Value, "{{") {
+		if cookie != nil && !strings.Contains(cookie.Value, "{{") { // an invalid lab comes here too
 			r.redactor.Add("", cookie.Value)
 		}
 	}

@@ -19,6 +19,7 @@ const (
 type value struct {
 	name  string
 	forms []string // the value itself comes first
+	loose []loose
 }
 
 // formsOf lists the spellings of a secret that no decoder turns back into it.
@@ -53,6 +54,7 @@ func knownSpans(s string, known []value, placeholders bool) []span {
 		return nil
 	}
 	spans := underLayers(s, maxLayers, func(text string) (found []span) {
+		skeleton := folded{text: text}
 		for _, v := range known {
 			mask := MaskSecret
 			if placeholders && v.name != "" {
@@ -60,6 +62,12 @@ func knownSpans(s string, known []value, placeholders bool) []span {
 			}
 			for _, form := range v.forms {
 				found = appendMatches(found, text, form, mask)
+			}
+			for _, l := range v.loose {
+				if !l.whole {
+					mask = MaskSecret // typing the name would give more than this line
+				}
+				found = skeleton.appendMatches(found, l, mask)
 			}
 		}
 		return found

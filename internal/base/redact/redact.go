@@ -44,8 +44,9 @@ func New() *Redactor {
 	return r
 }
 
-// Add makes a value known from now on: as it is, and URL-, JSON-, HTML- or
-// base64-encoded. A name gives it a placeholder. A blank value is ignored, and
+// Add makes a value known from now on: as it is; URL-, JSON-, HTML- or
+// base64-encoded; and with other case, white space or punctuation.
+// A name gives it a placeholder. A blank value is ignored, and
 // so is an unnamed one under four bytes, such as the "1" of a passed variable.
 func (r *Redactor) Add(name, secret string) {
 	size := len(strings.TrimSpace(secret))
@@ -58,7 +59,7 @@ func (r *Redactor) Add(name, secret string) {
 	if slices.ContainsFunc(known, func(v value) bool { return v.name == name && v.forms[0] == secret }) {
 		return
 	}
-	known = append(slices.Clip(known), value{name: name, forms: formsOf(secret)})
+	known = append(slices.Clip(known), value{name: name, forms: formsOf(secret), loose: loosesOf(name, secret)})
 	r.known.Store(&known)
 }
 

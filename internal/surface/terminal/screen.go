@@ -62,7 +62,18 @@ func (d *display) capture(back int, redact func(string) string) (screen, error) 
 		}
 		from = to
 	}
+	seen.highlights = withoutPieces(seen.highlights, seen.text(), redact)
 	return seen, err
+}
+
+// withoutPieces drops the parts of text that hold a piece of something that
+// redact removes from the whole, but would not know by itself.
+func withoutPieces(parts []string, text string, redact func(string) string) []string {
+	if len(parts) == 0 {
+		return nil
+	}
+	left := squeeze(redact(text))
+	return slices.DeleteFunc(parts, func(part string) bool { return !strings.Contains(left, squeeze(redact(part))) })
 }
 
 // joins reports, for each row, whether something that must be redacted wraps
@@ -170,6 +181,9 @@ func (s screen) text() string { return strings.TrimRight(strings.Join(s.lines, "
 func (s screen) redacted(redact func(string) string) screen {
 	together := func(lines []string) []string {
 		return squeezeAll(strings.Split(redact(strings.Join(lines, "\n")), "\n"))
+	}
+	if len(withoutPieces([]string{s.cursorLine}, s.text(), redact)) == 0 {
+		s.cursorLine = wildcard
 	}
 	s.lines, s.highlights, s.cursorLine = together(s.lines), together(s.highlights), squeeze(redact(s.cursorLine))
 	return s

@@ -15,6 +15,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/base/proc"
 	"github.com/humanishtest/humanish/internal/base/redact"
+	"github.com/humanishtest/humanish/internal/base/vars"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/world/sandbox"
 	"github.com/humanishtest/humanish/internal/world/subject"
@@ -130,7 +131,7 @@ func (s *Source) prepare(ctx context.Context) (err error) {
 
 // refuseKeys keeps the harness's own keys out, under whatever name.
 func refuseKeys(environments ...map[string]string) error {
-	for _, keyName := range []string{"OPENAI_API_KEY", "E2B_API_KEY"} {
+	for _, keyName := range vars.ServiceKeys() {
 		key := strings.TrimSpace(os.Getenv(keyName))
 		for _, env := range environments {
 			for name, value := range env {
