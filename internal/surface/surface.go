@@ -57,3 +57,9 @@ func Refuse(format string, args ...any) error {
 func Cannot(format string, args ...any) error {
 	return &labs.ActionError{Reason: fmt.Sprintf(format, args...), Blame: labs.BlameHarness}
 }
+
+// Flusher is a surface that has things to report as its session ends, while the
+// evidence still takes them.
+type Flusher interface {
+	Flush()
+}

@@ -6,4 +6,4 @@ import "os/exec"
 
 func dieWithThread(*exec.Cmd) {}
 
-func hasLiveMember(int) bool { return true }
+func members(int) (pids []int, known bool) { return nil, false }

@@ -34,7 +34,8 @@ func NewGuard(remove ...string) (*Guard, error) {
 	return g, nil
 }
 
-// Watch puts the group that pid leads under the guard.
+// Watch puts the group that pid leads under the guard and, if pid leads a
+// session, the other groups of that.
 func (g *Guard) Watch(pid int) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -100,7 +101,7 @@ func (g *Guard) terminate() {
 // parent when its grandchildren end, so it polls.
 func (g *Guard) await(limit time.Duration) bool {
 	deadline := time.Now().Add(limit)
-	for pause := time.Millisecond; !g.gone(); pause = min(2*pause, 50*time.Millisecond) {
+	for pause := time.Millisecond; !g.Gone(); pause = min(2*pause, 50*time.Millisecond) {
 		if time.Now().After(deadline) {
 			return false
 		}
@@ -109,7 +110,8 @@ func (g *Guard) await(limit time.Duration) bool {
 	return true
 }
 
-func (g *Guard) gone() bool {
+// Gone reports whether all that was watched has ended.
+func (g *Guard) Gone() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.pid != 0 && !g.watchdog.alive(g.pid) {

@@ -57,6 +57,9 @@ func (s *session) approval(check labs.SafetyCheck, allowed bool) {
 }
 
 func (s *session) close() {
+	if flusher, ok := s.Executor.(surface.Flusher); ok {
+		flusher.Flush()
+	}
 	s.Log.End(bundle.Ending{
 		Reason: s.out.Reason, Cause: s.out.Cause, Detail: s.out.Detail, Outcome: s.out.Declared,
 		StopWhen: s.out.StopWhen, Tasks: s.out.Tasks,

@@ -97,7 +97,7 @@ type Session struct {
 	pending   map[activity]time.Time
 	begun     int // counts activities
 	requests  map[network.RequestID]request
-	saving    map[string]string // the name of each download, by its id
+	saving    map[string]*download // by id
 	dialog    *dialog
 	interrupt context.CancelCauseFunc // ends the call in progress
 	chooser   *chooser
@@ -141,7 +141,7 @@ func newSession(opts Options) (*Session, error) {
 	s := &Session{
 		opts: opts, origins: origins, files: map[string]string{},
 		changed: make(chan struct{}), worlds: map[cdp.FrameID]world{}, pending: map[activity]time.Time{},
-		requests: map[network.RequestID]request{}, saving: map[string]string{}, reported: map[labs.PageEventKind]int{},
+		requests: map[network.RequestID]request{}, saving: map[string]*download{}, reported: map[labs.PageEventKind]int{},
 	}
 	s.entry, _ = url.Parse(opts.URL) // Declare has parsed it
 	for _, file := range opts.Settings.Files {

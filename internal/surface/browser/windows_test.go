@@ -194,4 +194,22 @@ var _ = inBoth("Files", func() {
 		Expect(v.notices()).To(And(ContainSubstring(`"orders.csv" was downloaded`), ContainSubstring(`"cut.csv" failed`)))
 		Expect(v.text()).To(Equal("Whole Cut Tab"))
 	})
+
+	It("are not downloaded past a limit, and one that never ends is noticed", func() {
+		stalling := func(name string, length int) func(http.ResponseWriter, *http.Request) {
+			return func(w http.ResponseWriter, r *http.Request) {
+				w.Header().Set("Content-Disposition", "attachment; filename="+name)
+				w.Header().Set("Content-Type", "application/zip")
+				w.Header().Set("Content-Length", fmt.Sprint(length))
+				_, _ = w.Write(make([]byte, 64<<10))
+				w.(http.Flusher).Flush()
+				<-r.Context().Done()
+			}
+		}
+		v := openSite(site{"/": `<a href=/slow>Slow</a> <a href=/huge>Huge</a>`, "/slow": stalling("slow.zip", 1<<20), "/huge": stalling("huge.zip", 1<<30)})
+		v.do(follow("Slow"), follow("Huge"))
+		Eventually(v.events).Should(ContainElement(`download: "huge.zip" was cancelled by the harness, which saves at most 256 MiB at a time`))
+		v.Flush()
+		Expect(v.events()).To(ContainElement(HavePrefix(`download: "slow.zip" had not finished when the session ended`)))
+	})
 })

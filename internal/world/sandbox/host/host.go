@@ -29,7 +29,12 @@ type backend struct{}
 func (backend) Provider() string { return Provider }
 
 func (backend) Reclaim(ctx context.Context, id, mark string) (bool, error) {
-	return scratch.Reclaim(ctx, id, mark)
+	found, err := scratch.Reclaim(ctx, id, mark)
+	if err != nil {
+		return found, err
+	}
+	strayed, err := endStrays(ctx, id)
+	return found || strayed, err
 }
 
 func (backend) Create(ctx context.Context, spec sandbox.Spec) (sandbox.Box, error) {
@@ -69,15 +74,16 @@ func (b *box) ID() string                               { return b.dir.ID }
 func (b *box) Offline(context.Context) error            { return nil }
 func (b *box) Snapshot(context.Context) (string, error) { return "", errors.ErrUnsupported }
 
-// watch guards a process group until it is empty or the box ends. It lets go of
-// an empty group soon, because the system may give its id to another.
+// watch guards a program's session until it is empty or the box ends. It lets go
+// of an empty one soon, because the system may give its id to another.
 func (b *box) watch(pid int) error {
 	guard, err := proc.NewGuard()
 	if err != nil {
 		return err
 	}
+	err = guard.Watch(pid)
 	b.groups.Go(func() {
-		for ended := false; !ended && groupExists(pid); {
+		for ended := false; !ended && (groupExists(pid) || !guard.Gone()); {
 			select {
 			case <-b.served:
 				ended = true
@@ -89,22 +95,23 @@ func (b *box) watch(pid int) error {
 		defer b.mu.Unlock()
 		b.errs = append(b.errs, err)
 	})
-	return guard.Watch(pid)
+	return err
 }
 
-func (b *box) stop() error {
+func (b *box) stop(ctx context.Context) error {
 	b.Disconnect()
 	<-b.served
 	b.groups.Wait()
+	_, err := endStrays(ctx, b.dir.ID)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return errors.Join(b.errs...)
+	return errors.Join(errors.Join(b.errs...), err)
 }
 
-func (b *box) Release(context.Context) error { return errors.Join(b.stop(), b.dir.Remove()) }
+func (b *box) Release(ctx context.Context) error { return errors.Join(b.stop(ctx), b.dir.Remove()) }
 
-func (b *box) Keep(context.Context) (string, error) {
-	stopErr := b.stop()
+func (b *box) Keep(ctx context.Context) (string, error) {
+	stopErr := b.stop(ctx)
 	_, err := b.dir.Keep()
 	return "cd " + b.dir.Word("work"), errors.Join(stopErr, err)
 }
