@@ -49,7 +49,7 @@ func describe(lab labs.Lab, kind string, body func(*labs.Result), decorators []a
 	outer := func() {
 		inner := []any{here, ginkgo.Ordered, func() {
 			if invalid := declare(lab, kind).invalid; invalid != nil {
-				ginkgo.It("is valid", here, func() { failAt(here, invalid.Error()) })
+				ginkgo.It("is valid", here, func() { failAt(here, refuse(ginkgo.GinkgoT(), lab, invalid).Error()) })
 				return
 			}
 			specs(lab, kind, body, here)

@@ -29,7 +29,7 @@ func start(ctx context.Context, t T, lab labs.Lab, mode labs.Mode, armed bool) *
 	ctx, release := beforeTestTimeout(ctx)
 	h := &Handle{t: t, watch: watchSignals(stop), detach: func() {}}
 	activeRuns.RLock()
-	h.run = engine.Start(ctx, lab, engine.Options{Mode: mode, Armed: armed})
+	h.run = engine.Start(ctx, lab, engine.Options{Mode: mode, Armed: armed, Origin: originOf(t, lab)})
 	go func() {
 		defer activeRuns.RUnlock()
 		_, _ = h.run.Wait()

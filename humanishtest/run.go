@@ -48,7 +48,7 @@ func Start(ctx context.Context, t T, lab labs.Lab) *Handle {
 		_, err = engine.Check(lab, proj)
 	}
 	if err != nil {
-		t.Fatalf("%v", err)
+		t.Fatalf("%v", refuse(t, lab, err))
 	}
 	why := "label a Ginkgo spec \"live\" and run " + goLive
 	spec, choice := ginkgo.CurrentSpecReport(), engine.Choose(lab, "")

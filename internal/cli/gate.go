@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/humanishtest/humanish/internal/base/suggest"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/report/gate"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -27,9 +28,10 @@ func (a *app) gateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "gate --min-grade GRADE",
 		Short: "Pass or fail a project's runs, for CI",
-		Long: `Verify the newest run of each lab, from tests and from this command alike, and
-judge it. The exit status is 2 if a run falls short or there is none to judge.
-Dry runs are listed but not counted. In CI, start from a fresh HUMANISH_DIR.
+		Long: `Verify the newest run of each test and lab file, and judge it. The exit status is
+2 if a run falls short, is of another commit, a lab was refused, or there is
+nothing to judge. Dry runs are listed but not counted. In CI, start from a fresh
+HUMANISH_DIR; runs that several jobs copy into one are all judged.
 
 A Markdown summary is added to the file that GITHUB_STEP_SUMMARY names.`,
 		Example: `  humanish gate --min-grade local_only --require-goal
@@ -52,7 +54,8 @@ A Markdown summary is added to the file that GITHUB_STEP_SUMMARY names.`,
 	flags.Var((*share)(&f.Rate.Confidence), "confidence", "judge the rate's Wilson lower bound at this `level`, such as 95%")
 	flags.BoolVar(&f.Rate.PerPersona, "per-persona", false, "require the rate of each persona too")
 	flags.BoolVar(&f.AllowDryRun, "allow-dry-run", false, "count dry runs, by their grade alone")
-	flags.BoolVar(&f.All, "all", false, "judge every run, not only each lab's newest")
+	flags.BoolVar(&f.AllowOtherCommit, "allow-other-commit", false, "only warn of a run of another commit than the checkout's")
+	flags.BoolVar(&f.All, "all", false, "judge every run, also those that a later one replaced")
 	flags.StringVar(&f.Run, "run", "", "judge only the run with this `id`, or latest")
 	flags.StringSliceVar(&f.Labs, "lab", nil, "judge only the labs with these `ids`, each of which must have a run")
 	flags.StringVar(&f.summary, "summary", "", "add the Markdown summary to this `file` instead")
@@ -112,6 +115,7 @@ func (a *app) gate(f gateFlags) error {
 	if err != nil {
 		return err
 	}
+	f.Commit = bundle.Head(p.Root)
 	report, err := gate.Judge(p.Runs(), f.Selection, f.Rule)
 	if err != nil {
 		return err

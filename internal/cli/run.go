@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -90,13 +91,27 @@ func (a *app) runLab(ctx context.Context, arg string, f runFlags) error {
 	if err := f.check(); err != nil {
 		return err
 	}
-	p, lab, err := a.openLab(arg)
+	p, err := a.project()
+	var path string
+	if err == nil {
+		path, err = a.findLab(p, arg)
+	}
 	if err != nil {
 		return a.reportRun(&labs.Result{}, err)
 	}
-	opts := engine.Options{Dir: a.dir, Armed: f.live, RunID: cmp.Or(f.runID, bundle.NewRunID(lab.ID))}
+	opts := engine.Options{Dir: a.dir, Armed: f.live, Origin: originOf(p, path)}
+	if f.dryRun {
+		opts.Mode = labs.ModeDryRun
+	}
+	lab, err := loadLab(p, path)
+	if err != nil {
+		return a.reportRun(&labs.Result{}, engine.Refuse(lab, opts, err))
+	}
+	opts.RunID = cmp.Or(f.runID, bundle.NewRunID(lab.ID))
 	var note string
-	if opts.Mode, note, err = f.mode(lab); err == nil && f.rerunFrom != "" {
+	if opts.Mode, note, err = f.mode(lab); err != nil {
+		err = engine.Refuse(lab, opts, err)
+	} else if f.rerunFrom != "" {
 		opts.Rerun, err = rerunOf(p, lab, f.rerunFrom, f.lanes)
 	}
 	if err != nil {
@@ -120,6 +135,16 @@ func (a *app) runLab(ctx context.Context, arg string, f runFlags) error {
 		defer fmt.Fprintln(a.stdout, "\n"+note)
 	}
 	return a.reportRun(result, err)
+}
+
+// originOf names a lab's file the same way from any working directory.
+func originOf(p project.Project, path string) bundle.Origin {
+	path, _ = filepath.Abs(path)
+	name, err := filepath.Rel(p.Root, path)
+	if err != nil || !filepath.IsLocal(name) {
+		name = filepath.Base(path)
+	}
+	return bundle.Origin{Spec: filepath.ToSlash(name)}
 }
 
 // mode returns how a lab is run and, if that is less than live, how to get more.

@@ -29,6 +29,8 @@ type Options struct {
 	RunID string
 	// Rerun limits the run to the sessions that it selects from an earlier one.
 	Rerun *bundle.Rerun
+	// Origin says what asks for the run, for the gate.
+	Origin bundle.Origin
 	// Bounds shorten the limits on single calls.
 	Bounds loop.Bounds
 	// Debug takes what Inspect and Pause steps print. The default is standard error.

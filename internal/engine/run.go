@@ -62,10 +62,10 @@ func newRun(lab labs.Lab, opts Options) *run {
 
 func (r *run) execute(ctx context.Context, created func(dir string)) (*labs.Result, error) {
 	if err := r.admit(); err != nil {
-		return nil, r.redactor.Error(err)
+		return nil, r.refuse(err)
 	}
 	if err := r.createBundle(); err != nil {
-		return nil, r.redactor.Error(fmt.Errorf("lab %s: %w", r.lab.ID, err))
+		return nil, r.refuse(fmt.Errorf("lab %s: %w", r.lab.ID, err))
 	}
 	defer r.bundle.Close()
 	created(r.bundle.Dir())
@@ -82,6 +82,7 @@ func (r *run) execute(ctx context.Context, created func(dir string)) (*labs.Resu
 func (r *run) createBundle() (err error) {
 	plan := bundle.Plan{
 		Lab: r.lab, Mode: r.mode, RunID: r.opts.RunID, Warnings: r.warnings, Shared: topologyOf(r.lab), Rerun: r.opts.Rerun,
+		Origin: r.opts.Origin,
 	}
 	for _, s := range r.sessions {
 		plan.Seats = append(plan.Seats, r.describeSession(s))

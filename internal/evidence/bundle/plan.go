@@ -24,6 +24,8 @@ type Plan struct {
 	// Shared is the kind of shared world, if any.
 	Shared Topology
 	Rerun  *Rerun
+	// Origin needs no Store.
+	Origin Origin
 }
 
 // SeatOf returns what a lab declares of a participant's session. The caller
@@ -79,6 +81,7 @@ func (w *Writer) draft(id, root string, at time.Time) *Run {
 		Subject:   &Subject{Source: SourceAppURL, State: State{Provenance: StateUndeclared}},
 		Producer:  producer, Manifest: ManifestFile, Rules: judge.Current, Warnings: w.texts(plan.Warnings),
 	}
+	r.Origin = Origin{plan.Origin.Store, w.redactor.Text(plan.Origin.Spec), plan.Origin.Attempt}
 	if plan.Mode == labs.ModeReplay {
 		r.Mode, r.Replay = labs.ModeLive, true
 	}

@@ -82,6 +82,7 @@ type Run struct {
 	// The rest is ours.
 	Producer string `json:"producer,omitempty"`
 	Manifest string `json:"manifest,omitempty"`
+	Origin   Origin `json:"startedBy,omitzero"`
 	// Rules is the version that judged the sessions. Older bundles have none.
 	Rules  judge.Rules `json:"rules,omitempty"`
 	Replay bool        `json:"replay,omitempty"`

@@ -73,6 +73,9 @@ func Create(p project.Project, plan Plan, redactor *redact.Redactor) (*Writer, e
 	if err != nil {
 		return nil, err
 	}
+	if plan.Origin.Store, err = storeID(p); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot name the directory of evidence: %w", err), os.Remove(dir))
+	}
 	w := &Writer{
 		plan: plan, redactor: redactor, began: time.Now(), disk: newDisk(dir),
 		git: make(chan Git, 1), blurring: make(chan struct{}, maxBlurring), stop: make(chan struct{}),

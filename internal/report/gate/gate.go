@@ -2,13 +2,11 @@
 package gate
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
@@ -28,13 +26,10 @@ type Rule struct {
 	Rate rate.Rule
 	// AllowDryRun counts dry runs, which can meet no more than Grade.
 	AllowDryRun bool
-}
-
-// Selection says which runs are judged. The default is each lab's newest.
-type Selection struct {
-	All  bool
-	Run  string
-	Labs []string
+	// Commit is the checkout's. Without one, the runs must agree with the newest.
+	Commit string
+	// AllowOtherCommit makes a run of another commit a warning.
+	AllowOtherCommit bool
 }
 
 // Report is what came of a gate.
@@ -61,17 +56,35 @@ type Row struct {
 	Counted  bool         `json:"counted"`
 	OK       bool         `json:"ok"`
 	Reasons  []string     `json:"reasons"`
+	// Spec is the test or file that asked for the run, and Commit what it ran on.
+	Spec   string `json:"spec,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	// Refused is set, with no RunID, for a lab that never started.
+	Refused  bool     `json:"refused,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Judge verifies the selected runs among those in runs, and holds them to rule.
 func Judge(runs string, selection Selection, rule Rule) (Report, error) {
-	dirs, err := selection.dirs(runs)
+	tries, err := selection.tries(runs)
 	if err != nil {
 		return Report{}, err
 	}
 	report := Report{Schema: "humanish.gate-result.v1", Rows: []Row{}}
-	for _, dir := range dirs {
-		report.Rows = append(report.Rows, rule.judge(dir))
+	commit, whose := rule.Commit, "the checkout is at"
+	if commit == "" {
+		commit, whose = newestCommit(tries), "the newest run is of"
+	}
+	for _, t := range tries {
+		if t.refusal != nil {
+			report.Rows = append(report.Rows, refused(*t.refusal))
+			continue
+		}
+		row := rule.judge(t.dir)
+		row.Spec, row.Commit = t.origin.Spec, t.commit
+		rule.judgeCommit(&row, commit, whose)
+		row.OK = row.Counted && len(row.Reasons) == 0
+		report.Rows = append(report.Rows, row)
 	}
 	for _, lab := range selection.Labs {
 		if !slices.ContainsFunc(report.Rows, func(r Row) bool { return r.Lab == lab && r.Counted }) {
@@ -82,33 +95,24 @@ func Judge(runs string, selection Selection, rule Rule) (Report, error) {
 	return report, nil
 }
 
-// dirs always includes a bundle that cannot be read, since it may be any lab's newest.
-func (s Selection) dirs(runs string) ([]string, error) {
-	if s.Run != "" {
-		dir, err := bundle.Resolve(runs, s.Run)
-		return []string{dir}, err
+func refused(r bundle.Refusal) Row {
+	row := Row{Lab: r.Lab, Spec: r.Origin.Spec, Mode: r.Mode, Refused: true, Outcome: "refused", Counted: true}
+	row.Reasons = append([]string{"it was refused, and never ran (runs/" + r.File + ")"}, explain.Shorten(strings.Split(r.Reason, "\n"), 5)...)
+	return row
+}
+
+func (rule Rule) judgeCommit(row *Row, commit, whose string) {
+	other := fmt.Sprintf("it is a run of commit %s, but %s %s", row.Commit, whose, commit)
+	switch {
+	case !row.Counted || commit == "" || row.Grade == labs.Blocked:
+	case row.Commit == "":
+		row.Warnings = append(row.Warnings, "it names no commit, so it may not be a run of "+commit)
+	case strings.HasPrefix(commit, row.Commit) || strings.HasPrefix(row.Commit, commit):
+	case rule.AllowOtherCommit:
+		row.Warnings = append(row.Warnings, other)
+	default:
+		row.fail("%s; run it again, or pass --allow-other-commit", other)
 	}
-	dirs, err := bundle.List(runs)
-	type run struct {
-		dir, lab string
-		created  time.Time
-	}
-	var readable []run
-	var chosen []string
-	for _, dir := range dirs {
-		if b, err := bundle.Open(dir); err != nil {
-			chosen = append(chosen, dir)
-		} else if lab := b.LabID(); len(s.Labs) == 0 || slices.Contains(s.Labs, lab) {
-			readable = append(readable, run{dir, lab, b.CreatedAt})
-		}
-	}
-	slices.SortStableFunc(readable, func(a, b run) int { return cmp.Or(cmp.Compare(a.lab, b.lab), b.created.Compare(a.created)) })
-	for i, r := range readable {
-		if s.All || i == 0 || r.lab != readable[i-1].lab {
-			chosen = append(chosen, r.dir)
-		}
-	}
-	return chosen, err
 }
 
 func (rule Rule) judge(dir string) Row {
@@ -123,6 +127,7 @@ func (rule Rule) judge(dir string) Row {
 	}
 	r := review.Result(verified.Bundle, row.Grade)
 	row.Lab, row.Mode, row.Verdict, row.Outcome, row.Cost = r.LabID, r.Mode, r.Verdict, r.Summary, r.Cost
+	row.Warnings = r.Warnings
 	if rerun := verified.Bundle.Rerun; rerun != nil && verified.OK && r.Mode != labs.ModeDryRun {
 		row.RerunOf = rerun.SourceRunID
 		if err := addThoseNotRerun(r, verified.Bundle); err != nil && rule.readsOutcomes() {
@@ -137,7 +142,6 @@ func (rule Rule) judge(dir string) Row {
 	default:
 		rule.judgeOutcomes(&row, r)
 	}
-	row.OK = row.Counted && len(row.Reasons) == 0
 	return row
 }
 

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/review"
@@ -28,7 +29,10 @@ func (r Report) Table() [][]string {
 		if row.RerunOf != "" {
 			mode += ", rerun"
 		}
-		line := []string{state, row.Lab, mode, string(row.Grade), reached, row.RunID}
+		line := []string{state, explain.Line(row.Lab), mode, string(row.Grade), reached, row.RunID}
+		if row.Refused {
+			line[len(line)-1] = "refused"
+		}
 		for i := range line {
 			line[i] = cmp.Or(line[i], "-")
 		}
@@ -39,14 +43,35 @@ func (r Report) Table() [][]string {
 
 func (r Row) failed() bool { return r.Counted && !r.OK }
 
-// Details says why each run that failed did so.
+// notes returns why a run failed, and what a reader of a counted one should know.
+func (r Row) notes() (lines []string) {
+	if r.failed() {
+		lines = slices.Clone(r.Reasons)
+	}
+	for _, warning := range r.Warnings {
+		if r.Counted {
+			lines = append(lines, "warning: "+warning)
+		}
+	}
+	return lines
+}
+
+// title adds what asked for a run to its name.
+func (r Row) title(name string) string {
+	if name != "" && r.Spec != "" {
+		name += " (" + r.Spec + ")"
+	}
+	return explain.Line(cmp.Or(name, r.Spec, "a lab"))
+}
+
+// Details says why each run that failed did so, and gives the runs' warnings.
 func (r Report) Details() []string {
 	var lines []string
 	for _, row := range r.Rows {
-		if row.failed() {
-			lines = append(lines, explain.Line(cmp.Or(row.RunID, row.Lab))+":")
-			for _, reason := range row.Reasons {
-				lines = append(lines, "  "+explain.Line(reason))
+		if notes := row.notes(); len(notes) > 0 {
+			lines = append(lines, row.title(cmp.Or(row.RunID, row.Lab))+":")
+			for _, note := range notes {
+				lines = append(lines, "  "+explain.Line(note))
 			}
 			lines = append(lines, "")
 		}
@@ -68,7 +93,7 @@ func (r Report) Markdown() string {
 		} else if i > 0 {
 			row := r.Rows[i-1]
 			cost := words.Cost(row.Cost)
-			if row.Mode == labs.ModeDryRun {
+			if row.Mode == labs.ModeDryRun || row.Refused {
 				cost = "-"
 			}
 			for _, cell := range append(cells, row.Outcome, cost) {
@@ -78,9 +103,9 @@ func (r Report) Markdown() string {
 		}
 	}
 	for _, row := range r.Rows {
-		if row.failed() {
-			fmt.Fprintf(&out, "\n#### %s\n\n", review.Plain(explain.Line(cmp.Or(row.Lab, row.RunID))))
-			for _, reason := range row.Reasons {
+		if notes := row.notes(); len(notes) > 0 {
+			fmt.Fprintf(&out, "\n#### %s\n\n", review.Plain(row.title(cmp.Or(row.Lab, row.RunID))))
+			for _, reason := range notes {
 				fmt.Fprintf(&out, "- %s\n", review.Plain(explain.Line(reason)))
 			}
 		}
