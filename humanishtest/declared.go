@@ -2,6 +2,7 @@ package humanishtest
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -21,9 +22,22 @@ func callSite() location {
 	return types.NewCodeLocation(0)
 }
 
-// failAt fails the spec. The failure's own location is ours, so the message
-// ends with the line that declared the lab.
-func failAt(here location, message string) {
+// failAt fails the spec at the line that declared the lab. That line is not on
+// the stack, where ginkgo.Fail looks, and Ginkgo has no call that takes a
+// location. So its failer, which keeps the first failure, is told directly.
+func failAt(ctx ginkgo.SpecContext, here location, message string) {
+	field := reflect.ValueOf(ctx)
+	for _, name := range []string{"suite", "failer"} {
+		if field = reflect.Indirect(field); field.Kind() == reflect.Struct {
+			field = field.FieldByName(name)
+		}
+	}
+	if field.Kind() == reflect.Pointer && !field.IsNil() {
+		if failer, ok := reflect.NewAt(field.Type().Elem(), field.UnsafePointer()).Interface().(interface{ Fail(string, location) }); ok {
+			failer.Fail(message, here)
+		}
+	}
+	// This ends the spec, and words the failure for a Ginkgo that is built otherwise.
 	ginkgo.Fail(fmt.Sprintf("%s\n\nThe lab is declared at %s", message, here), 1)
 }
 

@@ -23,14 +23,14 @@ import (
 // does not verify fail by themselves. Lab.Timeout bounds the run.
 //
 // The container is labelled "humanish", the lab's id, and "free", "dry-run" or
-// "live". A paid lab with a Recording gets a second container, labelled
-// "replay", from which specs labelled "live" are left out. Decorators apply to both.
+// "live". A paid lab with a Recording, or one with Replay, gets a second container,
+// labelled "replay", from which specs labelled "live" are left out. Decorators apply to both.
 func DescribeLab(lab labs.Lab, body func(run *labs.Result), decorators ...any) bool {
 	ginkgo.GinkgoHelper()
 	switch {
 	case engine.Choose(lab, labs.ModeLive).Mode == labs.ModeDryRun:
 		return describe(lab, labelDryRun, body, decorators)
-	case !lab.Paid():
+	case !needsArming(lab):
 		return describe(lab, labelFree, body, decorators)
 	case lab.Recording != "":
 		describe(lab, labelReplay, body, withoutLive(decorators))
@@ -42,6 +42,16 @@ func DescribeLab(lab labs.Lab, body func(run *labs.Result), decorators ...any) b
 // has set --poll-progress-after.
 const slowRun = 2 * time.Minute
 
+// gracePeriod gives an interrupted run time to clean up. Ginkgo's default of 30
+// seconds is less than a hosted sandbox that is being created may take to answer.
+func gracePeriod() []any {
+	const ginkgosDefault = 30 * time.Second
+	if config, _ := ginkgo.GinkgoConfiguration(); config.GracePeriod != ginkgosDefault {
+		return nil
+	}
+	return []any{ginkgo.GracePeriod(3 * time.Minute)}
+}
+
 func describe(lab labs.Lab, kind string, body func(*labs.Result), decorators []any) bool {
 	ginkgo.GinkgoHelper()
 	here := callSite()
@@ -49,7 +59,7 @@ func describe(lab labs.Lab, kind string, body func(*labs.Result), decorators []a
 	outer := func() {
 		inner := []any{here, ginkgo.Ordered, func() {
 			if invalid := declare(lab, kind).invalid; invalid != nil {
-				ginkgo.It("is valid", here, func() { failAt(here, refuse(ginkgo.GinkgoT(), lab, invalid).Error()) })
+				ginkgo.It("is valid", here, func(ctx ginkgo.SpecContext) { failAt(ctx, here, refuse(ginkgo.GinkgoT(), lab, invalid).Error()) })
 				return
 			}
 			specs(lab, kind, body, here)
@@ -67,23 +77,24 @@ func specs(lab labs.Lab, kind string, body func(*labs.Result), here location) {
 	var started *Handle
 	setUp := []any{here, func(ctx ginkgo.SpecContext) {
 		// Ginkgo runs this again on a retry. A paid lab reuses its first result.
-		if started == nil || kind != labelLive {
-			started = start(ctx, ginkgo.GinkgoT(), lab, modeOf(kind), specIsArmed())
+		if started == nil || kind != labelLive || !lab.Paid() {
+			started = start(ctx, ginkgo.GinkgoT(), lab, engine.Options{Mode: modeOf(kind), Armed: specIsArmed(), Renewal: liveCommand(lab)})
 		}
 		result, err := started.finish()
 		if err != nil {
-			failAt(here, err.Error())
+			failAt(ctx, here, err.Error())
 		}
 		*run = *result
 	}}
+	setUp = append(setUp, gracePeriod()...)
 	if config, _ := ginkgo.GinkgoConfiguration(); config.PollProgressAfter == 0 {
 		setUp = append(setUp, ginkgo.PollProgressAfter(slowRun), ginkgo.PollProgressInterval(slowRun))
 	}
 	ginkgo.BeforeAll(setUp...)
 
 	assert := func(text string, matcher gomega.OmegaMatcher) {
-		ginkgo.It(text, here, func() {
-			gomega.NewGomega(func(message string, _ ...int) { failAt(here, message) }).Expect(run).To(matcher)
+		ginkgo.It(text, here, func(ctx ginkgo.SpecContext) {
+			gomega.NewGomega(func(message string, _ ...int) { failAt(ctx, here, message) }).Expect(run).To(matcher)
 		})
 	}
 	switch {
@@ -129,19 +140,20 @@ func withoutLive(decorators []any) []any {
 
 // The gate is a top-level node so that it comes before the user's own set-up.
 var _ = ginkgo.BeforeEach(func() {
+	suiteBegan()
 	spec := ginkgo.CurrentSpecReport()
 	declared := declarationOf(spec)
 	switch {
 	case declared == nil || declared.invalid != nil:
 	case declared.kind == labelLive && !specIsArmed():
-		ginkgo.Skip("lab " + declared.lab.ID + " can cost money; to run it: " + goLive)
+		ginkgo.Skip(whyNotRun(declared.lab, liveCommand(declared.lab)))
 	case declared.kind == labelReplay:
 		inside := slices.Concat(append(slices.Clone(spec.ContainerHierarchyLabels[len(declared.path):]), spec.LeafNodeLabels)...)
 		if slices.ContainsFunc(inside, isLive) {
 			ginkgo.Skip("this spec is labelled live, so a replay leaves it out")
 		}
 		if err := engine.Choose(declared.lab, "").Held; err != nil {
-			ginkgo.Skip(err.Error())
+			ginkgo.Skip(err.Error() + "; to record it: " + liveCommand(declared.lab))
 		}
 	}
 })

@@ -7,8 +7,9 @@
 // A free lab runs in every go test. A paid lab spends only in a spec labelled
 // "live", under a label filter that names that label:
 //
-//	ginkgo -label-filter=live
+//	go test -ginkgo.label-filter=live
 //
+// A plain test opts in to the same with [Live].
 // No key or environment variable arms spending. Otherwise a paid lab is
 // validated, previewed and skipped, and its recording is replayed.
 //

@@ -18,8 +18,6 @@ const (
 	labelDryRun = "dry-run"
 )
 
-const goLive = "ginkgo -label-filter=" + labelLive
-
 // operand matches a filter's regular expressions, value sets and labels.
 var operand = regexp.MustCompile(`/[^/]*/|\{[^}]*\}|[^&|!,()/{]+`)
 

@@ -22,14 +22,15 @@ type Handle struct {
 	reported sync.Once
 }
 
-func start(ctx context.Context, t T, lab labs.Lab, mode labs.Mode, armed bool) *Handle {
+func start(ctx context.Context, t T, lab labs.Lab, opts engine.Options) *Handle {
 	t.Helper()
 	keepOutOfTestCache(t)
 	ctx, stop := context.WithCancelCause(ctx)
-	ctx, release := beforeTestTimeout(ctx)
+	ctx, release := beforeTimeout(ctx, t)
 	h := &Handle{t: t, watch: watchSignals(stop), detach: func() {}}
 	activeRuns.RLock()
-	h.run = engine.Start(ctx, lab, engine.Options{Mode: mode, Armed: armed, Origin: originOf(t, lab)})
+	opts.Origin = originOf(t, lab)
+	h.run = engine.Start(ctx, lab, opts)
 	go func() {
 		defer activeRuns.RUnlock()
 		_, _ = h.run.Wait()

@@ -24,7 +24,7 @@ func planOf(declared []*declaration, report ginkgo.Report) string {
 	var armedCeilings, allCeilings []budget.Ceiling
 	for _, d := range declared {
 		selected, spends := d.selection(report)
-		paid := d.kind == labelLive
+		paid := d.kind == labelLive && d.lab.Paid()
 		if d.invalid != nil || !selected || !report.SuiteConfig.DryRun && (!paid || spends) {
 			continue
 		}
@@ -35,7 +35,7 @@ func planOf(declared []*declaration, report ginkgo.Report) string {
 			armedCeilings = append(armedCeilings, plan.Ceiling)
 			text += "\n  This invocation arms it: without --dry-run it spends."
 		case paid:
-			text += "\n  Skipped, since it can cost money. To run it: " + goLive
+			text += "\n  Skipped, since it can cost money. To run it: " + liveCommand(d.lab)
 		}
 		if paid {
 			allCeilings = append(allCeilings, plan.Ceiling)
@@ -56,7 +56,7 @@ func ceilings(armed, all []budget.Ceiling, proj project.Project) string {
 	lines := []string{"Suite ceiling: " + budget.Sum(all...).String()}
 	switch len(armed) {
 	case 0:
-		lines = append(lines, "This invocation arms no lab.")
+		lines = append(lines, "This invocation arms no lab. To arm them all: "+filteredCommand(labelLive))
 	case len(all):
 	default:
 		lines = append(lines, "Armed by this invocation: "+budget.Sum(armed...).String())

@@ -11,22 +11,40 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/onsi/ginkgo/v2"
+
 	"github.com/humanishtest/humanish/internal/base/project"
 )
 
 // loaded is no later than the moment at which go test started its own clock.
 var loaded = time.Now()
 
-// beforeTestTimeout ends ctx in time to clean up, since go test -timeout ends
-// the process with no cleanup and no report.
-func beforeTestTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
-	timeout, _ := testFlag("test.timeout").(time.Duration)
-	if timeout <= 0 {
+// suiteBegan is first called as the first spec begins.
+var suiteBegan = sync.OnceValue(time.Now)
+
+// beforeTimeout ends ctx in time to clean up. go test -timeout ends the process
+// with no cleanup and no report, and Ginkgo's own timeout, an hour unless it is
+// set, would not say that it is the cause.
+func beforeTimeout(ctx context.Context, t T) (context.Context, context.CancelFunc) {
+	before := func(began time.Time, timeout time.Duration) time.Time {
+		return began.Add(timeout - min(timeout/3, 45*time.Second))
+	}
+	var deadline time.Time
+	var cause error
+	if timeout, _ := testFlag("test.timeout").(time.Duration); timeout > 0 {
+		deadline = before(loaded, timeout)
+		cause = fmt.Errorf("go test -timeout %s was about to end the process; raise it, or use the ginkgo command", timeout)
+	}
+	if config, _ := ginkgo.GinkgoConfiguration(); inSpec(t) && config.Timeout > 0 {
+		if own := before(suiteBegan(), config.Timeout); cause == nil || own.Before(deadline) {
+			deadline = own
+			cause = fmt.Errorf("the suite's timeout of %s was about to end it; raise it with ginkgo --timeout, or go test -ginkgo.timeout", config.Timeout.Round(time.Second))
+		}
+	}
+	if cause == nil {
 		return ctx, func() {}
 	}
-	reserve := min(timeout/3, 45*time.Second)
-	return context.WithDeadlineCause(ctx, loaded.Add(timeout-reserve),
-		fmt.Errorf("go test -timeout %s was about to end the process; raise it, or use the ginkgo command", timeout))
+	return context.WithDeadlineCause(ctx, deadline, cause)
 }
 
 func testFlag(name string) any {

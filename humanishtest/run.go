@@ -3,6 +3,8 @@ package humanishtest
 import (
 	"context"
 	"errors"
+	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/onsi/ginkgo/v2"
@@ -34,12 +36,12 @@ func Run(ctx context.Context, t T, lab labs.Lab) *labs.Result {
 // Eventually can poll it; the polling stops when the run has ended.
 //
 // A paid lab runs only in a Ginkgo spec that is labelled "live" and selected by
-// that label, and a retry of such a spec fails rather than spends again. In a
-// spec without the label, or in a plain test, it replays its recording.
-// Otherwise the test is skipped.
+// that label, and a retry of such a spec fails rather than spends again. A plain
+// test opts in with [Live]. In a spec without the label, or in a plain test that
+// is not armed, it replays its recording. Otherwise the test is skipped.
 //
-// The run is stopped when ctx ends, on Ctrl-C, before go test's -timeout, and
-// when the test ends. A session that is stopped in those ways fails the test.
+// The run is stopped when ctx ends, on Ctrl-C, before go test's or Ginkgo's
+// timeout, and when the test ends. A session that is stopped in those ways fails the test.
 func Start(ctx context.Context, t T, lab labs.Lab) *Handle {
 	t.Helper()
 	ginkgo.GinkgoHelper()
@@ -50,24 +52,37 @@ func Start(ctx context.Context, t T, lab labs.Lab) *Handle {
 	if err != nil {
 		t.Fatalf("%v", refuse(t, lab, err))
 	}
-	why := "label a Ginkgo spec \"live\" and run " + goLive
-	spec, choice := ginkgo.CurrentSpecReport(), engine.Choose(lab, "")
-	switch wantsLive := lab.Paid() && inSpec(t) && slices.ContainsFunc(spec.Labels(), isLive); {
-	case errors.Is(choice.Held, engine.ErrDeclaredDry), !wantsLive && choice.Held == nil:
-		return start(ctx, t, lab, choice.Mode, false)
-	case wantsLive && specIsArmed():
+	var labelled, isArmed bool
+	spec, how := ginkgo.CurrentSpecReport(), liveCommand(lab)
+	switch live, optedIn := t.(liveT); {
+	case !needsArming(lab):
+	case optedIn:
+		t, isArmed = live.T, testIsArmed(lab)
+	case !inSpec(t):
+		how = "pass humanishtest.Live(t) in place of t, and run " + how
+	case slices.ContainsFunc(spec.Labels(), isLive):
+		labelled, isArmed = true, specIsArmed()
+		how = filteredCommand(labelLive) + " -ginkgo.focus=" + project.Quote(regexp.QuoteMeta(spec.FullText()))
+	default:
+		how = fmt.Sprintf(`label a Ginkgo spec "live" and %q, and run %s`, lab.ID, how)
+	}
+
+	choice := engine.Choose(lab, "")
+	switch {
+	case errors.Is(choice.Held, engine.ErrDeclaredDry), !isArmed && !labelled && choice.Held == nil:
+		return start(ctx, t, lab, engine.Options{Mode: choice.Mode, Renewal: how})
+	case isArmed:
 		// Skip would turn the first attempt's failure into a pass.
-		if spec.NumAttempts > 1 {
+		if labelled && spec.NumAttempts > 1 && lab.Paid() {
 			t.Fatalf("lab %s can cost money, so attempt %d of this spec does not run it again", lab.ID, spec.NumAttempts)
 		}
-		return start(ctx, t, lab, labs.ModeLive, true)
-	case wantsLive:
-		why = goLive
-	case errors.Is(choice.Held, recording.ErrMissing):
-		t.Skipf("%v", choice.Held)
+		return start(ctx, t, lab, engine.Options{Mode: labs.ModeLive, Armed: true, Renewal: how})
 	}
 	keepOutOfTestCache(t)
-	t.Skipf("lab %s can cost money; to run it: %s\n%s", lab.ID, why, engine.Preview(lab, labs.ModeLive, proj))
+	if !labelled && errors.Is(choice.Held, recording.ErrMissing) {
+		t.Skipf("%v; to record it: %s", choice.Held, how)
+	}
+	t.Skipf("%s\n%s", whyNotRun(lab, how), engine.Preview(lab, labs.ModeLive, proj))
 	return nil
 }
 

@@ -77,6 +77,9 @@ type Lab struct {
 	// Recording is the file to which a live run writes its journeys, and from
 	// which other runs replay them for free.
 	Recording string
+	// Replay treats a lab with a free actor, such as a local model, like a paid
+	// one: runs replay Recording, and only a live invocation asks the actor.
+	Replay bool
 	// Heal makes a live run replay Recording while its steps fit, and ask the
 	// actor only from there on.
 	Heal bool

@@ -98,6 +98,7 @@ func (c *checker) recording() {
 	l := c.lab
 	if l.Recording == "" {
 		c.refuseIf(l.Heal, "Heal", "has nothing to heal; set {Recording}")
+		c.refuseIf(l.Replay, "Replay", "has nothing to replay; set {Recording}")
 		return
 	}
 	if _, agent := l.Subject.(Product); agent {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/onsi/gomega/types"
 
+	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/report/explain"
 )
 
@@ -30,7 +31,7 @@ func LeaveNoSandbox() types.GomegaMatcher {
 		if len(left) == 0 {
 			return finding{holds: true, but: fmt.Sprintf("it released %d of %[1]d", made)}, nil
 		}
-		advice := "To end what is left: humanish reclaim --run " + explain.Line(e.run.RunID)
+		advice := "To end what is left: " + project.Command() + " reclaim --run " + explain.Line(e.run.RunID)
 		return finding{but: fmt.Sprintf("it left %d of %d", len(left), made), details: append([]string{advice}, left...)}, nil
 	}}
 }

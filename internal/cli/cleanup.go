@@ -41,7 +41,7 @@ humanish reclaim mends that.`,
 			}
 			table(w, rows...)
 			if left := c.Summary.Failed + c.Summary.Skipped; left > 0 {
-				fmt.Fprintf(w, "\n%d of %d may remain. To end them: humanish reclaim --run %s\n", left, c.Summary.Resources, c.RunID)
+				fmt.Fprintf(w, "\n%d of %d may remain. To end them: %s\n", left, c.Summary.Resources, a.command("reclaim", "--run", c.RunID))
 			}
 		})
 	}

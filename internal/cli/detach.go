@@ -42,7 +42,7 @@ func (a *app) detach(ctx context.Context, p project.Project, lab labs.Lab, opts 
 	a.warn(out.Warnings...)
 	return a.print(out, func(w io.Writer) {
 		fmt.Fprintf(w, "Started run %s.\n", out.RunID)
-		table(w, []string{"Follow it:", "humanish watch --run " + out.RunID}, []string{"End it:", "humanish stop --run " + out.RunID}, []string{"Outcome:", shortPath(log)})
+		table(w, []string{"Follow it:", a.command("watch", "--run", out.RunID)}, []string{"End it:", a.command("stop", "--run", out.RunID)}, []string{"Outcome:", shortPath(log)})
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
@@ -103,6 +104,18 @@ func (a *app) conclude(ok bool, value any, human func(w io.Writer)) error {
 		return err
 	}
 	return errFailed
+}
+
+// command returns a call of this command for the user to paste, on the same project.
+func (a *app) command(args ...string) string {
+	if a.dir != "" {
+		args = append(args, "--dir", a.dir)
+	}
+	line := project.Command()
+	for _, arg := range args {
+		line += " " + project.Quote(arg)
+	}
+	return line
 }
 
 // warn writes warnings to stderr. Under --json they belong in the result instead.

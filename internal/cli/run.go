@@ -170,6 +170,8 @@ func (f runFlags) mode(lab labs.Lab) (mode labs.Mode, note string, err error) {
 		note = "This was a dry run; to run the lab, which is free, set scenario.mode: live in it."
 	case errors.Is(choice.Held, engine.ErrPaid):
 		note = "This was a dry run, because the lab can cost money; to run it and spend, pass --live."
+	case choice.Held != nil && !lab.Paid():
+		note = "This was a dry run, because the lab is set to replay and has not been recorded; to record it, pass --live."
 	case choice.Held != nil:
 		note = "This was a dry run, because the lab can cost money and has not been recorded; to record it and spend, pass --live."
 	}

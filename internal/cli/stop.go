@@ -88,7 +88,7 @@ func (a *app) stop(ctx context.Context, id string) error {
 	return a.print(map[string]any{"ok": true, "runId": id, "stopped": running, "state": b.Phase}, func(w io.Writer) {
 		switch {
 		case b.Phase == bundle.Interrupted:
-			fmt.Fprintf(w, "Run %s was killed before it ended. To release what it left: humanish reclaim --run %[1]s\n", id)
+			fmt.Fprintf(w, "Run %s was killed before it ended. To release what it left: %s\n", id, a.command("reclaim", "--run", id))
 		case running:
 			fmt.Fprintf(w, "Stopped run %s.\n", id)
 		default:

@@ -27,6 +27,8 @@ type Options struct {
 	Armed bool
 	// RunID names the run. The default is a new id.
 	RunID string
+	// Renewal tells a user how to record the lab again. The default suits the command.
+	Renewal string
 	// Rerun limits the run to the sessions that it selects from an earlier one.
 	Rerun *bundle.Rerun
 	// Origin says what asks for the run, for the gate.

@@ -32,7 +32,7 @@ func Choose(lab labs.Lab, asked labs.Mode) Choice {
 		return Choice{labs.ModeDryRun, ErrDeclaredDry}
 	case asked != "":
 		return Choice{Mode: asked}
-	case !lab.Paid():
+	case !lab.Paid() && !lab.Replay:
 		return Choice{Mode: labs.ModeLive}
 	case lab.Recording == "":
 		return Choice{labs.ModeDryRun, ErrPaid}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/humanishtest/humanish/internal/actor"
@@ -25,8 +25,7 @@ import (
 const roleWait = time.Minute
 
 // CheckRecording reports why a lab cannot be replayed. If its recording is
-// missing or stale, the error wraps recording.ErrMissing or recording.ErrStale
-// and gives the command that makes a new one.
+// missing or stale, the error wraps recording.ErrMissing or recording.ErrStale.
 func CheckRecording(lab labs.Lab) error {
 	_, err := replayable(lab)
 	return err
@@ -41,29 +40,19 @@ func replayable(lab labs.Lab) (recording.File, error) {
 		return f, err
 	}
 	if err := f.Fits(lab); err != nil {
-		return f, fmt.Errorf("%s %w; to record it: %s", nearby(lab.Recording), err, renewal(lab))
+		return f, fmt.Errorf("%s %w", nearby(lab.Recording), err)
 	}
 	return f, nil
 }
 
-// renewal returns the command that records a lab. That for a lab declared in Go
-// is to be run in the module's root.
-func renewal(lab labs.Lab) string {
-	if file := nearby(lab.File()); file != "" {
-		if strings.ContainsAny(file, " \t&;()") {
-			file = `"` + file + `"`
-		}
-		return "humanish run " + file + " --live"
+// renewal returns the command that records the lab.
+func (r *run) renewal() string {
+	if r.opts.Renewal != "" || r.lab.File() == "" {
+		return cmp.Or(r.opts.Renewal, project.TestCommand())
 	}
-	command := "go test ."
-	if proj, err := project.Find(""); err == nil {
-		here, _ := os.Getwd()
-		if dir, err := filepath.Rel(proj.Root, here); err == nil && dir != "." {
-			command += "/" + filepath.ToSlash(dir)
-		}
-	}
-	if lab.Paid() {
-		command += fmt.Sprintf(` -ginkgo.label-filter="live && %s"`, lab.ID)
+	command := project.Command() + " run " + project.Quote(nearby(r.lab.File())) + " --live"
+	if r.opts.Dir != "" {
+		command += " --dir " + project.Quote(r.opts.Dir)
 	}
 	return command
 }
@@ -82,7 +71,9 @@ func nearby(path string) string {
 func (r *run) admitRecording() (err error) {
 	switch {
 	case r.mode == labs.ModeReplay:
-		if r.recorded, err = replayable(r.lab); err != nil {
+		if r.recorded, err = replayable(r.lab); errors.Is(err, recording.ErrMissing) || errors.Is(err, recording.ErrStale) {
+			return fmt.Errorf("%w; to record it: %s", err, r.renewal())
+		} else if err != nil {
 			return err
 		}
 		for _, s := range r.sessions {
@@ -102,7 +93,7 @@ func (r *run) admitRecording() (err error) {
 }
 
 func (r *run) noJourney(s *session) string {
-	return fmt.Sprintf("%s has no journey in %s; to record one: %s", s.ID, filepath.Base(r.lab.Recording), renewal(r.lab))
+	return fmt.Sprintf("%s has no journey in %s; to record one: %s", s.ID, filepath.Base(r.lab.Recording), r.renewal())
 }
 
 // replayOf returns the provider of a session in a replay.
@@ -113,7 +104,7 @@ func (r *run) replayOf(s *session) labs.Provider {
 			return labs.Turn{}, &actor.StepError{Reason: r.noJourney(s)}
 		})
 	}
-	opts := replay.Options{Renewal: renewal(r.lab), Script: s.driver.Describe().Script}
+	opts := replay.Options{Renewal: r.renewal(), Script: s.driver.Describe().Script}
 	if r.lab.SharedWorld != nil && concurrencyOf(r.lab) > 1 {
 		opts.Wait = roleWait
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/world/sandbox"
 	"github.com/humanishtest/humanish/internal/world/sandbox/bubblewrap"
@@ -111,7 +112,7 @@ func (r *run) settleSandboxes(ctx context.Context) {
 
 // reportKept also adds to a fault, whose message is all that a failed spec shows.
 func (r *run) reportKept(box sandbox.Resource) {
-	note := fmt.Sprintf("the sandbox of %s was kept. Enter it: %s. Remove it: humanish reclaim --run %s", box.Owner, box.Note, r.bundle.RunID())
+	note := fmt.Sprintf("the sandbox of %s was kept. Enter it: %s. Remove it: %s reclaim --run %s", box.Owner, box.Note, project.Command(), r.bundle.RunID())
 	r.bundle.Warn(note)
 	r.mu.Lock()
 	defer r.mu.Unlock()

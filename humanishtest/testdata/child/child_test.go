@@ -171,6 +171,17 @@ var cases = map[string]func(){
 			}
 		})
 	},
+	"local model": func() {
+		lab := counter("local")
+		lab.Recording, lab.Replay = recorded("").Recording, true
+		humanishtest.DescribeLab(lab, func(run *labs.Result) {
+			It("completes", func() { note("judged " + string(run.Mode)); Expect(run).To(ReachGoal()) })
+		})
+	},
+	"run recorded": func() {
+		It("isn't (yet) cheap: $1!", Label("live"), func(ctx SpecContext) { humanishtest.Run(ctx, GinkgoT(), recorded("checkout")) })
+		It("is another", Label("live"), func(ctx SpecContext) { humanishtest.Run(ctx, GinkgoT(), paid("other")) })
+	},
 	"stuck": func() { humanishtest.DescribeLab(stuck(), nil) },
 	"no browser": func() {
 		lab := counter("blind")
@@ -193,6 +204,15 @@ func TestPlain(t *testing.T) {
 	run := humanishtest.Run(t.Context(), t, lab)
 	note("judged " + string(run.Mode))
 	NewWithT(t).Expect(run).To(ReachGoal())
+}
+
+func TestOptedIn(t *testing.T) {
+	if os.Getenv("CASE") != "opted in" {
+		t.Skip("not this case")
+	}
+	lab := recorded("checkout")
+	lab.Mission += os.Getenv("MISSION")
+	note("judged " + string(humanishtest.Run(t.Context(), humanishtest.Live(t), lab).Mode))
 }
 
 func TestAfterPlain(*testing.T) {

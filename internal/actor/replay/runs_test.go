@@ -106,7 +106,7 @@ func TestAMissingOrStaleRecordingGivesTheCommand(t *testing.T) {
 	lab := wizardLab(t)
 	paid := lab
 	paid.Actor = labs.OpenAI{Mode: labs.OpenAITools}
-	const command = `go test ./internal/actor/replay -ginkgo.label-filter="live && wizard"`
+	const command = "go test github.com/humanishtest/humanish/internal/actor/replay" // a test is told its own command; see humanishtest
 	_, err := try(t, paid, labs.ModeReplay)
 	assert.ErrorIs(t, err, recording.ErrMissing)
 	assert.ErrorContains(t, err, "journeys.json has not been recorded; to record it: "+command)

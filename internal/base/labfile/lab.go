@@ -23,6 +23,7 @@ type Document struct {
 	Review      Review           `yaml:"review" doc:"What is done with a finished run."`
 	Comms       Comms            `yaml:"comms" doc:"Messages that the subject sends."`
 	Recording   string           `yaml:"recording" doc:"The file to which a live run writes its journeys, and from which other runs replay them."`
+	Replay      bool             `yaml:"replay" doc:"Makes a lab with a free actor replay its recording, as a paid one does, unless it is run live."`
 	Heal        bool             `yaml:"heal" doc:"Makes a live run replay the recording while it fits, and ask the actor from there on."`
 	Secrets     []string         `yaml:"secrets" is:"commas" doc:"Names of variables that participants may type as {{NAME}} without seeing them."`
 	Rates       map[string]Rates `yaml:"rates" doc:"Prices by model, which override the built-in table."`
