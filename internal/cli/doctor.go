@@ -49,7 +49,11 @@ func (a *app) doctor(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	checks := diagnose(ctx, p)
+	checks := diagnose(ctx, p, func(doing string) {
+		if !a.json {
+			fmt.Fprintf(a.stderr, "Trying %s...\n", doing)
+		}
+	})
 	ok := !slices.ContainsFunc(checks, func(d diagnosis) bool { return d.Required && !d.OK })
 	return a.conclude(ok, map[string]any{"ok": ok, "version": version(), "checks": checks}, func(w io.Writer) {
 		var rows [][]string
@@ -64,7 +68,7 @@ func (a *app) doctor(ctx context.Context) error {
 	})
 }
 
-func diagnose(ctx context.Context, p project.Project) []diagnosis {
+func diagnose(ctx context.Context, p project.Project, trying func(string)) []diagnosis {
 	ctx, cancel := context.WithTimeout(ctx, trialLimit)
 	defer cancel()
 	var checks []diagnosis
@@ -79,8 +83,10 @@ func diagnose(ctx context.Context, p project.Project) []diagnosis {
 	add("labs", true, words.Count(count, "valid YAML lab"), err)
 	standing, err := budget.OpenProject(p.Store).Standing()
 	add("budget", true, standing.String(), err)
+	trying("the browser")
 	path, err := engine.TryBrowser(ctx)
-	add("browser", true, path+" loads a page", err)
+	add("browser", true, path, err)
+	trying("a bubblewrap sandbox")
 	add("bubblewrap", false, "runs a sandbox", engine.TrySandbox(ctx, labs.Bubblewrap{}))
 
 	for _, program := range [][2]string{{"docker", "Docker sandboxes"}, {"git", "clones, and the commit in evidence"}} {

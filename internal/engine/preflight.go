@@ -39,7 +39,7 @@ func TrySandbox(ctx context.Context, settings labs.Sandbox) error {
 	return errors.Join(err, box.Release(context.WithoutCancel(ctx)))
 }
 
-// TryBrowser has this machine's browser load a page from loopback, and returns its path.
+// TryBrowser has this machine's browser load a page from loopback, and says which one it is.
 func TryBrowser(ctx context.Context) (string, error) {
 	path, err := browser.Find()
 	if err != nil {
@@ -55,6 +55,11 @@ func TryBrowser(ctx context.Context) (string, error) {
 
 	opened, err := browser.Open(ctx, browser.Options{URL: "http://" + listener.Addr().String(), Frames: true, Report: func(labs.PageEventKind, string) {}})
 	if err == nil {
+		program, product, passedOver := opened.Browser()
+		path = fmt.Sprintf("%s (%s) loads a page", program, product)
+		for _, why := range passedOver {
+			path += "; passed over " + why.Error()
+		}
 		_, err = opened.Observe(ctx)
 		err = errors.Join(err, opened.Close(context.WithoutCancel(ctx)))
 	}

@@ -9,10 +9,13 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
+	"github.com/humanishtest/humanish/internal/base/progress"
 	"github.com/humanishtest/humanish/internal/base/vars"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/surface/confine"
@@ -65,6 +68,7 @@ func (r *run) openWorld(ctx context.Context, w *subject.World, sessions []*sessi
 	// be registered before the world is closed.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	defer progress.After(os.Stderr, 10*time.Second, "building and starting the subject of lab "+r.lab.ID+" for "+w.ID)()
 	return r.withMail(ctx, source, w, sessions)
 }
 

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/base/redact"
+	"github.com/humanishtest/humanish/internal/base/rename"
 )
 
 // Schema names the version of the format that this package reads and writes.
@@ -211,7 +212,7 @@ func Write(path string, f File) error {
 	if err := errors.Join(err, temp.Chmod(0o644), temp.Sync(), temp.Close()); err != nil {
 		return err
 	}
-	return os.Rename(temp.Name(), path)
+	return rename.Over(temp.Name(), path)
 }
 
 // Writable reports why Write would fail for want of a place, so that a run can

@@ -14,6 +14,8 @@ import (
 	"path"
 	"path/filepath"
 	"sync"
+
+	"github.com/humanishtest/humanish/internal/base/rename"
 )
 
 // disk writes a bundle's files, and keeps their digests and the first error.
@@ -170,7 +172,7 @@ func Replace(file string, data []byte) error {
 	temp := file + "." + rand.Text()[:8] + tempSuffix
 	err := writeNew(temp, data)
 	if err == nil {
-		err = os.Rename(temp, file)
+		err = rename.Over(temp, file)
 	}
 	if err != nil {
 		_ = os.Remove(temp)

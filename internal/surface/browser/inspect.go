@@ -103,3 +103,8 @@ func (s *Session) Hold(ctx context.Context, message, button string) error {
 	}
 	return context.Cause(s.life)
 }
+
+// Browser says which program the session runs in, and why any before it was passed over.
+func (s *Session) Browser() (program, product string, passedOver []error) {
+	return s.browser.Program, s.browser.Product, s.browser.PassedOver
+}

@@ -234,7 +234,7 @@ var _ = Describe("Finding a browser", func() {
 		dir := GinkgoT().TempDir()
 		GinkgoT().Setenv("PATH", dir)
 		GinkgoT().Setenv("HUMANISH_BROWSER", "")
-		Expect(browser.Find()).Error().To(MatchError(ContainSubstring("apt-get install chromium-headless-shell")))
+		Expect(browser.Find()).Error().To(MatchError(MatchRegexp("apt-get install chromium-headless-shell|snap install chromium")))
 		for _, name := range []string{"google-chrome", "chromium-headless-shell"} {
 			path := program(dir, name, "")
 			Expect(browser.Find()).To(Equal(path))

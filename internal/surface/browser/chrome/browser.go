@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -25,6 +26,9 @@ type Browser struct {
 	Session
 	// Product is its name and version, and UserAgent what it sends by default.
 	Product, UserAgent string
+	// Program is the one that started, and PassedOver says why those before it did not.
+	Program    string
+	PassedOver []error
 	// Dir is a directory that goes when the browser does. A remote one has none.
 	Dir     string
 	process *proc.Process
@@ -33,8 +37,7 @@ type Browser struct {
 	contexts map[cdp.BrowserContextID]func(Event)
 }
 
-// Start starts or joins a browser. ctx bounds only the start.
-func Start(ctx context.Context, config Config) (*Browser, error) {
+func start(ctx context.Context, config Config) (*Browser, error) {
 	b := &Browser{contexts: map[cdp.BrowserContextID]func(Event){}}
 	transport, err := b.connect(ctx, config)
 	if err != nil {
@@ -53,6 +56,9 @@ func Start(ctx context.Context, config Config) (*Browser, error) {
 		stopped := b.Close(context.WithoutCancel(ctx))
 		return nil, errors.Join(fmt.Errorf("the browser did not start: %w%s", err, b.lastWords()), stopped)
 	}
+	if err := checkVersion(version.Product); err != nil {
+		return nil, errors.Join(err, b.Close(context.WithoutCancel(ctx)))
+	}
 	b.Product, b.UserAgent = version.Product, version.UserAgent
 	return b, nil
 }
@@ -61,7 +67,14 @@ func (b *Browser) connect(ctx context.Context, config Config) (transport chromed
 	if config.Remote != "" {
 		return dial(ctx, config.Remote)
 	}
-	if b.Dir, err = os.MkdirTemp("", "humanish-browser-"); err != nil {
+	root, err := tempRoot(config.Program)
+	if err == nil {
+		b.Dir, err = os.MkdirTemp(root, "humanish-browser-")
+	}
+	if err == nil {
+		b.Dir, err = filepath.Abs(b.Dir)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("make the browser's profile: %w", err)
 	}
 	if b.process, transport, err = config.launch(b.Dir); err != nil {

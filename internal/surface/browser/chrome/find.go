@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 )
 
 // Find returns the browser to start: HUMANISH_BROWSER, or else the headless
@@ -20,16 +21,33 @@ func Find(visible bool) (string, error) {
 		}
 		return filepath.Abs(path)
 	}
+	if found := installed(visible); len(found) > 0 {
+		return found[0], nil
+	}
+	return "", errors.New("no browser was found: " + installAdvice(visible) + ", or set HUMANISH_BROWSER to the path of Chromium, Chrome or Edge")
+}
+
+// installed returns the browsers of this machine, the preferred first and each once.
+func installed(visible bool) []string {
 	names := fullBrowsers()
 	if !visible {
 		names = slices.Concat([]string{"chromium-headless-shell", "chrome-headless-shell", "headless_shell", "headless-shell"}, names)
 	}
+	var found []string
+	seen := map[string]bool{}
 	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
+		path, err := exec.LookPath(name)
+		if real, _ := filepath.EvalSymlinks(path); err == nil && !seen[real] {
+			found, seen[real] = append(found, path), true
 		}
 	}
-	return "", errors.New("no browser was found: " + installAdvice(visible) + ", or set HUMANISH_BROWSER to the path of Chromium, Chrome or Edge")
+	return found
+}
+
+// isUbuntu is true also of the systems built on it. They have no Chromium package but a snap.
+func isUbuntu() bool {
+	release, _ := os.ReadFile("/etc/os-release")
+	return strings.Contains(string(release), "ubuntu")
 }
 
 func fullBrowsers() []string {
@@ -59,6 +77,8 @@ func installAdvice(visible bool) string {
 		return `run "brew install --cask google-chrome"`
 	case runtime.GOOS == "windows":
 		return `run "winget install Google.Chrome"`
+	case isUbuntu():
+		return `install Google Chrome's .deb, or run "sudo snap install chromium"`
 	case visible:
 		return `run "sudo apt-get install chromium"`
 	}

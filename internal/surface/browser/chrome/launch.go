@@ -34,6 +34,7 @@ func (c Config) flags(profile string) []string {
 		"--user-data-dir=" + profile, "--remote-debugging-pipe",
 		"--no-first-run", "--no-default-browser-check", "--no-startup-window", "--enable-automation",
 		"--password-store=basic", "--use-mock-keychain", "--disable-dev-shm-usage", "--mute-audio",
+		"--edge-skip-compat-layer-relaunch", // or Edge may start itself again, without our pipes
 		"--force-color-profile=srgb", "--disable-smooth-scrolling",
 
 		// Every participant's tab is in the foreground.
@@ -78,9 +79,14 @@ func (c Config) flags(profile string) []string {
 	return flags
 }
 
+var errNoScreen = errors.New("a visible browser needs a screen, but neither DISPLAY nor WAYLAND_DISPLAY is set")
+
 // environment keeps all that the browser writes in dir, and gives it no key.
 func (c Config) environment(dir string) ([]string, error) {
 	set := map[string]string{"TMPDIR": dir, "XDG_CONFIG_HOME": dir, "XDG_CACHE_HOME": dir}
+	if tooLongForSocket(dir) {
+		set["TMPDIR"] = "." // the same directory, since the browser starts in it
+	}
 	if c.Visible {
 		for _, name := range []string{"DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"} {
 			if value := os.Getenv(name); value != "" {
@@ -88,7 +94,7 @@ func (c Config) environment(dir string) ([]string, error) {
 			}
 		}
 		if runtime.GOOS == "linux" && set["DISPLAY"]+set["WAYLAND_DISPLAY"] == "" {
-			return nil, errors.New("a visible browser needs a screen, but neither DISPLAY nor WAYLAND_DISPLAY is set")
+			return nil, errNoScreen
 		}
 	}
 	return proc.Env(set), nil
@@ -114,6 +120,9 @@ func (c Config) launch(dir string) (*proc.Process, chromedp.Transport, error) {
 
 	cmd := exec.Command(c.Program, c.flags(filepath.Join(dir, "profile"))...)
 	cmd.Env = env
+	if tooLongForSocket(dir) {
+		cmd.Dir = dir
+	}
 	passPipes(cmd, commandsIn, repliesOut)
 	process, err := proc.Start(cmd, dir)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/humanishtest/humanish/internal/base/proc"
+	"github.com/humanishtest/humanish/internal/base/progress"
 	"github.com/humanishtest/humanish/internal/world/sandbox"
 	"github.com/humanishtest/humanish/internal/world/sandbox/gocache"
 	"github.com/humanishtest/humanish/internal/world/sandbox/guest"
@@ -87,7 +88,8 @@ func missing(err error) bool {
 		return false
 	}
 	text := strings.ToLower(err.Error())
-	return strings.Contains(text, "no such container") || strings.Contains(text, "no such image")
+	return strings.Contains(text, "no such container") || strings.Contains(text, "no such image") ||
+		strings.Contains(text, "image not known") // Podman
 }
 
 func (b *backend) prepare(ctx context.Context) error {
@@ -99,7 +101,9 @@ func (b *backend) prepare(ctx context.Context) error {
 	inspect := []string{"image", "inspect", "--format", "{{.Os}}/{{.Architecture}}", "--", b.image}
 	platform, err := docker(ctx, nil, inspect...)
 	if missing(err) {
-		if _, err = docker(ctx, nil, "pull", "--quiet", "--", b.image); err == nil {
+		done := progress.After(os.Stderr, 5*time.Second, "pulling the image "+b.image)
+		_, err = docker(ctx, nil, "pull", "--quiet", "--", b.image)
+		if done(); err == nil {
 			platform, err = docker(ctx, nil, inspect...)
 		}
 	}

@@ -9,10 +9,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/humanishtest/humanish/internal/base/proc"
+	"github.com/humanishtest/humanish/internal/base/progress"
 	"github.com/humanishtest/humanish/internal/world/sandbox"
 )
 
@@ -33,6 +35,7 @@ func Build(ctx context.Context, arch string) (string, error) {
 	if _, err := os.Stat(program); err == nil {
 		return program, nil
 	}
+	defer progress.After(os.Stderr, 3*time.Second, "building the helper that runs inside a sandbox, which is done once")()
 	lock := flock.New(program + ".lock")
 	if _, err := lock.TryLockContext(ctx, sandbox.PollInterval); err != nil {
 		return "", err
