@@ -9,11 +9,14 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/humanishtest/humanish/internal/report/explain"
+
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/engine"
+	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -43,13 +46,15 @@ type entry struct {
 	Observer string       `json:"observer,omitempty"`
 	Warnings []string     `json:"warnings,omitempty"`
 	Fault    bool         `json:"fault,omitempty"`
+	// Signals are those that the lab does not accept.
+	Signals []labs.Signal `json:"signals,omitempty"`
 }
 
 func entryOf(r *labs.Result, fault error) entry {
 	e := entry{
 		Lab: r.LabID, RunID: r.RunID, Mode: r.Mode, Verdict: r.Verdict, Grade: r.Grade, Summary: r.Summary,
 		Sessions: len(r.Participants), Cost: r.Cost, Dir: r.Dir, Observer: r.Observer, Warnings: r.Warnings,
-		Fault: fault != nil,
+		Fault: fault != nil, Signals: signals.Open(r.Signals),
 	}
 	if r.Analysis != nil {
 		e.Analysis = &r.Analysis.Cost
@@ -72,10 +77,19 @@ func (e entry) String() string {
 		fmt.Sprintf("evidence %s, estimated cost %s", e.Grade, spent(e)),
 		e.Observer,
 	}
+	lines = append(lines, e.signalLines("signal: ")...)
 	for _, warning := range e.Warnings {
 		lines = append(lines, "warning: "+warning)
 	}
 	return strings.Join(lines, "\n")
+}
+
+func (e entry) signalLines(prefix string) (lines []string) {
+	const most = 12
+	for _, s := range e.Signals {
+		lines = append(lines, explain.Line(prefix+s.String()))
+	}
+	return explain.Shorten(lines, most)
 }
 
 func (e entry) outcome() string {
@@ -135,6 +149,9 @@ func summaryOf(entries []entry) string {
 	var notes []string
 	for _, e := range entries {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", e.Lab, e.Mode, e.outcome(), e.Grade, e.Observer)
+		for _, line := range e.signalLines("signal: lab " + e.Lab + ": ") {
+			notes = append(notes, line+"\n")
+		}
 		for _, warning := range e.Warnings {
 			notes = append(notes, fmt.Sprintf("warning: lab %s: %s\n", e.Lab, warning))
 		}

@@ -74,3 +74,17 @@ func TestASignalCanBecomeAFeedbackDraft(t *testing.T) {
 	humanish(t, p.Root, "feedback", "list").exits(0, "signal-1: Export does nothing.")
 	humanish(t, p.Root, "feedback", "issue").exits(0, "Export does nothing.", "Measured by the harness on /cart", "buyer")
 }
+
+func TestComparePairsTwoSpecsThatShareAnID(t *testing.T) {
+	base, head := bt.Project(t), bt.Project(t)
+	write := func(p project.Project, spec string, clicks int) {
+		plan := bt.Plan("buyer")
+		plan.Origin.Spec = spec
+		bt.Write(t, p, plan, func(s *bundle.Session) { s.Effort(labs.Effort{Actions: clicks}); bt.Succeed(s) })
+	}
+	write(base, "long", 9)
+	write(base, "short", 1)
+	write(head, "renamed", 6)
+	write(head, "long", 9)
+	humanish(t, head.Root, "compare", base.Root, "--max-effort-growth", "25%").exits(2, "actions grew from 1 to 6")
+}

@@ -50,6 +50,7 @@ A Markdown summary is added to the file that GITHUB_STEP_SUMMARY names.`,
 	flags.StringVar(&f.grade, "min-grade", "", "the lowest `grade` that passes: local_only or share_ready")
 	flags.BoolVar(&f.Goal, "require-goal", false, "require every participant to complete, with every hidden criterion met")
 	flags.StringVar(&f.source, "require-source", "", "require every participant to complete by this `source`: condition_matched or participant_report")
+	flags.BoolVar(&f.NoSignals, "require-no-signals", false, "require that no browser session met a signal which its lab does not accept")
 	flags.Var((*share)(&f.Rate.Floor), "min-rate", "require this `share` of a run's sessions to reach the goal, as 0.8 or 80%")
 	flags.Var((*share)(&f.Rate.Confidence), "confidence", "judge the rate's Wilson lower bound at this `level`, such as 95%")
 	flags.BoolVar(&f.Rate.PerPersona, "per-persona", false, "require the rate of each persona too")

@@ -24,6 +24,8 @@ type Rule struct {
 	Source labs.CompletionSource
 	// Rate applies if it has a Floor.
 	Rate rate.Rule
+	// NoSignals fails a run with a signal that its lab does not accept.
+	NoSignals bool
 	// AllowDryRun counts dry runs, which can meet no more than Grade.
 	AllowDryRun bool
 	// Commit is the checkout's. Without one, the runs must agree with the newest.
@@ -53,9 +55,11 @@ type Row struct {
 	Outcome  string       `json:"outcome"`
 	Cost     labs.Cost    `json:"cost"`
 	Rate     *rate.Report `json:"rate,omitempty"`
-	Counted  bool         `json:"counted"`
-	OK       bool         `json:"ok"`
-	Reasons  []string     `json:"reasons"`
+	// Signals are those that the lab does not accept.
+	Signals []labs.Signal `json:"signals,omitempty"`
+	Counted bool          `json:"counted"`
+	OK      bool          `json:"ok"`
+	Reasons []string      `json:"reasons"`
 	// Spec is the test or file that asked for the run, and Commit what it ran on.
 	Spec   string `json:"spec,omitempty"`
 	Commit string `json:"commit,omitempty"`
@@ -130,7 +134,7 @@ func (rule Rule) judge(dir string) Row {
 	row.Warnings = r.Warnings
 	if rerun := verified.Bundle.Rerun; rerun != nil && verified.OK && r.Mode != labs.ModeDryRun {
 		row.RerunOf = rerun.SourceRunID
-		if err := addThoseNotRerun(r, verified.Bundle); err != nil && rule.readsOutcomes() {
+		if err := addThoseNotRerun(r, verified.Bundle); err != nil && (rule.readsOutcomes() || rule.NoSignals) {
 			row.fail("it reruns part of a run that cannot be judged: %v", err)
 		}
 	}
@@ -141,6 +145,7 @@ func (rule Rule) judge(dir string) Row {
 		row.Counted = rule.AllowDryRun
 	default:
 		rule.judgeOutcomes(&row, r)
+		rule.judgeSignals(&row, r)
 	}
 	return row
 }

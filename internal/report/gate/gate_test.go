@@ -44,3 +44,27 @@ func TestNothingToJudgeFails(t *testing.T) {
 	assert.NilError(t, err)
 	assert.Equal(t, report.Summary, "1 of 2 runs passed")
 }
+
+func TestSignalsFailTheGateOnlyOnRequest(t *testing.T) {
+	browse := func(s *bundle.Session) {
+		s.Geometry(bundle.Geometry{Width: 80, Height: 60, Scale: 1, Browser: "Chromium"})
+	}
+	dead := labs.Signal{Kind: labs.SignalDeadControl, Page: "/", Text: "Export does nothing."}
+	for name, c := range map[string]struct {
+		play   func(*bundle.Session)
+		reason string
+	}{
+		"none":         {func(s *bundle.Session) { browse(s); s.Measuring() }, ""},
+		"no browser":   {func(*bundle.Session) {}, ""},
+		"one":          {func(s *bundle.Session) { browse(s); s.Signal(dead) }, "dead_control on /: Export does nothing."},
+		"not measured": {browse, "not every session measured"},
+	} {
+		p := bt.Project(t)
+		bt.Write(t, p, bt.Plan("buyer"), func(s *bundle.Session) { c.play(s); bt.Succeed(s) })
+		report, err := Judge(p.Runs(), Selection{}, Rule{Grade: labs.LocalOnly, Goal: true})
+		assert.Assert(t, err == nil && report.OK, name)
+		report, err = Judge(p.Runs(), Selection{}, Rule{Grade: labs.LocalOnly, NoSignals: true})
+		details := strings.Join(report.Details(), "\n")
+		assert.Assert(t, err == nil && report.OK == (c.reason == "") && strings.Contains(details, c.reason), "%s: %s", name, details)
+	}
+}

@@ -2,10 +2,10 @@ package stats
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
@@ -45,46 +45,58 @@ func CompareProjects(baselineRuns, runs string) (Projects, error) {
 	if err != nil {
 		return p, err
 	}
-	for _, lab := range slices.Sorted(maps.Keys(now)) {
-		if was[lab] == nil {
-			p.Added = append(p.Added, lab)
+	for _, run := range now {
+		i := slices.IndexFunc(was, run.sameSpec)
+		if i < 0 { // the spec may have been renamed
+			i = slices.IndexFunc(was, func(old specRun) bool { return old.LabID == run.LabID && !slices.ContainsFunc(now, old.sameSpec) })
+		}
+		if i < 0 {
+			p.Added = append(p.Added, run.LabID)
 			continue
 		}
-		c, err := Compare(was[lab], now[lab])
+		c, err := Compare(was[i].Result, run.Result)
 		if err != nil {
 			return p, err
 		}
-		p.Labs = append(p.Labs, c)
+		p.Labs, was = append(p.Labs, c), slices.Delete(was, i, i+1)
 	}
-	for _, lab := range slices.Sorted(maps.Keys(was)) {
-		if now[lab] == nil {
-			p.Missing = append(p.Missing, lab)
-		}
+	for _, old := range was {
+		p.Missing = append(p.Missing, old.LabID)
 	}
 	return p, nil
 }
 
-func newest(runsDir string) (map[string]*labs.Result, error) {
+// specRun is a run with the test that asked for it, since two can share a lab's id.
+type specRun struct {
+	*labs.Result
+	spec string
+}
+
+func (r specRun) sameSpec(other specRun) bool { return r.LabID == other.LabID && r.spec == other.spec }
+
+func newest(runsDir string) ([]specRun, error) {
 	runs, unreadable, err := List(runsDir, Filter{})
 	if err != nil {
 		return nil, err
 	} else if len(unreadable) > 0 {
 		return nil, fmt.Errorf("the run %s in %s cannot be read, and may be any lab's newest: %s", unreadable[0].RunID, runsDir, unreadable[0].Reason)
 	}
-	results := map[string]*labs.Result{}
+	var results []specRun
 	for _, r := range runs {
-		if results[r.Lab] != nil || r.Mode == labs.ModeDryRun || r.RerunOf != "" {
+		superseded := slices.ContainsFunc(results, func(newer specRun) bool { return newer.LabID == r.Lab && newer.spec == r.spec })
+		if superseded || r.Mode == labs.ModeDryRun || r.RerunOf != "" {
 			continue
 		}
 		report := verify.Run(r.Dir)
 		if err := report.Err(); err != nil {
 			return nil, err
 		}
-		results[r.Lab] = review.Result(report.Bundle, report.Grade())
+		results = append(results, specRun{review.Result(report.Bundle, report.Grade()), r.spec})
 	}
 	if len(results) == 0 {
 		return nil, fmt.Errorf("%w: %s has no live or replayed run to compare", bundle.ErrNotFound, runsDir)
 	}
+	slices.SortStableFunc(results, func(a, b specRun) int { return strings.Compare(a.LabID, b.LabID) })
 	return results, nil
 }
 

@@ -31,6 +31,7 @@ type Run struct {
 	RerunOf    string       `json:"rerunOf,omitempty"`
 	Dir        string       `json:"path"`
 
+	spec string
 	// derived is the verdict that the judge's answers give.
 	derived labs.Verdict
 	// fresh tallies the sessions that owe nothing to a recording, and are no second try.
@@ -81,7 +82,7 @@ func gist(b *bundle.Bundle) Run {
 	r := Run{
 		RunID: filepath.Base(b.Dir), Lab: result.LabID, Mode: result.Mode, State: b.Phase, CreatedAt: b.CreatedAt, Verdict: result.Verdict,
 		Summary: result.Summary, DurationMs: result.Duration.Milliseconds(), Cost: result.Cost, Healed: b.Healed, Dir: b.Dir,
-		derived: review.Verdict(b.Run, sessions), fresh: review.Tally(fresh), reached: reached,
+		derived: review.Verdict(b.Run, sessions), fresh: review.Tally(fresh), reached: reached, spec: b.Origin.Spec,
 	}
 	if b.Rerun != nil {
 		r.RerunOf = b.Rerun.SourceRunID
