@@ -56,6 +56,15 @@ func paid(id string) labs.Lab {
 	return lab
 }
 
+// claiming says that it reached its goal, whether it did or not.
+func claiming(id string, reaches bool) labs.Lab {
+	lab := counter(id)
+	if !reaches {
+		lab.Actor = labtest.Turns(labs.Turn{Done: true, Message: "REACHED THE GOAL."})
+	}
+	return lab
+}
+
 func recorded(id string) labs.Lab {
 	lab := paid(id)
 	lab.Recording = filepath.Join(os.Getenv("HUMANISH_DIR"), "journey.json")
@@ -182,6 +191,19 @@ var cases = map[string]func(){
 		It("isn't (yet) cheap: $1!", Label("live"), func(ctx SpecContext) { humanishtest.Run(ctx, GinkgoT(), recorded("checkout")) })
 		It("is another", Label("live"), func(ctx SpecContext) { humanishtest.Run(ctx, GinkgoT(), paid("other")) })
 	},
+	"twins": func() {
+		for _, reaches := range []bool{false, true} {
+			It("has the name and the lab id of another", func(ctx SpecContext) {
+				humanishtest.Run(ctx, GinkgoT(), claiming("twin", reaches))
+			})
+		}
+		It("passes when it is retried", FlakeAttempts(2), func(ctx SpecContext) {
+			Expect(humanishtest.Run(ctx, GinkgoT(), claiming("flaky", CurrentSpecReport().NumAttempts > 1))).To(ReachGoal())
+		})
+		plan := counter("plan")
+		plan.DryRun = true
+		humanishtest.DescribeLab(plan, nil)
+	},
 	"stuck": func() { humanishtest.DescribeLab(stuck(), nil) },
 	"no browser": func() {
 		lab := counter("blind")
@@ -213,6 +235,17 @@ func TestOptedIn(t *testing.T) {
 	lab := recorded("checkout")
 	lab.Mission += os.Getenv("MISSION")
 	note("judged " + string(humanishtest.Run(t.Context(), humanishtest.Live(t), lab).Mode))
+}
+
+func TestPlainTable(t *testing.T) {
+	if os.Getenv("CASE") != "plain table" {
+		t.Skip("not this case")
+	}
+	humanishtest.Run(t.Context(), t, claiming("table", os.Getenv("MENDED") != ""))
+	humanishtest.Run(t.Context(), t, claiming("table", true))
+	if os.Getenv("MENDED") == "" {
+		humanishtest.Run(t.Context(), t, labs.Lab{ID: "not an id"})
+	}
 }
 
 func TestAfterPlain(*testing.T) {

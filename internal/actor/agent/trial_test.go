@@ -64,6 +64,12 @@ func TestAnAgentsWordIsNoEvidence(t *testing.T) {
 	assert.Check(t, got.session.Completed() && !got.session.ReachedGoal())
 }
 
+func TestAnAgentThatSaysItIsBlockedDoesNotReachTheGoal(t *testing.T) {
+	serveMock(t, reply{run: "./widget mug"}, reply{say: "BLOCKED. It asks for a licence."})
+	got := run(t, trial(t, labs.CodexExec{}))
+	assert.Check(t, got.session.Status == labs.StatusBlocked && !got.session.ReachedGoal())
+}
+
 func TestWhereTheKeyIs(t *testing.T) {
 	// The brackets keep the search from finding itself.
 	search := fmt.Sprintf(`cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline $(find ~ . /tmp -type f -size -2000k) 2>/dev/null | grep -ao '[%s]%s' | sort -u; `+

@@ -58,7 +58,7 @@ func (s *session) act(ctx context.Context, actions []labs.Action, replayed bool)
 
 // attempt performs one action of the participant's, and logs it.
 func (s *session) attempt(ctx context.Context, action labs.Action, replayed bool) (err error) {
-	s.acted = true
+	s.noteAction(action)
 	s.Log.Acting()
 	defer s.countEffort(action)()
 	defer func() { s.logAction(ctx, action, replayed, err) }()

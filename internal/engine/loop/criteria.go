@@ -75,6 +75,7 @@ func (s *session) checkStopWhen(ctx context.Context, o labs.Observation) (labs.M
 }
 
 func (s *session) matchedStopWhen(m labs.Match) *Ending {
+	s.out.StopWhen.HeldAtStart = s.out.StopWhen.HeldAtStart || s.stopsTooEarly()
 	s.Log.Matched(m.Rule)
 	return &Ending{Reason: labs.GoalSatisfied, Detail: "stopWhen matched: " + m.Rule, trigger: "stop_when"}
 }

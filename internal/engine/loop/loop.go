@@ -126,6 +126,7 @@ type session struct {
 	results  []labs.ActionResult
 	approved []labs.SafetyCheck
 	acted    bool // some action has been attempted
+	worked   bool // and more than a visit or a wait
 	dwelt    bool
 	driving  chan struct{} // full during a call to the executor
 	debrief  *bundle.Debrief

@@ -41,8 +41,22 @@ func (s *session) finishStep(ctx context.Context, end *Ending) *Ending {
 	}
 }
 
+// isCheck includes the debugging steps, which must not change a verdict.
 func isCheck(a labs.Action) bool {
-	return a.Kind == labs.ActionWaitUntil || a.Kind == labs.ActionWaitFor
+	return a.Kind == labs.ActionWaitUntil || a.Kind == labs.ActionWaitFor || a.Kind == labs.ActionInspect || a.Kind == labs.ActionPause
+}
+
+// noteAction keeps what is needed to tell whether a criterion held from the start.
+func (s *session) noteAction(a labs.Action) {
+	if a.Kind != labs.ActionScreenshot && a.Kind != labs.ActionInspect && a.Kind != actor.KindInvalid {
+		s.acted, s.worked = true, s.worked || actor.Works(a)
+	}
+}
+
+// stopsTooEarly reports whether to end now would leave a script that has work to
+// do with nothing done but its first visits and waits.
+func (s *session) stopsTooEarly() bool {
+	return slices.ContainsFunc(s.Script, actor.Works) && !s.worked && !s.dwelt
 }
 
 // outcomeHint answers a reply that has neither an action nor an outcome.

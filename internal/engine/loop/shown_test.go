@@ -53,6 +53,7 @@ func TestWhatASessionShows(t *testing.T) {
 		"StopWhen at the start":     {labs.Script(plus), count(0), nil, 0, "0/1 recorded completions, 1 showed nothing", "StopWhen held before"},
 		"every task at the start":   {labs.Script(plus), labs.Condition{}, []labs.Task{task("a", count(0))}, 1, "0/1 recorded completions, 1 showed nothing", "the task a held before"},
 		"one task at the start":     {labs.Script(plus), labs.Condition{}, []labs.Task{task("a", count(0)), task("b", count(1))}, 1, "1/1 met every hidden task", "the task a held before"},
+		"StopWhen after a visit":    {labs.Script(labs.Visit("+"), plus), count(1), nil, 1, "0/1 recorded completions, 1 showed nothing", "StopWhen held before"},
 		"a script that looks":       {labs.Script(labs.Visit("/"), labs.WaitUntil(count(0))), count(0), nil, 2, "1/1 met a recorded completion condition", ""},
 		"and finds a fault":         {labs.Script(labs.Visit("/"), never), count(0), nil, 2, "0/1 recorded completions, 1 failed a step", ""},
 		"an expectation that holds": {labs.Script(plus, labs.WaitUntil(count(1)), plus, never), count(1), nil, 2, "1/1 met a recorded completion condition", ""},
