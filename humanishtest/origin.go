@@ -25,6 +25,9 @@ var (
 // originOf names the test that runs a lab, so that the gate judges two tests
 // with one lab id apart, and only the last attempt of each.
 func originOf(t T, lab labs.Lab) bundle.Origin {
+	if live, ok := t.(liveT); ok {
+		t = live.T
+	}
 	var name string
 	attempt := processID
 	if inSpec(t) {

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,13 +29,14 @@ type loose struct {
 	breaks map[int]bool
 	// before and after are the punctuation at its ends.
 	before, after string
-	whole         bool
+	// whole is false for a line, and handle is set if the value has no white space.
+	whole, handle bool
 }
 
 func loosesOf(name, secret string) (list []loose) {
 	add := func(text string, least int, whole bool) {
 		text = strings.TrimSpace(text)
-		l := loose{skeleton: skeletonOf(text), breaks: map[int]bool{}, whole: whole}
+		l := loose{skeleton: skeletonOf(text), breaks: map[int]bool{}, whole: whole, handle: !strings.ContainsFunc(text, unicode.IsSpace)}
 		if len(l.skeleton) < least || name == "" && len(l.skeleton) < minPhrase && !strings.ContainsAny(l.skeleton, "0123456789") {
 			return
 		}
@@ -115,7 +117,8 @@ func (f *folded) appendMatches(spans []span, l loose, mask string) []span {
 			f.places = placesOf(f.text)
 		}
 		start, end := f.places[hit.start].start, f.places[hit.end-1].end
-		if isPlainWord(f.text[start:end]) || len(l.skeleton) < minBreakable && !f.standsAlone(hit, l) {
+		if shown := f.text[start:end]; isPlainWord(shown) || l.handle && isName(shown) && f.standsAlone(hit, l) ||
+			len(l.skeleton) < minBreakable && !f.standsAlone(hit, l) {
 			continue
 		}
 		if strings.HasSuffix(f.text[:start], l.before) {
@@ -148,4 +151,14 @@ func isPlainWord(s string) bool {
 	first, size := utf8.DecodeRuneInString(s)
 	return utf8.RuneCountInString(s) <= longestWord && unicode.IsLetter(first) &&
 		!strings.ContainsFunc(s[size:], func(r rune) bool { return !unicode.IsLower(r) })
+}
+
+// isName reports whether s is spelt as a person's name is. An app that is signed
+// into as "jane.doe" greets "Jane Doe" without knowing of any secret.
+func isName(s string) bool {
+	words := strings.Split(s, " ")
+	return len(words) <= 3 && !slices.ContainsFunc(words, func(word string) bool {
+		first, _ := utf8.DecodeRuneInString(word)
+		return !unicode.IsUpper(first) || !isPlainWord(word)
+	})
 }

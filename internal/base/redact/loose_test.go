@@ -32,6 +32,8 @@ func TestWhatIsTakenForASecret(t *testing.T) {
 		{"PW", "hunter", "HUNTER HEADHUNTERS", "{{PW}} HEADHUNTERS"},
 		{"PW", "password", "Password: password", "Password: {{PW}}"},
 		{"PW", "admin!", "/admin admin!", "/admin {{PW}}"},
+		{"USER", "jane.doe", "Jane Doe JANE.DOE jane_doe", "Jane Doe {{USER}} {{USER}}"},
+		{"PW", "correct horse", "Correct Horse", "{{PW}}"},
 		{"PIN", "1234", "12:34 1234", "12:34 {{PIN}}"},
 		{"", "acme-storefront", "Acme Storefront", "Acme Storefront"},
 		{"", "tok-9f8e7d6c", "TOK_9F8E7D6C", "[REDACTED_SECRET]"},
