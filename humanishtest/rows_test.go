@@ -109,7 +109,7 @@ func TestTheSummaryCountsTheAnalysis(t *testing.T) {
 		return mockmodel.Use("type", "text", "+", "say", "One more.")
 	})
 	defer model.Close()
-	c.with(model.Env()...).run(c.binary("-ginkgo.label-filter=live"), 0, "Estimated spend: $0.031 (rates as of 2026-08-18), of which $0.015 for analysis")
+	c.with(model.Env()...).run(c.binary("-ginkgo.label-filter=live"), 0, "Estimated spend: $0.019 (rates as of 2026-08-18), of which $0.003 for analysis")
 }
 
 func TestALiveFilterWithNoKeyFails(t *testing.T) {

@@ -3,7 +3,7 @@ package labs
 import "context"
 
 // Actor decides what a participant does: a [Script], a [Rule], [Custom],
-// [OpenAI], [LocalAgent] or [CodexExec].
+// [OpenAI], [Anthropic], [Chat], [LocalAgent] or [CodexExec].
 type Actor interface{ paid() bool }
 
 // Steps is the actor that [Script] returns.
@@ -38,42 +38,6 @@ type Needs struct {
 	Outline bool
 }
 
-// OpenAI is a model behind the Responses API. It reads OPENAI_API_KEY and
-// OPENAI_BASE_URL.
-type OpenAI struct {
-	// Model defaults to gpt-5.6-sol.
-	Model string
-	// Mode defaults to OpenAIComputerUse.
-	Mode OpenAIMode
-	// Frames also shows the screenshot to a model in OpenAITools mode.
-	Frames bool
-	// BaseURL points at another server, such as llama.cpp or Ollama.
-	BaseURL string
-	// Free declares that the server at BaseURL costs nothing. OPENAI_API_KEY is
-	// then neither needed nor sent.
-	Free bool
-	// ReasoningEffort is none, minimal, low, medium, high, xhigh or max.
-	ReasoningEffort string
-	MaxOutputTokens int
-	// Stateless asks the service to store nothing, and resends the history.
-	// OpenAITools mode is always stateless.
-	Stateless bool
-	// Acknowledge lists the codes of the safety checks that may be
-	// acknowledged. Any other check ends the session with BlockedApproval.
-	Acknowledge []string
-}
-
-// OpenAIMode is how a model perceives and acts.
-type OpenAIMode string
-
-// The modes of an OpenAI actor.
-const (
-	// OpenAIComputerUse looks at screenshots and acts at coordinates.
-	OpenAIComputerUse OpenAIMode = "openai-computer-use"
-	// OpenAITools reads an outline, or a terminal's screen, and calls function tools.
-	OpenAITools OpenAIMode = "openai-tools"
-)
-
 // LocalAgent lets the user's own coding agent decide each turn, with its tools
 // turned off, in an empty directory. It is paid.
 type LocalAgent struct {
@@ -101,6 +65,5 @@ type CodexExec struct {
 func (Steps) paid() bool      { return false }
 func (Rule) paid() bool       { return false }
 func (c Custom) paid() bool   { return !c.Free }
-func (o OpenAI) paid() bool   { return !o.Free }
 func (LocalAgent) paid() bool { return true }
 func (CodexExec) paid() bool  { return true }

@@ -162,7 +162,9 @@ type Analysis struct {
 	Off bool
 	// MaxCost refuses a request whose worst case is higher. The default is $3.
 	MaxCost Money
-	// Model defaults to gpt-6-astra.
+	// Model is asked at the server of the lab's first paid model. It defaults to
+	// gpt-6.1-sol, to claude-sonnet-5-5 for [Anthropic], and to the actor's own
+	// model for [Chat].
 	Model           string
 	Question        string
 	Timeout         time.Duration

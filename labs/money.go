@@ -101,4 +101,7 @@ type Rates struct {
 	AsOf time.Time
 	// ValidUntil, if set, is the last day for which they are promised.
 	ValidUntil time.Time
+	// LongInput and LongOutput, if set, are the rates above LongContextAbove.
+	// The cache's rates rise in step with the input's.
+	LongInput, LongOutput Money
 }

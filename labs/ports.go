@@ -82,6 +82,9 @@ type ActionResult struct {
 	Failure string
 	// Blame is set if the action was attempted and failed.
 	Blame Blame
+	// Control names what an action by pixel, reference or focus was done to, with
+	// its row, if the executor knows.
+	Control string
 }
 
 // Turn is a provider's decision. Done, or no actions, ends the session.
@@ -124,6 +127,19 @@ type ClosingReport struct {
 	Summary string
 	// Friction lists at most 8 difficulties, each of at most 2,000 characters.
 	Friction []string
+	// Tasks has an opinion of each task, or of the mission if there are none.
+	Tasks []TaskOpinion
+}
+
+// TaskOpinion is what a model said of a task afterwards. It is that model's
+// opinion, and no measure of what a person would find.
+type TaskOpinion struct {
+	// Task is the id of a task, or "" for the mission.
+	Task string `json:"task,omitempty"`
+	// Expected is what the participant expected to happen, in at most 2,000 characters.
+	Expected string `json:"expected"`
+	// Ease is from 1, very difficult, to 7, very easy.
+	Ease int `json:"ease"`
 }
 
 // Outcome is what a participant says of its mission.

@@ -114,6 +114,8 @@ type ParticipantResult struct {
 	// Message is the participant's last word, and Friction what it found hard.
 	Message  string   `json:"message,omitempty"`
 	Friction []string `json:"friction,omitempty"`
+	// Opinions are what a model said of each task in its closing report.
+	Opinions []TaskOpinion `json:"modelOpinions,omitempty"`
 	// Browser is the name and version of the browser that watched the
 	// participant's pages, or "" if none did.
 	Browser string `json:"browser,omitempty"`

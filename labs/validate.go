@@ -246,6 +246,11 @@ func (c *checker) rates() {
 		c.money(at+".Output", rates.Output)
 		c.money(at+".Cached", rates.Cached)
 		c.money(at+".CacheWrite", rates.CacheWrite)
+		c.money(at+".LongInput", rates.LongInput)
+		c.money(at+".LongOutput", rates.LongOutput)
+		c.refuseIf(rates.LongContextAbove == 0 && (rates.LongInput.Known() || rates.LongOutput.Known()), at+".LongContextAbove", "is missing; say above how many input tokens the long-context rates apply")
+		c.refuseIf(rates.LongInput.Known() && rates.LongInput.Micros() < rates.Input.Micros() || rates.LongOutput.Known() && rates.LongOutput.Micros() < rates.Output.Micros(),
+			at, "makes a long context cheaper than a short one, so that no request's cost could be bounded")
 		c.notNegative(at+".LongContextAbove", rates.LongContextAbove)
 		c.refuseIf(rates.AsOf.IsZero(), at+".AsOf", "is missing; every estimate states the day on which its prices were read")
 		c.refuseIf(!rates.ValidUntil.IsZero() && rates.ValidUntil.Before(rates.AsOf), at+".ValidUntil", "is before the day on which the prices were read")

@@ -141,13 +141,13 @@ func (c *checker) seat(at string, p Participant) {
 	case Custom:
 		c.refuseIf(a.Needs.Frame && (frameless || p.Limits.ScreenReader), at, "needs screenshots, which a terminal or a screen reader does not give")
 		c.refuseIf(a.Needs.Outline && l.Desktop != nil, at, "needs an outline, which a desktop does not give")
-	case OpenAI:
-		byPixels := a.Mode == "" || a.Mode == OpenAIComputerUse
-		c.refuseIf(byPixels && (frameless || p.Limits.ScreenReader), at, "looks at screenshots, which a terminal or a screen reader does not give; use the openai-tools mode")
-		c.refuseIf(a.Mode == OpenAITools && l.Desktop != nil, at, "reads an outline, which a desktop does not give; use the openai-computer-use mode")
+	case OpenAI, Anthropic, Chat:
+		m, _ := modelOf(a)
+		c.refuseIf(m.pixels && (frameless || p.Limits.ScreenReader), at, "looks at screenshots, which a terminal or a screen reader does not give; use the %s mode", m.toolsMode)
+		c.refuseIf(!m.pixels && l.Desktop != nil, at, "reads an outline, which a desktop does not give; use the %s mode", m.pixelMode)
 	}
 	switch p.Actor.(type) {
-	case OpenAI, LocalAgent, CodexExec:
+	case OpenAI, Anthropic, Chat, LocalAgent, CodexExec:
 		c.warnIf(blank(l.Mission+p.Instruction) && len(l.Tasks) == 0, "Mission", "is empty, so the model is not told what to achieve")
 	}
 }
@@ -174,6 +174,10 @@ func (c *checker) actor(at string, actor Actor) {
 		c.refuseIf(a.New == nil, at+".New", "is missing; give a function that makes each participant's provider")
 	case OpenAI:
 		c.openAI(at, a)
+	case Anthropic:
+		c.anthropic(at, a)
+	case Chat:
+		c.chat(at, a)
 	case LocalAgent:
 		c.oneOf(at+".Program", a.Program, "codex", "claude")
 		c.refuseIf(c.lab.Caps.Reserve, "Caps.Reserve", "needs a bound on each request, which a local agent does not give; remove it")
@@ -189,23 +193,6 @@ func (c *checker) actor(at string, actor Actor) {
 	default:
 		c.notAValue(at, a)
 	}
-}
-
-func reasoningEfforts() []string {
-	return []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
-}
-
-func (c *checker) openAI(at string, a OpenAI) {
-	c.oneOf(at+".Mode", string(a.Mode), string(OpenAIComputerUse), string(OpenAITools))
-	c.oneOf(at+".ReasoningEffort", a.ReasoningEffort, reasoningEfforts()...)
-	c.notNegative(at+".MaxOutputTokens", int64(a.MaxOutputTokens))
-	if a.BaseURL != "" {
-		u := c.address(at+".BaseURL", a.BaseURL, "http", "https")
-		c.refuseIf(a.Free && u != nil && strings.HasSuffix("."+strings.ToLower(u.Hostname()), ".openai.com"), at+".Free", "cannot be said of OpenAI's own service; remove it")
-	}
-	c.refuseIf(a.Free && a.BaseURL == "", at+".Free", "cannot be said of OpenAI's own service; set {Actor.BaseURL} to a server of yours, or remove it")
-	c.warnIf(a.Frames && a.Mode != OpenAITools, at+".Frames", "has no effect, because a computer-use model always sees the screenshot")
-	c.warnIf(len(a.Acknowledge) > 0 && a.Mode == OpenAITools, at+".Acknowledge", "has no effect, because only computer use raises safety checks")
 }
 
 func (c *checker) steps(at string, steps []Action) {

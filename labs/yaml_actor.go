@@ -17,7 +17,7 @@ const (
 )
 
 func actorTypes() []string {
-	return []string{scripted, string(OpenAIComputerUse), string(OpenAITools), "local-agent", "codex-exec", "custom"}
+	return []string{scripted, string(OpenAIComputerUse), string(OpenAITools), string(AnthropicTools), string(AnthropicComputerUse), chatTools, "local-agent", "codex-exec", "custom"}
 }
 
 func (b *builder) participants() {
@@ -54,6 +54,17 @@ func (b *builder) actor(seat labfile.Seat, steps Steps) Actor {
 		return OpenAI{
 			Model: model, Mode: OpenAIMode(a.Type), ReasoningEffort: cmp.Or(seat.ReasoningEffort, a.ReasoningEffort),
 			Frames: a.Frames, BaseURL: a.BaseURL, Free: a.Free, MaxOutputTokens: a.MaxOutputTokens, Stateless: a.Stateless, Acknowledge: a.Acknowledge,
+			Headers: a.Headers,
+		}
+	case string(AnthropicTools), string(AnthropicComputerUse):
+		return Anthropic{
+			Model: model, Mode: AnthropicMode(a.Type), ReasoningEffort: cmp.Or(seat.ReasoningEffort, a.ReasoningEffort),
+			Frames: a.Frames, BaseURL: a.BaseURL, Headers: a.Headers, Free: a.Free, MaxOutputTokens: a.MaxOutputTokens,
+		}
+	case chatTools:
+		return Chat{
+			Model: model, ReasoningEffort: cmp.Or(seat.ReasoningEffort, a.ReasoningEffort),
+			Frames: a.Frames, BaseURL: a.BaseURL, KeyEnv: a.KeyEnv, Headers: a.Headers, Free: a.Free, MaxOutputTokens: a.MaxOutputTokens,
 		}
 	case "local-agent":
 		return LocalAgent{Program: a.LocalAgent, Model: model}
@@ -82,13 +93,16 @@ func (b *builder) unusedActorKeys() {
 		seats = append(seats, item(b.keys["Participants"], i))
 	}
 	_, openAI := b.lab.Actor.(OpenAI)
+	_, served := modelOf(b.lab.Actor)
 	for _, seat := range seats {
-		b.unusedIf(!openAI, why, seat+".reasoningEffort")
+		b.unusedIf(!served, why, seat+".reasoningEffort")
 		b.unusedIf(b.lab.Actor == nil || a.Type == scripted, why, seat+".model")
 	}
-	for _, key := range []string{"baseUrl", "free", "frames", "stateless", "acknowledge", "maxOutputTokens"} {
-		b.unusedIf(!openAI, why, actorKey+"."+key)
+	for _, key := range []string{"baseUrl", "free", "frames", "headers", "maxOutputTokens"} {
+		b.unusedIf(!served, why, actorKey+"."+key)
 	}
+	b.unusedIf(!openAI, why, actorKey+".stateless", actorKey+".acknowledge")
+	b.unusedIf(a.Type != chatTools, why, actorKey+".keyEnv")
 	b.unusedIf(a.Type != "local-agent", why, actorKey+".localAgent")
 	b.unusedIf(a.Type != scripted, why, actorKey+".steps", "scenario.ref")
 	b.unusedIf(a.Type != "codex-exec", why, "execution.terminal", "execution.runtimeAuth", "execution.runtime", "execution.egressAllow")

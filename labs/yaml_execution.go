@@ -127,6 +127,7 @@ func (b *builder) rates() {
 		b.lab.Rates[model] = Rates{
 			Input: USD(in.Input), Output: USD(in.Output), Cached: lowerAmount(Money{}, in.Cached), CacheWrite: lowerAmount(Money{}, in.CacheWrite),
 			LongContextAbove: in.LongContextAbove, AsOf: in.AsOf, ValidUntil: in.ValidUntil,
+			LongInput: lowerAmount(Money{}, in.LongInput), LongOutput: lowerAmount(Money{}, in.LongOutput),
 		}
 	}
 }

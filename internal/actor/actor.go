@@ -5,6 +5,7 @@ package actor
 
 import (
 	"context"
+	"errors"
 
 	"github.com/humanishtest/humanish/labs"
 )
@@ -40,6 +41,26 @@ type LimitError struct {
 }
 
 func (e *LimitError) Error() string { return e.Reason }
+
+// LostError wraps the failure of a request that may have been billed, for at
+// most Worst. With that set aside, the session can go on under its caps.
+type LostError struct {
+	Err   error
+	Worst labs.Usage
+}
+
+func (e *LostError) Error() string { return e.Err.Error() }
+func (e *LostError) Unwrap() error { return e.Err }
+
+// ErrCutShort comes with the usage of a reply that a limit of the provider's own
+// choosing cut short. It is returned once for a turn, which should be asked for again.
+var ErrCutShort = errors.New("the reply reached the default limit on its length")
+
+// Explainer is a provider that knows the service's reason for an Interruption.
+type Explainer interface {
+	// Interrupted returns that of the last turn, or "".
+	Interrupted() string
+}
 
 // UnbilledError wraps the failure of a request that is known to have cost
 // nothing, because it was never sent or the service refused it outright.

@@ -49,8 +49,8 @@ type Description struct {
 	Acknowledge []string
 	// Settings are recorded in the evidence.
 	Settings *bundle.ModelSettings
-	// Analyst reaches the server that the actor pays, to which the analysis goes too.
-	Analyst func() (model.Client, error)
+	// Service is the server that the actor pays, to which the analysis goes too.
+	Service *model.Service
 }
 
 // Plain returns the driver of an actor that needs no key or program.

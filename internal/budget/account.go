@@ -135,6 +135,9 @@ func (p Price) Cost(u labs.Usage) labs.Money {
 // an estimate: all input at the dearest input rate, rounded up.
 func (p Price) Worst(u labs.Usage) labs.Money {
 	p.Input = labs.MicroUSD(max(p.Input.Micros(), p.Cached.Micros(), p.CacheWrite.Micros()))
+	if long := &p.LongContext; *long != (Tier{}) {
+		long.Input = labs.MicroUSD(max(long.Input.Micros(), long.Cached.Micros(), long.CacheWrite.Micros()))
+	}
 	var sum amount
 	sum.add(p, labs.Usage{Input: u.Input, Output: u.Output})
 	return labs.MicroUSD(divide(&sum.input, unitsPerMicro-1) + divide(&sum.output, unitsPerMicro-1))
@@ -153,8 +156,10 @@ type amount struct{ input, output big.Int }
 // add adds one request, and reports whether it paid the long-context rates.
 func (a *amount) add(p Price, u labs.Usage) (long bool) {
 	inputHalves, outputHalves := int64(2), int64(2)
-	if long = p.LongContextAbove > 0 && u.Input > p.LongContextAbove; long {
+	if long = p.LongContextAbove > 0 && u.Input > p.LongContextAbove; long && p.LongContext == (Tier{}) {
 		inputHalves, outputHalves = 4, 3
+	} else if t := p.LongContext; long {
+		p.Input, p.Cached, p.CacheWrite, p.Output = t.Input, t.Cached, t.CacheWrite, t.Output
 	}
 	charge := func(to *big.Int, tokens int64, rate labs.Money, halves int64) {
 		n := big.NewInt(tokens)

@@ -12,7 +12,7 @@ import (
 )
 
 // Meter keeps one session's account. Each request goes through Admit, or
-// AdmitClosing, and then through either Charge or Release. A nil *Stop
+// AdmitClosing, and then through one of Charge, Lose and Release. A nil *Stop
 // means that the session may go on.
 type Meter struct {
 	study     *Study
@@ -25,6 +25,7 @@ type Meter struct {
 	sum     amount
 	tokens  int64
 	unknown bool
+	aside   int64 // the worst case of the requests that were lost
 	dearest int64 // the highest cost of a request so far
 	closing bool
 	held    int64 // what a reserving cap has set aside
@@ -33,7 +34,7 @@ type Meter struct {
 }
 
 // Strict reports whether a cap depends on every request's usage being known.
-// Such a session ends when usage is missing, and resends nothing of unknown cost.
+// Such a session ends when usage is missing, unless the request can be bounded; see Lose.
 func (m *Meter) Strict() bool {
 	caps := m.study.lab.Caps
 	return !m.modelless && caps.Tokens > 0 || !m.account.Free && capsMoney(caps)
@@ -88,17 +89,22 @@ func (m *Meter) tryAdmit(worst *labs.Usage, closing bool) (stop *Stop, wait <-ch
 		if worst == nil || !plausible(*worst) {
 			return fault("", "Caps.Reserve needs a provider that can bound its next request, and this one cannot"), nil
 		}
-		for _, p := range m.account.Prices {
-			need = max(need, p.Worst(*worst).Micros())
-		}
+		need = m.atWorst(*worst)
 	}
 	if stop := m.noRoom(need, worst); stop != nil {
 		return stop, nil
 	}
-	if total := s.lab.Caps.Total; total.Known() && s.spent+s.held+need > total.Micros() {
+	if total := s.lab.Caps.Total; total.Known() && s.spent+s.aside+s.held+need > total.Micros() {
 		return nil, s.settled
 	}
 	return m.hold(need)
+}
+
+func (m *Meter) atWorst(u labs.Usage) (micros int64) {
+	for _, p := range m.account.Prices {
+		micros = max(micros, p.Worst(u).Micros())
+	}
+	return micros
 }
 
 // noRoom refuses a request that would not fit even if no other were under way.
@@ -110,8 +116,8 @@ func (m *Meter) noRoom(need int64, worst *labs.Usage) *Stop {
 		cap   labs.Money
 		spent int64
 	}{
-		{labs.CauseSpendLimit, "participant's", caps.PerParticipant, m.sum.micros()},
-		{labs.CauseStudySpendLimit, "lab's", caps.Total, m.study.spent},
+		{labs.CauseSpendLimit, "participant's", caps.PerParticipant, m.sum.micros() + m.aside},
+		{labs.CauseStudySpendLimit, "lab's", caps.Total, m.study.spent + m.study.aside},
 	} {
 		switch left := limit.cap.Micros() - limit.spent; {
 		case !limit.cap.Known():
@@ -198,6 +204,28 @@ func (m *Meter) Charge(usage *labs.Usage, model string) *Stop {
 	return m.over()
 }
 
+// Lose ends a request of unknown cost that can have used at most worst. Every
+// limit counts it at that from now on, so all of them still hold and the session
+// may go on. It returns what Check then does.
+func (m *Meter) Lose(worst labs.Usage) *Stop {
+	if !plausible(worst) {
+		return m.Charge(nil, "")
+	}
+	m.study.mu.Lock()
+	defer m.study.mu.Unlock()
+	m.account.Requests = append(m.account.Requests, Request{Unknown: true, Closing: m.closing})
+	if m.tokens += worst.Input + worst.Output; m.account.Free {
+		return m.over()
+	}
+	cost := m.atWorst(worst)
+	m.aside += cost
+	m.study.aside += cost
+	if err := m.settle(kindPresumed, cost); err != nil {
+		return fault("", "%v", err)
+	}
+	return m.over()
+}
+
 func (m *Meter) record(usage *labs.Usage, price int) (known bool) {
 	r := Request{Closing: m.closing, Price: price}
 	if usage == nil || !plausible(*usage) || m.Strict() && usage.CachedInput+usage.CacheWriteInput > usage.Input {
@@ -226,7 +254,7 @@ func (m *Meter) presumed() int64 {
 // rates of its own is priced as the declared one.
 func (m *Meter) priceOf(model string) int {
 	s, a := m.study, &m.account
-	if model == "" || m.declared == "" || a.Free || family(model) == family(m.declared) {
+	if model == "" || m.declared == "" || a.Free || answersFor(model, m.declared, cmp.Or(a.Prices...), s.lab.Rates) {
 		return 0
 	}
 	a.Model = model
@@ -287,8 +315,8 @@ func (m *Meter) over() *Stop {
 		return fault(labs.CauseUsageUnreported, "provider usage unavailable: a request's usage is unknown, so the caps cannot be enforced")
 	}
 	if !m.account.Free {
-		if limit := caps.PerParticipant; limit.Known() && spent > limit.Micros() {
-			return reached(labs.CauseSpendLimit, "the participant's estimated spend of %s crossed its cap of %s", labs.MicroUSD(spent), limit)
+		if limit := caps.PerParticipant; limit.Known() && spent+m.aside > limit.Micros() {
+			return reached(labs.CauseSpendLimit, "the participant's estimated spend of %s crossed its cap of %s", spendOf(spent, m.aside), limit)
 		}
 		if stop := m.study.overTotal(); stop != nil {
 			return stop

@@ -16,7 +16,7 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-var paying = Payer{Model: DefaultModel}
+var paying = Payer{Model: "gpt-5.6-sol"}
 
 // cent costs $0.01 at the default model's rates, and may cost $0.0125.
 func cent() *labs.Usage { return &labs.Usage{Input: 2000} }
@@ -83,7 +83,7 @@ func TestLimits(t *testing.T) {
 
 func TestFreeActorsNeverTouchTheLedger(t *testing.T) {
 	s := study(t, "nonsense", labs.Caps{Total: labs.USD(0), Reserve: true})
-	for _, a := range []Payer{Nobody(), {Model: DefaultModel, Free: true}, {Free: true}} {
+	for _, a := range []Payer{Nobody(), {Model: "gpt-5.6-sol", Free: true}, {Free: true}} {
 		m := s.Meter("a", a)
 		_, stop := spend(m, 3)
 		assert.Assert(t, stop == nil && m.Charge(nil, "") == nil)

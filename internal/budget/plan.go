@@ -34,8 +34,10 @@ func (p *Project) Check(lab labs.Lab, payers ...Payer) (warnings []string, err e
 		}
 	}
 	if lab.Paid() && !lab.Analysis.Off {
-		price, err := AnalysisPrice(lab.Analysis, lab.Rates)
-		if err != nil {
+		price, err := AnalysisPrice(AnalysisModel(lab.Analysis, payers...), lab.Rates)
+		if err != nil && lab.Analysis == (labs.Analysis{}) { // only one that is asked for stops the lab
+			warnings = append(warnings, "there will be no analysis: "+err.Error())
+		} else if err != nil {
 			return nil, err
 		}
 		if warning := price.Stale(p.now()); warning != "" && !slices.Contains(warnings, warning) {
@@ -151,12 +153,20 @@ func AnalysisLimit(a labs.Analysis) labs.Money {
 	return cmp.Or(a.MaxCost, labs.USD(defaultAnalysisUSD))
 }
 
+// AnalysisModel returns the model that analyses a run of these payers.
+func AnalysisModel(a labs.Analysis, payers ...Payer) string {
+	for _, p := range payers {
+		a.Model = cmp.Or(a.Model, p.Analyst)
+	}
+	return cmp.Or(a.Model, DefaultModel)
+}
+
 // AnalysisPrice returns the price of an analysis's model, without which its
 // limit could not be enforced.
-func AnalysisPrice(a labs.Analysis, own map[string]labs.Rates) (Price, error) {
-	price, ok := Lookup(cmp.Or(a.Model, DefaultAnalysisModel), own)
+func AnalysisPrice(model string, own map[string]labs.Rates) (Price, error) {
+	price, ok := Lookup(model, own)
 	if !ok {
-		return price, fmt.Errorf("the analysis model %q has no rates, so its limit cannot be enforced; choose another, or give its prices in Lab.Rates", a.Model)
+		return price, fmt.Errorf("the analysis model %q has no rates, so its limit cannot be enforced; choose another, or give its prices in Lab.Rates", model)
 	}
 	return price, nil
 }

@@ -28,7 +28,7 @@ func TestEachTokenIsPricedOnce(t *testing.T) {
 		{"gpt-5.6-sol", labs.Usage{Input: 100_000, CachedInput: 30_000, CacheWriteInput: 20_000, Output: 1000}, "$0.42"},
 		{" GPT-5.6 ", labs.Usage{Input: 272_000, Output: 1000}, "$1.39"},
 		{"daybreak-blue-latest", labs.Usage{Input: 272_001, Output: 1000}, "$2.76501"},
-		{"gpt-5.5-2026-04-23", labs.Usage{Input: 1_000_000, CacheWriteInput: 500_000}, "$5.00"},
+		{"gpt-5.5-2026-04-23", labs.Usage{Input: 200_000, CacheWriteInput: 100_000}, "$1.00"},
 		{"computer-use-preview", labs.Usage{Input: 1000, CachedInput: 1000, Output: 1000}, "$0.015"},
 		{"gpt-5.6-terra", labs.Usage{Input: 1000, CachedInput: 5000, CacheWriteInput: 5000}, "$0.0002"},
 		{"gpt-5.6-luna", labs.Usage{Input: 3, Output: 1}, "$0.000002"},
@@ -62,7 +62,7 @@ func TestOwnRates(t *testing.T) {
 }
 
 func TestUnknownIsNeverZero(t *testing.T) {
-	prices, known := []Price{price(t, DefaultModel)}, Request{Input: 1000}
+	prices, known := []Price{price(t, "gpt-5.6-sol")}, Request{Input: 1000}
 	for _, c := range []struct {
 		account       Account
 		total, reason string
@@ -98,7 +98,7 @@ func TestCeilings(t *testing.T) {
 		"no cap for participants + $1.00 for analysis (estimated at rates of 2026-08-18)": {
 			Actor: labs.OpenAI{}, Analysis: labs.Analysis{MaxCost: labs.USD(1)}},
 	} {
-		payers := slices.Repeat([]Payer{{Model: DefaultModel, Free: !lab.Paid()}}, len(lab.Roster()))
+		payers := slices.Repeat([]Payer{{Model: "gpt-5.6-sol", Free: !lab.Paid()}}, len(lab.Roster()))
 		assert.Equal(t, CeilingOf(lab, payers...).String(), want)
 	}
 	capped := CeilingOf(labs.Lab{Actor: labs.OpenAI{}, Caps: each}, paying)

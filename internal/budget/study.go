@@ -36,6 +36,7 @@ type Study struct {
 	mu       sync.Mutex
 	spent    int64
 	held     int64
+	aside    int64         // the worst case of the requests that were lost
 	settled  chan struct{} // closed and replaced whenever a hold ends
 	unknown  string        // a participant whose cost is unknown
 	mismatch *Stop
@@ -55,6 +56,8 @@ type Payer struct {
 	Model string
 	// Free is set if it costs a known zero, and Tokenless if it has no model at all.
 	Free, Tokenless bool
+	// Analyst is the model at its server that analyses a run, unless the lab names one.
+	Analyst string
 }
 
 // Nobody is the payer of a script, a rule or a replay.
@@ -109,9 +112,16 @@ func (s *Study) overTotal() *Stop {
 	case s.unknown != "":
 		return fault(labs.CauseUsageUnreported,
 			"provider usage unavailable: a request of %s has an unknown cost, so the lab's cap of %s cannot be enforced", s.unknown, total)
-	case s.spent > total.Micros():
+	case s.spent+s.aside > total.Micros():
 		return reached(labs.CauseStudySpendLimit,
-			"the lab's estimated spend of %s crossed its cap of %s", labs.MicroUSD(s.spent), total)
+			"the lab's estimated spend of %s crossed its cap of %s", spendOf(s.spent, s.aside), total)
 	}
 	return nil
+}
+
+func spendOf(spent, aside int64) string {
+	if aside == 0 {
+		return labs.MicroUSD(spent).String()
+	}
+	return fmt.Sprintf("%s, with %s set aside for failed requests that may have been billed,", labs.MicroUSD(spent), labs.MicroUSD(aside))
 }

@@ -47,7 +47,7 @@ It sends one paid request, with the run's text and frames, and only with --live 
 	run, flags := runFlag(cmd), cmd.Flags()
 	live := flags.Bool("live", false, "send the request, and spend money")
 	maxCost := flags.Float64("max-cost", 3, "send the request if its worst case is within so many `dollars`")
-	flags.StringVar(&options.Model, "model", budget.DefaultAnalysisModel, "the model that reads the run")
+	flags.StringVar(&options.Model, "model", budget.DefaultModel, "the model that reads the run")
 	flags.StringVar(&options.Question, "question", "", "something to find out")
 	flags.IntVar(&options.MaxOutputTokens, "max-output-tokens", 0, "limit the reply (default 32768, or 16384 if that is too dear)")
 	flags.DurationVar(&options.Timeout, "timeout", 0, "limit the wait for the reply (default 10m)")

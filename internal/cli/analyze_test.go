@@ -33,13 +33,13 @@ func TestAnalyze(t *testing.T) {
 
 	humanish(t, dir, "analyze").exits(0, "Nothing was sent.", "the limit is $3.00. Add --live")
 	humanish(t, dir, "analyze", "--max-cost", "0").exits(1, "humanish: --max-cost must be above $0 and at most $1000\n")
-	humanish(t, dir, "analyze", "--max-cost", "0.10", "--json").exits(2, "analysis_budget_exceeded")
+	humanish(t, dir, "analyze", "--max-cost", "0.02", "--json").exits(2, "analysis_budget_exceeded")
 	humanish(t, dir, "analyze", "--live", "--model", "unheard-of").exits(2, "has no rates")
 	humanish(t, dir, "analyze", "--live", "--question", "Is "+mockmodel.Key+" valid?").exits(2, "looks like a secret")
 	assert.Equal(t, server.Count(), 0)
 
 	humanish(t, dir, "analyze", "--max-cost", "2").exits(0,
-		"complete (gpt-6-astra, an estimated $0.015 at the rates of 2026-09-03)", "hard to find. [2J",
+		"complete (gpt-6.1-sol, an estimated $0.003 at the rates of 2026-12-27)", "hard to find. [2J",
 		"F1  friction  The button is hard to find (lane-01)")
 	humanish(t, dir, "analyze", "--live").exits(0, "--rerun asks again", "F1")
 	assert.Equal(t, server.Count(), 1)

@@ -96,7 +96,7 @@ func diagnose(ctx context.Context, p project.Project, trying func(string)) []dia
 		}
 		add(program[0], false, path, err)
 	}
-	for _, key := range [][2]string{{"OPENAI_API_KEY", "live runs of OpenAI's models"}, {"E2B_API_KEY", "E2B sandboxes"}} {
+	for _, key := range [][2]string{{"OPENAI_API_KEY", "live runs of OpenAI's models"}, {"ANTHROPIC_API_KEY", "live runs of Claude"}, {"E2B_API_KEY", "E2B sandboxes"}} {
 		var err error
 		if os.Getenv(key[0]) == "" {
 			err = errors.New("not set; needed only for " + key[1])

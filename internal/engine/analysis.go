@@ -21,8 +21,8 @@ func (r *run) analysisAsked() bool { return r.analysed() && r.lab.Analysis != la
 func (r *run) analysisOptions() analyst.Options {
 	o := analyst.Options{Analysis: r.lab.Analysis, Rates: r.lab.Rates, Budget: r.budget, Redactor: r.redactor}
 	// The key and the evidence go where the lab already sends them.
-	if i := slices.IndexFunc(r.actors, func(a actor.Description) bool { return a.Analyst != nil }); i >= 0 {
-		o.Connect = r.actors[i].Analyst
+	if i := slices.IndexFunc(r.actors, func(a actor.Description) bool { return a.Service != nil }); i >= 0 {
+		o.Service, o.DefaultModel = r.actors[i].Service, r.actors[i].Analyst
 	}
 	return o
 }

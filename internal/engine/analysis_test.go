@@ -48,7 +48,8 @@ func TestAPaidRunIsAnalysedOnce(t *testing.T) {
 			result.Summary = "The screen showed " + secret
 		})
 	})
-	lab, dir := seenCounter(labs.OpenAI{BaseURL: server.URL}), t.TempDir()
+	lab, dir := seenCounter(labs.OpenAI{Model: "gpt-5.6-sol", BaseURL: server.URL}), t.TempDir()
+	lab.Analysis.Model = "gpt-6-astra"
 	lab.Secrets = []labs.Secret{{Name: "CODE", Value: secret}}
 	elsewhere := mock.Start(t, nil)
 	result, err := engine.Run(t.Context(), lab, engine.Options{Dir: dir, Armed: true})
@@ -134,8 +135,8 @@ func TestAnalysisThatGivesNoResultLeavesTheVerdict(t *testing.T) {
 		"not complete":                   {analyse: always(mock.Reply{Incomplete: "max_output_tokens"}), requests: 3},
 		"not JSON":                       {analyse: always(mock.Done()), asked: labs.Analysis{Question: "Why?"}, requests: 3},
 		"no answer within 1s":            {analyse: always(mock.Reply{Hang: true}), asked: labs.Analysis{Timeout: time.Second}, requests: 3},
-		"above its limit of $0.50":       {asked: labs.Analysis{MaxCost: labs.USD(0.5)}, requests: 2},
-		"the project budget has no room": {budget: "1", requests: 2},
+		"above its limit of $0.05":       {asked: labs.Analysis{MaxCost: labs.USD(0.05)}, requests: 2},
+		"the project budget has no room": {budget: "0.2", requests: 2},
 	} {
 		t.Setenv(budget.EnvBudget, c.budget)
 		server, lab := analysing(t, c.analyse), seenCounter(labs.OpenAI{})

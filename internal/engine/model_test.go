@@ -60,8 +60,8 @@ func traceOf(t *testing.T, r *labs.Result) *bundle.Trace {
 	return b.Streams[0].Actor
 }
 
-func TestEveryEndingOfAModel(t *testing.T) {
-	raise, hang, oops := typing("+"), mock.Reply{Hang: true}, mock.Fail(500, "server_error", "oops")
+func TestEveryEndingOfComputerUse(t *testing.T) {
+	raise, hang := typing("+"), mock.Reply{Hang: true}
 	with := func(r mock.Reply, edit func(*mock.Reply)) mock.Reply { edit(&r); return r }
 	checked := with(raise, func(r *mock.Reply) { r.Checks = []labs.SafetyCheck{{ID: "c1", Code: "sensitive_domain"}} })
 	unmetered := with(raise, func(r *mock.Reply) { r.NoUsage = true })
@@ -75,36 +75,28 @@ func TestEveryEndingOfAModel(t *testing.T) {
 		// want is the status, reason, cause, actions, requests and cost; "+" marks a lower bound.
 		want string
 	}{
-		"finishes":            {replies: replies{raise, mock.Done()}, want: "passed goal_satisfied 1 2 $0.016"},
-		"criterion":           {replies: replies{raise}, want: "passed goal_satisfied 3 4 $0.032"},
-		"declares blocked":    {replies: replies{raise, mock.Say("BLOCKED.")}, want: "blocked goal_satisfied 1 2 $0.016"},
-		"gives up":            {replies: replies{mock.Say("DID NOT REACH THE GOAL.")}, want: "abandoned gave_up 0 1 $0.008"},
-		"dead click":          {replies: replies{mock.Act(mock.ClickAt(1, 1))}, want: "abandoned gave_up 21 21 $0.168"},
-		"empty call":          {replies: replies{mock.Act()}, want: "abandoned gave_up 24 24 $0.192"},
-		"safety check":        {replies: replies{checked}, want: "blocked blocked_approval 0 1 $0.008"},
-		"acknowledged check":  {replies: replies{checked}, actor: labs.OpenAI{Acknowledge: []string{"sensitive_domain"}}, want: "passed goal_satisfied 3 4 $0.032"},
-		"participant cap":     {replies: replies{raise}, caps: labs.Caps{PerParticipant: labs.USD(0.01)}, want: "incomplete budget_reached spend_limit 1 2 $0.016"},
-		"zero cap":            {replies: replies{raise}, caps: labs.Caps{Total: labs.USD(0)}, want: "incomplete budget_reached study_spend_limit 0 1 $0.008"},
-		"reserving cap":       {replies: replies{raise}, caps: labs.Caps{Total: labs.USD(0.1), Reserve: true}, want: "incomplete budget_reached study_spend_limit 0 0 $0.00"},
-		"turns":               {replies: replies{raise}, caps: labs.Caps{Turns: 2}, want: "incomplete budget_reached adapter_limit 2 2 $0.016"},
-		"tokens":              {replies: replies{raise}, caps: labs.Caps{Tokens: 2000}, want: "incomplete budget_reached adapter_limit 1 2 $0.016"},
-		"output limit":        {replies: replies{with(raise, func(r *mock.Reply) { r.Incomplete = "max_output_tokens" })}, want: "incomplete budget_reached provider_output_limit 0 1 $0.008"},
-		"token limit":         {replies: replies{mock.Fail(400, "context_length_exceeded", "")}, caps: capped, want: "incomplete budget_reached provider_token_limit 0 1 $0.00"},
-		"incomplete":          {replies: replies{{Incomplete: "content_filter", NoUsage: true}}, caps: capped, want: "failed harness_error provider_incomplete 0 1 unknown+"},
-		"unexpected status":   {replies: replies{{State: "cancelled"}}, want: "failed harness_error provider_status 0 1 $0.008"},
-		"no usage, capped":    {replies: replies{raise, unmetered}, caps: capped, want: "failed harness_error usage_unreported 1 2 $0.008+"},
-		"no usage, uncapped":  {replies: replies{unmetered, mock.Done()}, want: "passed goal_satisfied 1 2 $0.008+"},
-		"zero usage":          {replies: replies{raise.Using(0, 0), mock.Done().Using(0, 0)}, caps: capped, want: "failed harness_error usage_unreported 0 1 unknown+"},
-		"500, capped":         {replies: replies{oops, mock.Done()}, caps: capped, want: "failed harness_error usage_unreported 0 1 unknown+"},
-		"500, uncapped":       {replies: replies{oops, mock.Done()}, want: "passed goal_satisfied 0 2 $0.008+"},
-		"429, capped":         {replies: replies{mock.Fail(429, "rate_limit_exceeded", ""), mock.Done()}, caps: capped, want: "passed goal_satisfied 0 2 $0.008"},
-		"401":                 {replies: replies{mock.Fail(401, "invalid_api_key", mock.Key)}, caps: capped, want: "failed actor_error 0 1 $0.00"},
-		"malformed for ever":  {replies: replies{mock.Use("tap")}, actor: labs.OpenAI{Mode: labs.OpenAITools}, caps: capped, want: "failed actor_error 4 4 $0.032"},
-		"stalls twice":        {replies: replies{hang}, want: "failed harness_error 0 2 unknown+"},
-		"stalls once, capped": {replies: replies{hang}, caps: capped, want: "failed harness_error usage_unreported 0 1 unknown+"},
+		"finishes":           {replies: replies{raise, mock.Done()}, want: "passed goal_satisfied 1 2 $0.016"},
+		"criterion":          {replies: replies{raise}, want: "passed goal_satisfied 3 4 $0.032"},
+		"declares blocked":   {replies: replies{raise, mock.Say("BLOCKED.")}, want: "blocked goal_satisfied 1 2 $0.016"},
+		"gives up":           {replies: replies{mock.Say("DID NOT REACH THE GOAL.")}, want: "abandoned gave_up 0 1 $0.008"},
+		"dead click":         {replies: replies{mock.Act(mock.ClickAt(1, 1))}, want: "abandoned gave_up 21 21 $0.168"},
+		"empty call":         {replies: replies{mock.Act()}, want: "abandoned gave_up 24 24 $0.192"},
+		"safety check":       {replies: replies{checked}, want: "blocked blocked_approval 0 1 $0.008"},
+		"acknowledged check": {replies: replies{checked}, actor: labs.OpenAI{Acknowledge: []string{"sensitive_domain"}}, want: "passed goal_satisfied 3 4 $0.032"},
+		"participant cap":    {replies: replies{raise}, caps: labs.Caps{PerParticipant: labs.USD(0.01)}, want: "incomplete budget_reached spend_limit 1 2 $0.016"},
+		"zero cap":           {replies: replies{raise}, caps: labs.Caps{Total: labs.USD(0)}, want: "incomplete budget_reached study_spend_limit 0 1 $0.008"},
+		"reserving cap":      {replies: replies{raise}, caps: labs.Caps{Total: labs.USD(0.03), Reserve: true}, want: "incomplete budget_reached study_spend_limit 0 0 $0.00"},
+		"turns":              {replies: replies{raise}, caps: labs.Caps{Turns: 2}, want: "incomplete budget_reached adapter_limit 2 2 $0.016"},
+		"tokens":             {replies: replies{raise}, caps: labs.Caps{Tokens: 2000}, want: "incomplete budget_reached adapter_limit 1 2 $0.016"},
+		"incomplete":         {replies: replies{{Incomplete: "content_filter", NoUsage: true}}, caps: capped, want: "failed harness_error provider_incomplete 0 1 unknown+"},
+		"unexpected status":  {replies: replies{{State: "cancelled"}}, want: "failed harness_error provider_status 0 1 $0.008"},
+		"no usage, capped":   {replies: replies{raise, unmetered}, caps: capped, want: "failed harness_error usage_unreported 1 2 $0.008+"},
+		"no usage, uncapped": {replies: replies{unmetered, mock.Done()}, want: "passed goal_satisfied 1 2 $0.008+"},
+		"stalls twice":       {replies: replies{hang}, want: "failed harness_error 0 2 unknown+"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			server := mock.Start(t, mock.Sequence(c.replies...))
+			c.actor.Model = "gpt-5.6-sol"
 			lab := seenCounter(c.actor)
 			lab.StopWhen, lab.Caps, lab.Analysis.Off = labs.StateEquals("n", 3), c.caps, true
 			bounds := loop.Bounds{Late: time.Millisecond}
@@ -194,7 +186,7 @@ func TestWhatAModelIsAndIsNotTold(t *testing.T) {
 		}
 		assert.Assert(t, is.Contains(requests[1].Text, "You typed {{PASSWORD}}"))
 		assert.Assert(t, is.Contains(requests[2].Text, "FAILED: the control is gone"))
-		assert.Assert(t, is.Contains(requests[2].Text, "FAILED: skipped"))
+		assert.Assert(t, is.Contains(requests[2].Text, "was skipped (1 more)"))
 		assert.Assert(t, is.Contains(requests[10].Last, "Stay in character."))
 		trace := traceOf(t, result)
 		assert.DeepEqual(t, trace.Persona.TraitsApplied, []string{"patience:low", "skill:medium"})
@@ -207,7 +199,7 @@ func TestCachedTokensArePricedOnceInTheBundle(t *testing.T) {
 	done := mock.Done()
 	done.Usage = &labs.Usage{Input: 100_000, CachedInput: 30_000, CacheWriteInput: 20_000, Output: 1000}
 	mock.Start(t, mock.Sequence(done))
-	result, err := conduct(t, seenCounter(labs.OpenAI{}))
+	result, err := conduct(t, seenCounter(labs.OpenAI{Model: "gpt-5.6-sol"}))
 	assert.NilError(t, err)
 	assert.Equal(t, result.Cost, labs.Cost{Estimate: labs.USD(0.42), Complete: true, RatesAsOf: "2026-08-18"})
 
@@ -222,7 +214,7 @@ func TestCachedTokensArePricedOnceInTheBundle(t *testing.T) {
 func TestTheProjectBudgetHoldsAcrossRuns(t *testing.T) {
 	t.Setenv("HUMANISH_BUDGET_USD", "0.03")
 	server := mock.Start(t, mock.Sequence(typing("+"), mock.Done()))
-	lab, options := seenCounter(labs.OpenAI{}), engine.Options{Dir: t.TempDir(), Armed: true}
+	lab, options := seenCounter(labs.OpenAI{Model: "gpt-5.6-sol"}), engine.Options{Dir: t.TempDir(), Armed: true}
 	lab.Analysis.Off = true
 	for _, want := range []string{"lane-01 passed", "lane-01 incomplete study_spend_limit"} {
 		result, err := engine.Run(t.Context(), lab, options)

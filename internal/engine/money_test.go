@@ -25,10 +25,10 @@ type biller struct {
 	seed   uint64
 	faulty bool
 
-	mu        sync.Mutex
-	billed    int64
-	bySession map[string]int64
-	replies   map[string]bill
+	mu           sync.Mutex
+	billed, lost int64
+	bySession    map[string]int64
+	replies      map[string]bill
 	// acted sums the replies whose actions were performed, and worstSession is
 	// the most that a session had been billed when it acted.
 	acted, worstSession int64
@@ -46,6 +46,7 @@ func (b *biller) reply(r mock.Request) mock.Reply {
 	id := fmt.Sprint(r.Session, r.Turn)
 	reply := mock.Use("type", "text", id)
 	reply.Calls = append(reply.Calls, reply.Calls...)
+	lost := false
 	switch roll := random.IntN(100); {
 	case roll < 10 || r.Turn > 8:
 		reply = mock.Done()
@@ -53,21 +54,26 @@ func (b *biller) reply(r mock.Request) mock.Reply {
 		return mock.Fail(400, "invalid_prompt", "refused")
 	case roll < 14:
 		return mock.Fail(429, "rate_limit_exceeded", "slow down")
-	case roll < 15 && b.faulty:
-		return mock.Reply{Drop: true}
-	case roll < 25 && b.faulty:
+	case roll < 22 && b.faulty:
+		lost = true
+	case roll < 30 && b.faulty:
 		reply.NoUsage = true
 		return reply
 	}
-	// In hundreds of tokens, the default model's rates give whole millionths.
+	// In hundreds of tokens, the mock's rates give whole millionths.
 	fresh, cached := random.Int64N(int64(len(r.Body))/200), random.Int64N(int64(len(r.Body))/400)
-	written, output := random.Int64N(int64(len(r.Body))/400), random.Int64N(r.Params.MaxOutputTokens.Value/100+1)
+	written, output := random.Int64N(int64(len(r.Body))/400), random.Int64N(r.MaxOutput/100+1)
 	fresh++ // no request is empty
 	reply.Usage = &labs.Usage{Input: 100 * (fresh + cached + written), CachedInput: 100 * cached, CacheWriteInput: 100 * written, Output: 100 * output}
 	cost := 500*fresh + 50*cached + 625*written + 3000*output
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if lost { // the worst of services bills for what it never delivers
+		b.lost += cost
+		b.bySession[r.Session] += cost
+		return []mock.Reply{{Drop: true}, mock.Fail(503, "server_is_overloaded", "")}[random.IntN(2)]
+	}
 	b.billed += cost
 	b.bySession[r.Session] += cost
 	b.replies[id] = bill{cost, b.bySession[r.Session]}
@@ -82,8 +88,9 @@ func (b *biller) act(id string) {
 	delete(b.replies, id)
 }
 
-func (b *biller) lab(random *rand.Rand) labs.Lab {
-	lab := labtest.Counter(labs.OpenAI{Mode: labs.OpenAITools, MaxOutputTokens: 2000})
+func (b *biller) lab(random *rand.Rand, api mock.API) labs.Lab {
+	lab := labtest.Counter(api.Actor(2000))
+	lab.Rates = mock.Rates()
 	lab.Executor = func(_ context.Context, w *labs.World) (labs.Executor, error) {
 		executor := labtest.CounterOf(w)
 		executor.OnExecute = func(_ context.Context, a labs.Action) error {
@@ -111,11 +118,11 @@ func TestCapsHoldUnderRandomUsageFailuresAndInterleavings(t *testing.T) {
 	dir := t.TempDir()
 	var inBundles int64
 	seen := map[string]int{}
-	for seed := range uint64(24) {
+	for seed := range uint64(36) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		b := &biller{seed: seed, faulty: seed%3 == 0, bySession: map[string]int64{}, replies: map[string]bill{}}
-		server, lab := mock.Start(t, b.reply), b.lab(random)
-		result, _ := engine.Run(t.Context(), lab, engine.Options{Dir: dir, Armed: true})
+		server, lab := mock.Start(t, b.reply), b.lab(random, mock.APIs()[seed/6%3])
+		result, _ := engine.Run(t.Context(), lab, engine.Options{Dir: dir, Armed: true, Bounds: impatient})
 		server.Close()
 		about := fmt.Sprintf("seed %d, caps %+v", seed, lab.Caps)
 		within := func(amount int64, limit labs.Money, what string) {
@@ -131,7 +138,12 @@ func TestCapsHoldUnderRandomUsageFailuresAndInterleavings(t *testing.T) {
 			seen[fmt.Sprint(p.Cause, " ", lab.Caps.Reserve)]++
 			if lab.Caps.Reserve {
 				within(p.Cost.Estimate.Micros(), lab.Caps.PerParticipant, "a session's spend")
-				within(b.billed, lab.Caps.Total, "the lab's spend")
+				within(b.billed+b.lost, lab.Caps.Total, "the lab's spend")
+			}
+		}
+		for _, spent := range b.bySession {
+			if lab.Caps.Reserve {
+				within(spent, lab.Caps.PerParticipant, "a session's spend, with what was lost")
 			}
 		}
 		inBundles += result.Cost.Estimate.Micros()

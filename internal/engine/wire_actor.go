@@ -25,6 +25,10 @@ func driverOf(declared labs.Actor, lab labs.Lab) (actor.Driver, error) {
 		return actor.Custom(a), nil
 	case labs.OpenAI:
 		return llm.OpenAI(a, lab), nil
+	case labs.Anthropic:
+		return llm.Anthropic(a, lab), nil
+	case labs.Chat:
+		return llm.Chat(a, lab), nil
 	case labs.LocalAgent:
 		return agent.LocalDriver{Actor: a, Lab: lab}, nil
 	case labs.CodexExec:

@@ -2,20 +2,20 @@ package model
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// ErrNoKey is wrapped by a client's refusal to go without a key.
-var ErrNoKey = errors.New("is not set")
-
-// Failure is a request that got no usable reply. Its message says what to do.
+// Failure is a request that got no usable reply. Its message says what to do,
+// and gives the service's own reason.
 type Failure struct {
 	// Unbilled is set if the request is known to have cost nothing.
 	Unbilled bool
@@ -24,78 +24,162 @@ type Failure struct {
 	// NoStore is set if the server does not continue stored exchanges.
 	NoStore bool
 
-	text      string
-	cause     error
-	temporary bool // another attempt may succeed
-	after     time.Duration
+	text  string
+	cause error
+	// temporary is set if another try may succeed, and overloaded if waiting is the cure.
+	temporary, overloaded bool
+	after                 time.Duration
+	// objection is what a server said of a request that it would not take.
+	objection string
 }
 
 func (f *Failure) Error() string { return f.text }
 func (f *Failure) Unwrap() error { return f.cause }
 
-// Server is what a Client needs to word its failures.
-type Server struct {
-	Host string
-	// Key is removed from messages.
-	Key string
-	// KeyEnv and BaseURLEnv name the variables that a user would change.
-	KeyEnv, BaseURLEnv string
+// Refuses reports whether the server would not take the request, and named one
+// of these parameters in saying so.
+func (f *Failure) Refuses(params ...string) bool {
+	for _, param := range params {
+		if strings.Contains(f.objection, param) {
+			return true
+		}
+	}
+	return false
 }
 
-// Rejection is what the body of an HTTP error says.
-type Rejection struct {
-	Message string
-	// Quota is set if the account has no credit left, and NoModel if the model is unknown.
-	Quota, NoModel bool
-}
+// Unsent is the failure of a request that never left.
+func Unsent(err error) *Failure { return &Failure{Unbilled: true, text: err.Error(), cause: err} }
 
-// Unanswered is the failure of a request that got no HTTP response, or one that
-// could not be read.
-func (s Server) Unanswered(err error) *Failure {
+// Unanswered is the failure of a request that got no whole HTTP response.
+func (s *Server) Unanswered(err error) *Failure {
 	if op, ok := errors.AsType[*net.OpError](err); ok && (op.Op == "dial" || op.Op == "proxyconnect") {
 		return &Failure{
 			cause: op, Unbilled: true, temporary: true,
-			text: s.sprintf("the model server at %s cannot be reached (%v); check that it is running, and BaseURL or %s", s.Host, op.Err, s.BaseURLEnv),
+			text: s.sprintf("the model server at %s cannot be reached (%v); check that it is running, and BaseURL or %s", s.URL.Host, op.Err, s.api.BaseURLEnv),
 		}
 	}
 	if withURL, ok := errors.AsType[*url.Error](err); ok { // an address can hold a password
 		err = withURL.Err
 	}
-	return &Failure{cause: err, temporary: true, text: s.sprintf("the request to the model server at %s failed: %v", s.Host, err)}
+	return &Failure{cause: err, temporary: true, text: s.sprintf("the request to the model server at %s failed: %v", s.URL.Host, err)}
 }
 
+// Unreadable is the failure of a request whose reply is not of the API's form.
+func (s *Server) Unreadable() *Failure {
+	return s.Unanswered(fmt.Errorf("its reply is not a %s API object", s.api.Name))
+}
+
+var (
+	noCredit = regexp.MustCompile(`insufficient_quota|spend_limit|billing_error|billing_hard_limit|credit balance|api usage limits`)
+	noModel  = regexp.MustCompile(`\bmodels?\b|model_not_found|deployment`)
+	tooLong  = regexp.MustCompile(`context_length_exceeded|exceed_context_size|prompt is too long|maximum context length|exceeds the maximum number of tokens`)
+)
+
+// statusOverloaded is Anthropic's.
+const statusOverloaded = 529
+
 // Rejected is the failure of a request for model that got an HTTP error.
-func (s Server) Rejected(res *http.Response, model string, r Rejection) *Failure {
-	status := res.StatusCode
-	uncertain := status >= 500 || status == http.StatusRequestTimeout || status == http.StatusConflict
-	f := &Failure{Unbilled: !uncertain, temporary: uncertain || status == http.StatusTooManyRequests && !r.Quota, after: retryAfter(res.Header)}
+func (s *Server) Rejected(status int, header http.Header, body []byte, model string) *Failure {
+	r := rejectionOf(body)
+	said := strings.ToLower(fmt.Sprintln(r.Code, r.Type, r.Param, r.Message))
+	quota := status == http.StatusPaymentRequired || status < 500 && noCredit.MatchString(said)
+	invalid := status == http.StatusBadRequest || status == http.StatusUnprocessableEntity || status == http.StatusNotImplemented
+	uncertain := status >= 500 && !invalid || status == http.StatusRequestTimeout || status == http.StatusConflict
+	f := &Failure{Unbilled: !uncertain, after: retryAfter(header), TooLong: invalid && tooLong.MatchString(said)}
+	f.overloaded = !quota && (status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable || status == statusOverloaded)
+	f.temporary = uncertain || f.overloaded
+	if invalid && !f.TooLong {
+		f.objection = said
+	}
+
 	advice := "the model server failed"
 	switch {
-	case r.Quota:
+	case quota:
 		advice = "the account's quota is exhausted; add credit or raise its usage limit, then run again"
+	case status == http.StatusUnauthorized && s.key == "":
+		advice = "the server wants a key, and a Free one is sent none; give it in Headers"
 	case status == http.StatusUnauthorized:
-		advice = "the key was refused; set " + s.KeyEnv + " to a valid key for this server"
-	case r.NoModel || status == http.StatusNotFound:
-		advice = fmt.Sprintf("the model %q was not found; check its name, that the key's project may use it, and that the server's address ends in /v1", model)
+		advice = "the key was refused; set " + s.key + " to a valid key for this server"
+	case strings.Contains(said, "model_not_found") || status == http.StatusNotFound && noModel.MatchString(said):
+		advice = fmt.Sprintf("the model %q was not found; check its name, and that the key may use it", model)
+	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
+		advice = fmt.Sprintf("the server has no %s API at %s; check the path and the query of BaseURL or %s", s.api.Name, s.URL.Path, s.api.BaseURLEnv)
+		if !strings.HasSuffix(s.api.Route, "/completions") {
+			advice += ", and use labs.Chat (chat-tools) if it has only Chat Completions"
+		}
+	case status < 400:
+		advice = "the model server redirects, and a key is not sent on; set BaseURL to the address that it has moved to"
 	case status == http.StatusForbidden:
-		advice = fmt.Sprintf("the key may not use the model %q; check the permissions of %s and its project", model, s.KeyEnv)
+		advice = fmt.Sprintf("the key may not use the model %q; check the permissions of %s", model, cmp.Or(s.key, "the server"))
 	case status == http.StatusTooManyRequests && f.after > 0:
 		advice = fmt.Sprintf("the rate limit was reached and the server asks to wait %s; lower the lab's Concurrency or run again later", f.after.Round(time.Millisecond))
 	case status == http.StatusTooManyRequests:
 		advice = "the rate limit was reached; lower the lab's Concurrency or run again later"
+	case f.overloaded:
+		advice = "the model server is overloaded; run again later"
 	case f.Unbilled:
 		advice = "the model server refused the request"
 	}
-	f.text = fmt.Sprintf("%s (%s answered %d: %.400s)", advice, s.Host, status, s.sprintf("%s", cmp.Or(r.Message, http.StatusText(status))))
+	reason := strings.Fields(s.sprintf("%s", cmp.Or(r.Message, r.code(), http.StatusText(status))))
+	f.text = fmt.Sprintf("%s (%s answered %d: %.400s)", advice, s.URL.Host, status, strings.Join(reason, " "))
 	return f
 }
 
-func (s Server) sprintf(format string, args ...any) string {
-	text := fmt.Sprintf(format, args...)
-	if s.Key == "" {
-		return text
+// rejection is what the body of an error says.
+type rejection struct {
+	Message, Type string
+	Code, Param   any
+	// inError is set if it stood under the key "error".
+	inError bool
+}
+
+func (r rejection) code() string {
+	code, _ := r.Code.(string)
+	return code
+}
+
+// status returns the code if that is an HTTP status, and otherwise 0.
+func (r rejection) status() int {
+	if code, _ := r.Code.(float64); code >= 400 && code < 600 {
+		return int(code)
 	}
-	return strings.ReplaceAll(text, s.Key, "[REDACTED_SECRET]")
+	return 0
+}
+
+// rejectionOf reads the forms in which servers and gateways give a reason.
+func rejectionOf(body []byte) (r rejection) {
+	var list []json.RawMessage
+	if json.Unmarshal(body, &list) == nil && len(list) > 0 {
+		body = list[0]
+	}
+	var outer struct{ Error, Detail json.RawMessage }
+	if json.Unmarshal(body, &outer) != nil {
+		if text := strings.TrimSpace(string(body)); !strings.HasPrefix(text, "<") {
+			r.Message = strings.ToValidUTF8(text, "")
+		}
+		return r
+	}
+	_ = json.Unmarshal(body, &r) // a field of another type is left out
+	inner := outer.Detail
+	if r.inError = len(outer.Error) > 0 && string(outer.Error) != "null"; r.inError {
+		inner = outer.Error
+	}
+	var text string
+	if json.Unmarshal(inner, &text) != nil {
+		if _ = json.Unmarshal(inner, &r); r.code() == "" {
+			text = string(inner)
+		}
+	}
+	r.Message = cmp.Or(r.Message, text)
+	return r
+}
+
+func (s *Server) sprintf(format string, args ...any) string {
+	text := fmt.Sprintf(format, args...)
+	for _, secret := range s.Secrets {
+		text = strings.ReplaceAll(text, secret, "[REDACTED_SECRET]")
+	}
+	return text
 }
 
 func retryAfter(h http.Header) time.Duration {

@@ -5,14 +5,17 @@ package model
 
 import (
 	"context"
+	"crypto/rand"
+	"encoding/base64"
 	"encoding/json"
+	"strings"
 
 	"github.com/humanishtest/humanish/labs"
 )
 
 // Client speaks one wire format to one server. It is safe for concurrent use.
 type Client interface {
-	// Try sends a request once. Callers use Send, which decides on retries.
+	// Try sends a request once. Callers use Send.
 	Try(context.Context, Request) (*Reply, *Failure)
 }
 
@@ -47,6 +50,17 @@ type Request struct {
 	MaxOutput int64
 }
 
+// Prefixes returns the index of each message that ends what this request, or an
+// earlier one of its conversation, shares with the next: where a cache can begin.
+func (r Request) Prefixes() (ends []int) {
+	for i, m := range r.Messages {
+		if m.Echo == nil && !m.Passing && (i+1 == len(r.Messages) || r.Messages[i+1].Echo != nil || r.Messages[i+1].Passing) {
+			ends = append(ends, i)
+		}
+	}
+	return ends
+}
+
 // Message is one entry of a conversation: what the user says, the Result of a
 // call, or the Echo of an earlier reply.
 type Message struct {
@@ -55,6 +69,8 @@ type Message struct {
 	Result *Result
 	// Echo is a reply in the form in which its Client takes it back.
 	Echo []json.RawMessage
+	// Passing marks a last message that the next request will leave out.
+	Passing bool
 }
 
 // User returns a message from the user.
@@ -63,7 +79,9 @@ func User(parts ...Part) Message { return Message{Parts: parts} }
 // Result says which call a message answers.
 type Result struct {
 	CallID string
-	// Computer is that of the call, whose answer is then a screenshot.
+	// Failed is set if the call was not carried out.
+	Failed bool
+	// Computer is that of the call, whose answer is then a screenshot unless it was Batched.
 	Computer     bool
 	Acknowledged []labs.SafetyCheck
 }
@@ -80,6 +98,11 @@ func Text(text string) Part { return Part{Text: text} }
 
 // Image returns a part that shows a PNG.
 func Image(png []byte, detail Detail) Part { return Part{PNG: png, Detail: detail} }
+
+// DataURL returns the image as an address.
+func (p Part) DataURL() string {
+	return "data:image/png;base64," + base64.StdEncoding.EncodeToString(p.PNG)
+}
 
 // Detail says how far a server may shrink an image.
 type Detail int
@@ -105,6 +128,12 @@ type Screen struct{ Width, Height int }
 type Format struct {
 	Name   string
 	Schema map[string]any
+}
+
+// InWords asks for the format in the instructions, for a server that cannot enforce it.
+func (f Format) InWords() string {
+	schema, _ := json.Marshal(f.Schema) // it holds only JSON's types
+	return "\n\nReply with one JSON object alone, which follows this schema: " + string(schema)
 }
 
 // Reply is a model's answer.
@@ -134,9 +163,17 @@ type Call struct {
 	Name, Arguments string
 	// Computer is set for a call of the vendor's own tool, which stands for Steps.
 	Computer bool
-	Steps    []Step
-	Checks   []labs.SafetyCheck
+	// Batched is set if one screenshot answers all such calls of a reply.
+	Batched bool
+	Steps   []Step
+	Checks  []labs.SafetyCheck
 }
+
+// NewCallID returns an id for a call that its server gave none.
+func NewCallID() string { return "call_" + rand.Text()[:12] }
+
+// AddLine adds a line to a reply's text.
+func AddLine(to *string, line string) { *to = strings.TrimSpace(*to + "\n" + line) }
 
 // Step is an action that a model asked for, or else why it is Invalid.
 type Step struct {

@@ -50,7 +50,7 @@ func counter(id string) labs.Lab {
 // paid makes two requests: a turn and the closing report.
 func paid(id string) labs.Lab {
 	lab := counter(id)
-	lab.Actor, lab.Persona = labs.OpenAI{Mode: labs.OpenAITools}, labs.Newcomer()
+	lab.Actor, lab.Persona = labs.OpenAI{Model: "gpt-5.6-sol", Mode: labs.OpenAITools}, labs.Newcomer()
 	lab.Caps = labs.Caps{PerParticipant: labs.USD(0.5), Total: labs.USD(1)}
 	lab.Analysis.Off = true
 	return lab

@@ -15,6 +15,9 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
+// codexModel is what codex is told to use if the lab names no model.
+const codexModel = "gpt-5.6-sol"
+
 // LocalDriver is the actor.Driver of the user's own codex or claude.
 type LocalDriver struct {
 	Actor labs.LocalAgent
@@ -26,7 +29,7 @@ func (d LocalDriver) Describe() actor.Description {
 	name, _ := programOf(d.Actor)
 	model := d.Actor.Model
 	if name == "codex" {
-		model = cmp.Or(model, budget.DefaultModel)
+		model = cmp.Or(model, codexModel)
 	}
 	return actor.Description{
 		Kind: "local-agent", Origin: "labs.LocalAgent (" + strings.TrimSpace(name+" "+d.Actor.Model) + ")",
@@ -63,7 +66,7 @@ type TrialDriver struct {
 // Describe implements actor.Driver.
 func (d TrialDriver) Describe() actor.Description {
 	return actor.Description{
-		Kind: "codex-exec", Origin: "labs.CodexExec", Payer: budget.Payer{Model: cmp.Or(d.Actor.Model, budget.DefaultModel)}, Autonomous: true,
+		Kind: "codex-exec", Origin: "labs.CodexExec", Payer: budget.Payer{Model: cmp.Or(d.Actor.Model, codexModel)}, Autonomous: true,
 	}
 }
 

@@ -7,17 +7,18 @@ import (
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/actor"
+	"github.com/humanishtest/humanish/internal/actor/prompt"
 	"github.com/humanishtest/humanish/internal/actor/tools"
 	"github.com/humanishtest/humanish/labs"
 )
 
 const replyForm = `Reply with one JSON object and nothing else, such as ` +
 	`{"thought": "what you notice and intend", "actions": [{"name": "wait", "arguments": {}}]}. ` +
-	"The actions are performed in order, and you are then shown the screen again. To stop, use finish as the only action. These are the actions:"
+	"The actions are performed in order, one that fails skips the rest, and you are then shown the screen again. These are the actions:"
 
 // instructions returns what a local agent is told on every turn.
 func instructions(brief string, set tools.Set) string {
-	text := "You take part in a study of a product, as its user.\n\n" + brief + "\n\n" + tools.Untrusted + "\n\n" + replyForm
+	text := "You take part in a study of a product, as its user.\n\n" + prompt.ForTools(brief) + "\n\n" + tools.Untrusted + "\n\n" + replyForm
 	for _, tool := range set {
 		schema, _ := json.Marshal(tool.Schema())
 		text += fmt.Sprintf("\n- %s: %s %s", tool.Name, tool.Description, schema)
@@ -45,7 +46,7 @@ type story struct {
 func (s *story) tell(req labs.Request) string {
 	if s.last > 0 && s.last == req.Turn-1 {
 		for i, result := range req.Results {
-			if result.Failure != "" {
+			if result.Failure != "" && !strings.HasPrefix(result.Failure, "skipped") {
 				s.turns[len(s.turns)-1] += fmt.Sprintf("\nAction %d did not work: %s", i+1, tools.Fence(shorten(result.Failure)))
 			}
 		}

@@ -2,12 +2,14 @@ package llm
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image/png"
 	"slices"
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/actor"
+	"github.com/humanishtest/humanish/internal/actor/tools"
 	"github.com/humanishtest/humanish/internal/model"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -35,6 +37,8 @@ type history struct {
 	// malformed counts the replies in a row without a valid call.
 	malformed int
 	complaint string
+	// interrupted is the server's reason for a last reply that was not whole.
+	interrupted string
 }
 
 // conversation is the part of the history that the model sees word for word.
@@ -69,31 +73,27 @@ func (s *size) addImage(data []byte) {
 
 // call is a request of the model's that awaits its output.
 type call struct {
-	id       string // empty if there is nothing to answer but the reply itself
-	computer bool
-	checks   []labs.SafetyCheck
-	remark   string // the output of a call that stands for no action
-	// steps describe the call's actions, and faults say why one is invalid.
-	steps, faults []string
+	id string // empty if there is nothing to answer but the reply itself
+	// computer and batched are those of the model.Call.
+	computer, batched bool
+	checks            []labs.SafetyCheck
+	remark            string // the output of a call that stands for no action
+	actions           []labs.Action
 }
 
-func (c *call) add(a labs.Action) {
-	fault := ""
-	if a.Kind == actor.KindInvalid {
-		fault = a.Text
-	}
-	c.steps, c.faults = append(c.steps, describe(a)), append(c.faults, fault)
-}
-
-// describe words an action for the journal, where a reference would mean
-// nothing. Typed text is the model's own, so it holds no secret.
-func describe(a labs.Action) string {
+// describe words an action for the journal, where a reference or a pixel would
+// mean nothing: by the control and row that the surface named, if it did. Typed
+// text is the model's own, so it holds no secret.
+func describe(a labs.Action, control string) string {
 	text := a.String()
-	if a.Label != "" {
-		text = strings.Replace(text, "["+a.Target.Ref+"]", a.Label, 1)
-	}
 	if a.Kind == labs.ActionType || a.Kind == labs.ActionFill {
 		text = fmt.Sprintf("%s %.100q", text[:strings.LastIndex(text, " [")], a.Text)
+	}
+	switch {
+	case a.Target.Ref != "" && control+a.Label != "":
+		return strings.Replace(text, "["+a.Target.Ref+"]", cmp.Or(clip(control, 200), a.Label), 1)
+	case control != "":
+		return text + " on " + clip(control, 200)
 	}
 	return text
 }
@@ -111,35 +111,60 @@ func control(outline, ref string) string {
 // answer is what came of a call.
 type answer struct {
 	call
-	// trouble is empty if every action was performed.
+	// trouble words the action that failed, and skipped is set if an earlier one did.
 	trouble string
+	skipped bool
+}
+
+func (a answer) failed() bool { return a.trouble != "" || a.skipped }
+
+// output words an answer that is no screenshot.
+func (a answer) output() string {
+	switch {
+	case a.trouble != "":
+		return tools.Fence(a.trouble) // it can quote the page
+	case a.skipped && a.computer:
+		return "Not executed: an earlier computer action in this turn failed." // the words that the model knows
+	case a.skipped:
+		return "Skipped."
+	}
+	return cmp.Or(a.remark, "Done.")
 }
 
 // settle matches the results of the last turn to its calls, and journals them.
+// What a failure skipped takes one line.
 func (h history) settle(results []labs.ActionResult) (history, []answer) {
-	var answers []answer
-	var lines []string
-	failed := false
-	for _, c := range h.calls {
-		var troubles []string
-		for i, step := range c.steps {
-			failure := c.faults[i]
+	answers := make([]answer, len(h.calls))
+	var journal []string
+	var failed *answer
+	skipped := 0
+	for i, c := range h.calls {
+		a := &answers[i]
+		a.call = c
+		for _, action := range c.actions {
+			var result labs.ActionResult
 			if len(results) > 0 {
-				if failure == "" {
-					failure = results[0].Failure
-				}
-				results = results[1:]
-			} else if failed && failure == "" {
-				failure = "skipped, because an earlier action failed"
+				result, results = results[0], results[1:]
 			}
-			if lines = append(lines, entry(step, failure)); failure != "" {
-				failed, troubles = true, append(troubles, lines[len(lines)-1])
+			if failed != nil && (result.Failure == "" && result.Action.Kind == "" || strings.HasPrefix(result.Failure, "skipped")) {
+				a.skipped, skipped = true, skipped+1
+				continue
+			}
+			if action.Kind == actor.KindInvalid {
+				result.Failure = action.Text
+			}
+			line := entry(describe(action, result.Control), result.Failure)
+			if journal = append(journal, line); result.Failure != "" {
+				a.trouble, failed = lines(a.trouble, line), a
 			}
 		}
-		answers = append(answers, answer{call: c, trouble: strings.Join(troubles, "\n")})
+	}
+	if skipped > 0 {
+		line := fmt.Sprintf("The rest of that reply was skipped (%d more).", skipped)
+		journal, failed.trouble = append(journal, line), lines(failed.trouble, line)
 	}
 	h.calls = nil
-	return h.note(lines...), answers
+	return h.note(journal...), answers
 }
 
 func entry(step, failure string) string {

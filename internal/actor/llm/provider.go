@@ -18,7 +18,7 @@ import (
 const maxMalformed = 4
 
 // Provider plays one participant. It is a labs.Provider, a labs.Debriefer, an
-// actor.Bounded and an actor.Resender.
+// actor.Bounded and an actor.Explainer.
 type Provider struct {
 	config  config
 	client  model.Client
@@ -30,7 +30,7 @@ type Provider struct {
 	// turn began with, in case the loop gave up on it and asks again.
 	now, before history
 	turn        int
-	lost        int
+	cut         int  // the last turn whose reply a default limit cut short
 	noStore     bool // the server turned out not to continue stored exchanges
 }
 
@@ -46,12 +46,9 @@ func toolsFor(pixels bool, lab labs.Lab, p labs.Participant) tools.Set {
 	return tools.For(lab, p)
 }
 
-// NextTurn makes one request, which it resends only as Request.Capped allows.
+// NextTurn makes one request that can be billed. Whether one that failed is
+// made again is the loop's decision.
 func (p *Provider) NextTurn(ctx context.Context, req labs.Request) (labs.Turn, error) {
-	retry := model.RetryAll
-	if req.Capped {
-		retry = model.RetryUnbilled
-	}
 	for {
 		before, noStore := p.recall(req.Turn)
 		if before.malformed >= maxMalformed {
@@ -62,8 +59,10 @@ func (p *Provider) NextTurn(ctx context.Context, req labs.Request) (labs.Turn, e
 			return labs.Turn{}, &actor.UnbilledError{Err: errors.New("computer use needs a screenshot, and the observation has none")}
 		}
 		d := p.draft(before, req, noStore)
-		reply, err := p.send(ctx, d.request, retry)
-		if err == nil {
+		reply, err := p.send(ctx, d)
+		if err == nil && p.cutShort(reply, req.Turn) {
+			return labs.Turn{Usage: reply.Usage, Model: reply.Model}, actor.ErrCutShort
+		} else if err == nil {
 			turn, after := p.read(reply, d)
 			p.remember(ctx, req.Turn, before, after)
 			return turn, nil
@@ -79,39 +78,66 @@ func (p *Provider) NextTurn(ctx context.Context, req labs.Request) (labs.Turn, e
 }
 
 // send returns an error that wraps a *model.Failure.
-func (p *Provider) send(ctx context.Context, r model.Request, retry model.Retry) (*model.Reply, error) {
-	reply, lost, err := model.Send(ctx, p.client, r, retry)
-	if f, failed := errors.AsType[*model.Failure](err); failed && f.Unbilled {
+func (p *Provider) send(ctx context.Context, d draft) (*model.Reply, error) {
+	reply, err := model.Send(ctx, p.client, d.request)
+	f, failed := errors.AsType[*model.Failure](err)
+	switch {
+	case failed && f.Unbilled:
 		err = &actor.UnbilledError{Err: err}
+	case failed && d.request.MaxOutput > 0:
+		err = &actor.LostError{Err: err, Worst: d.worst()}
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.lost += lost
 	return reply, err
 }
 
-// Lost implements actor.Resender.
-func (p *Provider) Lost() int {
+// outputLimit returns the limit of that turn's reply.
+func (p *Provider) outputLimit(turn int) int64 {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	lost := p.lost
-	p.lost = 0
-	return lost
+	switch limit := p.config.outputLimit(); {
+	case p.config.MaxOutputTokens > 0:
+		return limit
+	case turn == p.cut:
+		return limit * moreRoom
+	case turn == 1 && p.config.BriefStart && limit == usualOutput:
+		return briefOutput
+	default:
+		return limit
+	}
+}
+
+// cutShort reports whether a turn deserves a second request with more room,
+// because only a default limit ended its reply.
+func (p *Provider) cutShort(reply *model.Reply, turn int) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if reply.Interruption != labs.InterruptionOutputLimit || p.config.MaxOutputTokens > 0 || p.config.Free || turn == p.cut {
+		return false
+	}
+	p.cut = turn
+	return true
+}
+
+// Interrupted implements actor.Explainer.
+func (p *Provider) Interrupted() string {
+	h, _ := p.recall(0)
+	return h.interrupted
 }
 
 // WorstCase implements actor.Bounded. It makes no request.
 func (p *Provider) WorstCase(_ context.Context, req labs.Request, closing bool) (labs.Usage, error) {
-	h, noStore := p.recall(req.Turn)
 	if closing {
-		h, _ = p.recall(0)
-		d := p.closingDraft(h, req)
-		return labs.Usage{Input: d.bound, Output: d.request.MaxOutput}, nil
+		h, _ := p.recall(0)
+		return p.closingDraft(h, req).worst(), nil
 	}
-	if p.config.MaxOutputTokens == 0 {
+	h, noStore := p.recall(req.Turn)
+	worst := p.draft(h, req, noStore).worst()
+	if worst.Output == 0 {
 		return labs.Usage{}, errors.New("a reply without MaxOutputTokens has no bound")
 	}
 	// The server may yet refuse to continue a stored exchange.
-	return labs.Usage{Input: max(p.draft(h, req, noStore).bound, p.draft(h, req, true).bound), Output: int64(p.config.MaxOutputTokens)}, nil
+	worst.Input = max(worst.Input, p.draft(h, req, true).bound)
+	return worst, nil
 }
 
 func (p *Provider) recall(turn int) (h history, noStore bool) {

@@ -30,7 +30,7 @@ func (p *Provider) read(reply *model.Reply, d draft) (labs.Turn, history) {
 	if reply.Refused {
 		r.turn.Outcome = labs.OutcomeBlocked
 	}
-	r.history.previous = reply.ID
+	r.history.previous, r.history.interrupted = reply.ID, clip(reply.Reason, 400)
 	r.history.exchanges++
 	for _, item := range reply.Echo {
 		r.history.addText(string(item))
@@ -43,7 +43,7 @@ func (p *Provider) read(reply *model.Reply, d draft) (labs.Turn, history) {
 		case c.Computer:
 			r.valid++
 			r.turn.SafetyChecks = append(r.turn.SafetyChecks, c.Checks...)
-			r.record(call{id: c.ID, computer: true, checks: c.Checks}, actionsOf(c)...)
+			r.record(call{id: c.ID, computer: true, batched: c.Batched, checks: c.Checks}, actionsOf(c)...)
 		case c.ID == "":
 			r.record(call{}, actionsOf(c)...)
 		default:
@@ -55,7 +55,7 @@ func (p *Provider) read(reply *model.Reply, d draft) (labs.Turn, history) {
 	if u := r.turn.Usage; u != nil && p.config.Pixels {
 		r.history.tokens = u.Input + u.Output
 	} else if p.config.Pixels {
-		r.history.tokens += int64(p.config.MaxOutputTokens)
+		r.history.tokens += d.request.MaxOutput
 	}
 	if said := cmp.Or(r.turn.Message, r.turn.Reasoning); said != "" {
 		r.history = r.history.note("You said: " + clip(said, 240))
@@ -92,12 +92,11 @@ func (r *reading) conclude() {
 // record notes a call and the actions that it stands for.
 func (r *reading) record(c call, actions ...labs.Action) {
 	for _, a := range actions {
-		c.add(a)
 		if a.Kind == actor.KindInvalid {
 			r.history.complaint = a.Text
 		}
 	}
-	r.turn.Actions = append(r.turn.Actions, actions...)
+	c.actions, r.turn.Actions = actions, append(r.turn.Actions, actions...)
 	r.history.calls = append(r.history.calls, c)
 }
 

@@ -2,7 +2,6 @@ package llm
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"image/png"
 	"slices"
@@ -17,11 +16,12 @@ import (
 const (
 	pixelManual = "Use the computer tool to look at the screen and act on it. Now and then, say in a sentence what you notice or expect."
 	toolManual  = "Act only by calling tools. Name a control by its ref: the e12 of [e12] in the latest screen. " +
-		`In "say", think aloud in one short sentence, and note what you must remember: earlier screens are not shown again. ` +
-		"To stop, call finish; its message is your last message."
-	// nextStep follows each screen, with the mission. Left with a bare list of
+		`In "say", think aloud in one short sentence, and note what you must remember: earlier screens are not shown again.`
+	batches = "Put several actions in one reply when you need not see the screen between them, as in filling a form and sending it. " +
+		"They are performed in order, and one that fails skips the rest."
+	// One of these follows each screen, with the mission. Left with a bare list of
 	// controls, a small model clicks them all in order.
-	nextStep = "Which one control or key takes you closer? Make one call."
+	nextStep, nextSteps = "Which one control or key takes you closer? Make one call.", "What do you do next?"
 
 	// hiddenTokens allows for what the service adds to a request, such as the
 	// computer tool's own description.
@@ -40,6 +40,8 @@ type draft struct {
 	fresh []model.Message
 }
 
+func (d draft) worst() labs.Usage { return labs.Usage{Input: d.bound, Output: d.request.MaxOutput} }
+
 func (p *Provider) draft(h history, req labs.Request, noStore bool) draft {
 	h, answers := h.settle(req.Results)
 	d := draft{history: h, stateless: !p.config.Pixels || p.config.Stateless || noStore, outline: req.Observation.Outline}
@@ -50,11 +52,8 @@ func (p *Provider) draft(h history, req labs.Request, noStore bool) draft {
 		p.carryOn(&d, req, answers)
 	}
 
-	manual := toolManual
-	if p.config.Pixels {
-		manual = pixelManual
-	}
-	r := p.request(req.Instructions + "\n\n" + manual + " " + tools.Untrusted)
+	r := p.request(p.instructions(req))
+	r.MaxOutput = p.outputLimit(req.Turn)
 	p.offerTools(&r, req.Observation)
 	r.Messages, r.Store, r.Continues, r.Thoughts = d.fresh, !d.stateless, true, true
 	if d.stateless {
@@ -67,11 +66,27 @@ func (p *Provider) draft(h history, req labs.Request, noStore bool) draft {
 	shown := d.history.size
 	if !p.config.Pixels {
 		// Only the latest screen is shown, so it stays out of the history.
-		ask := lines(req.Hint, prompt.MissionOf(req.Instructions), nextStep)
-		r.Messages, r.MustCall = append(slices.Clip(r.Messages), p.look(&shown, req.Observation, ask)), true
+		ask := nextSteps
+		if p.config.Free {
+			ask = nextStep
+		}
+		screen := p.look(&shown, req.Observation, lines(req.Hint, prompt.GoalsOf(req.Instructions), ask))
+		screen.Passing = true
+		r.Messages, r.MustCall = append(slices.Clip(r.Messages), screen), true
 	}
-	d.request, d.bound = r, shown.tokens+overhead(r)
+	d.request, d.bound = r, shown.tokens+overhead(r)+p.config.ToolTokens
 	return d
+}
+
+func (p *Provider) instructions(req labs.Request) string {
+	brief, manual := req.Instructions, pixelManual
+	if !p.config.Pixels {
+		brief, manual = prompt.ForTools(brief), toolManual
+	}
+	if !p.config.Free {
+		manual += " " + batches
+	}
+	return brief + "\n\n" + manual + " " + tools.Untrusted
 }
 
 // overhead bounds the tokens of everything in a request but its messages.
@@ -90,8 +105,8 @@ func (d *draft) outgrown(answers []answer, req labs.Request) bool {
 	if len(req.Acknowledged) > 0 {
 		slack = 2 // an acknowledgement belongs in the conversation that asked for it
 	}
-	for _, a := range answers {
-		if a.computer {
+	for i, a := range answers {
+		if a.computer && (!a.batched || i == lastComputer(answers)) {
 			c.addImage(req.Observation.Screenshot)
 		}
 	}
@@ -102,11 +117,15 @@ func (d *draft) outgrown(answers []answer, req labs.Request) bool {
 
 // open begins a conversation, with the journal if the session is under way.
 func (p *Provider) open(d *draft, req labs.Request, answers []answer) {
-	text := "Begin."
+	const begin = "Begin."
+	text := begin
 	if len(d.history.journal) > 0 {
 		text = recap(d.history) + "\nCarry on."
 	}
 	if !p.config.Pixels {
+		if text != begin {
+			d.say(begin) // every conversation of the session shares the cache up to here
+		}
 		d.say(text)
 		return
 	}
@@ -120,26 +139,37 @@ func recap(h history) string {
 	return "What you have done so far:\n" + tools.Fence(h.journal...)
 }
 
+func lastComputer(answers []answer) int {
+	for i, a := range slices.Backward(answers) {
+		if a.computer {
+			return i
+		}
+	}
+	return -1
+}
+
 // carryOn answers the last reply's calls.
 func (p *Provider) carryOn(d *draft, req labs.Request, answers []answer) {
-	seen := slices.ContainsFunc(answers, func(a answer) bool { return a.computer })
-	for _, a := range answers {
+	last := lastComputer(answers)
+	for i, a := range answers {
 		switch {
 		case a.id == "":
-		case a.computer:
+		case a.computer && (!a.batched || i == last && !a.failed()):
 			d.history.addImage(req.Observation.Screenshot)
 			d.fresh = append(d.fresh, p.screenshotResult(a.call, req))
 		default:
-			output := cmp.Or(a.remark, "Done.")
-			if a.trouble != "" {
-				output = tools.Fence(a.trouble) // it can quote the page
-			}
-			if p.config.Pixels && !seen {
+			output := a.output()
+			if p.config.Pixels && last < 0 {
 				output += " Take a screenshot to see the page."
 			}
 			d.history.addText(output)
-			d.fresh = append(d.fresh, model.Message{Result: &model.Result{CallID: a.id}, Parts: []model.Part{model.Text(output)}})
+			result := &model.Result{CallID: a.id, Computer: a.computer, Failed: a.failed()}
+			d.fresh = append(d.fresh, model.Message{Result: result, Parts: []model.Part{model.Text(output)}})
 		}
+	}
+	if last >= 0 && answers[last].batched && answers[last].failed() { // an error can hold no image
+		d.history.addImage(req.Observation.Screenshot)
+		d.fresh = append(d.fresh, model.User(p.image(req.Observation)))
 	}
 	if !p.config.Pixels {
 		req = labs.Request{} // the hint and the notices come with the screen
@@ -155,7 +185,7 @@ func (p *Provider) carryOn(d *draft, req labs.Request, answers []answer) {
 func asides(req labs.Request, answers []answer) string {
 	var data []string
 	for _, a := range answers {
-		if a.trouble != "" && (a.computer || a.id == "") {
+		if a.trouble != "" && (a.computer && !a.batched || a.id == "") {
 			data = append(data, a.trouble)
 		}
 	}
@@ -210,7 +240,7 @@ func (p *Provider) image(o labs.Observation) model.Part {
 // request returns what every request of the session has in common.
 func (p *Provider) request(system string) model.Request {
 	return model.Request{
-		Model: p.config.Model, System: system, Session: p.session, Effort: p.config.Effort, MaxOutput: int64(p.config.MaxOutputTokens),
+		Model: p.config.Model, System: system, Session: p.session, Effort: p.config.Effort,
 	}
 }
 

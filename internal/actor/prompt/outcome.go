@@ -12,7 +12,12 @@ const (
 	Reached    = "REACHED THE GOAL."
 	NotReached = "DID NOT REACH THE GOAL."
 	Blocked    = "BLOCKED."
+	Unable     = "MY TOOLS CANNOT DO THIS."
 )
+
+// OutcomeUnable says that the harness, and not the product, stood in the way.
+// The loop makes it a fault of the harness, so it never reaches the evidence.
+const OutcomeUnable labs.Outcome = "tools_cannot"
 
 // Outcome returns what a message's first nonblank line declares, or "". Case,
 // Markdown and closing punctuation do not matter, and an explanation may follow
@@ -31,6 +36,8 @@ func Outcome(message string) labs.Outcome {
 		return labs.OutcomeNotReached
 	case Blocked:
 		return labs.OutcomeBlocked
+	case Unable:
+		return OutcomeUnable
 	}
 	return ""
 }

@@ -58,21 +58,33 @@ func (b Brief) Instructions() string {
 	return join("\n\n", parts...)
 }
 
-const missionLabel = "Your mission: "
+const missionLabel, tasksLabel = "Your mission: ", "Your tasks:"
 
-// MissionOf returns the paragraph of instructions that opens the mission, or "".
-func MissionOf(instructions string) string {
-	for paragraph := range strings.SplitSeq(instructions, "\n\n") {
-		if strings.HasPrefix(paragraph, missionLabel) {
-			return paragraph
-		}
-	}
-	return ""
+// GoalsOf returns the paragraphs of instructions that open the mission and the tasks.
+func GoalsOf(instructions string) string {
+	return join("\n", slices.DeleteFunc(strings.Split(instructions, "\n\n"), func(paragraph string) bool {
+		return !strings.HasPrefix(paragraph, missionLabel) && !strings.HasPrefix(paragraph, tasksLabel)
+	})...)
 }
 
-const closingLine = "When you stop, begin your last message with exactly one of these lines: " +
-	`"` + Reached + `", "` + NotReached + `" (you give up) or "` + Blocked + `" (the product will not let you go on). ` +
-	"Then say what you did and what, if anything, got in your way. Giving up is a useful result; never claim a success that you did not see."
+// A participant is told of one way to end: by a line, or else by a tool.
+const (
+	givesUp     = " (you give up), "
+	isBlocked   = " (the product will not let you go on) or "
+	isUnable    = " (the product offers someone in your place a way, but no tool of yours can take it). "
+	honestly    = "Say what you did and what, if anything, got in your way. Giving up is a useful result; never claim a success that you did not see."
+	closingLine = `When you stop, begin your last message with exactly one of these lines: "` + Reached + `", "` + NotReached + `"` + givesUp +
+		`"` + Blocked + `"` + isBlocked + `"` + Unable + `"` + isUnable + honestly
+	finishLine = "To stop, call finish by itself, with the outcome reached, not_reached" + givesUp + "blocked" + isBlocked + string(OutcomeUnable) + isUnable + honestly
+)
+
+// ForTools returns instructions for a participant that ends by calling finish.
+func ForTools(instructions string) string { return WithoutEnding(instructions) + "\n\n" + finishLine }
+
+// WithoutEnding returns instructions less the paragraph on how to stop.
+func WithoutEnding(instructions string) string {
+	return strings.TrimSuffix(instructions, "\n\n"+closingLine)
+}
 
 func (b Brief) device() string {
 	switch s := b.Screen; {
@@ -121,7 +133,7 @@ func (b Brief) goals() string {
 	if len(b.Goals) == 0 {
 		return ""
 	}
-	text := "Your tasks:"
+	text := tasksLabel
 	for i, goal := range b.Goals {
 		text += fmt.Sprintf("\n%d. %s", i+1, strings.TrimSpace(goal))
 	}

@@ -26,7 +26,7 @@ func TestInstructions(t *testing.T) {
 	brief := For(lab, lab.Roster()[0])
 	brief.Notes = []string{"Your inbox is at /inbox."}
 	assert.Assert(t, !strings.Contains(brief.Instructions(), "hidden"))
-	assert.Equal(t, MissionOf(brief.Instructions()), "Your mission: Buy the blue mug.")
+	assert.Equal(t, GoalsOf(brief.Instructions()), "Your mission: Buy the blue mug.\nYour tasks:\n1. Find the mug.\n2. Pay.")
 	golden.Assert(t, brief.Instructions()+"\n", "instructions.golden")
 	assert.DeepEqual(t, Traits(persona), []string{"patience:medium", "skill:high", "accessibility:keyboard_first", "constraints:1"})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/actor/prompt"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -100,7 +101,7 @@ func Terminal() Set {
 		{"wait", "Wait two seconds.", nil,
 			func(arguments) labs.Action { return labs.Action{Kind: labs.ActionWait, Wait: 2 * time.Second} }},
 		{finishName, "Stop, when the mission is done or you cannot go on.", []parameter{
-			{name: "outcome", kind: "string", enum: []string{string(labs.OutcomeReached), string(labs.OutcomeNotReached), string(labs.OutcomeBlocked)}},
+			{name: "outcome", kind: "string", enum: []string{string(labs.OutcomeReached), string(labs.OutcomeNotReached), string(labs.OutcomeBlocked), string(prompt.OutcomeUnable)}},
 			text("message", "what you did, and what got in your way"),
 		}, nil},
 	}

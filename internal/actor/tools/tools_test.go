@@ -31,7 +31,7 @@ func TestParse(t *testing.T) {
 		{"click", `{"ref":"Buy"}`, `click needs "ref" to be a reference from the outline, such as e12`},
 		{"fill", `{"ref":"e1"}`, `fill needs the argument "text"`},
 		{"press", `{"keys":["a"]}`, `the arguments of press must be strings, and "keys" is not`},
-		{"finish", `{"outcome":"done","message":""}`, `finish needs "outcome" to be one of reached, not_reached, blocked`},
+		{"finish", `{"outcome":"done","message":""}`, `finish needs "outcome" to be one of reached, not_reached, blocked, tools_cannot`},
 	} {
 		call, err := Browser().Parse(c[0], c[1])
 		got := fmt.Sprint(call.Action, " ", call.Action.Text)

@@ -125,27 +125,29 @@ type Product struct {
 
 // Actor is an entry of actors.
 type Actor struct {
-	Type    string `yaml:"type" is:"required" doc:"One of scripted-browser, openai-computer-use, openai-tools, local-agent, codex-exec, or custom for an actor that Go code supplies. Any label in a lab that only plans."`
+	Type    string `yaml:"type" is:"required" doc:"One of scripted-browser, openai-computer-use, openai-tools, anthropic-tools, anthropic-computer-use, chat-tools, local-agent, codex-exec, or custom for an actor that Go code supplies. Any label in a lab that only plans."`
 	Mission string `yaml:"mission" doc:"What participants are asked to achieve."`
 	Seat
-	BaseURL         string    `yaml:"baseUrl" doc:"Another server with the Responses API, such as llama.cpp or Ollama."`
-	Free            bool      `yaml:"free" doc:"Declares that the server at baseUrl costs nothing."`
-	Frames          bool      `yaml:"frames" doc:"Also shows the screenshot to an openai-tools model."`
-	Stateless       bool      `yaml:"stateless" doc:"Asks the service to store nothing."`
-	Acknowledge     []string  `yaml:"acknowledge" is:"commas" doc:"Codes of the safety checks that may be acknowledged."`
-	MaxOutputTokens int       `yaml:"maxOutputTokens" doc:"Limits each reply."`
-	LocalAgent      string    `yaml:"localAgent" oneof:"codex claude" doc:"The program behind local-agent; codex by default."`
-	Count           int       `yaml:"count" max:"16" doc:"How many identical participants. For a script, 2 is one desktop and one phone."`
-	Lanes           []Lane    `yaml:"lanes" doc:"The participants, at most 16."`
-	Roster          []Lane    `yaml:"roster" doc:"Groups of identical participants, each with an id and a count."`
-	LaneFocus       LaneFocus `yaml:"laneFocus" doc:"An instruction, for a lab without lanes."`
-	Tasks           []Task    `yaml:"tasks" doc:"Goals whose hidden criteria are tracked but end nothing."`
+	BaseURL         string            `yaml:"baseUrl" doc:"Another server with the type's API, such as Azure, a gateway or llama.cpp. Its query is kept."`
+	Headers         map[string]string `yaml:"headers" doc:"Sent with every request to the model. In a quoted value, {{NAME}} is the secret or environment variable of that name."`
+	KeyEnv          string            `yaml:"keyEnv" doc:"The variable that holds the key of a chat-tools server; OPENAI_API_KEY by default."`
+	Free            bool              `yaml:"free" doc:"Declares that the server at baseUrl costs nothing."`
+	Frames          bool              `yaml:"frames" doc:"Also shows the screenshot to a model that calls tools."`
+	Stateless       bool              `yaml:"stateless" doc:"Asks the service to store nothing."`
+	Acknowledge     []string          `yaml:"acknowledge" is:"commas" doc:"Codes of the safety checks that may be acknowledged."`
+	MaxOutputTokens int               `yaml:"maxOutputTokens" doc:"Limits each reply."`
+	LocalAgent      string            `yaml:"localAgent" oneof:"codex claude" doc:"The program behind local-agent; codex by default."`
+	Count           int               `yaml:"count" max:"16" doc:"How many identical participants. For a script, 2 is one desktop and one phone."`
+	Lanes           []Lane            `yaml:"lanes" doc:"The participants, at most 16."`
+	Roster          []Lane            `yaml:"roster" doc:"Groups of identical participants, each with an id and a count."`
+	LaneFocus       LaneFocus         `yaml:"laneFocus" doc:"An instruction, for a lab without lanes."`
+	Tasks           []Task            `yaml:"tasks" doc:"Goals whose hidden criteria are tracked but end nothing."`
 }
 
 // Seat is what an actor declares for everyone, and a lane for itself.
 type Seat struct {
 	Persona         string     `yaml:"persona" doc:"The id of a persona file, or newcomer, power-user, in-a-hurry or keyboard-user."`
-	Model           string     `yaml:"model" doc:"The model; gpt-5.6-sol by default."`
+	Model           string     `yaml:"model" doc:"The model; by default gpt-6.1-sol, or claude-sonnet-5-5 for the anthropic types."`
 	ReasoningEffort string     `yaml:"reasoningEffort" oneof:"none minimal low medium high xhigh max" doc:"How hard the model thinks."`
 	Steps           []Step     `yaml:"steps" doc:"A script, written in place. On a lane, it replaces the lab's actor."`
 	Limits          *Limits    `yaml:"limits" doc:"Restrictions on input and perception that the browser enforces."`
@@ -343,7 +345,7 @@ type Review struct {
 type Analysis struct {
 	On              *bool   `is:"shorthand"`
 	MaxCostUSD      float64 `yaml:"maxCostUsd" is:"required" max:"1000" doc:"Refuses a request whose worst case is higher."`
-	Model           string  `yaml:"model" doc:"gpt-6-astra by default."`
+	Model           string  `yaml:"model" doc:"By default gpt-6.1-sol, claude-sonnet-5-5 for the anthropic types, or the actor's own for chat-tools."`
 	Question        string  `yaml:"question" doc:"What the analysis should look into."`
 	Timeout         Millis  `yaml:"timeoutMs" max:"600000" doc:"Bounds the request."`
 	MaxOutputTokens int     `yaml:"maxOutputTokens" min:"256" max:"32768" doc:"Limits the reply."`
@@ -396,6 +398,8 @@ type Rates struct {
 	Cached           *float64  `yaml:"cached" doc:"For cached input; as input by default."`
 	CacheWrite       *float64  `yaml:"cacheWrite" doc:"For input that is written to the cache; as input by default."`
 	LongContextAbove int64     `yaml:"longContextAbove" doc:"The input size above which long-context rates apply."`
+	LongInput        *float64  `yaml:"longInput" doc:"For input of a long context; twice input by default. Cache rates rise in step."`
+	LongOutput       *float64  `yaml:"longOutput" doc:"For output of a long context; one and a half times output by default."`
 	AsOf             time.Time `yaml:"asOf" is:"required" doc:"The day on which the prices were read, such as 2026-09-30."`
 	ValidUntil       time.Time `yaml:"validUntil" doc:"The last day for which they are promised."`
 }

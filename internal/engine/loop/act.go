@@ -33,6 +33,7 @@ func (s *session) act(ctx context.Context, actions []labs.Action, replayed bool)
 		}
 
 		err := s.attempt(ctx, action, replayed)
+		s.results[i].Control = s.takeControl()
 		refusal, refused := errors.AsType[*labs.ActionError](err)
 		switch {
 		case err == nil:

@@ -11,16 +11,18 @@ import (
 	"github.com/humanishtest/humanish/internal/actor/prompt"
 	"github.com/humanishtest/humanish/internal/base/bounded"
 	"github.com/humanishtest/humanish/internal/budget"
-	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/model"
 	"github.com/humanishtest/humanish/labs"
 )
 
 // ask gets the next turn, and pays for it.
 func (s *session) ask(ctx context.Context) (turn labs.Turn, end *Ending) {
 	req := s.request()
-	for attempt := 1; ; attempt++ {
+	tried := tries{Backoff: model.Backoff{Patience: s.Bounds.Patience}}
+	var failed error
+	for {
 		if end := s.admit(ctx, req); end != nil {
-			return turn, end
+			return turn, end.after(failed)
 		}
 		turn, err := bounded.Call(ctx, s.Bounds.Turn, func(ctx context.Context) (labs.Turn, error) {
 			return s.Provider.NextTurn(ctx, req)
@@ -31,15 +33,22 @@ func (s *session) ask(ctx context.Context) (turn labs.Turn, end *Ending) {
 			s.turn++
 			s.narrate(turn)
 			if turn.Interruption != "" {
-				return turn, interruption(turn.Interruption)
+				return turn, s.interruption(turn.Interruption)
 			}
 			return turn, s.stopped(ctx, stop)
 		}
-		if !errors.Is(err, bounded.ErrStalled) || attempt > 1 || stop != nil || ctx.Err() != nil {
+		if failed = err; stop != nil || ctx.Err() != nil || !s.again(ctx, &tried, err) {
 			return turn, s.unanswered(ctx, err, stop)
 		}
-		s.Log.Notice(bundle.Warn, "provider stalled; asking once more", err.Error())
 	}
+}
+
+// after adds to a limit's ending the failure that it kept from being tried again.
+func (e *Ending) after(failed error) *Ending {
+	if failed != nil {
+		e.Detail += ", so a request that failed was not sent again: " + failed.Error()
+	}
+	return e
 }
 
 func (s *session) admit(ctx context.Context, req labs.Request) *Ending {
@@ -69,15 +78,12 @@ func (s *session) charge(turn labs.Turn, err error) *budget.Stop {
 	refused := err == nil && turn.Interruption == labs.InterruptionAdapterLimit
 
 	var stop *budget.Stop
-	if turn.Usage == nil && (unbilled || stepFailed || refused) {
+	if lost, ok := errors.AsType[*actor.LostError](err); ok {
+		stop = s.Meter.Lose(lost.Worst)
+	} else if turn.Usage == nil && (unbilled || stepFailed || refused) {
 		s.Meter.Release()
 	} else {
 		stop = s.Meter.Charge(turn.Usage, turn.Model)
-	}
-	if resender, ok := s.Provider.(actor.Resender); ok {
-		for range resender.Lost() {
-			stop = s.Meter.Charge(nil, "")
-		}
 	}
 	if turn.Usage != nil {
 		s.Log.Spent(s.Meter.Account().Estimate().Total)
@@ -96,6 +102,9 @@ func (s *session) unanswered(ctx context.Context, err error, stop *budget.Stop) 
 	if limit, ok := errors.AsType[*actor.LimitError](err); ok {
 		return &Ending{Reason: labs.BudgetReached, Cause: labs.CauseSpendLimit, Detail: limit.Reason}
 	}
+	if _, lost := errors.AsType[*actor.LostError](err); stop != nil && (lost || errors.Is(err, actor.ErrCutShort)) {
+		return s.stopped(ctx, stop).after(err)
+	}
 	end := s.failed(ctx, labs.ActorError, "the provider", err)
 	if stop != nil && stop.Cause == labs.CauseUsageUnreported {
 		return &Ending{Reason: stop.Reason, Cause: stop.Cause, Detail: end.Detail + "; " + stop.Detail}
@@ -106,7 +115,15 @@ func (s *session) unanswered(ctx context.Context, err error, stop *budget.Stop) 
 	return end
 }
 
-func interruption(kind labs.Interruption) *Ending {
+func (s *session) interruption(kind labs.Interruption) *Ending {
+	end := endingOf(kind)
+	if provider, ok := s.Provider.(actor.Explainer); ok && end.Reason == labs.HarnessError && provider.Interrupted() != "" {
+		end.Detail += ": " + provider.Interrupted()
+	}
+	return end
+}
+
+func endingOf(kind labs.Interruption) *Ending {
 	switch kind {
 	case labs.InterruptionOutputLimit:
 		return &Ending{Reason: labs.BudgetReached, Cause: labs.CauseProviderOutputLimit, Detail: "the model's reply reached its output limit"}

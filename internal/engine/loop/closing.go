@@ -39,7 +39,7 @@ func (s *session) closingReport(ctx context.Context) {
 		return
 	}
 	s.debrief.Status, s.debrief.Reason = "completed", "the participant gave its report"
-	s.debrief.Report = &bundle.ClosingReport{Summary: turn.Report.Summary, Friction: turn.Report.Friction}
+	s.debrief.Report = &bundle.ClosingReport{Summary: turn.Report.Summary, Friction: turn.Report.Friction, Opinions: turn.Report.Tasks}
 }
 
 // whyNoReport returns "" once the request has been admitted.
@@ -74,6 +74,10 @@ func checkReport(turn labs.Turn) error {
 	case outside(report.Summary, 4000) || len(report.Friction) > 8 ||
 		slices.ContainsFunc(report.Friction, func(text string) bool { return outside(text, 2000) }):
 		return errors.New("the report was empty or too long")
+	case slices.ContainsFunc(report.Tasks, func(o labs.TaskOpinion) bool {
+		return o.Ease < 1 || o.Ease > 7 || utf8.RuneCountInString(o.Expected) > 2000
+	}):
+		return errors.New("the report's opinion of a task was too long, or its ease not from 1 to 7")
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/humanishtest/humanish/internal/actor"
@@ -71,6 +72,8 @@ type Bounds struct {
 	// Wait replaces surface.DefaultWait: for an action that sets no bound, and
 	// for the criteria once a recorded journey has ended.
 	Wait time.Duration
+	// Patience replaces model.Patience.
+	Patience time.Duration
 }
 
 func (b Bounds) orDefaults(slow bool) Bounds {
@@ -84,6 +87,8 @@ func (b Bounds) orDefaults(slow bool) Bounds {
 		Closing: cmp.Or(b.Closing, 30*time.Second),
 		Late:    cmp.Or(b.Late, 2*time.Second),
 		Wait:    cmp.Or(b.Wait, surface.DefaultWait),
+
+		Patience: b.Patience,
 	}
 }
 
@@ -130,6 +135,7 @@ type session struct {
 	dwelt    bool
 	driving  chan struct{} // full during a call to the executor
 	debrief  *bundle.Debrief
+	touched  labs.Target // the control of the last action, until it is taken
 }
 
 // Run runs a session to its end, and closes its log.
@@ -211,6 +217,10 @@ func (s *session) step(ctx context.Context) *Ending {
 func (s *session) finish(ctx context.Context, turn labs.Turn) *Ending {
 	switch s.out.Declared = cmp.Or(turn.Outcome, prompt.Outcome(turn.Message)); s.out.Declared {
 	case "", labs.OutcomeReached, labs.OutcomeNotReached, labs.OutcomeBlocked:
+	case prompt.OutcomeUnable:
+		s.out.Declared = ""
+		said := strings.Join(strings.Fields(s.Redactor.Text(turn.Message)), " ")
+		return &Ending{Reason: labs.HarnessError, Detail: fmt.Sprintf("the participant said that its tools cannot do what it needs: %.400s", said)}
 	default:
 		unknown := s.out.Declared
 		s.out.Declared = ""

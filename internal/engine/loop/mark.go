@@ -17,5 +17,19 @@ func (s *session) markOf(ctx context.Context, marker surface.Marker, err error) 
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.Bounds.Observe)
 	defer cancel()
-	return new(bundle.Marking(marker.LastMark(ctx)))
+	mark := marker.LastMark(ctx)
+	s.touched = mark.Control
+	return new(bundle.Marking(mark))
+}
+
+// takeControl names what the last action was done to, for the participant, once.
+func (s *session) takeControl() string {
+	t := s.touched
+	if s.touched = (labs.Target{}); t.IsZero() {
+		return ""
+	}
+	for _, text := range []*string{&t.Name, &t.Label, &t.Text, &t.Within, &t.Section, &t.CSS} {
+		*text = s.Redactor.Placeholders(*text) // before quoting changes how a secret is spelt
+	}
+	return t.String()
 }

@@ -61,7 +61,7 @@ func (s *session) stopsTooEarly() bool {
 
 // outcomeHint answers a reply that has neither an action nor an outcome.
 const outcomeHint = `Your last reply had no action and no outcome, and nobody is here to answer a question. ` +
-	`Either go on, or finish and give your outcome: "` + prompt.Reached + `", "` + prompt.NotReached + `" or "` + prompt.Blocked + `"`
+	`Either go on, or stop and give your outcome as you were told to.`
 
 // owesOutcome reports whether a model has only talked, and has yet to be asked
 // what it means by that.

@@ -129,7 +129,10 @@ func (w *Writer) redactDebrief(given *Debrief) *Debrief {
 	d := *given
 	d.Reason = w.text(d.Reason)
 	if d.Report != nil {
-		d.Report = &ClosingReport{w.text(d.Report.Summary), w.texts(d.Report.Friction)}
+		d.Report = &ClosingReport{w.text(d.Report.Summary), w.texts(d.Report.Friction), slices.Clone(d.Report.Opinions)}
+		for i, o := range d.Report.Opinions {
+			d.Report.Opinions[i].Task, d.Report.Opinions[i].Expected = w.text(o.Task), w.text(o.Expected)
+		}
 	}
 	return &d
 }

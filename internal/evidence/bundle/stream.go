@@ -437,4 +437,6 @@ type Debrief struct {
 type ClosingReport struct {
 	Summary  string   `json:"summary"`
 	Friction []string `json:"frictionReports"`
+	// Opinions are a model's, and measure nothing.
+	Opinions []labs.TaskOpinion `json:"modelOpinions,omitempty"`
 }

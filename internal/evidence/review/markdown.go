@@ -110,6 +110,9 @@ func (p *page) account(r labs.ParticipantResult) {
 	for _, e := range r.Events[max(0, len(r.Events)-lastEvents):] {
 		lines = append(lines, fmt.Sprintf("%s at step %d: %s", e.Kind, e.Step, e.Text))
 	}
+	for _, opinion := range r.Opinions {
+		lines = append(lines, words.Opinion(opinion))
+	}
 	for _, friction := range r.Friction {
 		if friction != r.Message {
 			lines = append(lines, "friction: "+friction)

@@ -53,7 +53,7 @@ func participant(r *bundle.Run, s Session) labs.ParticipantResult {
 	p := labs.ParticipantResult{
 		ID: s.ID, Declared: s.ID, Mode: r.RunMode(), Status: s.Status, Detail: detailOf(s),
 		StopWhen: s.Facts.StopWhen, Tasks: s.Facts.Tasks,
-		Message: s.Facts.Message, Friction: s.Friction, Messages: messagesOf(r, stream.ID),
+		Message: s.Facts.Message, Friction: s.Friction, Opinions: s.Opinions, Messages: messagesOf(r, stream.ID),
 	}
 	if s.Status == labs.StatusPassed {
 		p.Source = s.Source

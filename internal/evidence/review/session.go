@@ -8,6 +8,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/judge"
+	"github.com/humanishtest/humanish/labs"
 )
 
 // Session is what one stream amounts to.
@@ -18,6 +19,8 @@ type Session struct {
 	Facts judge.Facts
 	// Friction is what the participant found hard.
 	Friction []string
+	// Opinions are those of its closing report.
+	Opinions []labs.TaskOpinion
 }
 
 // Sessions returns each stream with its stored answer. One that has none, in an
@@ -40,7 +43,7 @@ func sessionsOf(r *bundle.Run, answer func(*bundle.Stream) judge.Answer) []Sessi
 		stream := &r.Streams[i]
 		s := Session{ID: r.ParticipantID(stream), Stream: stream, Answer: answer(stream), Facts: stream.Facts()}
 		if t := stream.Actor; t != nil && t.Debrief != nil && t.Debrief.Report != nil {
-			s.Friction = t.Debrief.Report.Friction
+			s.Friction, s.Opinions = t.Debrief.Report.Friction, t.Debrief.Report.Opinions
 		}
 		if len(s.Friction) == 0 && s.Answer.Friction {
 			s.Friction = []string{cmp.Or(s.Facts.Message, "The participant said that it was blocked.")}

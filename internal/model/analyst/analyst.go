@@ -34,8 +34,10 @@ type Options struct {
 	labs.Analysis
 	// Rates prices a model that the built-in table lacks.
 	Rates map[string]labs.Rates
-	// Connect reaches the model. The default is OpenAI, or OPENAI_BASE_URL.
-	Connect func() (model.Client, error)
+	// Service is where the model is asked, by default OpenAI or OPENAI_BASE_URL,
+	// and DefaultModel is the one to ask there if Model is empty.
+	Service      *model.Service
+	DefaultModel string
 	// Budget is charged for the request.
 	Budget *budget.Project
 	// Redactor knows the run's secrets, if they are still known.
@@ -85,10 +87,10 @@ func Check(o Options) error {
 	return err
 }
 
-func (o Options) model() string { return cmp.Or(o.Model, budget.DefaultAnalysisModel) }
+func (o Options) model() string { return cmp.Or(o.Model, o.DefaultModel, budget.DefaultModel) }
 
 func (o Options) price() (budget.Price, error) {
-	price, err := budget.AnalysisPrice(o.Analysis, o.Rates)
+	price, err := budget.AnalysisPrice(o.model(), o.Rates)
 	if err != nil {
 		return price, refuse(admissionRefused, "%v", err)
 	}
@@ -98,14 +100,14 @@ func (o Options) price() (budget.Price, error) {
 	return price, nil
 }
 
+func (o Options) service() model.Service {
+	return *cmp.Or(o.Service, new(responses.Service(model.Access{})))
+}
+
 func (o Options) client() (model.Client, error) {
-	connect := o.Connect
-	if connect == nil {
-		connect = func() (model.Client, error) { return responses.New("", false) }
-	}
-	client, err := connect()
-	if errors.Is(err, model.ErrNoKey) {
-		err = refuse(keyMissing, "analysis needs %s, which is not set", responses.EnvKey)
+	client, err := o.service().Connect()
+	if variable, _, _ := strings.Cut(fmt.Sprint(err), " "); errors.Is(err, model.ErrNoKey) {
+		err = refuse(keyMissing, "analysis needs %s, which is not set", variable)
 	}
 	return client, err
 }

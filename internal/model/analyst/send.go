@@ -90,7 +90,7 @@ func writeReceipt(dir string, r *analysis.Record) error {
 func (r *Request) ask(ctx context.Context, client model.Client, meter *budget.Meter, record *analysis.Record) {
 	limited, cancel := context.WithTimeout(ctx, cmp.Or(r.options.Timeout, defaultTimeout))
 	defer cancel()
-	reply, _, err := model.Send(limited, client, r.question(), model.RetryNever)
+	reply, err := model.Send(limited, client, r.question())
 	if f, failed := errors.AsType[*model.Failure](err); failed && f.Unbilled {
 		meter.Release()
 	} else if err != nil {

@@ -2,11 +2,9 @@ package responses
 
 import (
 	"cmp"
-	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/openai/openai-go/v3/packages/param"
 	api "github.com/openai/openai-go/v3/responses"
@@ -21,7 +19,7 @@ type reading struct{ model.Reply }
 func replyOf(res *api.Response) *model.Reply {
 	r := reading{model.Reply{ID: res.ID, Model: res.Model, Usage: usageOf(res), Interruption: interruptionOf(res)}}
 	if r.Interruption != "" {
-		r.Reason = cmp.Or(res.IncompleteDetails.Reason, string(res.Status))
+		r.Reason = cmp.Or(res.Error.Message, res.IncompleteDetails.Reason, string(res.Status))
 	}
 	for i, item := range res.Output {
 		switch item.Type {
@@ -68,16 +66,14 @@ func usageOf(reply *api.Response) *labs.Usage {
 	}
 }
 
-func addLine(to *string, line string) { *to = strings.TrimSpace(*to + "\n" + line) }
-
 func (r *reading) echo(raw string) { r.Echo = append(r.Echo, json.RawMessage(raw)) }
 
 func (r *reading) reasoning(item api.ResponseReasoningItem, last bool) {
 	for _, part := range item.Summary {
-		addLine(&r.Reasoning, part.Text)
+		model.AddLine(&r.Reasoning, part.Text)
 	}
 	for _, part := range item.Content {
-		addLine(&r.Reasoning, part.Text)
+		model.AddLine(&r.Reasoning, part.Text)
 	}
 	// The service takes reasoning back only with its content, and only with the
 	// item that it led to.
@@ -88,7 +84,7 @@ func (r *reading) reasoning(item api.ResponseReasoningItem, last bool) {
 
 func (r *reading) message(item api.ResponseOutputMessage) {
 	for _, part := range item.Content {
-		addLine(&r.Text, part.Text+part.Refusal)
+		model.AddLine(&r.Text, part.Text+part.Refusal)
 		r.Refused = r.Refused || part.Refusal != ""
 	}
 	r.Unfinished = item.Phase == "commentary"
@@ -96,7 +92,7 @@ func (r *reading) message(item api.ResponseOutputMessage) {
 }
 
 func (r *reading) functionCall(item api.ResponseFunctionToolCall) {
-	id := cmp.Or(item.CallID, "call_"+rand.Text()[:12])
+	id := cmp.Or(item.CallID, model.NewCallID())
 	r.Calls = append(r.Calls, model.Call{ID: id, Name: item.Name, Arguments: item.Arguments})
 	if !json.Valid([]byte(item.Arguments)) {
 		item.Arguments = "{}" // local servers parse the history, and would refuse it

@@ -1,7 +1,8 @@
 package responses
 
 import (
-	"encoding/base64"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/openai/openai-go/v3/packages/param"
@@ -11,12 +12,21 @@ import (
 	"github.com/humanishtest/humanish/internal/model"
 )
 
-func paramsOf(req model.Request, lacks features) api.ResponseNewParams {
+// explicitCache matches the models that write their cache only at breakpoints.
+var explicitCache = regexp.MustCompile(`(?i)gpt-(5\.[6-9]|[6-9]|[1-9]\d\b)|daybreak`)
+
+func paramsOf(req model.Request, free bool, use func(string) bool) api.ResponseNewParams {
 	params := api.ResponseNewParams{Model: req.Model, Instructions: param.NewOpt(req.System), Tools: toolsOf(req)}
-	for _, m := range req.Messages {
-		params.Input.OfInputItemList = append(params.Input.OfInputItemList, itemsOf(m, preview(req))...)
+	// Left alone, the service would cache the passing message too, and so never
+	// find its entry again. It looks only where the request has a breakpoint.
+	var breakpoints []int
+	if n := len(req.Messages); n > 0 && req.Messages[n-1].Passing && !free && explicitCache.MatchString(req.Model) && use("prompt_cache") {
+		params.PromptCacheOptions.Mode, breakpoints = "explicit", append(req.Prefixes(), 0)
 	}
-	if req.Session != "" {
+	for i, m := range req.Messages {
+		params.Input.OfInputItemList = append(params.Input.OfInputItemList, itemsOf(m, preview(req), slices.Contains(breakpoints, i))...)
+	}
+	if req.Session != "" && use("prompt_cache_key") {
 		params.PromptCacheKey = param.NewOpt(req.Session)
 	}
 	if req.Previous != "" {
@@ -24,18 +34,22 @@ func paramsOf(req model.Request, lacks features) api.ResponseNewParams {
 	}
 	if !req.Store {
 		params.Store = param.NewOpt(false)
-		if req.Continues && !lacks.encrypted {
+		if req.Continues && use("include") {
 			params.Include = []api.ResponseIncludable{api.ResponseIncludableReasoningEncryptedContent}
 		}
 	}
-	if req.MustCall {
+	if req.MustCall && use("tool_choice") {
 		params.ToolChoice.OfToolChoiceMode = param.NewOpt(api.ToolChoiceOptionsRequired)
 	}
 	if f := req.Format; f != nil {
 		params.Text.Format.OfJSONSchema = &api.ResponseFormatTextJSONSchemaConfigParam{Name: f.Name, Schema: f.Schema, Strict: param.NewOpt(true)}
 	}
 	params.Reasoning.Effort = shared.ReasoningEffort(req.Effort)
-	if req.Thoughts && !lacks.summary && req.Effort != "none" {
+	if req.Effort == "minimal" && !use("minimal") {
+		params.Reasoning.Effort = shared.ReasoningEffortLow
+	}
+	// A model that does not reason refuses the whole of "reasoning".
+	if req.Thoughts && req.Effort != "none" && use("reasoning.summary") && (req.Effort != "" || use("reasoning")) {
 		params.Reasoning.Summary = shared.ReasoningSummaryAuto
 	}
 	if preview(req) {
@@ -47,7 +61,7 @@ func paramsOf(req model.Request, lacks features) api.ResponseNewParams {
 	if req.MaxOutput > 0 {
 		params.MaxOutputTokens = param.NewOpt(req.MaxOutput)
 	}
-	if !lacks.tier {
+	if !free && use("service_tier") {
 		// A project's own default may be a dearer tier than the rates describe.
 		params.ServiceTier = api.ResponseNewParamsServiceTierDefault
 	}
@@ -75,7 +89,7 @@ func toolsOf(req model.Request) (list []api.ToolUnionParam) {
 
 type item = api.ResponseInputItemUnionParam
 
-func itemsOf(m model.Message, preview bool) (items []item) {
+func itemsOf(m model.Message, preview, breakpoint bool) (items []item) {
 	switch {
 	case len(m.Parts) == 0:
 		for _, raw := range m.Echo {
@@ -86,14 +100,23 @@ func itemsOf(m model.Message, preview bool) (items []item) {
 		return []item{screenshotOutput(m, preview)}
 	case m.Result != nil:
 		output := &api.ResponseInputItemFunctionCallOutputParam{CallID: param.NewOpt(m.Result.CallID)}
-		output.Output.OfString = param.NewOpt(m.Parts[0].Text)
+		if breakpoint {
+			output.Output.OfResponseFunctionCallOutputItemArray = api.ResponseFunctionCallOutputItemListParam{{OfInputText: &api.ResponseInputTextContentParam{
+				Text: m.Parts[0].Text, PromptCacheBreakpoint: api.NewResponseInputTextContentPromptCacheBreakpointParam(),
+			}}}
+		} else {
+			output.Output.OfString = param.NewOpt(m.Parts[0].Text)
+		}
 		return []item{{OfFunctionCallOutput: output}}
 	}
 	message := &api.ResponseInputItemMessageParam{Type: "message", Role: "user"}
 	for _, part := range m.Parts {
 		content := api.ResponseInputContentParamOfInputText(part.Text)
+		if breakpoint {
+			content.OfInputText.PromptCacheBreakpoint = api.NewResponseInputTextPromptCacheBreakpointParam()
+		}
 		if part.PNG != nil {
-			content = api.ResponseInputContentUnionParam{OfInputImage: &api.ResponseInputImageParam{Detail: detailOf(part, preview), ImageURL: dataURL(part)}}
+			content = api.ResponseInputContentUnionParam{OfInputImage: &api.ResponseInputImageParam{Detail: detailOf(part, preview), ImageURL: param.NewOpt(part.DataURL())}}
 		}
 		message.Content = append(message.Content, content)
 	}
@@ -102,7 +125,7 @@ func itemsOf(m model.Message, preview bool) (items []item) {
 
 func screenshotOutput(m model.Message, preview bool) item {
 	output := &api.ResponseInputItemComputerCallOutputParam{CallID: m.Result.CallID}
-	output.Output.ImageURL = dataURL(m.Parts[0])
+	output.Output.ImageURL = param.NewOpt(m.Parts[0].DataURL())
 	if !preview {
 		output.Output.SetExtraFields(map[string]any{"detail": detailOf(m.Parts[0], preview)})
 	}
@@ -122,8 +145,4 @@ func detailOf(image model.Part, preview bool) api.ResponseInputImageDetail {
 		return api.ResponseInputImageDetailOriginal
 	}
 	return api.ResponseInputImageDetailAuto
-}
-
-func dataURL(image model.Part) param.Opt[string] {
-	return param.NewOpt("data:image/png;base64," + base64.StdEncoding.EncodeToString(image.PNG))
 }

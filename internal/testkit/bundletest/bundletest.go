@@ -39,7 +39,7 @@ func Plan(ids ...string) bundle.Plan {
 	plan := bundle.Plan{Lab: lab, Mode: labs.ModeLive}
 	for _, id := range ids {
 		seat := bundle.SeatOf(lab, labs.Participant{ID: id, Persona: labs.Newcomer(), StopWhen: labs.TextIncludes("Order confirmed")})
-		seat.Actor, seat.Model = "openai-computer-use", budget.DefaultModel
+		seat.Actor, seat.Model = "openai-computer-use", "gpt-5.6-sol"
 		plan.Seats = append(plan.Seats, seat)
 	}
 	return plan
@@ -75,7 +75,7 @@ func Write(t testing.TB, p project.Project, plan bundle.Plan, plays ...func(*bun
 
 // Paid returns the account of some requests that cost $0.008 each.
 func Paid(requests int) budget.Account {
-	price, _ := budget.Lookup(budget.DefaultModel, nil)
+	price, _ := budget.Lookup("gpt-5.6-sol", nil)
 	a := budget.Account{Model: price.Model, Prices: []budget.Price{price}}
 	for range requests {
 		a.Requests = append(a.Requests, budget.Request{Input: 1000, Output: 100})

@@ -25,14 +25,15 @@ type Reply struct {
 	Calls []Call
 	Items []string
 
-	// Usage defaults to 1,000 tokens in and 100 out, which at the default
-	// model's rates is $0.008. NoUsage leaves it out.
-	Usage   *labs.Usage
-	NoUsage bool
+	// Usage defaults to 1,000 tokens in and 100 out, which at the rates of
+	// gpt-5.6-sol is $0.008. NoUsage leaves it out, and Metered counts the
+	// request's own input, with a cache that follows the vendor's rules.
+	Usage            *labs.Usage
+	NoUsage, Metered bool
 	// Model defaults to the one asked for.
 	Model string
 	// Incomplete is the reason for an incomplete response. State is another
-	// status than completed.
+	// status than completed, for which Code and Message are the error.
 	Incomplete, State string
 
 	// Status makes the reply an HTTP error with Code, Param and Message.
@@ -85,15 +86,34 @@ func (r Reply) Using(input, output int64) Reply {
 	return r
 }
 
-func (r Reply) failure() any {
+func (r Reply) failure(api API) any {
+	if api == Messages {
+		return r.messagesFailure()
+	}
 	return map[string]any{"error": shared.ErrorObject{Code: r.Code, Message: r.Message, Param: r.Param, Type: "invalid_request_error"}}
 }
 
-// respond builds the items from the SDK's parameter types, which have the same
-// form on the wire as its response types and, unlike those, can be encoded.
-func (s *Server) respond(req Request, r Reply) map[string]any {
+func (s *Server) respond(req Request, r Reply) object {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	usage := cmp.Or(r.Usage, &labs.Usage{Input: 1000, Output: 100})
+	if r.NoUsage {
+		usage = nil
+	} else if r.Metered {
+		usage = s.meter(req)
+	}
+	switch req.API {
+	case Messages:
+		return s.respondMessages(req, r, usage)
+	case Chat:
+		return s.respondChat(req, r, usage)
+	}
+	return s.respondResponses(req, r, usage)
+}
+
+// respondResponses builds the items from the SDK's parameter types, which have the same
+// form on the wire as its response types and, unlike those, can be encoded.
+func (s *Server) respondResponses(req Request, r Reply, u *labs.Usage) object {
 	kept := thread{open: map[string][]string{}, images: req.ContextImages}
 	output := s.words(req, r)
 	if r.Actions != nil {
@@ -125,7 +145,10 @@ func (s *Server) respond(req Request, r Reply) map[string]any {
 	if r.Incomplete != "" {
 		body["status"], body["incomplete_details"] = "incomplete", responses.ResponseIncompleteDetails{Reason: r.Incomplete}
 	}
-	if u := cmp.Or(r.Usage, &labs.Usage{Input: 1000, Output: 100}); !r.NoUsage {
+	if r.State == "failed" {
+		body["error"] = object{"code": r.Code, "message": r.Message}
+	}
+	if u != nil {
 		body["usage"] = responses.ResponseUsage{
 			InputTokens: u.Input, OutputTokens: u.Output, TotalTokens: u.Input + u.Output,
 			InputTokensDetails: responses.ResponseUsageInputTokensDetails{CachedTokens: u.CachedInput, CacheWriteTokens: u.CacheWriteInput},

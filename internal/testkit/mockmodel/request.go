@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,9 +14,12 @@ import (
 
 // Request is what a client sent.
 type Request struct {
-	Body          string
+	API         API
+	Query, Body string
+	Header      http.Header
+	// Authorization is the header that holds the key.
 	Authorization string
-	// Params is the body without its input, which the fields below sum up.
+	// Params is the body of a Responses request without its input, which the fields below sum up.
 	Params responses.ResponseNewParams
 	// Rejected says why the request is invalid, if it is.
 	Rejected string
@@ -36,6 +40,11 @@ type Request struct {
 	Images, ContextImages int
 	// Acknowledged has the ids of the safety checks that the request acknowledges.
 	Acknowledged []string
+	// MaxOutput is the limit of the reply, or zero.
+	MaxOutput int64
+
+	thoughts bool
+	prefixes []prefix
 }
 
 // Closing reports whether r asks for the closing report.
@@ -60,6 +69,8 @@ func (r Request) Ref(texts ...string) string {
 	}
 	return ""
 }
+
+var breakpoint = regexp.MustCompile(`"prompt_cache_breakpoint":\{"mode":"explicit"\},`)
 
 func (r *Request) decode(stored map[string]thread) error {
 	var fields map[string]json.RawMessage
@@ -89,10 +100,16 @@ func (r *Request) decode(stored map[string]thread) error {
 		}
 		r.ContextImages = previous.images
 	}
+	r.add([]any{fields["tools"], fields["instructions"]}, 0, false)
 	for _, item := range items {
+		before := r.Images
 		if err := r.readItem(item, open); err != nil {
 			return err
 		}
+		r.add(json.RawMessage(breakpoint.ReplaceAll(item, nil)), r.Images-before, breakpoint.Match(item))
+	}
+	if explicit := r.Params.PromptCacheOptions.Mode != "" || breakpoint.MatchString(r.Body); explicit && !reasoningGPT.MatchString(r.Model) {
+		return errors.New("prompt_cache_options is not supported on this model")
 	}
 	r.ContextImages += r.Images
 	for call := range open {
@@ -103,7 +120,7 @@ func (r *Request) decode(stored map[string]thread) error {
 
 func (r *Request) readSettings() error {
 	p := r.Params
-	r.Model, r.Instructions, r.Session = p.Model, p.Instructions.Value, p.PromptCacheKey.Value
+	r.Model, r.Instructions, r.Session, r.MaxOutput = p.Model, p.Instructions.Value, p.PromptCacheKey.Value, p.MaxOutputTokens.Value
 	for _, tool := range p.Tools {
 		switch {
 		case tool.OfFunction != nil:
@@ -195,6 +212,12 @@ func (r *Request) readItem(data json.RawMessage, open map[string][]string) error
 		})
 	case head.Type == "function_call_output":
 		return as(data, func(item responses.ResponseInputItemFunctionCallOutputParam) error {
+			for _, part := range item.Output.OfResponseFunctionCallOutputItemArray {
+				if part.OfInputText == nil {
+					return errors.New("unknown content part")
+				}
+				r.Text += part.OfInputText.Text
+			}
 			r.Text += item.Output.OfString.Value + "\n"
 			return r.answer(open, item.CallID.Value)
 		})

@@ -1,20 +1,33 @@
-// Package mockmodel is a Responses API on loopback, for this project's tests.
-// It decodes requests and encodes replies with openai-go's own types, and
-// rejects what the service is documented to reject.
+// Package mockmodel is a model's server on loopback, for this project's tests. It
+// has the Responses, Messages and Chat Completions APIs, and rejects what each
+// service is documented to reject. The first is written on openai-go's types;
+// the module in ../vendorsdk holds the other two to the vendors' SDKs.
 package mockmodel
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 )
 
 // Key is the only key that the server accepts.
 const Key = "sk-" + "mock-" + "0123456789abcdefghijklmnopqrstuvwxyz"
+
+// API names a wire format by its route.
+type API string
+
+// The APIs.
+const (
+	Responses API = "/v1/responses"
+	Messages  API = "/v1/messages"
+	Chat      API = "/v1/chat/completions"
+)
 
 // Script decides the reply to each valid request. It may be called concurrently.
 type Script func(Request) Reply
@@ -48,6 +61,7 @@ type Server struct {
 	requests []Request
 	turns    map[string]int
 	stored   map[string]thread
+	cached   map[[32]byte]bool
 	ids      int
 }
 
@@ -59,9 +73,11 @@ type thread struct {
 
 // New starts a server, which the caller must close.
 func New(script Script) *Server {
-	s := &Server{script: script, closed: make(chan struct{}), turns: map[string]int{}, stored: map[string]thread{}}
+	s := &Server{script: script, closed: make(chan struct{}), turns: map[string]int{}, stored: map[string]thread{}, cached: map[[32]byte]bool{}}
 	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/responses", s.serve)
+	for _, api := range []API{Responses, Messages, Chat} {
+		mux.HandleFunc("POST "+string(api), s.serve)
+	}
 	s.http = httptest.NewServer(mux)
 	s.URL = s.http.URL + "/v1"
 	return s
@@ -74,12 +90,14 @@ type T interface {
 	Errorf(format string, args ...any)
 }
 
-// Start runs a server until the test ends, and points OPENAI_BASE_URL and
-// OPENAI_API_KEY at it. A request that it rejects as invalid fails the test.
+// Start runs a server until the test ends, and points OpenAI's and
+// Anthropic's variables at it. A request that it rejects as invalid fails the test.
 func Start(t T, script Script) *Server {
 	s := New(script)
-	t.Setenv("OPENAI_BASE_URL", s.URL)
-	t.Setenv("OPENAI_API_KEY", Key)
+	for _, variable := range s.Env() {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
 	t.Cleanup(func() {
 		s.Close()
 		for _, r := range s.Requests() {
@@ -92,7 +110,9 @@ func Start(t T, script Script) *Server {
 }
 
 // Env returns the variables that point a child process at the server.
-func (s *Server) Env() []string { return []string{"OPENAI_BASE_URL=" + s.URL, "OPENAI_API_KEY=" + Key} }
+func (s *Server) Env() []string {
+	return []string{"OPENAI_BASE_URL=" + s.URL, "OPENAI_API_KEY=" + Key, "ANTHROPIC_BASE_URL=" + s.http.URL, "ANTHROPIC_API_KEY=" + Key}
+}
 
 // Close stops the server. Closing twice is harmless.
 func (s *Server) Close() {
@@ -117,7 +137,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	req, reply := s.receive(body, r.Header)
+	req, reply := s.receive(body, r)
 	if reply.Status == 0 {
 		reply = s.script(req)
 	}
@@ -137,22 +157,29 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Retry-After", reply.RetryAfter)
 		}
 		w.WriteHeader(reply.Status)
-		_ = json.NewEncoder(w).Encode(reply.failure())
+		_ = json.NewEncoder(w).Encode(reply.failure(req.API))
 		return
 	}
 	_ = json.NewEncoder(w).Encode(s.respond(req, reply))
 }
 
 // receive records a request, and returns a reply with a status if it is refused.
-func (s *Server) receive(body []byte, header http.Header) (Request, Reply) {
+func (s *Server) receive(body []byte, r *http.Request) (Request, Reply) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	req := Request{Body: string(body), Authorization: header.Get("Authorization")}
+	req := Request{API: API(r.URL.Path), Query: r.URL.RawQuery, Header: r.Header, Body: string(body), Authorization: r.Header.Get("Authorization")}
+	want, decode := "Bearer "+Key, func() error { return req.decode(s.stored) }
+	switch req.API {
+	case Messages:
+		want, decode, req.Authorization = Key, req.decodeMessages, cmp.Or(req.Authorization, r.Header.Get("X-Api-Key"))
+	case Chat:
+		decode = req.decodeChat
+	}
 	var refusal Reply
 	// A request without credentials is taken as a local server would take it.
-	if req.Authorization != "" && req.Authorization != "Bearer "+Key {
+	if req.Authorization != "" && req.Authorization != want {
 		refusal = Fail(http.StatusUnauthorized, "invalid_api_key", "Incorrect API key provided: "+req.Authorization)
-	} else if err := req.decode(s.stored); err != nil {
+	} else if err := decode(); err != nil {
 		req.Rejected = err.Error()
 		refusal = Fail(http.StatusBadRequest, "invalid_request", err.Error())
 	} else {

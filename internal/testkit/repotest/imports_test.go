@@ -21,6 +21,7 @@ var importRules = []struct{ imported, by string }{
 		`internal/engine|internal/testkit/e2btest`,
 	},
 	{`github.com/openai/.*`, `internal/model/responses|internal/testkit/mockmodel`},
+	{`github.com/anthropics/.*`, ``},
 	{`internal/testkit/.*`, `internal/testkit/.*`},
 	{`examples/.*`, `examples/.*`},
 }
