@@ -11,6 +11,10 @@ type AnalysisResult struct {
 	// than was estimated.
 	Partial bool   `json:"partial,omitempty"`
 	Summary string `json:"summary,omitempty"`
+	// Read is how many of the run's Sessions the model was shown. A finding counts
+	// only among those, which are the ones that went worst.
+	Read     int `json:"sessionsRead,omitempty"`
+	Sessions int `json:"sessions,omitempty"`
 	// Findings come with the highest priority first. Dismissed ones are left out.
 	Findings []Finding `json:"findings,omitempty"`
 	// Cost is the analysis's own, which Result.Cost leaves out.

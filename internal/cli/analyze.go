@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/budget"
+	"github.com/humanishtest/humanish/internal/engine"
 	"github.com/humanishtest/humanish/internal/evidence/analysis"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
@@ -47,7 +49,8 @@ It sends one paid request, with the run's text and frames, and only with --live 
 	run, flags := runFlag(cmd), cmd.Flags()
 	live := flags.Bool("live", false, "send the request, and spend money")
 	maxCost := flags.Float64("max-cost", 3, "send the request if its worst case is within so many `dollars`")
-	flags.StringVar(&options.Model, "model", budget.DefaultModel, "the model that reads the run")
+	flags.StringVar(&options.Model, "model", "", "the model that reads the run (default "+budget.DefaultModel+", "+budget.DefaultClaude+" for a run of Claude, or a chat-tools run's own)")
+	labName := flags.String("lab", "", "ask the server of this `lab`, with its headers and rates")
 	flags.StringVar(&options.Question, "question", "", "something to find out")
 	flags.IntVar(&options.MaxOutputTokens, "max-output-tokens", 0, "limit the reply (default 32768, or 16384 if that is too dear)")
 	flags.DurationVar(&options.Timeout, "timeout", 0, "limit the wait for the reply (default 10m)")
@@ -57,10 +60,25 @@ It sends one paid request, with the run's text and frames, and only with --live 
 		if err := checkAnalysisFlags(options.Analysis); err != nil {
 			return err
 		}
+		if *labName != "" {
+			if err := a.useServerOf(*labName, &options); err != nil {
+				return err
+			}
+		}
 		return a.analyze(cmd, *run, options, *live || flags.Changed("max-cost"))
 	}
 	cmd.AddCommand(a.correctCommand())
 	return cmd
+}
+
+func (a *app) useServerOf(name string, options *analyst.Options) error {
+	_, lab, err := a.openLab(name)
+	if err != nil {
+		return err
+	}
+	own, err := engine.AnalysisOptions(lab)
+	options.Service, options.DefaultModel, options.Rates = own.Service, cmp.Or(own.Model, own.DefaultModel), own.Rates
+	return err
 }
 
 // checkAnalysisFlags holds the flags to the rules of a lab, and words a refusal in their names.
@@ -93,10 +111,16 @@ func (a *app) analyze(cmd *cobra.Command, run string, options analyst.Options, a
 	}
 	draft := request.Draft
 	out := analyzed{OK: true, RunID: draft.RunID, Worst: draft.Usage.Admitted, Limit: draft.Config.MaxCost, Analysis: request.Earlier}
+	if latest := analysis.Latest(request.Source.Bundle); !armed && out.Analysis == nil && options.Model+options.Question == "" && latest != nil && latest.Result != nil {
+		out.Analysis = latest // perhaps another model's, or an earlier release's
+	}
 	if !armed && out.Analysis == nil {
 		return a.print(out, func(w io.Writer) {
 			fmt.Fprintf(w, "Nothing was sent. %s would read %s and %s of run %s.\n", explain.Line(draft.Config.Model),
 				words.Count(draft.Coverage.EvidenceCount, "item"), words.Count(draft.Coverage.CaptureCount, "frame"), draft.RunID)
+			if c := draft.Coverage; len(c.Omitted) > 0 {
+				fmt.Fprintf(w, "That is %d of its %d sessions; raise --max-cost for more.\n", len(c.Included), len(c.Included)+len(c.Omitted))
+			}
 			fmt.Fprintf(w, "It might cost an estimated %s; the limit is %s. Add --live to go ahead.\n", out.Worst, out.Limit)
 		})
 	}
@@ -139,7 +163,7 @@ func describeAnalysis(record *analysis.Record, fresh bool) []string {
 			add("No findings.")
 		}
 		for _, f := range a.Findings {
-			add("%s  %s  %s (%s)", f.ID, f.Impact, f.Title, strings.Join(f.Affected, ", "))
+			add("%s  %s  %s (%s)", f.ID, f.Impact, f.Title, strings.TrimSuffix(strings.Join(f.Affected, ", ")+"; "+record.Coverage.Note(), "; "))
 			add("    %s", f.Summary)
 			add("    Next: %s", f.NextStep)
 		}

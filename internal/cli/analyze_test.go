@@ -2,6 +2,8 @@ package cli
 
 import (
 	"bytes"
+	"fmt"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -58,6 +60,39 @@ func TestAnalyze(t *testing.T) {
 	report := verify.Run(result.Dir)
 	assert.NilError(t, report.Err())
 	assert.Equal(t, report.Grade(), result.Grade)
+}
+
+func TestAnalyzeAsksTheServiceThatTheRunPaid(t *testing.T) {
+	dir := t.TempDir()
+	server := mockmodel.Start(t, func(r mockmodel.Request) mockmodel.Reply {
+		if r.Closing() {
+			return mockmodel.Say(`{"summary":"Counted.","frictionReports":["The key was small."],"tasks":[{"expected":"A number.","ease":5}]}`)
+		}
+		return mockmodel.Sequence(mockmodel.Use("type", "text", "+"))(r)
+	})
+	for api, model := range map[mockmodel.API]string{mockmodel.Messages: "claude-sonnet-5-5", mockmodel.Chat: "gemini-3.8-flash"} {
+		lab := labtest.Counter(api.Actor(0))
+		lab.StopWhen, lab.Analysis.Off = labs.StateEquals("n", 1), true
+		_, err := engine.Run(t.Context(), lab, engine.Options{Dir: dir, Armed: true})
+		assert.NilError(t, err)
+		humanish(t, dir, "review").exits(0, "friction: The key was small.", "a model's opinion of the mission: ease 5 of 7")
+		humanish(t, dir, "analyze", "--live").exits(0, "complete ("+model)
+		assert.Equal(t, server.Requests()[server.Count()-1].API, api)
+	}
+
+	own := mockmodel.New(mockmodel.Sequence())
+	defer own.Close()
+	file := filepath.Join(dir, "own.yaml")
+	assert.NilError(t, os.WriteFile(file, fmt.Appendf(nil, `schema: humanish.lab.v2
+id: own
+subject: {source: app-url, appUrl: %q}
+actors:
+  - {type: chat-tools, mission: Count., model: gemini-4-neon, baseUrl: %[1]q, keyEnv: OWN_KEY, headers: {X-Team: "{{OWN_KEY}}"}}
+`, own.URL), 0o600))
+	humanish(t, dir, "analyze", "--live", "--lab", file).exits(2, "analysis needs OWN_KEY")
+	t.Setenv("OWN_KEY", mockmodel.Key)
+	humanish(t, dir, "analyze", "--live", "--lab", file).exits(0, "complete (gemini-4-neon")
+	assert.Equal(t, own.Requests()[0].Header.Get("X-Team"), mockmodel.Key)
 }
 
 func TestWhatAModelReadInRawFramesStaysOutOfABlurredExport(t *testing.T) {

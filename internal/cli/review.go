@@ -113,6 +113,14 @@ func (r runReview) write(w io.Writer) {
 		} else {
 			printLines(w, explain.Session(p, sessionLines))
 		}
+		for _, friction := range p.Friction {
+			if friction != p.Message {
+				fmt.Fprintln(w, " ", explain.Line("friction: "+friction))
+			}
+		}
+		for _, opinion := range p.Opinions {
+			fmt.Fprintln(w, " ", explain.Line(words.Opinion(opinion)))
+		}
 	}
 	if r.Tasks != nil {
 		rows = [][]string{{"TASK", "COMPLETED"}}

@@ -30,7 +30,7 @@ func Check(lab labs.Lab, proj project.Project) (warnings []string, err error) {
 	if err = errors.Join(err, checkLiterals(lab), checkPlane(lab)); err != nil {
 		return nil, fmt.Errorf("lab %s: %w", lab.ID, err)
 	}
-	return append(lab.Warnings(), warnings...), nil
+	return slices.Concat(lab.Warnings(), warnings, analysisWarnings(lab, actors)), nil
 }
 
 // checkLiterals refuses a secret that was written into the lab as a plain value.

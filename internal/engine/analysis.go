@@ -19,12 +19,35 @@ func (r *run) analysed() bool {
 func (r *run) analysisAsked() bool { return r.analysed() && r.lab.Analysis != labs.Analysis{} }
 
 func (r *run) analysisOptions() analyst.Options {
-	o := analyst.Options{Analysis: r.lab.Analysis, Rates: r.lab.Rates, Budget: r.budget, Redactor: r.redactor}
+	o := analystOf(r.lab, r.actors)
+	o.Budget, o.Redactor, o.Patience = r.budget, r.redactor, r.opts.Bounds.Patience
+	return o
+}
+
+// AnalysisOptions returns a lab's settings for an analysis, with its rates and its server.
+func AnalysisOptions(lab labs.Lab) (analyst.Options, error) {
+	actors, err := describeActors(lab)
+	return analystOf(lab, actors), err
+}
+
+func analystOf(lab labs.Lab, actors []actor.Description) analyst.Options {
+	o := analyst.Options{Analysis: lab.Analysis, Rates: lab.Rates}
 	// The key and the evidence go where the lab already sends them.
-	if i := slices.IndexFunc(r.actors, func(a actor.Description) bool { return a.Service != nil }); i >= 0 {
-		o.Service, o.DefaultModel = r.actors[i].Service, r.actors[i].Analyst
+	if i := slices.IndexFunc(actors, func(a actor.Description) bool { return a.Service != nil }); i >= 0 {
+		o.Service, o.DefaultModel = actors[i].Service, actors[i].Analyst
 	}
 	return o
+}
+
+// analysisWarnings says if the analysis's limit cannot suffice for the lab.
+func analysisWarnings(lab labs.Lab, actors []actor.Description) []string {
+	if !lab.Paid() || lab.Analysis.Off {
+		return nil
+	}
+	if warning := analyst.Shortfall(analystOf(lab, actors), len(actors)*max(lab.Repeat, 1)); warning != "" {
+		return []string{warning}
+	}
+	return nil
 }
 
 // checkAnalysis refuses, before anything is spent, a lab that asks for an
@@ -58,6 +81,8 @@ func (r *run) analyse(ctx context.Context, result *labs.Result) *labs.Result {
 	}
 	if err != nil {
 		result.Warnings = append(result.Warnings, r.redactor.Text("there is no analysis: "+err.Error()))
+	} else if a := result.Analysis; a != nil && a.Read < a.Sessions {
+		result.Warnings = append(result.Warnings, fmt.Sprintf("within its limit, the analysis read %d of %d sessions, those that failed first", a.Read, a.Sessions))
 	}
 	return result
 }

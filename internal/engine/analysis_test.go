@@ -130,8 +130,9 @@ func TestAnalysisThatGivesNoResultLeavesTheVerdict(t *testing.T) {
 		budget   string
 		requests int
 	}{
-		"answered 500":                   {analyse: always(mock.Fail(500, "server_error", "oops")), requests: 3},
-		"answered 429":                   {analyse: always(mock.Fail(429, "rate_limit_exceeded", "")), requests: 3},
+		"answered 500":                   {analyse: always(mock.Fail(500, "server_error", "oops")), requests: 6},
+		"answered 429":                   {analyse: always(mock.Reply{Status: 429, RetryAfter: "7200"}), requests: 3},
+		"no room for another try":        {analyse: always(mock.Fail(503, "", "")), asked: labs.Analysis{MaxCost: labs.USD(0.9)}, requests: 4},
 		"not complete":                   {analyse: always(mock.Reply{Incomplete: "max_output_tokens"}), requests: 3},
 		"not JSON":                       {analyse: always(mock.Done()), asked: labs.Analysis{Question: "Why?"}, requests: 3},
 		"no answer within 1s":            {analyse: always(mock.Reply{Hang: true}), asked: labs.Analysis{Timeout: time.Second}, requests: 3},
@@ -141,7 +142,7 @@ func TestAnalysisThatGivesNoResultLeavesTheVerdict(t *testing.T) {
 		t.Setenv(budget.EnvBudget, c.budget)
 		server, lab := analysing(t, c.analyse), seenCounter(labs.OpenAI{})
 		lab.Analysis = c.asked
-		result, err := engine.Run(t.Context(), lab, engine.Options{Dir: t.TempDir(), Armed: true})
+		result, err := engine.Run(t.Context(), lab, engine.Options{Dir: t.TempDir(), Armed: true, Bounds: impatient})
 		server.Close()
 		assert.Equal(t, err != nil, c.asked != labs.Analysis{}, "%s: %v", want, err)
 		assert.Assert(t, is.Contains(result.Analysis.Unavailable, want))

@@ -66,7 +66,7 @@ func (d driver) Describe() actor.Description {
 	described := actor.Description{
 		Kind: d.kind, Origin: d.origin, Payer: budget.Payer{Model: d.Model, Free: d.Free},
 		Needs: labs.Needs{Frame: d.Pixels, Outline: !d.Pixels}, Slow: d.Free, Acknowledge: d.acknowledge, Declares: true,
-		Settings: &bundle.ModelSettings{ReasoningEffort: d.Effort, MaxOutputTokens: int(d.outputLimit())},
+		Settings: &bundle.ModelSettings{ReasoningEffort: d.Effort, MaxOutputTokens: int(d.outputLimit()), Frames: d.Frames && !d.Pixels},
 	}
 	if !d.Free {
 		described.Service, described.Analyst = &d.service, d.analyst

@@ -83,7 +83,7 @@ func TestEvidenceIsBoundedAndSharedFairly(t *testing.T) {
 	input, frames, err := Gather(b)
 	assert.NilError(t, err)
 	assert.Assert(t, len(input.Evidence) == maxItems && len(frames) == maxCaptures && !input.Coverage.Complete)
-	assert.DeepEqual(t, input.Coverage.Omitted, []string{"stream-16"})
+	assert.Equal(t, len(input.Coverage.Included), 17)
 
 	shown, counts := map[string]bool{}, map[string]int{}
 	for _, e := range input.Evidence {
@@ -92,6 +92,6 @@ func TestEvidenceIsBoundedAndSharedFairly(t *testing.T) {
 	}
 	for _, stream := range input.Coverage.Included {
 		assert.Assert(t, shown[stream+" 199"] && shown[stream+" 0"] && shown[stream+" 77"], "%s lacks its end, beginning or failure", stream)
-		assert.Assert(t, counts[stream] >= 49, "%s has %d items", stream, counts[stream])
+		assert.Assert(t, counts[stream] >= 46, "%s has %d items", stream, counts[stream])
 	}
 }

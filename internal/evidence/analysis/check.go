@@ -9,6 +9,10 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 )
 
+// MaxAccounts is the most sessions of which each must have an account. A reply
+// has no room for more.
+const MaxAccounts = 48
+
 // Check reports the first way in which r is not borne out by what the model was
 // shown: a citation that does not resolve, a quote that is not exact, a claim
 // without evidence of its kind, or a participant or finding that does not exist.
@@ -30,7 +34,9 @@ func (r *Result) Check(in Input) error {
 		}
 		reviewed = append(reviewed, p.StreamID)
 	}
-	if !slices.Equal(slices.Sorted(slices.Values(reviewed)), slices.Sorted(slices.Values(c.streams))) {
+	stranger := slices.ContainsFunc(reviewed, func(id string) bool { return !slices.Contains(c.streams, id) })
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(reviewed))))
+	if stranger || distinct < len(reviewed) || distinct < len(c.streams) && len(c.streams) <= MaxAccounts {
 		return errors.New("it does not give exactly one account of each participant")
 	}
 	for _, f := range r.Findings {
@@ -130,7 +136,7 @@ func supports(e Evidence, basis string) bool {
 	case "visual":
 		return e.Capture != "" || e.Screen
 	case "action":
-		return slices.Contains([]bundle.Kind{bundle.KindAction, bundle.KindCommand, bundle.KindToolCall, bundle.KindFileChange}, e.Kind)
+		return e.Source == sourceSignal || slices.Contains([]bundle.Kind{bundle.KindAction, bundle.KindCommand, bundle.KindToolCall, bundle.KindFileChange}, e.Kind)
 	case "participant_statement":
 		return e.Kind == bundle.KindMessage || e.Kind == bundle.KindReasoning
 	}
@@ -149,7 +155,7 @@ func (r *Record) Check(b *bundle.Bundle, runSHA256 string) error {
 	if r.Result == nil {
 		return nil
 	}
-	recorded := map[[2]string]Evidence{}
+	recorded, reported := map[[2]string]Evidence{}, map[Evidence]bool{}
 	for i := range b.Streams {
 		s := &b.Streams[i]
 		for j := 0; s.Actor != nil && j < len(s.Actor.Items); j++ {
@@ -160,9 +166,19 @@ func (r *Record) Check(b *bundle.Bundle, runSHA256 string) error {
 			}
 			recorded[[2]string{s.ID, item.ID}] = e
 		}
+		if s.Actor != nil {
+			for _, e := range reports(s) {
+				reported[e] = true
+			}
+		}
 	}
 	for _, e := range r.Evidence {
 		was, ok := recorded[[2]string{e.StreamID, e.EventID}]
+		if e.Source != "" {
+			was = e
+			was.ID = ""
+			ok = reported[was]
+		}
 		if !ok || was.Text != e.Text || was.Kind != e.Kind || was.QuoteEligible != e.QuoteEligible || was.Screen != e.Screen ||
 			e.Capture != "" && e.Capture != was.Capture {
 			return fmt.Errorf("its evidence %.40q is not in the trace", e.ID)

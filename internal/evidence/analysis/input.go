@@ -12,14 +12,14 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// The most that a model is shown.
+// The most that a model is shown, beyond the essentials of each session.
 const (
-	maxParticipants = 16
-	maxItems        = 800
-	maxCaptures     = 40
-	maxTextBytes    = 160 << 10
-	maxImageBytes   = 20 << 20
-	maxItemRunes    = 4000
+	maxItems      = 800
+	maxCaptures   = 40
+	maxTextBytes  = 160 << 10
+	maxImageBytes = 20 << 20
+	// essentials is how many items of a session are shown however little room there is.
+	essentials = 6
 )
 
 // Input is what the model is shown of a run. It holds no hidden criterion.
@@ -37,6 +37,12 @@ type Participant struct {
 	RecordedStatus labs.Status `json:"recordedStatus"`
 	RecordedReason string      `json:"recordedReason"`
 	Provenance     string      `json:"provenance"`
+	// Perceived says what the participant could see or read.
+	Perceived string `json:"perceived,omitempty"`
+	// ReachedGoal is the judge's answer, if the bundle stores one.
+	ReachedGoal *bool `json:"reachedGoal,omitempty"`
+	// HarnessFailures counts the actions that the harness could not perform, which are not in the evidence.
+	HarnessFailures int `json:"harnessFailures,omitempty"`
 }
 
 // Evidence is one item of a trace. EventID is its id there.
@@ -53,6 +59,8 @@ type Evidence struct {
 	Capture string `json:"capture,omitempty"`
 	// Screen is set if Text is a terminal's screen.
 	Screen bool `json:"screen,omitempty"`
+	// Source is set for what is no item of the trace, and says what it is.
+	Source string `json:"source,omitempty"`
 }
 
 // Coverage says what the model was not shown.
@@ -65,41 +73,90 @@ type Coverage struct {
 	Omissions     []string `json:"omissions"`
 }
 
-// Gather chooses what to show of a run, and returns the frames by their paths.
-// Participants take turns at choosing, each its ending first, then its
-// beginning, then what surrounds its failures, then the rest spread evenly.
-func Gather(b *bundle.Bundle) (Input, map[string][]byte, error) {
-	g := gathering{dir: b.Dir, frames: map[string][]byte{}}
-	g.Coverage = Coverage{Included: []string{}, Omitted: []string{}, Omissions: []string{}}
-	var queues [][]candidate
-	for i := range b.Streams {
-		s := &b.Streams[i]
-		if s.Actor == nil {
-			continue
-		}
-		if len(queues) == maxParticipants {
-			g.Coverage.Omitted = append(g.Coverage.Omitted, s.ID)
-			continue
-		}
-		g.Coverage.Included = append(g.Coverage.Included, s.ID)
-		g.Participants = append(g.Participants, participantOf(b.Run, s))
-		queues = append(queues, ranked(s, i))
+// Note says how many sessions were read, or is "" if all were.
+func (c Coverage) Note() string {
+	if len(c.Omitted) == 0 {
+		return ""
 	}
-	for round := 0; len(queues) > 0; round++ {
-		queues = slices.DeleteFunc(queues, func(q []candidate) bool { return round >= len(q) })
-		for _, q := range queues {
-			if err := g.offer(q[round]); err != nil {
+	return fmt.Sprintf("the analysis read %d of %d sessions", len(c.Included), len(c.Included)+len(c.Omitted))
+}
+
+// Share is how much of a run is shown.
+type Share struct{ sessions, percent int }
+
+// Whole is the largest share of a run.
+func Whole(b *bundle.Bundle) Share { return Share{len(b.Streams), 100} }
+
+// Less returns the next smaller share: less of each session, and only when that
+// is down to its essentials, fewer sessions.
+func (s Share) Less() (Share, bool) {
+	if s.percent > 0 {
+		return Share{s.sessions, s.percent * 2 / 3}, true
+	}
+	return Share{s.sessions * 9 / 10, 0}, s.sessions > 1
+}
+
+// Gather is GatherWithin for the whole share.
+func Gather(b *bundle.Bundle) (Input, map[string][]byte, error) { return GatherWithin(b, Whole(b)) }
+
+// GatherWithin chooses what to show of a run, and returns the frames by their
+// paths. Sessions take turns at choosing, those that went worst first: each its
+// ending and its reports first, then its beginning, then what surrounds its
+// failures, then the rest spread evenly.
+func GatherWithin(b *bundle.Bundle, share Share) (Input, map[string][]byte, error) {
+	g := gathering{dir: b.Dir, frames: map[string][]byte{}, percent: share.percent}
+	g.Coverage = Coverage{Included: []string{}, Omitted: []string{}, Omissions: []string{}}
+	var order []int
+	for i := range b.Streams {
+		if b.Streams[i].Actor != nil {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return urgency(&b.Streams[i]) - urgency(&b.Streams[j]) })
+	read := order[:min(len(order), share.sessions)]
+	for _, i := range slices.Sorted(slices.Values(order)) {
+		if s := &b.Streams[i]; slices.Contains(read, i) {
+			g.Coverage.Included, g.Participants = append(g.Coverage.Included, s.ID), append(g.Participants, participantOf(b.Run, s))
+		} else {
+			g.Coverage.Omitted = append(g.Coverage.Omitted, s.ID)
+		}
+	}
+	var queues [][]candidate
+	for _, i := range read {
+		queues = append(queues, ranked(&b.Streams[i], i))
+	}
+	for len(queues) > 0 {
+		queues = slices.DeleteFunc(queues, func(q []candidate) bool { return len(q) == 0 })
+		for i, q := range queues {
+			if err := g.offer(q[0]); err != nil {
 				return Input{}, nil, err
 			}
+			queues[i] = q[1:]
 		}
 	}
 	g.finish()
 	return g.Input, g.frames, nil
 }
 
+// urgency is lowest for a session that the product stopped, and highest for one
+// that went well or that the harness lost.
+func urgency(s *bundle.Stream) int {
+	t := s.Actor
+	switch {
+	case t.CompletionReason == labs.HarnessError || t.CompletionReason == labs.ActorError:
+		return 3
+	case t.Status != labs.StatusPassed || s.Answer != nil && !s.Answer.ReachedGoal:
+		return 0
+	case s.Answer != nil && s.Answer.Friction || slices.ContainsFunc(reports(s), func(e Evidence) bool { return e.Source != sourceOpinion }):
+		return 1
+	}
+	return 2
+}
+
 type gathering struct {
 	Input
 	dir                   string
+	percent               int
 	frames                map[string][]byte
 	chosen                []candidate
 	textBytes, imageBytes int
@@ -109,17 +166,18 @@ type gathering struct {
 
 type candidate struct {
 	Evidence
-	item          *bundle.Item
+	frame         *bundle.FrameRef
 	stream, index int
 	rank          int
+	essential     bool
 }
 
 func (g *gathering) offer(c candidate) error {
-	if len(g.chosen) == maxItems || g.textBytes+len(c.Text) > maxTextBytes {
+	if !c.essential && (len(g.chosen) >= maxItems*g.percent/100 || g.textBytes+len(c.Text) > maxTextBytes*g.percent/100) {
 		g.items++
 		return nil
 	}
-	if frame := c.item.Frame; frame != nil {
+	if frame := c.frame; frame != nil {
 		shown, err := g.capture(frame)
 		if shown {
 			c.Capture = frame.Path
@@ -142,7 +200,7 @@ func (g *gathering) capture(frame *bundle.FrameRef) (shown bool, err error) {
 		return false, nil
 	case g.frames[frame.Path] != nil:
 		return true, nil
-	case len(g.frames) < maxCaptures:
+	case len(g.frames) < maxCaptures*g.percent/100:
 		data, err := bundle.ReadFile(g.dir, frame.Path)
 		if err != nil {
 			return false, err
@@ -168,7 +226,7 @@ func (g *gathering) finish() {
 			c.Omissions = append(c.Omissions, fmt.Sprintf("%s: %d", what, n))
 		}
 	}
-	omit(len(c.Omitted), "participants left out")
+	omit(len(c.Omitted), "sessions left out")
 	omit(g.items, "items left out")
 	omit(g.captures, "frames left out")
 	omit(g.blurred, "frames too blurred to read")
@@ -176,85 +234,48 @@ func (g *gathering) finish() {
 	c.EvidenceCount, c.CaptureCount, c.Complete = len(g.Evidence), len(g.frames), len(c.Omissions) == 0
 }
 
-func ranked(s *bundle.Stream, stream int) []candidate {
+// ranked returns what a session tells of the product, the most telling first.
+func ranked(s *bundle.Stream, stream int) (list []candidate) {
 	const edge = 4
-	items := s.Actor.Items
-	list := make([]candidate, len(items))
-	for i := range items {
-		c := candidate{Evidence: evidenceOf(s, &items[i]), item: &items[i], stream: stream, index: i}
+	_, seen := perception(s)
+	var items []*bundle.Item
+	for i := range s.Actor.Items {
+		if item := &s.Actor.Items[i]; !ofTheHarness(item) && (seen || item.Kind != bundle.KindScreenshot) {
+			items = append(items, item)
+		}
+	}
+	for i, item := range items {
+		c := candidate{Evidence: evidenceOf(s, item), stream: stream, index: i}
+		if seen {
+			c.frame = item.Frame
+		}
 		switch fromEnd := len(items) - 1 - i; {
 		case fromEnd < edge:
 			c.rank = fromEnd
+		case item.Kind == bundle.KindAction && troubled(item):
+			c.rank = edge
 		case i < edge:
-			c.rank = edge + i
+			c.rank = edge + 1 + i
 		case slices.ContainsFunc(items[i-2:i+2], troubled):
-			c.rank = 2 * edge
+			c.rank = 2*edge + 1
 		default: // every 64th item comes before every 32nd, and so on
-			c.rank = 100 - bits.TrailingZeros(uint(cmp.Or(items[i].Turn, i)))
+			c.rank = 100 - bits.TrailingZeros(uint(cmp.Or(item.Turn, i)))
 		}
-		list[i] = c
+		list = append(list, c)
+	}
+	for i, e := range reports(s) {
+		// A long list must not crowd out the ending, and opinions matter least.
+		rank := min(1+i, 2*edge)
+		if e.Source == sourceOpinion {
+			rank = 2 * edge
+		}
+		list = append(list, candidate{Evidence: e, stream: stream, index: len(items) + i, rank: rank})
 	}
 	slices.SortStableFunc(list, func(a, b candidate) int { return a.rank - b.rank })
+	for i, left := 0, essentials; i < len(list) && left > 0; i++ {
+		if list[i].essential = list[i].Kind != bundle.KindScreenshot; list[i].essential {
+			left--
+		}
+	}
 	return list
-}
-
-func troubled(item bundle.Item) bool {
-	return item.Failure != "" || item.Status == string(bundle.Warn) || item.Status == string(bundle.Error)
-}
-
-const shortenedMark = " [shortened]"
-
-func evidenceOf(s *bundle.Stream, item *bundle.Item) Evidence {
-	e := Evidence{StreamID: s.ID, EventID: item.ID, Kind: item.Kind, At: item.At, Screen: item.Screen}
-	if !item.At.IsZero() {
-		e.ElapsedMs = item.At.Sub(s.Actor.StartedAt).Milliseconds()
-	}
-	switch {
-	case item.StopWhenMatched():
-		e.Text = "A hidden criterion held, so the harness ended the session."
-	case item.Kind == bundle.KindMessage || item.Kind == bundle.KindReasoning:
-		e.Text, e.QuoteEligible = item.Text, item.Kind == bundle.KindMessage
-	case item.Failure != "":
-		e.Text = item.Title + "\nFailed: " + item.Failure
-	default:
-		e.Text = strings.TrimSpace(item.Title + "\n" + item.Text)
-	}
-	e.Text = withoutCriteria(s, e.Text)
-	if short := fmt.Sprintf("%.*s", maxItemRunes, e.Text); short != e.Text {
-		e.Text = short + shortenedMark
-	}
-	return e
-}
-
-func withoutCriteria(s *bundle.Stream, text string) string {
-	if s.Seat == nil {
-		return text
-	}
-	criteria := []string{s.Seat.StopWhen}
-	for _, task := range s.Seat.Tasks {
-		criteria = append(criteria, task.Success)
-	}
-	for _, criterion := range criteria {
-		if criterion != "" {
-			text = strings.ReplaceAll(text, criterion, "a hidden criterion")
-		}
-	}
-	return text
-}
-
-func participantOf(r *bundle.Run, s *bundle.Stream) Participant {
-	t := s.Actor
-	p := Participant{
-		StreamID: s.ID, Label: r.ParticipantID(s), Assignment: r.Scenario.Goal, RecordedStatus: t.Status,
-		RecordedReason: strings.TrimSpace(string(t.CompletionReason) + " " + string(t.StopCause)),
-		Provenance:     fmt.Sprintf("actor %s, persona %s %v", t.Provider, t.Persona.ID, t.Persona.TraitsApplied),
-	}
-	if seat := s.Seat; seat != nil {
-		for _, task := range seat.Tasks {
-			p.Assignment += "\nTask: " + task.Goal
-		}
-		p.Assignment = strings.TrimSpace(p.Assignment + "\n" + seat.Instruction)
-		p.Provenance += fmt.Sprintf(", %s surface, device %s, limits %v", seat.Surface, seat.Device, seat.Limits)
-	}
-	return p
 }

@@ -90,6 +90,7 @@ func (r *Record) Summary() *labs.AnalysisResult {
 		return out
 	}
 	out.Summary = r.Result.Summary
+	out.Read, out.Sessions = len(r.Coverage.Included), len(r.Coverage.Included)+len(r.Coverage.Omitted)
 	for _, f := range r.Findings() {
 		finding := labs.Finding{ID: f.ID, Title: f.Title, Summary: f.Summary, Impact: f.Impact, NextStep: f.NextStep}
 		for _, p := range r.Participants {

@@ -279,6 +279,8 @@ type Capabilities struct {
 type ModelSettings struct {
 	ReasoningEffort string `json:"reasoningEffort"`
 	MaxOutputTokens int    `json:"maxOutputTokens,omitempty"`
+	// Frames is set if a model that reads was shown the screenshots too.
+	Frames bool `json:"frames,omitempty"`
 }
 
 // Kind says what an Item is.

@@ -4,8 +4,6 @@ package analyst
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,24 +15,17 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
 	"github.com/humanishtest/humanish/internal/model"
-	"github.com/humanishtest/humanish/internal/model/responses"
 	"github.com/humanishtest/humanish/labs"
 )
 
-const (
-	defaultTimeout = 10 * time.Minute
-	// The larger output allowance is used when the limit affords it.
-	largeOutput, smallOutput = 32768, 16384
-	// What admission adds to the request's bytes.
-	framingTokens, imageTokens = 2048, 3000
-)
+const defaultTimeout = 10 * time.Minute
 
 // Options say how a run is analysed.
 type Options struct {
 	labs.Analysis
 	// Rates prices a model that the built-in table lacks.
 	Rates map[string]labs.Rates
-	// Service is where the model is asked, by default OpenAI or OPENAI_BASE_URL,
+	// Service is where the model is asked, by default its vendor's,
 	// and DefaultModel is the one to ask there if Model is empty.
 	Service      *model.Service
 	DefaultModel string
@@ -44,6 +35,10 @@ type Options struct {
 	Redactor *redact.Redactor
 	// Rerun asks again even if the same question has been answered.
 	Rerun bool
+	// Patience replaces model.Patience.
+	Patience time.Duration
+
+	unreachable error
 }
 
 // Refusal is why no request was made.
@@ -87,8 +82,6 @@ func Check(o Options) error {
 	return err
 }
 
-func (o Options) model() string { return cmp.Or(o.Model, o.DefaultModel, budget.DefaultModel) }
-
 func (o Options) price() (budget.Price, error) {
 	price, err := budget.AnalysisPrice(o.model(), o.Rates)
 	if err != nil {
@@ -98,18 +91,6 @@ func (o Options) price() (budget.Price, error) {
 		return price, refuse(sourceUnavailable, "the analysis question holds something that looks like a secret or a local path; reword it")
 	}
 	return price, nil
-}
-
-func (o Options) service() model.Service {
-	return *cmp.Or(o.Service, new(responses.Service(model.Access{})))
-}
-
-func (o Options) client() (model.Client, error) {
-	client, err := o.service().Connect()
-	if variable, _, _ := strings.Cut(fmt.Sprint(err), " "); errors.Is(err, model.ErrNoKey) {
-		err = refuse(keyMissing, "analysis needs %s, which is not set", variable)
-	}
-	return client, err
 }
 
 // Request is an analysis that is ready to be sent.
@@ -130,36 +111,32 @@ type Request struct {
 // Prepare verifies the run in dir and gathers its evidence. It needs no key,
 // sends nothing and writes nothing.
 func Prepare(dir string, o Options) (*Request, error) {
-	r := &Request{Source: verify.Run(dir), options: o}
+	r := &Request{Source: verify.Run(dir)}
 	if err := usable(r.Source); err != nil {
 		return nil, err
 	}
+	b := r.Source.Bundle
+	o = o.forRun(b)
+	r.options = o
 	price, err := o.price()
 	if err != nil {
 		return nil, err
 	}
-	b := r.Source.Bundle
-	input, frames, err := analysis.Gather(b)
-	if err != nil {
-		return nil, refuse(sourceUnavailable, "the run's frames cannot be read: %v", err)
-	}
-	text, err := bundle.Encode(struct {
-		Question string `json:"question,omitempty"`
-		analysis.Input
-	}{o.Question, input})
-	if err != nil {
+	if err := r.fit(price); err != nil {
 		return nil, err
 	}
-	r.text, r.frames = string(text), frames
 	if o.Redactor.Holds(r.text) {
 		return nil, refuse(sourceUnavailable, "the evidence holds a secret, so it is not sent")
 	}
 
-	config := r.size(price)
+	config := analysis.Config{
+		Model: o.model(), MaxCost: budget.AnalysisLimit(o.Analysis), Question: o.Question,
+		TimeoutMs: cmp.Or(o.Timeout, defaultTimeout).Milliseconds(), MaxOutputTokens: int(r.worst.Output),
+	}
 	r.Draft = analysis.Record{
 		Schema: analysis.Schema, RunID: b.RunID, SourceRunSHA256: r.Source.Files[bundle.RunFile],
-		InputDigest: bundle.Digest(text), ConfigDigest: bundle.Digest(bundle.Indented(config)), Config: config,
-		PromptVersion: promptVersion, Provider: "openai", Input: input, Usage: analysis.Usage{Admitted: price.Worst(r.worst)},
+		InputDigest: bundle.Digest([]byte(r.text)), ConfigDigest: bundle.Digest(bundle.Indented(config)), Config: config,
+		PromptVersion: promptVersion, Provider: strings.ToLower(o.service().Vendor), Input: r.Draft.Input, Usage: analysis.Usage{Admitted: price.Worst(r.worst)},
 	}
 	r.Earlier = r.answered()
 	return r, nil
@@ -183,25 +160,8 @@ func usable(source *verify.Report) error {
 	return nil
 }
 
-// size sets the request's worst case, and returns the settings that it implies.
-func (r *Request) size(price budget.Price) analysis.Config {
-	o := r.options
-	schema, _ := json.Marshal(analysis.ResultSchema())
-	limit := budget.AnalysisLimit(o.Analysis)
-	r.worst = labs.Usage{
-		Input:  int64(len(instructions) + len(r.text) + len(schema) + framingTokens + imageTokens*len(r.frames)),
-		Output: int64(cmp.Or(o.MaxOutputTokens, largeOutput)),
-	}
-	if o.MaxOutputTokens == 0 && price.Worst(r.worst).Micros() > limit.Micros() {
-		r.worst.Output = smallOutput
-	}
-	return analysis.Config{
-		Model: o.model(), MaxCost: limit, Question: o.Question,
-		TimeoutMs: cmp.Or(o.Timeout, defaultTimeout).Milliseconds(), MaxOutputTokens: int(r.worst.Output),
-	}
-}
-
-// answered finds an earlier answer. Limits of money and time do not change one.
+// answered finds an earlier answer. Limits of money and time matter only if they
+// changed what was shown.
 func (r *Request) answered() *analysis.Record {
 	if r.options.Rerun {
 		return nil

@@ -21,7 +21,7 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// Send makes the one request, unless it was answered before, and stores what
+// Send makes the request, unless it was answered before, and stores what
 // came of it. The error is a *Refusal if nothing was sent; a request that
 // failed gives a record without a result.
 func (r *Request) Send(ctx context.Context) (*analysis.Record, error) {
@@ -45,7 +45,7 @@ func (r *Request) Send(ctx context.Context) (*analysis.Record, error) {
 		return earlier, nil // another process was quicker
 	}
 
-	lab := labs.Lab{ID: r.Source.Bundle.LabID(), Caps: labs.Caps{Reserve: true}, Rates: r.options.Rates}
+	lab := labs.Lab{ID: r.Source.Bundle.LabID(), Caps: labs.Caps{Reserve: true, PerParticipant: record.Config.MaxCost}, Rates: r.options.Rates}
 	meter := r.options.Budget.Study(lab, record.RunID).Meter("analysis", budget.Payer{Model: record.Config.Model})
 	if stop := meter.Admit(ctx, 1, &r.worst); stop != nil {
 		return nil, refuse(admissionRefused, "%s", stop.Detail)
@@ -90,14 +90,7 @@ func writeReceipt(dir string, r *analysis.Record) error {
 func (r *Request) ask(ctx context.Context, client model.Client, meter *budget.Meter, record *analysis.Record) {
 	limited, cancel := context.WithTimeout(ctx, cmp.Or(r.options.Timeout, defaultTimeout))
 	defer cancel()
-	reply, err := model.Send(limited, client, r.question())
-	if f, failed := errors.AsType[*model.Failure](err); failed && f.Unbilled {
-		meter.Release()
-	} else if err != nil {
-		meter.Charge(nil, "")
-	} else {
-		meter.Charge(reply.Usage, reply.Model)
-	}
+	reply, err := r.try(limited, client, meter)
 	usage := &record.Usage
 	usage.Account = meter.Account()
 	usage.Estimate = usage.Account.Estimate().Total
@@ -126,6 +119,30 @@ func (r *Request) ask(ctx context.Context, client model.Client, meter *budget.Me
 	}
 }
 
+// try sends a request that has been admitted, and again while the service is
+// overloaded and the limit has room for another.
+func (r *Request) try(ctx context.Context, client model.Client, meter *budget.Meter) (*model.Reply, error) {
+	question, backoff := r.question(), model.Backoff{Patience: r.options.Patience}
+	for {
+		reply, err := model.Send(ctx, client, question)
+		if err == nil {
+			meter.Charge(reply.Usage, reply.Model)
+			return reply, nil
+		}
+		if f, _ := errors.AsType[*model.Failure](err); f.Unbilled {
+			meter.Release()
+		} else {
+			meter.Lose(r.worst)
+		}
+		if wait, again := backoff.Next(err); !again || !model.Pause(ctx, wait) {
+			return nil, err
+		}
+		if meter.Admit(ctx, 1, &r.worst) != nil {
+			return nil, fmt.Errorf("%w; the limits have no room for another try", err)
+		}
+	}
+}
+
 func (r *Request) question() model.Request {
 	parts := []model.Part{model.Text(r.text)}
 	shown := map[string]bool{"": true}
@@ -137,12 +154,14 @@ func (r *Request) question() model.Request {
 	}
 	return model.Request{
 		Model: r.Draft.Config.Model, System: instructions, Messages: []model.Message{model.User(parts...)},
-		Format: &model.Format{Name: "study_analysis", Schema: analysis.ResultSchema()}, Effort: "high", MaxOutput: r.worst.Output,
+		Format: &model.Format{Name: "study_analysis", Schema: analysis.ResultSchema()}, Effort: r.options.effort(), MaxOutput: r.worst.Output,
 	}
 }
 
 func (r *Request) result(text string) (*analysis.Result, error) {
 	var result analysis.Result
+	// A server that does not enforce the format lets a model put a code fence around it.
+	text = text[max(0, strings.Index(text, "{")) : max(strings.Index(text, "{"), strings.LastIndex(text, "}"))+1]
 	if err := bundle.Decode([]byte(text), &result); err != nil {
 		return nil, errors.New("it is not JSON of the form that was asked for")
 	}
