@@ -2,7 +2,7 @@ package labs
 
 import "context"
 
-// Actor decides what a participant does: a [Script], a [Rule], [Custom],
+// Actor decides what a participant does: a [Script], an [Explorer], a [Rule], [Custom],
 // [OpenAI], [Anthropic], [Chat], [LocalAgent] or [CodexExec].
 type Actor interface{ paid() bool }
 

@@ -96,6 +96,7 @@ func (b *builder) build() {
 	b.caps()
 	b.rates()
 	b.analysis()
+	b.acceptedSignals()
 	b.mail()
 	b.inert()
 }

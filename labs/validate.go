@@ -45,6 +45,7 @@ func (l Lab) check() *checker {
 	c.participants()
 	c.sharedWorld()
 	c.criteria()
+	c.acceptedSignals()
 	c.recording()
 	c.secrets()
 	c.mail()

@@ -119,6 +119,7 @@ func (c *checker) seats() {
 			c.needFromGo("Actor", "is missing; say what decides for participants, such as labs.Script(...) or labs.OpenAI{}")
 		default:
 			c.seat(at, p)
+			c.explorerSeat(at, p)
 		}
 		if _, script := p.Actor.(Steps); script {
 			c.warnIf(p.Instruction != "", item("Participants", i)+".Instruction", "has no effect, because a script reads nothing")
@@ -168,6 +169,8 @@ func (c *checker) actor(at string, actor Actor) {
 	switch a := actor.(type) {
 	case Steps:
 		c.steps(at, a)
+	case Explorer:
+		c.explorer(at, a)
 	case Rule:
 		c.refuseIf(a == nil, at, "is a nil function; give one that decides each turn")
 	case Custom:

@@ -17,7 +17,7 @@ const (
 )
 
 func actorTypes() []string {
-	return []string{scripted, string(OpenAIComputerUse), string(OpenAITools), string(AnthropicTools), string(AnthropicComputerUse), chatTools, "local-agent", "codex-exec", "custom"}
+	return []string{scripted, "explorer", string(OpenAIComputerUse), string(OpenAITools), string(AnthropicTools), string(AnthropicComputerUse), chatTools, "local-agent", "codex-exec", "custom"}
 }
 
 func (b *builder) participants() {
@@ -66,6 +66,8 @@ func (b *builder) actor(seat labfile.Seat, steps Steps) Actor {
 			Model: model, ReasoningEffort: cmp.Or(seat.ReasoningEffort, a.ReasoningEffort),
 			Frames: a.Frames, BaseURL: a.BaseURL, KeyEnv: a.KeyEnv, Headers: a.Headers, Free: a.Free, MaxOutputTokens: a.MaxOutputTokens,
 		}
+	case "explorer":
+		return Explorer{Seed: int64(a.Seed), MaxActions: a.MaxActions, Avoid: a.Avoid}
 	case "local-agent":
 		return LocalAgent{Program: a.LocalAgent, Model: model}
 	case "codex-exec":
@@ -96,13 +98,14 @@ func (b *builder) unusedActorKeys() {
 	_, served := modelOf(b.lab.Actor)
 	for _, seat := range seats {
 		b.unusedIf(!served, why, seat+".reasoningEffort")
-		b.unusedIf(b.lab.Actor == nil || a.Type == scripted, why, seat+".model")
+		b.unusedIf(b.lab.Actor == nil || a.Type == scripted || a.Type == "explorer", why, seat+".model")
 	}
 	for _, key := range []string{"baseUrl", "free", "frames", "headers", "maxOutputTokens"} {
 		b.unusedIf(!served, why, actorKey+"."+key)
 	}
 	b.unusedIf(!openAI, why, actorKey+".stateless", actorKey+".acknowledge")
 	b.unusedIf(a.Type != chatTools, why, actorKey+".keyEnv")
+	b.unusedIf(a.Type != "explorer", why, actorKey+".seed", actorKey+".maxActions", actorKey+".avoid")
 	b.unusedIf(a.Type != "local-agent", why, actorKey+".localAgent")
 	b.unusedIf(a.Type != scripted, why, actorKey+".steps", "scenario.ref")
 	b.unusedIf(a.Type != "codex-exec", why, "execution.terminal", "execution.runtimeAuth", "execution.runtime", "execution.egressAllow")

@@ -132,6 +132,12 @@ func (b *builder) rates() {
 	}
 }
 
+func (b *builder) acceptedSignals() {
+	for _, p := range b.Review.AcceptedSignals {
+		b.lab.AcceptedSignals = append(b.lab.AcceptedSignals, SignalPattern{Kind: SignalKind(p.Kind), Part: p.Part})
+	}
+}
+
 func (b *builder) analysis() {
 	switch in := b.Review.Analysis; {
 	case in == nil:

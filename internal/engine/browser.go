@@ -27,6 +27,7 @@ func (r *run) openBrowser(ctx context.Context, s *session) (labs.Executor, error
 		Frames:   true,
 		Outline:  s.actor.Needs.Outline,
 		Report:   s.log.PageEvent,
+		Gauge:    r.newGauge(s),
 	}
 	if err := r.signIn(ctx, s, &opts); err != nil {
 		return nil, err
@@ -70,6 +71,7 @@ type measuredBrowser struct {
 
 func (b *measuredBrowser) Observe(ctx context.Context) (labs.Observation, error) {
 	o, err := b.Session.Observe(ctx)
+	b.StartGauge(ctx)
 	if g := b.Geometry(); !b.recorded && g.Width > 0 {
 		b.recorded = true
 		b.log.Geometry(bundle.Geometry(g))

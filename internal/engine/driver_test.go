@@ -19,7 +19,7 @@ func TestEveryDriverAgreesWithLabPaid(t *testing.T) {
 		labs.Script(), labs.Rule(nil), labs.Custom{}, labs.Custom{Free: true},
 		labs.OpenAI{}, labs.OpenAI{Free: true}, labs.OpenAI{Mode: labs.OpenAITools},
 		labs.Anthropic{}, labs.Anthropic{Free: true}, labs.Chat{}, labs.Chat{Free: true},
-		labs.LocalAgent{}, labs.LocalAgent{Program: "claude"}, labs.CodexExec{},
+		labs.LocalAgent{}, labs.LocalAgent{Program: "claude"}, labs.CodexExec{}, labs.Explorer{},
 	} {
 		lab := labs.Lab{Actor: a}
 		driver, err := driverOf(a, lab)

@@ -73,6 +73,7 @@ func (r *run) fanOut(ctx context.Context) {
 				opened()
 				r.runSession(ctx, s, w, nil)
 			})
+			r.confirmSignals(ctx, s)
 		}
 	})
 }

@@ -52,6 +52,10 @@ type session struct {
 	entry   string // the address at which it starts, if any
 	meter   *budget.Meter
 	outcome loop.Outcome
+
+	unconfirmed []unconfirmed
+	// rehearsal marks a copy that only confirms signals.
+	rehearsal bool
 }
 
 // lookup gives the value of {{name}}, and may wait for it.
@@ -124,6 +128,7 @@ func (r *run) runSession(ctx context.Context, s *session, w *subject.World, begu
 	}
 
 	s.outcome = loop.Run(ctx, config)
+	r.recordSignals(ctx, s, config)
 	r.holdIfFailed(ctx, s, config.Executor)
 	for _, warning := range s.outcome.Warnings {
 		r.bundle.Warn(s.ID + ": " + warning)

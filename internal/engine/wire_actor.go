@@ -6,6 +6,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/actor/agent"
+	"github.com/humanishtest/humanish/internal/actor/explorer"
 	"github.com/humanishtest/humanish/internal/actor/llm"
 	"github.com/humanishtest/humanish/internal/actor/script"
 	"github.com/humanishtest/humanish/internal/budget"
@@ -19,6 +20,8 @@ func driverOf(declared labs.Actor, lab labs.Lab) (actor.Driver, error) {
 		return actor.Plain(actor.Description{Kind: "synthetic", Payer: budget.Nobody()}, nil), nil
 	case labs.Steps:
 		return script.Driver(a), nil
+	case labs.Explorer:
+		return explorer.Driver(a), nil
 	case labs.Rule:
 		return actor.Rule(a), nil
 	case labs.Custom:

@@ -28,14 +28,7 @@ import (
 func (r *run) inWorld(ctx context.Context, id string, sessions []*session, use func(*subject.World)) {
 	var failed atomic.Bool
 	failed.Store(true)
-	w := &subject.World{
-		World:  &labs.World{Vars: map[string]string{"UNIQUE": uniqueWord()}},
-		ID:     id,
-		Env:    map[string]string{},
-		Failed: failed.Load,
-		Health: func() error { return nil },
-	}
-	w.Client = clientOf(w)
+	w := newWorld(id, failed.Load)
 	defer r.closeAll(ctx, "the world of "+id, w.World)
 
 	r.bundle.Event(bundle.Info, "subject.start.started", "Starting the world of "+id+".")
@@ -57,6 +50,18 @@ func (r *run) inWorld(ctx context.Context, id string, sessions []*session, use f
 		r.fail(err)
 	}
 	failed.Store(slices.ContainsFunc(sessions, func(s *session) bool { return !s.reachedGoal() }))
+}
+
+func newWorld(id string, failed func() bool) *subject.World {
+	w := &subject.World{
+		World:  &labs.World{Vars: map[string]string{"UNIQUE": uniqueWord()}},
+		ID:     id,
+		Env:    map[string]string{},
+		Failed: failed,
+		Health: func() error { return nil },
+	}
+	w.Client = clientOf(w)
+	return w
 }
 
 func (r *run) openWorld(ctx context.Context, w *subject.World, sessions []*session) error {

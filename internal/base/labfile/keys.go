@@ -3,6 +3,7 @@ package labfile
 // Keys returns, by the field of labs.Lab, the keys that are not simply their field's name in lower camel case.
 func Keys() map[string]string {
 	return map[string]string{
+		"AcceptedSignals":             "review.acceptedSignals",
 		"Actor":                       "actors[0]",
 		"Actor.BaseURL":               "actors[0].baseUrl",
 		"Actor.Egress":                "execution.egressAllow",

@@ -125,7 +125,7 @@ type Product struct {
 
 // Actor is an entry of actors.
 type Actor struct {
-	Type    string `yaml:"type" is:"required" doc:"One of scripted-browser, openai-computer-use, openai-tools, anthropic-tools, anthropic-computer-use, chat-tools, local-agent, codex-exec, or custom for an actor that Go code supplies. Any label in a lab that only plans."`
+	Type    string `yaml:"type" is:"required" doc:"One of scripted-browser, explorer, openai-computer-use, openai-tools, anthropic-tools, anthropic-computer-use, chat-tools, local-agent, codex-exec, or custom for an actor that Go code supplies. Any label in a lab that only plans."`
 	Mission string `yaml:"mission" doc:"What participants are asked to achieve."`
 	Seat
 	BaseURL         string            `yaml:"baseUrl" doc:"Another server with the type's API, such as Azure, a gateway or llama.cpp. Its query is kept."`
@@ -142,6 +142,10 @@ type Actor struct {
 	Roster          []Lane            `yaml:"roster" doc:"Groups of identical participants, each with an id and a count."`
 	LaneFocus       LaneFocus         `yaml:"laneFocus" doc:"An instruction, for a lab without lanes."`
 	Tasks           []Task            `yaml:"tasks" doc:"Goals whose hidden criteria are tracked but end nothing."`
+
+	Seed       int      `yaml:"seed" min:"0" doc:"Varies the text that an explorer types."`
+	MaxActions int      `yaml:"maxActions" doc:"Ends an explorer's session early; 500 by default."`
+	Avoid      []string `yaml:"avoid" doc:"Controls that an explorer must not use, by a part of their name or of their link's path."`
 }
 
 // Seat is what an actor declares for everyone, and a lane for itself.
@@ -339,6 +343,14 @@ type Review struct {
 	Scoring    yamlfile.Ignored `yaml:"scoring" doc:"Not used."`
 	Milestones yamlfile.Ignored `yaml:"milestones" doc:"Not used."`
 	Vocabulary yamlfile.Ignored `yaml:"vocabulary" doc:"Not used."`
+
+	AcceptedSignals []SignalPattern `yaml:"acceptedSignals" doc:"Signals that the app is known to have. They are reported, and fail nothing."`
+}
+
+// SignalPattern is an entry of acceptedSignals.
+type SignalPattern struct {
+	Kind string `yaml:"kind" oneof:"dead_control lost_input broken_text silent_failure broken_link page_error cut_off unnamed_control focus_problem" doc:"The kind of signal; any by default."`
+	Part string `yaml:"part" doc:"A part of the signal's text, control or page."`
 }
 
 // Analysis is the block under analysis.

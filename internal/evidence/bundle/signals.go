@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,58 +22,64 @@ type Signals struct {
 	Coverage *labs.Coverage `json:"coverage,omitempty"`
 }
 
-// Measuring records that the session's signals are being measured.
-func (s *Session) Measuring() { s.open(func(*Trace) { s.changeSignals(func(*Signals) {}) }) }
+// Measuring records that the session's signals were measured. Like the other
+// methods about signals, it may be called after End.
+func (s *Session) Measuring() { s.changeSignals(func(*Signals) {}) }
 
-// changeSignals changes a copy, since the journal may still hold the last one.
-// The caller holds the writer's lock.
-func (s *Session) changeSignals(change func(*Signals)) {
-	t := s.stream().Actor
-	next := Signals{Found: []labs.Signal{}}
-	if t.Signals != nil {
-		next = Signals{slices.Clone(t.Signals.Found), t.Signals.Coverage}
+// Step returns the number of actions attempted, with one that is under way.
+func (s *Session) Step() int {
+	s.w.mu.Lock()
+	defer s.w.mu.Unlock()
+	n := 0
+	if t := s.stream().Actor; t != nil {
+		n = t.Counts.Actions
 	}
-	change(&next)
-	t.Signals = &next
-	s.journalState()
+	if s.acting {
+		n++
+	}
+	return n
 }
 
-// Signal records a signal at the present step, and returns its index, or -1 if
-// the session has it already or has too many.
+func (s *Session) changeSignals(change func(*Signals)) {
+	s.open(func(*Trace) {})
+	s.w.change(func() {
+		if t := s.stream().Actor; t != nil {
+			t.Signals = cmp.Or(t.Signals, &Signals{Found: []labs.Signal{}})
+			change(t.Signals)
+		}
+	})
+}
+
+// Signal records a signal and returns its index, or -1 if the session has it
+// already or has too many. In a session under way, Step defaults to the present one.
 func (s *Session) Signal(found labs.Signal) (index int) {
 	for _, text := range []*string{&found.Text, &found.Page, &found.Control} {
 		*text = s.w.redactor.Clip(strings.ToValidUTF8(*text, "\uFFFD"), maxSignalText)
 	}
 	found.Accepted = slices.ContainsFunc(s.w.plan.Lab.AcceptedSignals, func(p labs.SignalPattern) bool { return p.Matches(found) })
-	index = -1
-	s.open(func(t *Trace) {
-		if found.Step = t.Counts.Actions; s.acting {
-			found.Step++
+	index, step := -1, s.Step()
+	s.changeSignals(func(all *Signals) {
+		if Pending(s.stream().Status) {
+			found.Step = cmp.Or(found.Step, step)
 		}
-		s.changeSignals(func(all *Signals) {
-			same := func(o labs.Signal) bool { return o.Kind == found.Kind && o.Text == found.Text && o.Page == found.Page }
-			if len(all.Found) < maxSignals && !slices.ContainsFunc(all.Found, same) {
-				index, all.Found = len(all.Found), append(all.Found, found)
-			}
-		})
+		same := func(o labs.Signal) bool { return o.Kind == found.Kind && o.Text == found.Text && o.Page == found.Page }
+		// Accepted signals must not crowd out the first that is not.
+		room := len(all.Found) < maxSignals || !found.Accepted && !slices.ContainsFunc(all.Found, func(o labs.Signal) bool { return !o.Accepted })
+		if room && !slices.ContainsFunc(all.Found, same) {
+			index, all.Found = len(all.Found), append(all.Found, found)
+		}
 	})
 	return index
 }
 
-// Reproduced gives the signal with that index its steps. The session may have ended.
+// Reproduced gives the signal with that index its steps.
 func (s *Session) Reproduced(index int, steps []string, confirmed bool) {
 	steps = s.w.texts(steps)
-	s.w.change(func() {
-		s.changeSignals(func(all *Signals) { all.Found[index].Reproduce, all.Found[index].Confirmed = steps, confirmed })
-	})
+	s.changeSignals(func(all *Signals) { all.Found[index].Reproduce, all.Found[index].Confirmed = steps, confirmed })
 }
 
-// Covered records how far an explorer got. The session may have ended.
+// Covered records how far an explorer got.
 func (s *Session) Covered(c labs.Coverage) {
 	c.Pages, c.Untried = s.w.texts(c.Pages), s.w.texts(c.Untried)
-	s.w.change(func() {
-		if s.stream().Actor != nil {
-			s.changeSignals(func(all *Signals) { all.Coverage = &c })
-		}
-	})
+	s.changeSignals(func(all *Signals) { all.Coverage = &c })
 }

@@ -57,6 +57,7 @@ func (s *Session) refuse(origin string) {
 // reason. The caller holds mu.
 func (s *Session) refuseScheme(scheme string) string {
 	reason := confine.NotWeb(scheme)
+	s.noticed()
 	s.report(labs.EventRefused, "%s", reason)
 	return reason
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// Execute performs an action with real input, and waits until the page has settled.
-func (s *Session) Execute(ctx context.Context, a labs.Action) error {
+// execute is Execute without the measuring of signals.
+func (s *Session) execute(ctx context.Context, a labs.Action) error {
 	if s.life.Err() != nil {
 		return context.Cause(s.life)
 	}

@@ -22,6 +22,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
+	"github.com/humanishtest/humanish/internal/surface/browser/gauge"
 	"github.com/humanishtest/humanish/internal/surface/confine"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -54,7 +55,9 @@ type Options struct {
 	Storage, Headers map[string]string
 	// Frames and Outline ask Observe for a screenshot and for the outline.
 	Frames, Outline bool
-	Report          surface.Reporter
+	// Gauge, if set, measures signals from StartGauge on.
+	Gauge  *gauge.Gauge
+	Report surface.Reporter
 }
 
 // Session is one participant's browser context. Its methods must be called one
@@ -79,6 +82,7 @@ type Session struct {
 	closeErr error
 
 	// What the participant's own calls remember.
+	gauging   gauging
 	fronted   *tab
 	lastRef   int
 	lastPoint *labs.Point

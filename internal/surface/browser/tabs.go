@@ -68,6 +68,7 @@ func (s *Session) onBrowserEvent(e chrome.Event) {
 		chrome.On(e, target.AttachedToTarget, s.onNewTab)
 		chrome.On(e, target.DetachedFromTarget, s.onClosedTab)
 		chrome.On(e, browser.DownloadWillBegin, s.onDownload)
+		chrome.On(e, browser.DownloadWillBegin, s.noticeDownload)
 		chrome.On(e, browser.DownloadProgress, s.onDownloadProgress)
 	})
 }
@@ -80,6 +81,7 @@ func (s *Session) onNewTab(e target.EventAttachedToTarget) {
 	s.expect(activity{opening, string(t.id)}, quietCeiling)
 	s.listen(t, t.session)
 	s.spawn(func() {
+		s.bindGauge(t.session)
 		s.prepare(t.session, s.emulateScreen(t.session))
 		// A popup that its opener writes into never navigates, so it is watched for content.
 		for wait := 25 * time.Millisecond; !first && s.isBlank(t); wait = min(2*wait, 400*time.Millisecond) {
@@ -149,6 +151,7 @@ func (s *Session) listen(t *tab, session chrome.Session) {
 			s.followLoading(t, e)
 			s.followRequests(t, e)
 			s.followConsole(e)
+			s.followSignals(t, e)
 			s.followMessages(t, e)
 			s.followPrompts(t, session, e)
 		})

@@ -18,7 +18,7 @@ var files embed.FS
 func Source() string {
 	var script strings.Builder
 	script.WriteString("globalThis.humanish || (() => {'use strict';\n")
-	for _, name := range []string{"dom", "seen", "ink", "sheets", "aria", "rows", "find", "identify", "aim", "fields", "messages", "watch", "mark", "schemes", "read", "outline", "author", "api"} {
+	for _, name := range []string{"dom", "seen", "ink", "sheets", "aria", "rows", "find", "identify", "aim", "fields", "messages", "watch", "mark", "schemes", "read", "outline", "author", "controls", "flaws", "gauge", "api"} {
 		part, err := files.ReadFile(name + ".js")
 		if err != nil {
 			panic(err)

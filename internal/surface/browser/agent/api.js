@@ -29,6 +29,8 @@ const api = {
   read,
   outline,
   settle,
+  gauge: gauge.read,
+  offers: offered.offers,
   controls: controlsOf,
   offered: offeredControls,
   banner: showBanner,

@@ -1,0 +1,338 @@
+// Package explorer uses an app with no script and no model. It tries every
+// distinct control that it can reach, so that the browser can measure signals.
+package explorer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/humanishtest/humanish/internal/actor"
+	"github.com/humanishtest/humanish/internal/budget"
+	"github.com/humanishtest/humanish/internal/evidence/signals"
+	"github.com/humanishtest/humanish/internal/surface"
+	"github.com/humanishtest/humanish/labs"
+)
+
+const (
+	defaultActions = 500
+	// targetWait is short, since a control is used only when it has just been seen.
+	targetWait = 600 * time.Millisecond
+	// timeToEnd is kept free before the session's deadline.
+	timeToEnd = 10 * time.Second
+)
+
+// Driver returns the driver of an explorer.
+func Driver(a labs.Explorer) actor.Driver {
+	d := actor.Description{Kind: "explorer", Origin: "labs.Explorer (no script, no model)", Payer: budget.Nobody(), Finite: true}
+	return actor.Plain(d, func(_ context.Context, s actor.Session) (labs.Provider, error) {
+		browser, ok := s.Executor.(surface.Explorable)
+		if !ok {
+			return nil, errors.New("an explorer needs this machine's browser")
+		}
+		limits := s.Participant.Limits
+		keyboard := limits.KeyboardOnly || limits.ScreenReader
+		return &Explorer{
+			browser: browser, budget: cmp.Or(a.MaxActions, defaultActions), values: values{seed: a.Seed},
+			keyboard: keyboard, tabbed: map[string]bool{}, atlas: newAtlas(a.Avoid, !keyboard && !s.Participant.Screen().Touch),
+		}, nil
+	})
+}
+
+// Explorer is the provider of one session.
+type Explorer struct {
+	browser  surface.Explorable
+	budget   int
+	keyboard bool
+	values   values
+
+	*atlas
+	start    string // the address of the first page
+	page     surface.Offers
+	history  []*turn
+	attempts int // actions, as the evidence counts them
+	trip     *trip
+	tabbed   map[string]bool // the pages and dialogs that Tab has gone round
+	complete bool
+}
+
+// turn is a batch of actions that was asked for.
+type turn struct {
+	actions []labs.Action
+	// node is what it used, if anything, and parent the turn that brought that into reach.
+	node   *node
+	parent *turn
+	// first is the number of actions attempted before it.
+	first  int
+	failed bool
+}
+
+// NextTurn implements labs.Provider.
+func (e *Explorer) NextTurn(ctx context.Context, req labs.Request) (labs.Turn, error) {
+	blocked := e.learn(req.Results)
+	page, err := e.browser.Offers(ctx)
+	if _, restless := errors.AsType[*labs.ActionError](err); err != nil && !restless {
+		return labs.Turn{}, err
+	}
+	e.page, e.start = page, cmp.Or(e.start, page.URL)
+	if !page.Dialog {
+		e.chart(page, e.last())
+	}
+	if deadline, ok := ctx.Deadline(); e.attempts >= e.budget || ok && time.Until(deadline) < timeToEnd && e.attempts > 0 {
+		return e.done(), nil
+	}
+	next, err := e.decide(ctx, blocked)
+	if err != nil {
+		return labs.Turn{}, err
+	}
+	if next == nil {
+		e.complete = true
+		return e.done(), nil
+	}
+	next.actions, next.first = next.actions[:min(len(next.actions), e.budget-e.attempts)], e.attempts
+	e.history = append(e.history, next)
+	actions := slices.Clone(next.actions)
+	for i := range actions {
+		if !actions[i].Target.IsZero() {
+			actions[i].Wait = targetWait
+		}
+	}
+	return labs.Turn{Actions: actions}, nil
+}
+
+func (e *Explorer) last() *turn {
+	if len(e.history) == 0 {
+		return nil
+	}
+	return e.history[len(e.history)-1]
+}
+
+// learn takes the results of the last turn, and reports whether something stood in its way.
+func (e *Explorer) learn(results []labs.ActionResult) (blocked bool) {
+	t := e.last()
+	for i, result := range results {
+		e.attempts++
+		if result.Failure == "" {
+			continue
+		}
+		t.failed, t.actions = true, t.actions[:i]
+		if n := t.node; n != nil {
+			n.fail(result)
+			return n.failures == 1 && strings.Contains(result.Failure, "covered")
+		}
+		return false
+	}
+	if t != nil && t.node != nil {
+		t.node.used = true
+	}
+	return false
+}
+
+func (e *Explorer) done() labs.Turn {
+	turn := labs.Turn{Done: true, Outcome: labs.OutcomeReached}
+	c := e.Coverage()
+	if turn.Message = "The explorer " + signals.Covered(c) + "."; c.Tried == 0 && c.Controls > 0 {
+		turn.Outcome = labs.OutcomeNotReached
+	}
+	return turn
+}
+
+// after returns a turn that makes sense only after the last one.
+func (e *Explorer) after(actions ...labs.Action) *turn {
+	return &turn{actions: actions, parent: e.last()}
+}
+
+// decide returns the next turn, or nil if nothing is left to try.
+func (e *Explorer) decide(ctx context.Context, blocked bool) (*turn, error) {
+	switch {
+	case e.page.Dialog:
+		return e.after(labs.AcceptDialog(e.values.phrase())), nil
+	case blocked: // by a menu or a popover, as a rule
+		return e.after(labs.Press("Escape")), nil
+	}
+	if lap := e.lap(); lap != nil {
+		return lap, nil
+	}
+	for {
+		n := e.choose(e.situation())
+		if n == nil {
+			return nil, nil
+		}
+		var t *turn
+		var err error
+		if n.present {
+			e.trip = nil
+			t, err = e.try(ctx, n)
+		} else {
+			t, err = e.approach(ctx, n)
+		}
+		if t != nil || err != nil {
+			return t, err
+		}
+	}
+}
+
+// lap sends Tab round each page and each modal dialog once.
+func (e *Explorer) lap() *turn {
+	const longest = 40
+	place := e.page.Shape + e.page.Modal
+	if !e.keyboard || e.tabbed[place] || !e.isOurs(e.page.URL) {
+		return nil
+	}
+	e.tabbed[place] = true
+	stops := len(e.page.Controls) + 2
+	for _, form := range e.page.Forms {
+		stops += len(form.Fields) + 1
+	}
+	return e.after(slices.Repeat([]labs.Action{labs.Press("Tab")}, min(stops, longest))...)
+}
+
+// trip is the way back to a control that was seen earlier.
+type trip struct {
+	to *node
+	// way has the control and then whatever revealed each one before it.
+	way     []*node
+	taken   map[*node]bool
+	visited map[string]bool
+	turns   int
+	escaped bool
+}
+
+// approach returns a turn that leads towards n, or gives n up and returns nil.
+func (e *Explorer) approach(ctx context.Context, n *node) (*turn, error) {
+	const longest = 12
+	if e.trip == nil || e.trip.to != n {
+		e.trip = &trip{to: n, taken: map[*node]bool{}, visited: map[string]bool{}}
+		for at := n; at != nil && len(e.trip.way) < longest; at = at.opener() {
+			e.trip.way = append(e.trip.way, at)
+		}
+	}
+	t := e.trip
+	if t.turns++; t.turns > longest {
+		t.way = nil
+	}
+	for i, at := range t.way {
+		if like := e.presentLike(at); i > 0 && like != nil && !t.taken[at] && !like.Disabled {
+			for _, nearer := range t.way[:i] {
+				delete(t.taken, nearer)
+			}
+			t.taken[at] = true
+			if next, err := e.use(ctx, like, plausible); next != nil || err != nil {
+				return next, err
+			}
+		}
+		// What revealed it without leaving its page comes before loading that page.
+		if i+1 < len(t.way) && t.way[i+1].url == at.url {
+			continue
+		}
+		if e.page.Modal != "" && !t.escaped && e.page.URL == at.url {
+			t.escaped = true
+			return e.after(labs.Press("Escape")), nil
+		}
+		if !t.visited[at.url] {
+			t.visited[at.url] = true
+			clear(t.taken)
+			return &turn{actions: []labs.Action{labs.Visit(pathOf(at.url))}}, nil
+		}
+	}
+	n.abandon("it did not appear again")
+	e.trip = nil
+	return nil, nil
+}
+
+func pathOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	u.Scheme, u.Host, u.User = "", "", nil
+	return "/" + strings.TrimLeft(u.String(), "/")
+}
+
+// try returns the turn that tries n in the next way that it has not been tried.
+func (e *Explorer) try(ctx context.Context, n *node) (*turn, error) {
+	if n.form != nil {
+		kind := n.variants[0]
+		n.variants, n.tries = n.variants[1:], n.tries+1
+		return e.use(ctx, n, kind)
+	}
+	now := e.situation()
+	primer, prepares := e.primer(n, now)
+	e.noteTry(n, now)
+	t, err := e.use(ctx, n, plausible)
+	if t == nil || primer == nil {
+		return t, err
+	}
+	// The control is used in the next turn, when the state has become new to it.
+	target, err := e.browser.TargetOf(ctx, primer.Control)
+	if target.IsZero() {
+		return t, err
+	}
+	n.primed = true
+	if prepares == ticked {
+		return &turn{actions: []labs.Action{labs.Check(target)}, parent: e.origin(primer.Control)}, nil
+	}
+	return &turn{actions: []labs.Action{labs.Fill(target, e.values.of(*primer, plausible, e.page))}, parent: n.parent}, nil
+}
+
+// use returns the turn that operates n, or nil if it has gone.
+func (e *Explorer) use(ctx context.Context, n *node, kind variant) (*turn, error) {
+	t := &turn{node: n, parent: n.parent}
+	if n.form != nil {
+		var err error
+		if t.actions, err = e.submit(ctx, n, kind); len(t.actions) == 0 {
+			return nil, err
+		}
+		return t, err
+	}
+	target, err := e.browser.TargetOf(ctx, n.Control)
+	if err != nil || target.IsZero() {
+		n.abandon("no target names it")
+		return nil, err
+	}
+	switch {
+	case n.hover:
+		t.actions = []labs.Action{labs.Hover(target)}
+	case n.Role == "checkbox" && n.Checked:
+		t.actions = []labs.Action{labs.Uncheck(target)}
+	case n.Role == "checkbox":
+		t.actions = []labs.Action{labs.Check(target)}
+	default:
+		t.actions = []labs.Action{labs.Click(target)}
+	}
+	return t, nil
+}
+
+// submit fills a form in one of the ways, and sends it.
+func (e *Explorer) submit(ctx context.Context, n *node, kind variant) ([]labs.Action, error) {
+	var actions []labs.Action
+	typed := false
+	for _, entry := range e.values.entries(*n.form, kind, n.tries, e.page) {
+		if n.unfillable[entry.field.Key] || e.avoids(entry.field.Control) {
+			continue
+		}
+		target, err := e.browser.TargetOf(ctx, entry.field.Control)
+		if err != nil {
+			return nil, err
+		}
+		if !target.IsZero() {
+			actions = append(actions, labs.Action{Kind: entry.kind, Target: target, Text: entry.text})
+			n.fields[target], typed = entry.field.Key, entry.kind == labs.ActionFill && isLine(entry.field)
+		}
+	}
+	if n.form.Submit == nil {
+		if typed {
+			actions = append(actions, labs.Press("Enter"))
+		}
+		return actions, nil
+	}
+	target, err := e.browser.TargetOf(ctx, *n.form.Submit)
+	if target.IsZero() || n.form.Submit.Disabled && kind == blank {
+		return actions, err
+	}
+	return append(actions, labs.Click(target)), nil
+}

@@ -1,0 +1,25 @@
+package loop
+
+import (
+	"context"
+	"errors"
+
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Rehearse performs the set-up, calls begun, and performs steps, with no
+// provider and no criteria. config.Log must have ended, so that nothing is recorded.
+func Rehearse(ctx context.Context, config Config, begun func(), steps []labs.Action) error {
+	config.Bounds = config.Bounds.orDefaults(false)
+	s := &session{Config: config, driving: make(chan struct{}, 1)}
+	if end := s.setUp(ctx); end != nil {
+		return errors.New(end.Detail)
+	}
+	begun()
+	for _, step := range steps {
+		if err := s.perform(ctx, step); err != nil {
+			return err
+		}
+	}
+	return nil
+}

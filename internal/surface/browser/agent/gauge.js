@@ -1,0 +1,217 @@
+// What the harness needs to measure signals: the page as it was when a control
+// was used, the page as it is now, and what became of the focus at each Tab.
+// It does nothing unless the harness has bound humanishGauge.
+
+const gauge = (() => {
+  /** @type {(message: object) => void} */
+  const tell = (message) => globalThis.humanishGauge?.(JSON.stringify(message));
+
+  /** @type {(type: string, listener: (event: any) => void) => void} */
+  function on(type, listener) {
+    addEventListener(type, (event) => {
+      if (!globalThis.humanishGauge || window !== top || !document.body) return;
+      forget();
+      listener(event);
+      forget();
+    }, { capture: true, passive: true });
+  }
+
+  // What the pointer and the focus do to any control is no effect of using it.
+  const PASSING = /focus|hover|ripple|wave|touch|pressed|clicked/i;
+  const STATES = ['style', 'src', 'd', 'open', 'value', 'data-state', 'data-theme', 'aria-checked', 'aria-selected', 'aria-expanded', 'aria-pressed', 'aria-sort', 'aria-invalid', 'aria-valuenow', 'aria-current'];
+  /** @type {WeakSet<Element>} */
+  let ticking = new WeakSet();
+
+  // looks is a digest of what a person could notice. It is the same for the
+  // same content drawn again, also in another document.
+  /** @type {() => string} */
+  function looks() {
+    const { color, backgroundColor, fontSize } = styleOf(document.body ?? document.documentElement);
+    const parts = [color, backgroundColor, fontSize, document.title, !!document.fullscreenElement];
+    /** @type {(el: Element) => void} */
+    const visit = (el) => {
+      const classes = [...el.classList];
+      if (ticking.has(el) || (classes.some((name) => /ripple|wave/i.test(name)) && !isControl(el) && !textOf(el))) return;
+      parts.push(el.localName, isPainted(el), classes.filter((name) => !PASSING.test(name)).join());
+      if (el.hasAttributes()) for (const name of STATES) parts.push(attr(el, name));
+      if (is(el, 'input, select, textarea, button')) parts.push(el.value, /** @type {HTMLInputElement} */ (el).checked, el.type, el.disabled);
+      else if (el.localName === 'canvas') parts.push(sketchOf(/** @type {HTMLCanvasElement} */ (el)));
+      else if (isFrame(el)) parts.push(/** @type {HTMLIFrameElement} */ (el).contentDocument?.body?.innerHTML ?? '');
+      for (const node of childrenOf(el)) {
+        if (isElement(node)) visit(node);
+        else parts.push(node.data.trim().replace(/\d+:\d\d:\d\d([.,]\d+)?|\d+(\.\d+)?\s?ms\b/g, ''));
+      }
+    };
+    if (document.documentElement) visit(document.documentElement);
+    return digest(parts.join('\n'));
+  }
+
+  // wording is the page's text, a box to a line, with what a style only clips.
+  /** @type {(el: Element) => string} */
+  function wording(el) {
+    if (styleOf(el).opacity === '0' || is(el, 'input:not([type=submit], [type=button])')) return '';
+    const text = faceOf(el) + childrenOf(el).map((node) => (isElement(node) ? wording(node) : isPainted(el) ? node.data.replace(/\s+/g, ' ') : '')).join('');
+    return isInline(el) ? text : `\n${text}\n`;
+  }
+  /** @type {() => string} */
+  const pageText = () => (document.body ? wording(document.body).replace(/ +/g, ' ').replace(/ ?\n\s*/g, '\n').trim() : '');
+
+  /** @type {WeakMap<Element, string>} */
+  const entered = new WeakMap();
+  /** @type {(el: Element) => string} */
+  const contentOf = (el) => (is(el, 'input, textarea, select') ? el.value : textOf(el));
+  on('input', ({ isTrusted }) => {
+    const el = focused();
+    if (el && isTrusted) entered.set(el, contentOf(el));
+  });
+
+  /** @type {(el: Element) => Entry} */
+  function entry(el) {
+    const secret = is(el, '[type=password]');
+    return {
+      key: offered.fieldKey(el), called: offered.call(el), secret, value: secret ? '' : contentOf(el), empty: !contentOf(el),
+      typed: entered.get(el) === contentOf(el), search: roleOf(el) === 'searchbox' || !!closest(el, (a) => roleOf(a) === 'search'),
+    };
+  }
+
+  /** @type {() => Sight} */
+  function sight() {
+    const modal = offered.modal(), focus = focused();
+    return {
+      document: performance.timeOrigin, url: location.href, route: offered.routeOf(location), shape: offered.shapeOf(offered.routeOf(location)),
+      looks: looks(), text: pageText(), fields: elements().filter((el) => offered.isTextField(el) && isShown(el)).map(entry),
+      invalid: queryAll('[aria-invalid=true]').length,
+      modal: modal ? offered.call(modal) : '', focused: !!focus && isPresent(focus), inModal: !!modal && (holds(modal, focus) || (!!focus && holds(focus, modal))),
+    };
+  }
+
+  /** @type {{el: Element, focus: Element | null, scrolls: number, noticed: boolean, redrawn: Set<Node>} | undefined} */
+  let used;
+  const redraws = new MutationObserver((records) => {
+    for (const { target } of records) if (used && used.redrawn.size < 10) used.redrawn.add(target);
+  });
+
+  /** @type {(hit: Element | null, key: string) => void} */
+  function use(hit, key) {
+    if (!hit) return;
+    const control = closest(hit, (a) => isControl(a) || isLabel(a) || is(a, 'a') || (a.hasAttribute('onclick') && !isPageLevel(a) && !a.querySelector('button, a, input')));
+    const el = control && isLabel(control) ? control.control : control ?? hit;
+    if (takesText(el) && key !== 'Enter' && key !== 'Escape') return;
+    ticking = new WeakSet(elements().filter(isTicking));
+    used = { el, focus: focused(), scrolls, noticed: false, redrawn: new Set() };
+    redraws.observe(document, { subtree: true, childList: true, characterData: true });
+    const role = roleOf(el), form = offered.formAround(el), fields = form ? offered.fieldsIn(form) : [];
+    const operates = { '': true, Enter: !toggleRoles.has(role), ' ': role !== 'link' }[key];
+    const struck = elements().some((e) => styleOf(e).textDecorationLine === 'line-through');
+    tell({ use: {
+      ...offered.identify(el), before: sight(), standsOut: offered.standsOut(el),
+      judged: !!control && !!operates && !isDisabled(el) && !offered.isBackdrop(el) && (!isField(el) || toggleRoles.has(role)) && role !== 'option' && !is(el, '[readonly], [aria-readonly=true], [draggable=true], [aria-roledescription]'),
+      submits: !!form && key !== 'Escape' && (!isField(el) || takesText(el)), entries: fields.filter(offered.isTextField).map(entry),
+      edited: fields.some((f) => entered.has(f) && (!takesText(f) || contentOf(f))),
+      anyChecked: struck || everything().some((e) => roleOf(e) === 'checkbox' && isChecked(e)),
+    } });
+  }
+
+  on('pointerdown', (/** @type {PointerEvent} */ e) => e.isTrusted && e.button === 0 && use(elementAt(e.clientX, e.clientY), ''));
+  for (const type of ['invalid', 'copy', 'beforeprint', 'play', 'pause', 'volumechange', 'animationstart']) {
+    on(type, ({ target }) => { if (used && (type !== 'animationstart' || !(holds(used.el, target) || holds(target, used.el)))) used.noticed = true; });
+  }
+
+  // noticed reports an effect of the last use that the page's looks do not show.
+  /** @type {() => boolean} */
+  function noticed() {
+    if (!used) return false;
+    const { el } = used, focus = focused();
+    const moved = focus && focus !== used.focus && el.isConnected && !holds(el, focus) && !holds(focus, el);
+    return used.noticed || !!moved || (scrolls !== used.scrolls && (attr(el, 'href') !== '#' || /top/i.test(nameOf(el))));
+  }
+
+  // repeated reports whether the last use only put a message up again, in the words that it had.
+  /** @type {() => boolean} */
+  function repeated() {
+    const said = [...used?.redrawn ?? []].filter((node) => node.isConnected && !(isElement(node) && ticking.has(node)));
+    return said.length === 1 && !!said[0].textContent?.trim() && (!isElement(said[0]) || said[0].querySelectorAll('*').length < 2);
+  }
+
+  /** @type {() => Gauged} */
+  function read() {
+    const now = sight(), anchor = location.hash.slice(1);
+    return {
+      ...now, noticed: noticed(), repeated: repeated(), usedRemains: !!used && used.el.isConnected && isPresent(used.el),
+      anchored: !!anchor && (anchor === 'top' || !!document.getElementById(anchor) || document.getElementsByName(anchor).length > 0),
+      bare: !queryAll('a[href], button, input').length, heading: textOf(queryAll('h1').find(isShown) ?? document.createElement('p')),
+      notice: queryAll('[role=alert], [class*=flash], [class*=alert], [class*=notice], [class*=toast], [class*=error], [class*=success], [class*=message]').some((el) => isShown(el) && !!textOf(el)),
+      debris: flaws.debris(now.text, now.fields.map((f) => f.value)), cutOff: flaws.cutOff(), unnamed: flaws.unnamed(), images: flaws.brokenImages(),
+    };
+  }
+
+  // dress is how an element and its neighbours are drawn. It is empty while that changes.
+  /** @type {(el: Element) => string} */
+  function dress(el) {
+    const near = lineage(el).slice(0, 5);
+    const parts = [...near, ...descendants(el).slice(1, 12), ...labelsOf(el).flatMap(descendants), ...[...el.parentElement?.children ?? []].slice(0, 8).flatMap((e) => descendants(e).slice(0, 4))];
+    if (parts.some((part) => part.getAnimations({ subtree: !near.includes(part) || part === el }).length)) return '';
+    return parts.map((part) => [null, '::before', '::after'].map((pseudo) => {
+      const s = getComputedStyle(part, pseudo);
+      if (isTransparent(part) || (pseudo && s.content === 'none')) return '';
+      return [hasRing(s) && s.outline, s.boxShadow, s.border, s.borderBottom, s.borderLeft, s.background, s.color, s.textDecoration, s.fontWeight, s.opacity, s.transform, s.filter, s.fill, s.stroke, s.width];
+    })).join();
+  }
+  /** @type {(s: CSSStyleDeclaration) => boolean} */
+  const hasRing = (s) => s.outlineStyle !== 'none' && (s.outlineStyle === 'auto' || parseFloat(s.outlineWidth) > 0) && !/, 0\)$/.test(s.outlineColor);
+
+  /** @type {(key: string, el: Element, text: string) => void} */
+  const problem = (key, el, text) => tell({ focus: { key, control: offered.call(el), text: `${offered.call(el)} ${text}` } });
+
+  /** @type {{from: Element | null, dress: string, event: KeyboardEvent} | undefined} */
+  let tab;
+  /** @type {{el: Element, forced: boolean}[]} */
+  let stops = [];
+
+  on('keydown', (/** @type {KeyboardEvent} */ e) => {
+    if (!e.isTrusted || e.ctrlKey || e.metaKey || e.altKey) return;
+    const from = focused();
+    if (e.key === 'Tab') {
+      const ringless = from && isControl(from) && !takesText(from) && is(from, ':focus-visible') && (isTransparent(from) || !hasRing(styleOf(from)));
+      tab = { from, dress: ringless ? dress(from) : '', event: e };
+      if (from && isControl(from) && offered.isAway(from) && !lineage(from).some((a) => a.getAnimations().length) && !labelsOf(from).length) {
+        problem(`away ${offered.structureOf(from)}`, from, 'takes the focus while it is off the screen');
+      }
+      return;
+    }
+    stops = [];
+    if (['Enter', ' ', 'Escape'].includes(e.key)) use(from, e.key);
+  });
+
+  on('keyup', (/** @type {KeyboardEvent} */ e) => {
+    if (e.key !== 'Tab' || !tab) return;
+    const { from, event } = tab, to = focused(), modal = offered.modal();
+    if (from && from !== to && tab.dress && from.isConnected && tab.dress === dress(from)) {
+      problem(`plain ${from.localName} ${attr(from, 'class')}`, from, 'looks the same with the focus as without, so a keyboard user cannot see where the focus is');
+    }
+    tab = undefined;
+    if (modal && holds(modal, from) && to && !holds(modal, to) && isControl(to) && !closest(to, floats)) {
+      problem(`escape ${offered.structureOf(modal)}`, modal, 'is modal, but Tab leaves it for the page behind');
+    }
+    if (!to || isFrame(to) || modal || event.shiftKey) stops = [];
+    else noteStop(to, event.defaultPrevented || (to === from && !is(to, 'input, video, audio') && !to.localName.includes('-')));
+  });
+
+  /** @type {(el: Element) => boolean} */
+  const floats = (el) => offered.isDialog(el) || ['menu', 'listbox'].includes(roleOf(el)) || is(el, ':popover-open');
+
+  // noteStop finds a trap: Tab has gone round twice, held there by the page, and left controls out.
+  /** @type {(el: Element, forced: boolean) => void} */
+  function noteStop(el, forced) {
+    stops.push({ el, forced });
+    const laps = stops.flatMap((stop, i) => (stop.el === el ? [i] : []));
+    if (laps.length < 3) return;
+    const cycle = stops.slice(laps[1] + 1), holder = cycle.find((stop) => stop.forced)?.el;
+    stops = [];
+    if (!holder || closest(el, (a) => floats(a) || ['fixed', 'absolute'].includes(styleOf(a).position)) || /\besc(ape)?\b/i.test(pageText())) return;
+    const missed = elements().some((e) => is(e, 'a[href], button') && e.tabIndex >= 0 && isShown(e) && !isDisabled(e) && !isBackground(e) && !cycle.some((stop) => stop.el === e));
+    if (missed) problem(`trap ${offered.structureOf(holder)}`, holder, 'traps the focus: Tab never moves on to the rest of the page');
+  }
+
+  return { read };
+})();

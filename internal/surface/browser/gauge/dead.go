@@ -1,0 +1,136 @@
+package gauge
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/labs"
+)
+
+// idleness is what one use says of a control.
+type idleness int
+
+const (
+	unjudged idleness = iota
+	effective
+	// excused means that nothing happened, and that nothing was to be expected.
+	excused
+	// doubtful means that nothing happened, which may be right in this state.
+	doubtful
+	idle
+)
+
+// record is what all the uses of a control have shown.
+type record struct {
+	worked, awaited, certain bool
+	states                   map[string]bool // the looks of the pages on which it was doubtful
+}
+
+func named(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + pattern) }
+
+var (
+	// unseen are controls whose work need not show on the page.
+	unseen = named(`\b(copy|share|print|refresh|reload|retry|sync|play|pause|stop|mute|skip to|top)\b|^(start|resume|lap|today|home)$|[↻⟳]`)
+	// onTicked act on what is ticked, and resets on what was entered.
+	onTicked = named(`\w.*\b(completed|done|selected|checked|finished)\b`)
+	resets   = named(`^(clear|reset)\b`)
+	// stateful often have nothing to do.
+	stateful = named(`^(all|none|any|default|newest|latest|oldest|list|grid|light|cancel|next|last|more|[›»→↓▼+]|\d+)$|\b(sort|order by|all|next|more|move|view|empty|apply)\b`)
+	// reversals have something to do only after their counterpart.
+	reversals = [][2]*regexp.Regexp{
+		{named(`^undo\b`), named(`delete|remove|clear|archive`)},
+		{named(`^redo\b`), named(`^undo\b`)},
+		{named(`^(prev(ious)?|first|back)( page| step| slide)?$|^\W*prev(ious)?\b|^[‹«←]$`), named(`next|last|continue|[›»→]`)},
+		{named(`^[-−–]$|decrease|fewer|zoom out`), named(`^\+$|increase|more|zoom in`)},
+	}
+)
+
+func (g *Gauge) idleness(a *action, p Page) idleness {
+	u := a.use
+	operated := a.Kind == labs.ActionKeypress || len(a.Keys) == 0 && slices.Contains([]labs.ActionKind{labs.ActionClick, labs.ActionCheck, labs.ActionUncheck}, a.Kind)
+	switch {
+	case u == nil || !u.Judged || !operated:
+		return unjudged
+	case a.noticed || p.Looks != u.Before.Looks || p.Route != u.Before.Route && !strings.Contains(p.Route, "#") || p.Noticed:
+		return effective
+	case g.scriptless || unseen.MatchString(u.Name) || len(a.exceptions) > 0 || slices.ContainsFunc(a.requests, (*request).explains):
+		return unjudged
+	}
+	return g.expectation(a, p)
+}
+
+// expectation says how surely a use that changed nothing should have.
+func (g *Gauge) expectation(a *action, p Page) idleness {
+	u, name := a.use, strings.TrimSpace(a.use.Name)
+	wrote := slices.ContainsFunc(a.requests, (*request).writes)
+	entered := slices.ContainsFunc(u.Before.Fields, func(e Entry) bool { return e.Typed && !e.Empty })
+	for _, pair := range reversals {
+		if pair[0].MatchString(name) && !pair[1].MatchString(g.worked) {
+			return excused
+		}
+	}
+	switch {
+	case u.Chosen, p.Repeated, u.Submits && !u.Edited, wrote && p.Notice:
+		return excused
+	case u.Href != "" && (p.Anchored || leadsHere(u.Href, u.Before.URL)):
+		return excused
+	case onTicked.MatchString(name) && !u.InRow:
+		if u.AnyChecked {
+			return idle
+		}
+		return excused
+	case resets.MatchString(name) && entered:
+		return idle
+	case resets.MatchString(name) && !strings.Contains(strings.ToLower(name), " all"):
+		return excused
+	case u.Href != "", u.StandsOut, stateful.MatchString(name), p.URL != u.Before.URL && u.Submits:
+		return doubtful
+	}
+	return idle
+}
+
+// leadsHere reports whether a link names the page that it is on, or the site's front page.
+func leadsHere(href, here string) bool {
+	to, err := url.Parse(href)
+	at, _ := url.Parse(here)
+	if err != nil || at == nil {
+		return true
+	}
+	plain := to.RawQuery == "" && strings.Trim(to.Fragment, "/") == ""
+	return href == here || plain && (to.Path == at.Path || to.Path == "/")
+}
+
+func (g *Gauge) judgeControl(a *action, p Page) {
+	verdict := g.idleness(a, p)
+	if verdict == unjudged {
+		return
+	}
+	u := a.use
+	r := g.controls[u.Key]
+	if r == nil {
+		r = &record{states: map[string]bool{}}
+		g.controls[u.Key] = r
+	}
+	switch verdict {
+	case effective:
+		r.worked, g.worked = true, u.Name
+	case doubtful, idle:
+		r.awaited, r.certain, r.states[u.Before.Looks] = true, r.certain || verdict == idle, true
+		how := "does nothing: the page is the same after it is used"
+		if i := slices.IndexFunc(a.requests, (*request).writes); i >= 0 {
+			how = "shows no result: it sends " + a.requests[i].String() + ", and the page is the same afterwards"
+		}
+		f := g.add(labs.SignalDeadControl, u.Key, u.Before, u.Called, "%s %s", u.Called, how)
+		f.Doubtful, f.cleared = !r.certain && len(r.states) < 2, func() bool { return r.worked }
+	}
+}
+
+// Idle reports whether the control with that key has been used, and never to any effect.
+func (g *Gauge) Idle(key string) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	r := g.controls[key]
+	return r != nil && !r.worked
+}

@@ -1,0 +1,271 @@
+// Package gauge decides which signals a browser session has met. It is told of
+// actions, requests and pages, and touches no browser itself.
+//
+// Its answer comes at the end, since what happens later can clear a suspect: a
+// control may work in another state, and a request may turn out to be a poll.
+package gauge
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Options configure a Gauge.
+type Options struct {
+	// Step returns the number of the action that is under way or was the last.
+	Step func() int
+	// Patience is how long a page that has not answered an action is watched.
+	Patience time.Duration
+	// Keyboard turns on focus problems.
+	Keyboard bool
+}
+
+// Finding is a signal, with a key that is the same in another session that meets it.
+type Finding struct {
+	labs.Signal
+	Key string
+	// Doubtful marks a control that did nothing in too few states to be called dead.
+	Doubtful bool
+
+	cleared func() bool
+}
+
+// Gauge follows one session. It is safe for concurrent use.
+type Gauge struct {
+	opts Options
+
+	mu      sync.Mutex
+	started bool
+	found   []*Finding
+	keys    map[string]*Finding
+	last    Page
+	now     *action // nil between actions
+
+	network
+	controls map[string]*record
+	worked   string // the name of the last control that had an effect
+	opener   string // the control that opened the modal dialog
+	typed    []string
+	sent     []submitted
+}
+
+// action is what is known of the action under way.
+type action struct {
+	labs.Action
+	use        *use
+	requests   []*request
+	exceptions []string
+	// noticed is set by an effect outside the page, such as a download, and
+	// spoke by an alert.
+	noticed, spoke bool
+}
+
+// New returns a gauge that records nothing until Start.
+func New(opts Options) *Gauge {
+	return &Gauge{opts: opts, keys: map[string]*Finding{}, controls: map[string]*record{}, network: newNetwork()}
+}
+
+// Start takes the first page of the session.
+func (g *Gauge) Start(p Page) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.started = true
+	if r := g.document; r != nil && r.isBroken() {
+		g.add(labs.SignalBrokenLink, r.path(), p.Sight, "", "the first page answers %s", r.outcome())
+	}
+	g.inspect(p)
+}
+
+// Begin says that an action is about to be performed. One that answers a dialog
+// continues the action that opened it.
+func (g *Gauge) Begin(a labs.Action, underDialog bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if a.Text != "" && (a.Kind == labs.ActionFill || a.Kind == labs.ActionType || a.Kind == labs.ActionAcceptDialog) {
+		g.noteTyped(a.Text)
+	}
+	switch {
+	case underDialog && g.now != nil:
+		g.now.spoke = false
+	case g.started:
+		g.now = &action{Action: a}
+	}
+}
+
+// Heard takes a message from the page's script.
+func (g *Gauge) Heard(payload string) {
+	var message struct {
+		Use   *use
+		Focus *Flaw
+	}
+	if json.Unmarshal([]byte(payload), &message) != nil {
+		return
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	switch f := message.Focus; {
+	case g.now == nil:
+	case message.Use != nil && g.now.use == nil:
+		g.disown(g.now)
+		g.now.use, g.now.requests, g.now.exceptions = message.Use, nil, nil
+	case f != nil && g.opts.Keyboard && !g.unstyled:
+		g.add(labs.SignalFocusProblem, f.Key, g.last.Sight, f.Control, "%s", f.Text)
+	}
+}
+
+// Noticed says that something happened outside the page: a download, a new tab,
+// a file picker or, if spoke is set, an alert.
+func (g *Gauge) Noticed(spoke bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.now != nil {
+		g.now.noticed, g.now.spoke = true, g.now.spoke || spoke
+	}
+}
+
+// Patience returns how long after the action a later page could still change
+// the judgement. It is zero for a page that has answered.
+func (g *Gauge) Patience(p Page) time.Duration {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	a := g.now
+	if a == nil {
+		return 0
+	}
+	if failed, _ := g.unspoken(a, p); failed != nil && !failed.document {
+		return g.opts.Patience
+	}
+	if _, text := g.focusProblem(a, p); text != "" {
+		return g.opts.Patience / 4
+	}
+	if g.idleness(a, p) < doubtful || a.use.Before.Document != p.Document {
+		return 0
+	}
+	switch r := g.controls[a.use.Key]; {
+	case r == nil || !r.worked && !r.awaited:
+		return g.opts.Patience
+	case r.worked:
+		return 0
+	}
+	return g.opts.Patience / 8
+}
+
+// End judges the action by the page that followed it. Of one that failed, only the page is judged.
+func (g *Gauge) End(p Page, performed bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if a := g.now; a != nil && performed {
+		g.judgeRequests(a, p)
+		g.judgeExceptions(a)
+		g.judgeControl(a, p)
+		g.judgeForm(a, p)
+		if key, text := g.focusProblem(a, p); text != "" {
+			g.add(labs.SignalFocusProblem, key, a.use.Before, a.use.Called, "%s", text)
+		}
+		if a.use != nil && a.use.Before.Modal == "" && p.Modal != "" {
+			g.opener = a.use.Called
+		}
+	}
+	g.now = nil
+	if g.started {
+		g.inspect(p)
+	}
+}
+
+// inspect judges a page as it stands.
+func (g *Gauge) inspect(p Page) {
+	g.last = p
+	g.judgeReturned(p)
+	if !g.scriptless {
+		g.judgeDebris(p)
+	}
+	for _, f := range p.CutOff {
+		if !g.unstyled {
+			g.add(labs.SignalCutOff, p.Shape+f.Key, p.Sight, f.Control, "%s", f.Text)
+		}
+	}
+	for _, f := range p.Unnamed {
+		g.add(labs.SignalUnnamedControl, f.Key, p.Sight, f.Control, "%s", f.Text)
+	}
+	for _, address := range p.Images {
+		if r := g.images[address]; r != nil {
+			g.add(labs.SignalBrokenLink, shapeOf(r.path()), p.Sight, "", "the image %s answers %s", r.path(), r.outcome())
+		}
+	}
+}
+
+// focusProblem says what a key did to the focus, if that was wrong.
+func (g *Gauge) focusProblem(a *action, p Page) (key, text string) {
+	u := a.use
+	if !g.opts.Keyboard || u == nil || a.noticed || u.Before.Document != p.Document || !u.Before.Focused {
+		return "", ""
+	}
+	switch opener := cmp.Or(g.opener, "what opened it"); {
+	case u.Before.Modal == "" && p.Modal != "" && !p.InModal:
+		return "behind " + u.Key, fmt.Sprintf("%s opens a modal dialog, and the focus stays outside it", u.Called)
+	case p.Focused || u.Before.URL != p.URL:
+	case u.Before.Modal != "" && p.Modal == "":
+		return "closed " + opener, fmt.Sprintf("when %s closes, the focus is lost instead of returning to %s", u.Before.Modal, opener)
+	case !p.UsedRemains && p.Modal == "":
+		return "lost " + u.Key, fmt.Sprintf("the focus is lost after %s is used: nothing on the page has it", u.Called)
+	}
+	return "", ""
+}
+
+// add records a signal unless its key is known, and returns the one with that key.
+func (g *Gauge) add(kind labs.SignalKind, key string, on Sight, control, format string, args ...any) *Finding {
+	const most = 1000
+	key = string(kind) + " " + key
+	if f := g.keys[key]; f != nil {
+		return f
+	}
+	f := &Finding{Key: key, Signal: labs.Signal{
+		Kind: kind, Text: g.withoutTyped(fmt.Sprintf(format, args...)), Page: on.Route, Control: g.withoutTyped(control), Step: g.opts.Step(),
+	}}
+	if len(g.found) < most {
+		g.keys[key], g.found = f, append(g.found, f)
+	}
+	return f
+}
+
+// Findings returns what has been met and not cleared, in order.
+func (g *Gauge) Findings() []Finding {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	var all []Finding
+	for _, f := range g.found {
+		if f.cleared == nil || !f.cleared() {
+			all = append(all, *f)
+		}
+	}
+	return all
+}
+
+func (g *Gauge) noteTyped(text string) {
+	if text = oneLine(text); text != "" && !slices.Contains(g.typed, text) {
+		g.typed = append(g.typed, text)
+	}
+}
+
+// withoutTyped keeps what the participant typed out of the evidence, also where
+// the page has cut it short.
+func (g *Gauge) withoutTyped(text string) string {
+	const shortest, start = 4, 8
+	for _, typed := range slices.SortedFunc(slices.Values(g.typed), func(a, b string) int { return len(b) - len(a) }) {
+		for len(typed) >= shortest {
+			at := indexWord(text, typed[:min(len(typed), start)], len(typed) <= start)
+			if at < 0 {
+				break
+			}
+			text = text[:at] + "…" + text[at+commonPrefix(text[at:], typed):]
+		}
+	}
+	return strings.ToValidUTF8(text, "")
+}
