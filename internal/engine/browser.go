@@ -26,6 +26,8 @@ func (r *run) openBrowser(ctx context.Context, s *session) (labs.Executor, error
 		Settings: r.lab.Browser,
 		Frames:   true,
 		Outline:  s.actor.Needs.Outline,
+		Patient:  !s.actor.Finite,
+		Redact:   r.redactor.Placeholders,
 		Report:   s.log.PageEvent,
 		Gauge:    r.newGauge(s),
 	}

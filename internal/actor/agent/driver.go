@@ -53,7 +53,7 @@ func (d LocalDriver) Check() (keys []string, err error) {
 
 // Open implements actor.Driver.
 func (d LocalDriver) Open(_ context.Context, s actor.Session) (labs.Provider, error) {
-	l := &Local{model: d.Describe().Model, pixels: d.Lab.Desktop != nil, tools: tools.For(d.Lab, s.Participant)}
+	l := &Local{model: d.Describe().Model, pixels: d.Lab.Desktop != nil, tools: tools.For(d.Lab, s.Participant, false)}
 	l.name, l.program = programOf(d.Actor)
 	return l, nil
 }

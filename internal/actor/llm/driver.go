@@ -90,5 +90,5 @@ func (d driver) Open(_ context.Context, s actor.Session) (labs.Provider, error) 
 	for _, task := range d.lab.Tasks {
 		d.Tasks = append(d.Tasks, task.ID)
 	}
-	return &Provider{config: d.config, client: client, tools: toolsFor(d.Pixels, d.lab, s.Participant), session: rand.Text()}, nil
+	return &Provider{config: d.config, client: client, tools: toolsFor(d.Pixels, d.Frames, d.lab, s.Participant), session: rand.Text()}, nil
 }

@@ -35,7 +35,7 @@ type Provider struct {
 }
 
 // toolsFor offers only what can work, since every tool is paid for on every turn.
-func toolsFor(pixels bool, lab labs.Lab, p labs.Participant) tools.Set {
+func toolsFor(pixels, frames bool, lab labs.Lab, p labs.Participant) tools.Set {
 	_, terminal := lab.Subject.(labs.Terminal)
 	switch {
 	case pixels && (terminal || lab.Desktop != nil || lab.Executor != nil):
@@ -43,7 +43,7 @@ func toolsFor(pixels bool, lab labs.Lab, p labs.Participant) tools.Set {
 	case pixels:
 		return tools.Navigation()
 	}
-	return tools.For(lab, p)
+	return tools.For(lab, p, frames)
 }
 
 // NextTurn makes one request that can be billed. Whether one that failed is

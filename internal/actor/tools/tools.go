@@ -5,10 +5,13 @@ package tools
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/actor/prompt"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -32,6 +35,7 @@ type Set []Tool
 const (
 	scrollPixels = 600
 	scrollName   = "direction"
+	holdName     = "hold"
 	finishName   = "finish"
 )
 
@@ -52,13 +56,23 @@ func Browser() Set {
 		return func(a arguments) labs.Action { return build(a.target()) }
 	}
 	return slices.Concat(Set{
-		{"click", "Click a link, button, checkbox or other control.", []parameter{ref()}, on(labs.Click)},
+		{"click", "Click a link, button, checkbox or other control.", []parameter{ref(), hold()}, on(labs.Click)},
+		{"double_click", "Click a control twice.", []parameter{ref(), hold()}, on(doubleClick)},
+		{"right_click", "Click a control with the right button.", []parameter{ref()}, on(rightClick)},
+		{"click_text", "Click text that has no ref.",
+			[]parameter{text("text", "the whole text, as shown"), optional(text("within", "other text of its row, if it is there twice")), hold()},
+			func(a arguments) labs.Action {
+				if strings.TrimSpace(a["text"]) == "" {
+					return actor.Invalid("click_text needs the text to click")
+				}
+				return labs.Click(labs.Text(a["text"]).In(a["within"]))
+			}},
 		{"fill", "Replace the text in a field.", []parameter{ref(), text("text", "")},
 			func(a arguments) labs.Action { return labs.Fill(a.target(), a["text"]) }},
 		{"select", "Choose an option of a list.", []parameter{ref(), text("option", "")},
 			func(a arguments) labs.Action { return labs.Select(a.target(), a["option"]) }},
 		{"hover", "Rest the pointer on a control.", []parameter{ref()}, on(labs.Hover)},
-		{"drag", "Drag one control onto another.", []parameter{ref(), text("to", "a ref")},
+		{"drag", "Drag one control onto another.", []parameter{ref(), text("to", "a ref"), hold()},
 			func(a arguments) labs.Action { return labs.Drag(a.target(), reference(a["to"])) }},
 		{"upload", "Choose a file with a control.", []parameter{ref(), text("file", "")},
 			func(a arguments) labs.Action { return labs.Upload(a.target(), a["file"]) }},
@@ -70,7 +84,32 @@ func Browser() Set {
 				}
 				return labs.AcceptDialog(a["text"])
 			}},
-	}, Navigation(), Terminal())
+	}, Navigation(), Terminal().with(scroll(optional(text("ref", "a panel; else the page")), "up", "down", "left", "right")))
+}
+
+func doubleClick(t labs.Target) labs.Action {
+	return labs.Action{Kind: labs.ActionDoubleClick, Target: t}
+}
+
+func rightClick(t labs.Target) labs.Action {
+	return labs.Action{Kind: labs.ActionClick, Target: t, Button: "right"}
+}
+
+func hold() parameter { return optional(text(holdName, "keys to hold down, such as Shift or Control")) }
+
+// scroll returns the tool that scrolls in those directions, at the place that a parameter names.
+func scroll(place parameter, directions ...string) Tool {
+	params := []parameter{{name: scrollName, kind: "string", enum: directions}, place, {name: "pixels", kind: "integer", optional: true}}
+	return Tool{"scroll", "Scroll the screen, or the panel with that ref.", params, func(a arguments) labs.Action {
+		pixels, ok := a.number("pixels")
+		if a["pixels"] == "" {
+			pixels = scrollPixels
+		} else if !ok || pixels <= 0 {
+			return actor.Invalid("pixels must be a number above zero")
+		}
+		way := map[string]labs.Point{"up": {Y: -1}, "down": {Y: 1}, "left": {X: -1}, "right": {X: 1}}[a[scrollName]]
+		return labs.Action{Kind: labs.ActionScroll, Target: a.target(), DX: way.X * pixels, DY: way.Y * pixels}
+	}}
 }
 
 // Navigation returns the tools that stand in for a browser's address bar.
@@ -89,15 +128,7 @@ func Terminal() Set {
 			func(a arguments) labs.Action { return labs.Type(a["text"]) }},
 		{"press", "Press one key or chord.", []parameter{text("keys", "such as Enter or Control+c")},
 			func(a arguments) labs.Action { return labs.Press(chord(a["keys"])...) }},
-		{"scroll", "Scroll the screen, or the panel with that ref.",
-			[]parameter{{name: scrollName, kind: "string", enum: []string{"up", "down"}}, optional(text("ref", ""))},
-			func(a arguments) labs.Action {
-				action := labs.Action{Kind: labs.ActionScroll, Target: a.target(), DY: scrollPixels}
-				if a[scrollName] == "up" {
-					action.DY = -scrollPixels
-				}
-				return action
-			}},
+		scroll(optional(text("ref", "")), "up", "down"),
 		{"wait", "Wait two seconds.", nil,
 			func(arguments) labs.Action { return labs.Action{Kind: labs.ActionWait, Wait: 2 * time.Second} }},
 		{finishName, "Stop, when the mission is done or you cannot go on.", []parameter{
@@ -110,6 +141,13 @@ func Terminal() Set {
 // Without returns s less the tools with those names.
 func (s Set) Without(names ...string) Set {
 	return slices.DeleteFunc(slices.Clone(s), func(t Tool) bool { return slices.Contains(names, t.Name) })
+}
+
+// with returns s with t in place of the tool that has its name.
+func (s Set) with(t Tool) Set {
+	s = slices.Clone(s)
+	s[slices.IndexFunc(s, func(other Tool) bool { return other.Name == t.Name })] = t
+	return s
 }
 
 // Schema returns the JSON Schema of the tool's arguments.
@@ -165,7 +203,11 @@ func (s Set) Parse(name, argumentsJSON string) (Call, error) {
 	if tool.act == nil {
 		return Call{Outcome: labs.Outcome(args["outcome"]), Say: args["message"]}, nil
 	}
-	return Call{Action: tool.act(args), Say: args["say"]}, nil
+	action := tool.act(args)
+	if args[holdName] != "" && slices.ContainsFunc(tool.params, func(p parameter) bool { return p.name == holdName }) {
+		action.Keys = chord(args[holdName])
+	}
+	return Call{Action: action, Say: args["say"]}, nil
 }
 
 func (p parameter) check(args arguments) error {
@@ -203,6 +245,15 @@ func readArguments(text string) (arguments, error) {
 		}
 	}
 	return args, nil
+}
+
+// number reads a count of pixels.
+func (a arguments) number(name string) (int, bool) {
+	n, err := strconv.ParseFloat(a[name], 32)
+	if err != nil || !(math.Abs(n) < 1e6) {
+		return 0, false
+	}
+	return int(n), true
 }
 
 func (a arguments) target() labs.Target { return reference(a["ref"]) }

@@ -230,6 +230,7 @@ func (s *Session) toggle(ctx context.Context, a labs.Action) error {
 		return err
 	}
 	return unlessDialog(s.patiently(ctx, a.Wait, func() error {
+		_, _ = s.frames(ctx) // which asks the browser for the states of custom elements
 		f, err := box.facts(ctx)
 		switch {
 		case isStale(err): // the page has moved on, which is an answer

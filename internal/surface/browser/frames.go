@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -27,6 +28,7 @@ type world struct {
 	session chrome.Session
 	id      runtime.ExecutionContextID
 	unique  string
+	frameID cdp.FrameID
 }
 
 // frame is a document of the tab in front, as it stood at one moment.
@@ -58,12 +60,20 @@ func isStale(err error) bool { return errors.Is(err, errReplaced) || chrome.Refu
 
 func (s *Session) followWorlds(session chrome.Session, e chrome.Event) {
 	chrome.On(e, runtime.ExecutionContextCreated, func(e runtime.EventExecutionContextCreated) {
-		var aux struct{ FrameID cdp.FrameID }
-		if e.Context.Name == worldName && json.Unmarshal(e.Context.AuxData, &aux) == nil {
-			s.worlds[aux.FrameID] = world{session, e.Context.ID, e.Context.UniqueID}
+		var aux struct {
+			FrameID   cdp.FrameID
+			IsDefault bool
+		}
+		switch err := json.Unmarshal(e.Context.AuxData, &aux); {
+		case err != nil:
+		case e.Context.Name == worldName:
+			s.worlds[aux.FrameID] = world{session: session, id: e.Context.ID, unique: e.Context.UniqueID, frameID: aux.FrameID}
+		case aux.IsDefault:
+			s.ownWorlds[aux.FrameID] = e.Context.UniqueID
 		}
 	})
 	chrome.On(e, runtime.ExecutionContextDestroyed, func(e runtime.EventExecutionContextDestroyed) {
+		maps.DeleteFunc(s.ownWorlds, func(_ cdp.FrameID, unique string) bool { return unique == e.ExecutionContextUniqueID })
 		maps.DeleteFunc(s.worlds, func(_ cdp.FrameID, w world) bool { return w.unique == e.ExecutionContextUniqueID })
 	})
 	chrome.On(e, runtime.ExecutionContextsCleared, func(runtime.EventExecutionContextsCleared) {
@@ -136,16 +146,21 @@ func (s *Session) survey(ctx context.Context, f *frame) (children []*frame, err 
 		Rescan bool
 		Closed int
 		Frames []handle
+		Custom []handle
 	}
 	seen, err := ask[survey](ctx, f, "survey")
-	if err != nil || !seen.Rescan && len(seen.Frames) == 0 {
+	if err != nil || !seen.Rescan && len(seen.Frames)+len(seen.Custom) == 0 {
 		return nil, err
 	}
 	defer chrome.Send(f.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})
+	if err := f.disclose(ctx, seen.Custom); err != nil {
+		return nil, err
+	}
 	if seen.Rescan {
 		opened, err := f.openRoots(ctx, seen.Closed)
 		if err == nil && opened {
 			seen, err = ask[survey](ctx, f, "survey")
+			err = cmp.Or(err, f.disclose(ctx, seen.Custom))
 		}
 		if err != nil {
 			return nil, err

@@ -29,10 +29,17 @@ func (s *Session) followMessages(t *tab, e chrome.Event) {
 		}
 		kind := valueText(e.Args[0])
 		m := message{valueText(e.Args[1]), kind == "humanish: live region"}
-		if (m.live || kind == "humanish: toast") && !slices.Contains(s.messages, m) {
-			s.messages = append(s.messages[max(0, len(s.messages)+1-mostMessages):], m)
+		if m.live || kind == "humanish: toast" {
+			s.keep(m)
 		}
 	})
+}
+
+// keep adds a message, unless it is there already. The caller holds mu.
+func (s *Session) keep(m message) {
+	if !slices.ContainsFunc(s.messages, func(other message) bool { return other.text == m.text }) {
+		s.messages = append(s.messages[max(0, len(s.messages)+1-mostMessages):], m)
+	}
 }
 
 // addMessages puts into o what has come and gone since the last full

@@ -21,6 +21,9 @@ import (
 // Observe reports the tab in front. Under an open dialog it is the page as last
 // seen, with the dialog over it.
 func (s *Session) Observe(ctx context.Context) (labs.Observation, error) {
+	if err := s.awaitTimers(ctx); err != nil {
+		return labs.Observation{}, err
+	}
 	o, err := s.look(ctx, true)
 	if err != nil {
 		return o, err

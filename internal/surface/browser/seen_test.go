@@ -3,10 +3,8 @@ package browser_test
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"strings"
 
-	"github.com/chromedp/chromedp"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -113,48 +111,47 @@ var hidings = []string{
 	`<div><template shadowrootmode=open><div style="height:0;overflow:hidden"><slot></slot></div></template>WORD</div>`,
 }
 
-// scrollAsAPerson brings the word as far into view as the boxes allow that a person can scroll.
+// scrollAsAPerson brings the word as far into view as the boxes allow that a person can
+// scroll. It reports whether anything moved.
 const scrollAsAPerson = `(async () => {
 	const at = [...document.querySelectorAll('body *:not(style)')].findLast(el => el.textContent.includes('1111')) ?? document.body;
 	const locked = [...document.querySelectorAll('*')].map(el => [getComputedStyle(el), el === document.body ? document.documentElement : el]);
-	const drawn = () => new Promise(requestAnimationFrame);
-	for (let i = 0; i < 2; i++) { at.scrollIntoView({block: 'center', inline: 'start'}); await drawn() }
+	const place = () => JSON.stringify(at.getBoundingClientRect()), start = place();
+	at.scrollIntoView({block: 'center', inline: 'start'});
+	if (place() !== start) {
+		await new Promise(requestAnimationFrame);
+		at.scrollIntoView({block: 'center', inline: 'start'});
+	}
 	for (const [style, el] of locked) {
 		if (style.overflowX === 'hidden') el.scrollLeft = 0;
 		if (style.overflowY === 'hidden') el.scrollTop = 0;
 	}
-	return true;
+	return place() !== start;
 })()`
 
 const swapTheWord = `{
 	const texts = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
 	while (texts.nextNode()) texts.currentNode.data = texts.currentNode.data.replace('1111', '8888');
 	frames[0]?.document.body.replaceChildren('8888');
-	true
 }`
 
 var _ = inShell("Text is seen", func() {
 	It("exactly when changing it changes the pixels that can be scrolled to", func() {
-		v := openPage("", withOutline, func(o *browser.Options) { o.Viewport = labs.Viewport{Width: 400, Height: 300} })
-		tab, stop := bare(os.Getenv("HUMANISH_BROWSER"), GinkgoT().TempDir())
-		DeferCleanup(stop)
-		Expect(chromedp.Do(tab, chromedp.EmulateViewport(400, 300))).To(Succeed())
-		pixelsAfter := func(script string) []byte {
-			evaluateIn(tab, script)
-			picture, err := chromedp.Run(tab, chromedp.CaptureScreenshot())
-			Expect(err).NotTo(HaveOccurred())
-			return picture
-		}
+		v := openPage("", withOutline, withFrames, func(o *browser.Options) { o.Viewport = labs.Viewport{Width: 400, Height: 300} })
 		var wrong []string
 		hidden := 0
 		for _, hiding := range hidings {
 			v.show(strings.Replace(hiding, "WORD", "1111", 1))
-			Expect(chromedp.Do(tab, chromedp.Navigate(v.url))).To(Succeed())
-			drawn := !bytes.Equal(pixelsAfter(scrollAsAPerson), pixelsAfter(swapTheWord))
+			o := v.observe()
+			before := o.Screenshot
+			if v.evaluate(scrollAsAPerson) == "true" {
+				before = v.observe().Screenshot
+			}
+			v.evaluate(swapTheWord)
+			drawn := !bytes.Equal(before, v.observe().Screenshot)
 			if !drawn {
 				hidden++
 			}
-			o := v.observe()
 			if text, outline := strings.Contains(o.Text, "1111"), strings.Contains(o.Outline, "1111"); text != drawn || outline != drawn {
 				wrong = append(wrong, fmt.Sprintf("%s: drawn %t, in the text %t, in the outline %t", hiding, drawn, text, outline))
 			}

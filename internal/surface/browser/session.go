@@ -56,7 +56,12 @@ type Options struct {
 	// Frames and Outline ask Observe for a screenshot and for the outline.
 	Frames, Outline bool
 	// Gauge, if set, measures signals from StartGauge on.
-	Gauge  *gauge.Gauge
+	Gauge *gauge.Gauge
+	// Patient makes Observe wait for the timers of up to a second that an action
+	// set. To know of them, the page's setTimeout is wrapped.
+	Patient bool
+	// Redact, if set, takes secrets out of a long text before the outline cuts it up.
+	Redact func(string) string
 	Report surface.Reporter
 }
 
@@ -89,6 +94,7 @@ type Session struct {
 	pictured  picture
 	marking   marking
 	lastSeen  labs.Observation
+	timersDue time.Time
 	observed  bool // there has been a full observation
 	typed     bool // keys were typed since the last Observe
 	typing    typing
@@ -98,6 +104,7 @@ type Session struct {
 	changed   chan struct{} // closed and replaced at every change
 	tabs      []*tab        // the last one that is shown is in front
 	worlds    map[cdp.FrameID]world
+	ownWorlds map[cdp.FrameID]string // the unique id of each page's own world
 	pending   map[activity]time.Time
 	begun     int // counts activities
 	requests  map[network.RequestID]request
@@ -144,7 +151,8 @@ func newSession(opts Options) (*Session, error) {
 	}
 	s := &Session{
 		opts: opts, origins: origins, files: map[string]string{},
-		changed: make(chan struct{}), worlds: map[cdp.FrameID]world{}, pending: map[activity]time.Time{},
+		changed: make(chan struct{}), worlds: map[cdp.FrameID]world{}, ownWorlds: map[cdp.FrameID]string{},
+		pending:  map[activity]time.Time{},
 		requests: map[network.RequestID]request{}, saving: map[string]*download{}, reported: map[labs.PageEventKind]int{},
 	}
 	s.entry, _ = url.Parse(opts.URL) // Declare has parsed it

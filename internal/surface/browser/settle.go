@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -205,10 +207,11 @@ func (s *Session) awaitDrawing(ctx context.Context, count int) error {
 	if err != nil {
 		return err
 	}
-	results := make(chan error, len(frames))
-	for _, f := range frames {
+	results, due := make(chan error, len(frames)), make([]float64, len(frames))
+	for i, f := range frames {
 		go func() {
-			_, err := ask[any](ctx, f, "settle", count)
+			var err error
+			due[i], err = ask[float64](ctx, f, "settle", count)
 			results <- err
 		}()
 	}
@@ -217,5 +220,35 @@ func (s *Session) awaitDrawing(ctx context.Context, count int) error {
 			err = result
 		}
 	}
+	s.timersDue = time.Now().Add(time.Duration(slices.Max(due) * float64(time.Millisecond)))
 	return err
+}
+
+// awaitTimers waits for the short timers that the last actions set off, whose
+// result a person would wait for too. What shows only until then is kept as a message.
+func (s *Session) awaitTimers(ctx context.Context) error {
+	if !time.Now().Before(s.timersDue) {
+		return nil
+	}
+	known := map[string]bool{}
+	for line := range strings.SplitSeq(s.lastSeen.Text, "\n") {
+		known[line] = true
+	}
+	meanwhile, err := s.Peek(ctx)
+	if err != nil {
+		return err
+	}
+	s.update(func() {
+		for line := range strings.SplitSeq(meanwhile.Text, "\n") {
+			if !known[line] && len(s.messages) < mostMessages/2 {
+				s.keep(message{text: line})
+			}
+		}
+	})
+	ctx, done := s.begin(ctx)
+	defer done()
+	if err := pause(ctx, time.Until(s.timersDue)); err != nil {
+		return unlessDialog(err)
+	}
+	return unlessDialog(s.settle(ctx, 1))
 }

@@ -199,6 +199,9 @@ func (s *Session) prepare(session chrome.Session, replies []*chrome.Reply) {
 		}),
 		chrome.Send(session, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)}),
 	)
+	if s.opts.Patient {
+		chrome.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: agent.Timers})
+	}
 	if s.origins.LoopbackTLS() {
 		chrome.Send(session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 	}

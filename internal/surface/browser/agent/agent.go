@@ -18,7 +18,15 @@ var files embed.FS
 func Source() string {
 	var script strings.Builder
 	script.WriteString("globalThis.humanish || (() => {'use strict';\n")
-	for _, name := range []string{"dom", "seen", "ink", "sheets", "aria", "rows", "find", "identify", "aim", "fields", "messages", "watch", "mark", "schemes", "read", "outline", "author", "controls", "flaws", "gauge", "api"} {
+	for _, name := range []string{
+		"dom", "seen", "ink", "sheets", "internals", "aria",
+		"rows", "find", "identify",
+		"aim", "fields",
+		"messages", "reacts", "watch", "mark", "schemes",
+		"read", "refs", "entries", "outline",
+		"author", "controls", "flaws", "gauge",
+		"api",
+	} {
 		part, err := files.ReadFile(name + ".js")
 		if err != nil {
 			panic(err)
@@ -28,3 +36,14 @@ func Source() string {
 	script.WriteString("})();")
 	return script.String()
 }
+
+// Listeners is an expression for the page's own world, with the console's
+// functions. It tells the script which elements have pointer listeners.
+//
+//go:embed inpage-listeners.js
+var Listeners string
+
+// Timers is a script for the page's own world. It tells the script of short timers.
+//
+//go:embed inpage-timers.js
+var Timers string

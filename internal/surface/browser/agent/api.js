@@ -7,7 +7,7 @@ const frameOr = (el, answer) => (el && isFrame(el) ? { frame: hold(el) } : answe
 
 const api = {
   // survey lists the visible frames, and says whether closed shadow roots should be looked for.
-  /** @type {() => {rescan: boolean, closed: number, frames: Handle[]}} */
+  /** @type {() => {rescan: boolean, closed: number, frames: Handle[], custom: Handle[]}} */
   survey() {
     roots().forEach(watch);
     const rescan = performance.now() - scannedAt > RESCAN_AFTER;
@@ -16,8 +16,10 @@ const api = {
       rescan,
       closed: roots().filter((root) => /** @type {Partial<ShadowRoot>} */ (root).mode === 'closed').length,
       frames: queryAll('iframe, frame').filter(isShown).map(hold),
+      custom: undisclosed(),
     };
   },
+  disclose,
   /** @type {(root: ShadowRoot) => void} */
   adopt(root) { closedRoots.set(root.host, root); },
   element: held,

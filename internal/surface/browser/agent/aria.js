@@ -23,14 +23,21 @@ const landmarkRoles = words('alertdialog banner complementary contentinfo dialog
 const namedByContent = words('button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox '
   + 'menuitemradio option radio row rowheader switch tab tooltip treeitem');
 
+const knownRoles = controlRoles.union(landmarkRoles).union(namedByContent).union(new Set(tagRoles.values())).union(words(
+  'alert application blockquote caption code comment definition deletion directory document emphasis feed generic grid image img insertion log '
+  + 'mark marquee math menu menubar none note presentation radiogroup region rowgroup scrollbar sectionfooter sectionheader strong subscript '
+  + 'suggestion superscript tablist tabpanel term time timer toolbar tree treegrid'));
+/** @type {(word: string) => boolean} */
+const isRole = (word) => knownRoles.has(word) || /^(doc|graphics)-/.test(word);
+
 /** @type {(el: Element) => boolean | undefined} */
 const isEditor = (el) => el.isContentEditable && !parentOf(el)?.isContentEditable;
 
 /** @type {(el: Element) => string} */
 const roleOf = memo((el) => {
-  const [declared] = attr(el, 'role').trim().toLowerCase().split(/\s+/);
+  const declared = el.hasAttribute('role') && attr(el, 'role').toLowerCase().split(/\s+/).find(isRole);
   if (declared === 'none' || declared === 'presentation') return /** @type {HTMLElement} */ (el).tabIndex >= 0 ? nativeRole(el) : '';
-  return declared === 'image' ? 'img' : declared || nativeRole(el);
+  return declared === 'image' ? 'img' : declared || innerAria.get(el)?.role || nativeRole(el);
 });
 
 /** @type {(el: Element) => string} */
@@ -71,9 +78,9 @@ const labelsOf = (el) => labelsByControl().get(el) ?? [];
 const relatedBy = (el, relation) => /** @type {Element[]} */ (attr(el, relation).split(/\s+/)
   .map((id) => id && /** @type {Root} */ (el.getRootNode()).getElementById(id)).filter(Boolean));
 /** @type {(el: Element) => boolean} */
-const isDisabled = (el) => !!closest(el, (a) => is(a, '[aria-disabled=true], :disabled:not(fieldset)'));
+const isDisabled = (el) => !!closest(el, (a) => is(a, '[aria-disabled=true], :disabled:not(fieldset)') || innerAria.get(a)?.states.includes('disabled'));
 /** @type {(el: Element) => boolean} */
-const isChecked = (el) => (is(el, 'input') ? el.checked : attr(el, 'aria-checked') === 'true');
+const isChecked = (el) => (is(el, 'input') ? el.checked : attr(el, 'aria-checked') === 'true' || !!innerAria.get(el)?.states.includes('checked'));
 /** @type {(el: Element) => boolean} */
 const takesText = (el) => el.isContentEditable || is(el, 'textarea') || (is(el, 'input')
   && !['button', 'checkbox', 'radio', 'slider', ''].includes(nativeRole(el)));
@@ -98,12 +105,12 @@ function isNamed(el, name) {
   if (readsAs(nameOf(el), name)) return true;
   const wanted = fold(name).toUpperCase();
   if (!fold(nameOf(el)).toUpperCase().split(/[^\p{L}\p{N}]+/u).every((word) => wanted.includes(word))) return false;
-  return [[false, true], [true, false], [true, true]].some(([generated, recased]) => readsAs(computeName(el, generated, recased), name));
+  return [[false, true], [true, false], [true, true]].some(([generated, displayed]) => readsAs(computeName(el, generated, displayed), name));
 }
 
-/** @type {(el: Element, generated: boolean, recased?: boolean) => string} */
-function computeName(el, generated, recased) {
-  const walk = { start: el, generated, recased, seen: new Set() };
+/** @type {(el: Element, generated: boolean, displayed?: boolean) => string} */
+function computeName(el, generated, displayed) {
+  const walk = { start: el, generated, displayed, seen: new Set() };
   return tidy(alternative(el, walk).replace(/\p{Private_Use}/gu, ''));
 }
 
@@ -116,10 +123,11 @@ function alternative(el, walk) {
   walk.seen.add(el);
 
   const nested = el !== walk.start;
-  if (nested && isNativeField(el) && (takesText(el) || el.localName === 'select')) return valueOf(el);
-  return attr(el, 'aria-label').trim() || nativeName(el, walk).trim()
+  if (nested && (isNativeField(el) ? takesText(el) || is(el, 'select, [type=range]') : ['slider', 'spinbutton'].includes(roleOf(el)))) return valueOf(el);
+  return attr(el, 'aria-label').trim() || innerAria.get(el)?.label || nativeName(el, walk).trim()
     || ((nested || walk.referenced || namedByContent.has(roleOf(el))) && keepIfText(content(el, walk), nested))
-    || attr(el, 'title') || attr(el, 'placeholder') || attr(el, 'aria-placeholder');
+    || ((!nested || walk.referenced || walk.displayed || roleOf(el) || isLabel(el)) && attr(el, 'title'))
+    || attr(el, 'placeholder') || attr(el, 'aria-placeholder');
 }
 
 // A nested element of white space alone still parts the words around it.
@@ -134,7 +142,7 @@ function nativeName(el, walk) {
   if (is(el, 'input[type=button]')) return el.value;
   if (is(el, 'img, input[type=image]')) return attr(el, 'alt');
   if (is(el, 'option, optgroup')) return el.label;
-  const part = { fieldset: 'legend', table: 'caption', figure: 'figcaption', svg: 'title' }[el.localName];
+  const part = el instanceof SVGElement ? 'title' : { fieldset: 'legend', table: 'caption', figure: 'figcaption' }[el.localName];
   const caption = part && [...el.children].find((child) => child.localName === part);
   if (!caption) return '';
   return part === 'title' ? caption.textContent : content(caption, walk);
@@ -142,12 +150,13 @@ function nativeName(el, walk) {
 
 /** @type {(el: Element, walk: Walk) => string} */
 function content(el, walk) {
-  const parts = (walk.hidden ? flatChildren(el) : childrenOf(el)).map((node) => {
+  const owned = el.hasAttribute('aria-owns') ? relatedBy(el, 'aria-owns').filter((other) => !holds(el, other) && isShown(other)) : [];
+  const parts = [...walk.hidden ? flatChildren(el) : childrenOf(el), ...owned].map((node) => {
     if (isText(node) && !walk.hidden && !isPainted(el)) return '';
-    if (isText(node)) return walk.recased ? transformed(node.data, el) : node.data;
+    if (isText(node)) return walk.displayed ? transformed(node.data, el) : node.data;
     if (!isElement(node) || is(node, '[aria-hidden=true], script, style')) return '';
     const text = alternative(node, walk);
-    return isInline(node) && !is(node, 'img, svg, [aria-label]') ? text : ` ${text} `;
+    return isInline(node) && !owned.includes(node) && !is(node, 'img, svg, [aria-label], [role=slider]') ? text : ` ${text} `;
   });
   return walk.generated ? generatedText(el, '::before') + parts.join('') + generatedText(el, '::after') : parts.join('');
 }
@@ -164,7 +173,7 @@ function valueOf(el) {
   if (is(el, 'input, textarea')) return takesText(el) || el.type === 'range' ? el.value : '';
   if (is(el, 'progress, meter')) return `${el.value} of ${el.max}`;
   if (['textbox', 'searchbox', 'combobox'].includes(roleOf(el))) return tidy(enteredText(el));
-  return attr(el, 'aria-valuetext') || attr(el, 'aria-valuenow');
+  return attr(el, 'aria-valuetext') || attr(el, 'aria-valuenow') || (innerAria.get(el)?.value ?? '');
 }
 
 // enteredText leaves out the hint that an empty editor shows.

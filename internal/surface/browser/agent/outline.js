@@ -1,35 +1,14 @@
-// The accessibility outline: a line for each control, heading and run of text.
+// The outline: a line for each entry, worded for a model.
 
-/** @type {WeakMap<Element, string>} */
-const refs = new WeakMap();
-/** @type {Map<string, {handle: Handle, essence: Essence}>} */
-const referents = new Map();
-
-// Pages reuse an element for another control or another row, so a reference
-// holds only while its element still says what it said in the last outline.
-/** @type {(el: Element) => Essence} */
-function essenceOf(el) {
-  const row = alike(el).length > 1 && scopesOf(el).map(({ scope }) => around(el, scope)).find((phrases) => phrases.length);
-  return [roleOf(el), nameOf(el) || (isField(el) ? '' : textOf(el)), row ? [...row].sort(byProminence)[0].text : undefined];
-}
-
-/** @type {(ref: string) => Element | null} */
-function referent(ref) {
-  const { handle, essence } = referents.get(ref) ?? {};
-  const el = handle && held(handle);
-  if (!el || !essence) return null;
-  const [role, name] = essenceOf(el);
-  const inSameRow = essence[2] === undefined || scopesOf(el).some(({ scope }) => around(el, scope).some((p) => p.text === essence[2]));
-  return role === essence[0] && name === essence[1] && inSameRow ? el : null;
-}
-
-const groupRoles = landmarkRoles.union(words('alert article figure form grid group list listitem log menu menubar '
-  + 'radiogroup region row status table tablist tabpanel toolbar tree'));
 const quote = JSON.stringify;
 const MOST_OPTIONS = 30;
+const LONGEST_ROW = 600; // characters of a table's row that go on one line
+// The harness shows fewer lines than these, so the rest need not be worded.
+const MOST_LINES = 1500, MOST_LANDMARKS = 200;
 
 /** @type {(el: Element) => string[]} */
 function statesOf(el) {
+  /** @type {string[]} */
   const states = [];
   if (toggleRoles.has(roleOf(el))) states.push(isChecked(el) ? 'checked' : 'unchecked');
   if (is(el, '[aria-expanded=true], details[open] > summary')) states.push('expanded');
@@ -38,7 +17,8 @@ function statesOf(el) {
     selected: '[aria-selected=true], option:checked', pressed: '[aria-pressed=true]', current: '[aria-current]:not([aria-current=false])',
     required: ':required, [aria-required=true]', 'read-only': '[readonly]', 'chooses a file': 'input[type=file]',
   })) if (is(el, selector)) states.push(state);
-  if (isPicked(el)) states.push(el.type);
+  states.push(...innerAria.get(el)?.states.filter((state) => !['checked', 'disabled'].includes(state) && !states.includes(state)) ?? []);
+  if (isPicked(el) && el.type !== 'range') states.push(el.type);
   if (is(el, ':user-invalid')) states.push(`invalid: ${el.validationMessage}`);
   else if (is(el, '[aria-invalid=true]')) states.push('invalid');
   if (isDisabled(el)) states.push('disabled');
@@ -46,86 +26,229 @@ function statesOf(el) {
   return states;
 }
 
-/** @type {(el: Element, role: string, ref: string) => string} */
-function controlLine(el, role, ref) {
-  const name = nameOf(el) || (isField(el) ? '' : textOf(el));
-  const value = valueOf(el);
-  const states = statesOf(el);
+// rangeOf gives the bounds of a slider or a number.
+/** @type {(el: Element) => string} */
+function rangeOf(el) {
+  if (!['slider', 'spinbutton'].includes(roleOf(el))) return '';
+  const isSlider = roleOf(el) === 'slider';
+  const min = attr(el, 'min') || attr(el, 'aria-valuemin') || (isSlider ? '0' : '');
+  const max = attr(el, 'max') || attr(el, 'aria-valuemax') || (isSlider ? '100' : '');
+  const step = attr(el, 'step') || (isSlider && is(el, 'input') ? '1' : '');
+  return [min && `min ${min}`, max && `max ${max}`, step && `step ${step}`].filter(Boolean).join(', ');
+}
+
+// shownText is the text of el that is seen, on one line and in the case in which it was written.
+/** @type {(el: Element, spoken: boolean) => string} */
+const shownText = (el, spoken) => tidy(render(el, { spoken, wholePage: true }).written.replace(/\0\d+\0/g, ''));
+
+/** @type {(run: Run) => string} */
+function wordsOfRun({ parts }) {
+  let text = '', open = '';
+  for (const part of [...parts, { text: '', mark: '' }]) {
+    if (part.mark === null || part.mark === open) {
+      text += part.text;
+      continue;
+    }
+    const body = text.trimEnd(), rest = part.text.trimStart();
+    text = body + open + (body !== text || rest !== part.text ? ' ' : '') + part.mark + rest;
+    open = part.mark;
+  }
+  return tidy(text);
+}
+
+// remarksOn are what is said of an entry in brackets.
+/** @type {(entry: Part, name: string, spoken: boolean) => string[]} */
+function remarksOn({ el, kind, role, reactions = 0, hasRef }, name, spoken) {
+  const remarks = kind === 'control' ? [...statesOf(el), rangeOf(el)] : [];
+  if (kind !== 'control' && hasRef) remarks.push(...statesOf(el));
+  if (spoken) {
+    const description = hasRef && tidy(el.ariaDescribedByElements?.map((source) => source.textContent).join(' ') || attr(el, 'aria-description'));
+    return [...remarks, description ? `described as ${quote(description)}` : ''].filter(Boolean);
+  }
+  const face = kind === 'control' && !isField(el) && is(el, '[aria-label], [aria-labelledby]') ? shownText(el, false) : '';
+  if (/[\p{L}\p{N}]/u.test(face) && !fold(name).toLowerCase().includes(fold(face).toLowerCase())) remarks.push(`shows ${quote(face)}`);
+  if (kind !== 'group' && name && descendants(el).some((inner) => markOf(inner) === STRUCK && textOf(inner)) && (kind === 'control' || kind === 'caption')) {
+    const struck = descendants(el).filter((inner) => markOf(inner) === STRUCK && (inner === el || markOf(parentOf(inner)) !== STRUCK)).map(textOf).join(' ');
+    remarks.push(struck === textOf(el) ? 'struck out' : `${quote(struck)} is struck out`);
+  } else if (kind === 'control' && labelsOf(el).some((label) => markOf(label) === STRUCK)) {
+    remarks.push('struck out');
+  }
+  if (hasRef && !name && !isField(el) && !textOf(el)) {
+    const tooltip = kind === 'control' && computeName(el, true, true);
+    remarks.push(tooltip ? `tooltip ${quote(tooltip)}` : pictureOf(el) && `icon: ${pictureOf(el)}`);
+  }
+  if (reactions & DRAG && role) remarks.push('draggable');
+  if (reactions & DROP && (role || reactions & (PRESS | DRAG))) remarks.push('takes drops');
+  if (hasRef && !isSeen(el)) remarks.push('shows on hover');
+  const ways = hasRef ? scrollingOf(el) : [];
+  if (ways.length) remarks.push(`${el.clientHeight} px high, scrolls ${ways.join(' and ')}`);
+  return remarks.filter(Boolean);
+}
+
+// kindOfThing is the word for something with a reference and no role.
+/** @type {(entry: Part) => string} */
+function kindOfThing({ el, reactions = 0, scrolling }) {
+  if (el.localName === 'canvas') return 'canvas';
+  if (scrolling?.length) return 'panel';
+  if (reactions & DRAG) return 'draggable';
+  if (reactions & PRESS || !reactions) return 'clickable';
+  return reactions & DROP ? 'dropzone' : 'hoverable';
+}
+
+// headOf words an entry's own line. title is a text in it that stands for its name.
+/** @type {(entry: Part, title: string, spoken: boolean) => string} */
+function headOf(entry, title, spoken) {
+  const { el, kind, role = '', hasRef } = entry;
+  let name = kind === 'thing' || !namedByContent.has(role) || kind === 'control' ? nameOf(el) : '';
+  if (kind === 'thing' && title) name = isWordy(title) || !name ? title : name;
+  else if (kind === 'cell') name = title;
+  else if (kind === 'control' && !name) name = isField(el) ? (!spoken && captionsOf(el)[0]) || '' : textOf(el);
+  else if (role === 'heading') name = (!spoken && shownText(el, false)) || (spoken || !textOf(el) ? nameOf(el) : '');
+  else if (entry.isSilent) name ||= shownText(el, spoken);
+  const value = kind === 'control' || kind === 'caption' ? valueOf(el) : '';
+  const remarks = remarksOn(entry, name, spoken);
   const options = isDropdown(el) && !isOpen(el) ? optionsOf(el).map((option) => quote(option.label)) : [];
   if (options.length > MOST_OPTIONS) options.splice(MOST_OPTIONS, Infinity, `and ${options.length - MOST_OPTIONS} more`);
   return [
-    role, name && quote(name), `[${ref}]`,
-    value && (value.length > 1000 ? `holds ${value.length} characters` : `= ${quote(value)}`),
-    states.length && `(${states.join(', ')})`, options.length && `options: ${options.join(', ')}`,
+    kind === 'thing' ? kindOfThing(entry) : kind === 'frame' ? kind : role, name && quote(name), hasRef && `[${refs.get(el)}]`,
+    value && (value.length > 1000 ? `holds ${value.length} characters` : kind === 'caption' ? value : `= ${quote(value)}`),
+    remarks.length && `(${remarks.join(', ')})`, options.length && `options: ${options.join(', ')}`,
   ].filter(Boolean).join(' ');
 }
 
-// outline numbers new references from nextRef. If spoken, it gives only what a
-// screen reader would, and not what merely looks clickable.
-/** @type {(nextRef: number, spoken: boolean) => {lines: OutlineLine[], nextRef: number}} */
+// placeInWindow says how many pixels an entry lies below the window or its
+// panel, or above it if negative, and whether it is off to one side.
+/** @type {(entry: Item) => {away: number, side: string}} */
+function placeInWindow({ el, kind, area }) {
+  let { now, mover } = kind === 'text' ? spaceInside(el) : spaceAround(el);
+  if (!isRoomy(now) && mover) [now, area] = [windowSpace().now, areaOf(mover)];
+  const side = area.left >= now.right ? 'right' : area.right <= now.left ? 'left' : '';
+  if (area.top >= now.bottom) return { away: Math.round(area.top - now.bottom) + 1, side };
+  return { away: area.bottom <= now.top ? Math.round(area.bottom - now.top) - 1 : 0, side };
+}
+
+/** @type {(cell: Item) => string} */
+const wordsOfCell = (cell) => cell.children.map((child) => (child.kind === 'text' ? wordsOfRun(child) : nameOf(child.el))).join(' ');
+/** @type {(cell: Item) => boolean} */
+const isPlainCell = (cell) => cell.kind === 'cell' && !cell.hasRef
+  && cell.children.every((child) => child.kind === 'text' || (child.kind === 'caption' && !child.hasRef && !child.children.length));
+
+// columnsOf gives the column of each cell of a row, and notes in table its headers and the cells that span rows.
+/** @type {(cells: Item[], table: Table) => number[]} */
+function columnsOf(cells, table) {
+  let next = 0;
+  const isHeader = cells.every((cell) => cell.kind === 'cell' && (cell.role === 'columnheader' || !cell.children.length || cell === cells[0]))
+    && roleOf(cells[cells.length - 1].el) === 'columnheader';
+  const columns = cells.map(({ el }) => {
+    /** @type {(name: string) => number} */
+    const span = (name) => Math.min(Number(attr(el, name) || attr(el, `aria-${name}`)) || 1, 100);
+    while (table.spanned[next] > 0) next++;
+    const column = next;
+    for (const end = next + span('colspan'); next < end; next++) {
+      table.spanned[next] = span('rowspan');
+      if (isHeader) table.headers[next] = whole(textOf(el));
+    }
+    return column;
+  });
+  table.spanned = table.spanned.map((rows) => rows - 1);
+  return columns;
+}
+
+// draftsOf lays entries out in lines. Their words are left until it is known which are wanted.
+/** @type {(entries: Item[], spoken: boolean) => Draft[]} */
+function draftsOf(entries, spoken) {
+  /** @type {Draft[]} */
+  const drafts = [];
+  /** @type {(entry: Item, depth: number, table: Table, column: string) => void} */
+  const lay = (entry, depth, table, column) => {
+    /** @type {(words: () => string, ending?: string) => void} */
+    const add = (words, ending = '') => {
+      const { away, side } = placeInWindow(entry);
+      drafts.push({
+        entry, depth, away,
+        words: () => words() + (column && ` under ${quote(column)}`) + (side && !spoken ? ` (off to the ${side})` : '') + ending,
+      });
+    };
+    if (entry.kind === 'text') return add(() => quote(wordsOfRun(entry)));
+    let { children } = entry;
+    if (entry.kind === 'cell' && !entry.hasRef) return children.forEach((child) => lay(child, depth, table, column));
+    if (['table', 'grid', 'treegrid'].includes(entry.role ?? '')) table = { headers: [], spanned: [] };
+    if (entry.role === 'row' && children.some((child) => child.kind === 'cell')) {
+      const columns = columnsOf(children, table);
+      if (children.every(isPlainCell) && textOf(entry.el).length <= LONGEST_ROW) {
+        return add(() => {
+          const cells = Array(columns[columns.length - 1]).fill('');
+          children.forEach((cell, i) => { cells[columns[i]] = wordsOfCell(cell); });
+          return `${headOf(entry, '', spoken)}: ${cells.map((text) => quote(text)).join(' | ')}`;
+        });
+      }
+      add(() => headOf(entry, '', spoken), ':');
+      return children.forEach((cell, i) => lay(cell, depth + 1, table, roleOf(cell.el) === 'columnheader' ? '' : table.headers[columns[i]] ?? ''));
+    }
+    const [first] = children;
+    const title = ['thing', 'cell'].includes(entry.kind) && !entry.scrolling?.length && first?.kind === 'text' ? whole(wordsOfRun(first)) : '';
+    if (title) children = children.slice(1);
+    add(() => headOf(entry, title, spoken), entry.kind === 'group' || (children.length && entry.kind === 'thing') ? ':' : '');
+    for (const child of children) lay(child, depth + 1, table, '');
+  };
+  const table = { headers: [], spanned: [] };
+  for (const entry of entries) lay(entry, 0, table, '');
+  return drafts;
+}
+
+// lineOf words a draft. Of a long text it also says which share is in the window.
+/** @type {(draft: Draft, isLandmark: boolean) => OutlineLine} */
+function lineOf({ entry, depth, away, words }, isLandmark) {
+  /** @type {OutlineLine} */
+  const line = { depth, text: words(), away };
+  if (isLandmark) line.landmark = true;
+  if (entry.kind === 'frame') line.frame = hold(entry.el);
+  if (entry.children.length && line.text.endsWith(':')) line.opens = true;
+  if (line.text.length > LONGEST_ROW) {
+    const { now } = entry.kind === 'text' ? spaceInside(entry.el) : spaceAround(entry.el);
+    line.extent = { top: entry.area.top - now.top, bottom: entry.area.bottom - now.top, window: Math.max(0, now.bottom - now.top) };
+  }
+  return line;
+}
+
+// outline numbers new references from nextRef. It is given as JSON, which
+// crosses to the harness faster than objects do.
+/** @type {(nextRef: number, spoken: boolean) => string} */
 function outline(nextRef, spoken) {
+  const top = topModal() ?? queryAll('[aria-modal=true]').findLast((el) => isShown(el) && !isDormant(el)) ?? document.documentElement;
+  if (!top) return '{}';
+  // A dialog's lists and toasts are often drawn outside it, and over it.
+  const beside = top === document.documentElement || topModal() ? [] : childrenOf(document.body).filter(isElement)
+    .filter((el) => !holds(el, top) && !isBackground(el) && descendants(el).some((inner) => isOnScreenOver(inner, top)));
+  const drafts = draftsOf([top, ...beside].flatMap((el) => entriesOf(el, spoken)), spoken);
+
+  // Landmarks are the controls and headings that mean something without what is around them.
+  const named = drafts.filter(({ entry }) => entry.kind === 'control' || (entry.kind === 'caption' && entry.role === 'heading'));
+  const landmarks = new Set([...Map.groupBy(named, ({ entry }) => wordingOf(entry.el)).values()].filter((alike) => alike.length === 1).flat());
+  /** @type {(list: Draft[], most: number) => Draft[]} */
+  const nearest = (list, most) => (list.length > most ? list.toSorted((a, b) => Math.abs(a.away) - Math.abs(b.away)).slice(0, most) : list);
+  const wanted = new Set(nearest(drafts, MOST_LINES));
+  for (const draft of nearest([...landmarks].filter((draft) => !wanted.has(draft)), MOST_LANDMARKS)) wanted.add(draft);
+  /** @type {(list: Draft[]) => Element[]} */
+  const addressed = (list) => list.filter(({ entry }) => entry.kind !== 'text' && entry.hasRef).map(({ entry }) => entry.el);
+  nextRef = refer(addressed(drafts.filter((draft) => wanted.has(draft))), addressed(drafts), nextRef);
+
   /** @type {OutlineLine[]} */
   const lines = [];
-  /** @type {{el: Element, depth: number, text: string} | null} */
-  let run = null;
-  /** @type {(el: Element, depth: number, text: string) => number} */
-  const add = (el, depth, text) => {
-    endRun();
-    const above = el.getBoundingClientRect().bottom < 0;
-    return lines.push({ depth, text, above, frame: isFrame(el) ? hold(el) : 0 });
-  };
-  const endRun = () => {
-    const ended = run;
-    run = null;
-    if (ended && tidy(ended.text)) add(ended.el, ended.depth, quote(tidy(ended.text)));
-  };
-  /** @type {(el: Element) => string} */
-  const refOf = (el) => {
-    if (!refs.has(el)) refs.set(el, `e${nextRef++}`);
-    referents.set(/** @type {string} */ (refs.get(el)), { handle: hold(el), essence: essenceOf(el) });
-    return /** @type {string} */ (refs.get(el));
-  };
-  /** @type {(el: Element) => boolean} */
-  const looksClickable = (el) => (!spoken && pointsAt(el) && !pointsAt(parentOf(el) ?? el) && el.localName !== 'label')
-    || (attr(el, 'tabindex') === '0' && !roleOf(el) && !descendants(el).some(isControl));
+  for (const draft of drafts) {
+    const last = lines.at(-1);
+    if (wanted.has(draft)) lines.push(lineOf(draft, landmarks.has(draft)));
+    else if (last?.skipped && last.away < 0 === draft.away < 0) last.skipped++;
+    else lines.push({ depth: 0, text: '', away: draft.away, skipped: 1 });
+  }
+  return JSON.stringify({ lines, nextRef });
+}
 
-  /** @type {(el: Element, depth: number, silent: boolean) => void} */
-  const visit = (el, depth, silent) => {
-    if (is(el, '[aria-hidden=true], [inert]') || (!spoken && styleOf(el).opacity === '0' && styleOf(el).pointerEvents === 'none')) return;
-    const role = isShown(el) ? roleOf(el) : '';
-    const start = lines.length;
-    let inner = depth;
-    if (isLabel(el) && isPresent(el.control)) {
-      silent = !is(el.control, '[aria-label], [aria-labelledby]') || nameOf(el.control) === textOf(el);
-      if (!spoken && !isShown(el.control)) add(el, depth, controlLine(el.control, roleOf(el.control), refOf(el.control)));
-    }
-    if (controlRoles.has(role) || (isShown(el) && looksClickable(el))) {
-      add(el, inner++, controlLine(el, controlRoles.has(role) ? role : 'clickable', refOf(el)));
-      silent = true;
-    } else if (isFrame(el) && isSeen(el)) {
-      add(el, depth, `frame ${quote(nameOf(el))}`);
-    } else if (['heading', 'img', 'progressbar', 'meter'].includes(role) && !silent && (nameOf(el) || valueOf(el))) {
-      add(el, inner++, [role, quote(nameOf(el)), valueOf(el)].join(' ').trim());
-      silent = true;
-    } else if (groupRoles.has(role) && !silent) {
-      add(el, inner++, namedByContent.has(role) || !nameOf(el) ? `${role}:` : `${role} ${quote(nameOf(el))}:`);
-    }
-    const own = lines.length;
-    if (!isInline(el)) endRun();
-    for (const node of childrenOf(el)) {
-      if (isElement(node)) visit(node, inner, silent);
-      else if (!silent) (run ??= { el, depth: inner, text: '' }).text += seenWords(node, el, { spoken, wholePage: true });
-    }
-    if (!silent) (run ??= { el, depth: inner, text: '' }).text += generatedWords(el, '::after');
-    if (!isInline(el) || inner > depth) endRun();
-    // A group with nothing in it, or an item with one line, needs no line of its own.
-    if (own > start && lines[own - 1].text === `${role}:` && lines.length - own <= (role === 'listitem' ? 1 : 0)) {
-      lines.splice(own - 1, 1);
-      if (lines[own - 1]) lines[own - 1].depth--;
-    }
-  };
-  const top = topModal() ?? queryAll('[aria-modal=true]').findLast((el) => isShown(el) && !isDormant(el)) ?? document.documentElement;
-  if (top) visit(top, 0, false);
-  endRun();
-  return { lines, nextRef };
+// isOnScreenOver is true of a list, menu or live region that nothing of a dialog, or of its backdrop, lies over.
+/** @type {(el: Element, dialog: Element) => boolean} */
+function isOnScreenOver(el, dialog) {
+  if (!is(el, `[role=listbox], [role=menu], [role=tooltip], ${LIVE}`) || !isSeen(el)) return false;
+  const { left, top, right, bottom } = common(areaOf(el), windowSpace().now);
+  const hit = right > left && bottom > top ? elementAt((left + right) / 2, (top + bottom) / 2) : null;
+  return holds(el, hit) && !holds(dialog, hit) && lineage(el).some((a) => ['fixed', 'absolute'].includes(positionOf(a)));
 }

@@ -104,6 +104,7 @@ function state() {
     location.href, Math.round(scrollX), Math.round(scrollY), /** @type {VisualViewport} */ (visualViewport).offsetTop,
     queryAll('input, select, textarea, button, img, canvas, [role], [aria-expanded], [contenteditable]').map(stateOf),
     [...scrolled].filter((el) => el.scrollLeft || el.scrollTop).map((el) => [hold(el), Math.round(el.scrollLeft), Math.round(el.scrollTop)]),
+    tagTells.size ? elements().map((el) => JSON.stringify(innerAria.get(el))).join('') : '',
     [...touched].map((el) => attr(el, 'class') + attr(el, 'style')).join(''),
   ].join('\n');
 }

@@ -42,8 +42,8 @@ interface Reading {
 }
 
 interface Walk {
-  /** recased takes letters in the case that a style sheet gives them. */
-  recased?: boolean;
+  /** displayed takes letters in the case that a style sheet gives them, and the tooltips of parts without a role. */
+  displayed?: boolean;
 }
 
 /** A Message is a live region or a floating box that changed lately. Times are in milliseconds. */
@@ -54,3 +54,79 @@ interface Message {
   lines: string[];
   shownAt: number;
 }
+
+/** An Essence is what an element said and where it stood, when an outline listed it. */
+interface Essence {
+  wording: string;
+  path: string;
+  /** own are texts in it, and row texts of its ancestor that many levels up, or if that is negative its two neighbours there. */
+  own: string[];
+  row: string[];
+  levels: number;
+  /** isTwin is set if others had its wording, and isAmbiguous if one had all of its essence. */
+  isTwin: boolean;
+  isAmbiguous?: boolean;
+}
+
+/** An Item is an entry of an outline. */
+type Item = Run | Part;
+
+/** A Run is text with nothing else between. White space has no mark of its own. */
+interface Run {
+  kind: 'text';
+  el: Element;
+  area: Area;
+  last: Area;
+  parts: { text: string, mark: string | null }[];
+  children: Item[];
+}
+
+/** A Part is an element that an outline lists. A thing has no role, but answers a pointer. */
+interface Part {
+  kind: 'control' | 'caption' | 'group' | 'cell' | 'frame' | 'thing';
+  el: Element;
+  role?: string;
+  area: Area;
+  children: Item[];
+  hasRef?: boolean;
+  reactions?: number;
+  scrolling?: string[];
+  /** isSilent is set within a control, whose text has no entries. */
+  isSilent?: boolean;
+}
+
+/** A Table has, for each column, its header and how many more rows a cell from above takes. */
+interface Table {
+  headers: string[];
+  spanned: number[];
+}
+
+interface Draft {
+  entry: Item;
+  depth: number;
+  away: number;
+  words: () => string;
+}
+
+/** OutlineLine is outlineLine in outline.go, which documents each field. */
+interface OutlineLine {
+  depth: number;
+  text: string;
+  away: number;
+  opens?: boolean;
+  landmark?: boolean;
+  skipped?: number;
+  frame?: Handle;
+  extent?: { top: number, bottom: number, window: number };
+}
+
+/** InnerAria is what a custom element has told the browser of itself, through its internals. */
+interface InnerAria {
+  role: string;
+  label: string;
+  value: string;
+  states: string[];
+}
+
+/** The console's own function, which inpage-listeners.js is given. */
+declare function getEventListeners(target: EventTarget): Record<string, unknown[]>;

@@ -84,13 +84,6 @@ interface Reading {
   userAgent: string;
 }
 
-interface OutlineLine {
-  depth: number;
-  text: string;
-  above: boolean;
-  frame: Handle | 0;
-}
-
 declare var humanish: (method: keyof typeof api, ...args: unknown[]) => unknown;
 
 // What stays in the page.
@@ -172,8 +165,6 @@ interface Beat {
   run: number;
   ticks: boolean;
 }
-
-type Essence = [role: string, name: string, row: string | undefined];
 
 // What TypeScript's DOM library leaves out.
 

@@ -80,6 +80,18 @@ function onInput({ type, isTrusted }) {
   scheduler.postTask(() => { handlingInput = false; }, { priority: 'user-blocking' });
 }
 
+let dueAt = -Infinity; // when the last timer that input set off will fire
+/** @type {Set<number>} */
+const pollDelays = new Set(); // those of the timers that the page sets by itself
+
+/** @type {(event: Event) => void} */
+function noteTimer(event) {
+  const delay = Number(/** @type {CustomEvent} */ (event).detail), now = performance.now();
+  event.stopImmediatePropagation();
+  if (handlingInput || (now - inputAt < 5 * PROMPTLY && !pollDelays.has(delay))) dueAt = Math.max(dueAt, now + delay);
+  else if (pollDelays.size < 100) pollDelays.add(delay);
+}
+
 // watch may be called again and again. It must be, since document.open drops listeners.
 /** @type {(root: Root) => void} */
 function watch(root) {
@@ -90,6 +102,8 @@ function watch(root) {
     addEventListener(type, onInput, { capture: true, passive: true });
   }
   for (const type of ['keydown', 'beforeinput', 'paste', 'compositionstart']) addEventListener(type, noteEditing, true);
+  addEventListener('humanish-reacts', noteListeners, true);
+  addEventListener('humanish-timer', noteTimer, true);
 }
 watch(document);
 
@@ -114,8 +128,9 @@ function isPassing(animation) {
 let restless = false;
 
 // settle waits for a frame in which nothing changed. A page that was still
-// changing when the last wait gave up gets a shorter one.
-/** @type {(frames: number) => Promise<void>} */
+// changing when the last wait gave up gets a shorter one. It returns the
+// milliseconds until the timers that input set off will have fired.
+/** @type {(frames: number) => Promise<number>} */
 async function settle(frames) {
   const end = performance.now() + (restless ? 200 : 1000);
   let busy = !scriptless;
@@ -126,4 +141,5 @@ async function settle(frames) {
   }
   restless = busy;
   restore();
+  return Math.max(0, dueAt - performance.now());
 }

@@ -1,0 +1,75 @@
+// What answers a pointer without being a control.
+
+// The kinds of answer, as inpage-listeners.js numbers them.
+const PRESS = 1, DRAG = 2, DROP = 4, HOVERING = 8, WHEEL = 16;
+
+/** @type {WeakMap<EventTarget, number>} */
+let listeners = new WeakMap();
+
+/** @type {(event: Event) => void} */
+function noteListeners(event) {
+  const [target] = event.composedPath();
+  if (target === document) listeners = new WeakMap();
+  else listeners.set(target, Number(/** @type {CustomEvent} */ (event).detail));
+  event.stopImmediatePropagation();
+}
+
+/** @type {(el: Element) => string} */
+const cursorOf = memo((el) => styleOf(el).cursor);
+
+// handlersOf are the kinds of answer for which el itself has a handler.
+/** @type {(el: Element) => number} */
+const handlersOf = (el) => (listeners.get(el) ?? 0) | (attr(el, 'onclick') ? PRESS : 0) | (attr(el, 'draggable') === 'true' ? DRAG : 0);
+
+// reactionsOf adds the kinds that el's cursor and style sheets promise.
+/** @type {(el: Element) => number} */
+function reactionsOf(el) {
+  const parent = parentOf(el), cursor = cursorOf(el);
+  if (!parent || isPageLevel(el) || isLabel(el)) return 0;
+  let kinds = handlersOf(el);
+  // A listener on most of the page is there for the things in it.
+  if (kinds && childrenOf(el).length && fillsScreen(el)) kinds &= DROP | DRAG;
+  if (cursor !== cursorOf(parent)) {
+    if (/^(pointer|zoom-in|zoom-out|crosshair|cell)$/.test(cursor)) kinds |= PRESS;
+    if (/^(grab|move|all-scroll|.*-resize)$/.test(cursor)) kinds |= DRAG;
+    if (cursor === 'help') kinds |= HOVERING;
+  } else if (cursor === 'pointer' && is(el, '[title], [aria-label]') && !isWordy(textOf(el)) && !closest(el, isControl)) {
+    kinds |= PRESS; // an icon with a name of its own, in a row that is clickable as a whole
+  }
+  if (styledAs('pointing').has(el) && !styledAs('pointing').has(parent)) kinds |= PRESS;
+  if (styledAs('hovered').has(el)) kinds |= HOVERING;
+  return el.localName === 'canvas' && styleOf(el).pointerEvents !== 'none' ? kinds | PRESS : kinds;
+}
+
+// showsOnHover is true of something transparent that the pointer will, or may, reveal.
+/** @type {(el: Element) => boolean} */
+function showsOnHover(el) {
+  if (!isTransparent(el) || !isInReach(el) || !matchMedia('(hover)').matches) return false;
+  const isRevealed = lineage(el).every((a) => ownOpacity(a) > FAINTEST || styledAs('revealed').has(a));
+  return isRevealed || (styleOf(el).pointerEvents !== 'none'
+    && (!!closest(el, (a) => handlersOf(a) & HOVERING && !isPageLevel(a)) || !sheetsOf(document).every(rulesOf)));
+}
+
+// scrollingOf lists the ways in which a panel can be scrolled from where it stands.
+/** @type {(el: Element) => string[]} */
+function scrollingOf(el) {
+  if (overflowOf(el) === 'visible' || !(el instanceof HTMLElement) || isNativeField(el)) return [];
+  // A panel that hides its overflow and listens to the wheel scrolls by script.
+  const byScript = [el, parentOf(el)].some((box) => box && handlersOf(box) & WHEEL);
+  const { top, bottom, left, right } = byScript ? travelOf(el, styleOf(el), () => true) : travelIn(el);
+  return Object.entries({ up: top, down: bottom, left, right }).filter(([, pixels]) => pixels > 2).map(([way]) => way);
+}
+
+// pictureOf names an icon that has no name by what its file or class is called,
+// which stands in for looking at it.
+/** @type {(el: Element) => string} */
+function pictureOf(el) {
+  const parts = descendants(el).slice(0, 4);
+  const files = parts.map((part) => attr(part, 'src') || attr(part, 'href').match(/^[^#]*#(.+)/)?.[1] || styleOf(part).backgroundImage.match(/^url\("(.*)"\)$/)?.[1] || '');
+  const names = [
+    ...parts.map((part) => attr(part, 'data-icon')),
+    ...files.filter((file) => !file.startsWith('data:')).map((file) => file.replace(/\?.*/, '').replace(/.*\//, '').replace(/\.\w+$/, '')),
+    ...parts.filter((part) => is(part, 'svg, i, :empty')).flatMap((part) => [...part.classList].reverse()),
+  ];
+  return names.find((name) => /^[a-z]{2,}([-_][a-z]+){0,3}$/.test(name)) ?? '';
+}
