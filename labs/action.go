@@ -59,6 +59,8 @@ type Action struct {
 	// Path is the course of a drag, unless it goes from Target to To.
 	Path []Point
 	To   Target
+	// ToOffset is to To what Offset is to Target.
+	ToOffset *Point
 	// Text is what to type, the option to select, the address to visit or the
 	// answer to a prompt.
 	Text string

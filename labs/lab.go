@@ -83,6 +83,9 @@ type Lab struct {
 	// Heal makes a live run replay Recording while its steps fit, and ask the
 	// actor only from there on.
 	Heal bool
+	// SkipReplayCheck writes new journeys without first replaying each on a
+	// fresh world, which is free but opens one more world for each.
+	SkipReplayCheck bool
 
 	// Timeout bounds the whole run, set-up included. By default only the test's
 	// own deadline does.
@@ -94,6 +97,8 @@ type Lab struct {
 	// RedactScreenshots blurs frames before they are stored, which lets a
 	// bundle be ShareReady. Actors always see the raw frame.
 	RedactScreenshots bool
+	// KeepFrames says which frames a bundle keeps. The default is FramesAll.
+	KeepFrames FramePolicy
 	// AllowPublicTargets permits subjects and origins that are not on loopback.
 	AllowPublicTargets bool
 	// DryRun writes a bundle that describes the plan, and starts nothing.

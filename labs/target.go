@@ -9,7 +9,8 @@ import (
 // match, and exactly one control must match them all: a target never resolves
 // to the first of several look-alikes. Frames and shadow roots are searched too.
 type Target struct {
-	// Role and Name are the accessible role and the whole accessible name.
+	// Role and Name are the accessible role and the whole accessible name. In
+	// Name and Text, {time} stands for any time, such as "2 minutes ago" or "10:42".
 	Role string `json:"role,omitempty"`
 	Name string `json:"name,omitempty"`
 	// Label is the label, or else the placeholder, of a form field.
@@ -21,6 +22,12 @@ type Target struct {
 	// whole heading, cell or line of it, or a part that punctuation sets off.
 	// Several can be joined with " · ". Text elsewhere on the page does not count.
 	Within string `json:"within,omitempty"`
+	// Column is where the text of Within must stand: under that header of a
+	// table, or in the column of that number, counted from 1. In a list or a card,
+	// recordings name the element, as in "span 2 of 3". If Within has several
+	// parts, so has Column. With no name, label or text, and without Exact, the
+	// target is the row itself.
+	Column string `json:"column,omitempty"`
 	// Exact, which recordings set, makes Within name the control's own row and
 	// in full: neither a part of a line nor an enclosing section will do.
 	Exact bool `json:"exact,omitempty"`

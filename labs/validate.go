@@ -47,6 +47,7 @@ func (l Lab) check() *checker {
 	c.criteria()
 	c.acceptedSignals()
 	c.recording()
+	c.frames()
 	c.secrets()
 	c.mail()
 	c.caps()
@@ -100,6 +101,7 @@ func (c *checker) recording() {
 	if l.Recording == "" {
 		c.refuseIf(l.Heal, "Heal", "has nothing to heal; set {Recording}")
 		c.refuseIf(l.Replay, "Replay", "has nothing to replay; set {Recording}")
+		c.warnIf(l.SkipReplayCheck, "SkipReplayCheck", "has no effect without {Recording}")
 		return
 	}
 	if _, agent := l.Subject.(Product); agent {

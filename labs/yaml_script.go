@@ -144,7 +144,7 @@ func (b *builder) checkStep(key string, in labfile.Step, reads []string) {
 }
 
 func targetOf(t labfile.Target) Target {
-	return Target{Role: t.Role, Name: t.Name, Label: t.Field, Text: t.Text, CSS: t.Selector, Within: t.Within, Section: t.Section, Nth: t.Nth, Of: t.Of, Exact: t.Exact}
+	return Target{Role: t.Role, Name: t.Name, Label: t.Field, Text: t.Text, CSS: t.Selector, Within: t.Within, Column: t.Column, Section: t.Section, Nth: t.Nth, Of: t.Of, Exact: t.Exact}
 }
 
 func expectations(e labfile.Expect) []Action {

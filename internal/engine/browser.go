@@ -24,7 +24,7 @@ func (r *run) openBrowser(ctx context.Context, s *session) (labs.Executor, error
 		Viewport: s.Screen(),
 		Limits:   s.Limits,
 		Settings: r.lab.Browser,
-		Frames:   true,
+		Frames:   r.lab.KeepFrames != labs.FramesLastAndFailed || !s.actor.Finite,
 		Outline:  s.actor.Needs.Outline,
 		Patient:  !s.actor.Finite,
 		Redact:   r.redactor.Placeholders,

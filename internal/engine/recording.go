@@ -124,7 +124,7 @@ func (r *run) heals(s *session) bool {
 
 // reviseRecording notes in the evidence what a live run does to its recording.
 // It returns the function that writes the file once the evidence is sealed.
-func (r *run) reviseRecording() (write func()) {
+func (r *run) reviseRecording(ctx context.Context) (write func()) {
 	if !r.records() {
 		return func() {}
 	}
@@ -147,6 +147,8 @@ func (r *run) reviseRecording() (write func()) {
 	for _, note := range notes {
 		r.bundle.Warn(note)
 	}
+	revised = r.checkJourneys(ctx, revised)
+	r.warnOfSteps(found, revised)
 	if bytes.Equal(revised.Encode(), r.recorded.Encode()) {
 		return func() {}
 	}
@@ -166,6 +168,21 @@ func (r *run) reviseRecording() (write func()) {
 	}
 }
 
+// warnOfSteps gives the warnings of the ways that the file will hold.
+func (r *run) warnOfSteps(found []recording.Found, revised recording.File) {
+	for _, j := range revised.Journeys {
+		i := slices.IndexFunc(found, func(way recording.Found) bool {
+			return way.Participant == j.Participant && j.SameSteps(recording.Journey{Steps: way.Steps})
+		})
+		if i < 0 {
+			continue
+		}
+		for _, warning := range found[i].Warnings {
+			r.bundle.Warn("the journey of " + j.Participant + " " + warning)
+		}
+	}
+}
+
 // recordedSteps returns what a session that reached its goal did.
 func (r *run) recordedSteps(s *session) (recording.Found, error) {
 	way := recording.Found{Participant: s.ID, Actor: s.actor.Origin, Healed: r.heals(s), Intact: r.heals(s) && !s.outcome.Healed}
@@ -178,17 +195,25 @@ func (r *run) recordedSteps(s *session) (recording.Found, error) {
 	actions := s.outcome.Journey
 	if s.actor.Script == nil {
 		// Only a script can supply its conditions again, and only its labels are a person's.
-		actions = slices.DeleteFunc(actions, func(a labs.Action) bool { return a.Kind == labs.ActionWaitUntil })
+		actions = slices.DeleteFunc(actions, func(a recording.Performed) bool { return a.Kind == labs.ActionWaitUntil })
 		for i := range actions {
 			actions[i].Label = ""
 		}
 	}
+	values := r.valuesOf(s)
+	var guessable []string
+	if surfaceOf(r.lab) == bundle.SurfaceBrowser {
+		actions, guessable = recording.HideWording(actions, values)
+	}
 	var err error
-	way.Steps, err = recording.Steps(actions, r.valuesOf(s), r.redactor)
+	way.Steps, way.Warnings, err = recording.Steps(actions, values, r.redactor)
+	for _, name := range guessable {
+		way.Warnings = append(way.Warnings, "has {word} where the page's own wording holds the secret "+name+"; give that secret a value that no page shows")
+	}
 	return way, err
 }
 
-// valuesOf returns what each name stood for in a session's session.
+// valuesOf returns what each name stood for in a session.
 func (r *run) valuesOf(s *session) []recording.Value {
 	var values []recording.Value
 	for name, text := range r.secrets {

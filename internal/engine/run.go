@@ -34,6 +34,10 @@ type run struct {
 	lab  labs.Lab
 	opts Options
 	mode labs.Mode
+	// began is when Lab.Timeout started to run.
+	began time.Time
+	// checks is set in a replay that only checks another run's new journeys.
+	checks *run
 
 	// Admission sets these.
 	project  project.Project
@@ -71,7 +75,7 @@ func (r *run) execute(ctx context.Context, created func(dir string)) (*labs.Resu
 	created(r.bundle.Dir())
 
 	r.runSessions(ctx)
-	writeRecording := r.reviseRecording()
+	writeRecording := r.reviseRecording(ctx)
 	result := r.conclude()
 	writeRecording()
 	result = r.analyse(ctx, result)
@@ -99,6 +103,7 @@ func (r *run) createBundle() (err error) {
 
 // runSessions runs every session. When it returns, nothing of the run is left running.
 func (r *run) runSessions(ctx context.Context) {
+	r.began = time.Now()
 	if limit := r.lab.Timeout; limit > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w: Lab.Timeout is %s", loop.ErrTimeLimit, limit))

@@ -64,7 +64,7 @@ func (r *run) newLedger() *sandbox.Ledger {
 		r.bundle.Desktop(hosted.Template, nil)
 	}
 	return sandbox.NewLedger(backendOf(settings), r.bundle.RunID(), func(made sandbox.Resource) error {
-		return r.bundle.Acquired(bundle.Receipt{Provider: made.Provider, ID: made.ID, LaneID: made.Owner, TimeoutMs: hosted.Timeout.Milliseconds()})
+		return r.receipts().Acquired(bundle.Receipt{Provider: made.Provider, ID: made.ID, LaneID: made.Owner, TimeoutMs: hosted.Timeout.Milliseconds()})
 	})
 }
 
@@ -97,12 +97,12 @@ func (r *run) settleSandboxes(ctx context.Context) {
 	for _, box := range r.sandboxes.Resources() {
 		switch box.State {
 		case sandbox.Released:
-			r.bundle.Released(box.ID, nil)
+			r.receipts().Released(box.ID, nil)
 		case sandbox.Kept:
 			r.bundle.Kept(box.ID)
 			r.reportKept(box)
 		default:
-			r.bundle.Released(box.ID, errors.New(cmp.Or(box.Note, "it was not released in time")))
+			r.receipts().Released(box.ID, errors.New(cmp.Or(box.Note, "it was not released in time")))
 		}
 		if box.Provider == e2b.Provider {
 			r.bundle.Cost(costOf(box))

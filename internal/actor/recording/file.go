@@ -45,6 +45,11 @@ type Journey struct {
 	Steps  []Step   `json:"steps"`
 }
 
+// SameSteps reports whether two journeys would be written with the same steps.
+func (j Journey) SameSteps(other Journey) bool {
+	return slices.EqualFunc(j.Steps, other.Steps, func(a, b Step) bool { return inline(a) == inline(b) })
+}
+
 // Journey returns a participant's journey.
 func (f File) Journey(participant string) (Journey, bool) {
 	i := slices.IndexFunc(f.Journeys, func(j Journey) bool { return j.Participant == participant })

@@ -70,6 +70,8 @@ type Found struct {
 	// Actor says who found it, for the header.
 	Actor string
 	Steps []Step
+	// Warnings are those of Steps.
+	Warnings []string
 	// Healed is set if the session began by replaying the participant's journey,
 	// and Intact if that took it all the way.
 	Healed, Intact bool

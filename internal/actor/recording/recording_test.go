@@ -33,7 +33,7 @@ func lab() labs.Lab {
 
 func steps(t testing.TB, actions ...labs.Action) []recording.Step {
 	t.Helper()
-	s, err := recording.Steps(actions, nil, nil)
+	s, err := stepsOf(actions, nil, nil)
 	assert.NilError(t, err)
 	return s
 }
@@ -96,8 +96,10 @@ func TestTheSameJourneysGiveTheSameBytes(t *testing.T) {
 }
 
 func TestEveryFieldOfAnActionIsKept(t *testing.T) {
+	later := labs.Action{Kind: labs.ActionDrag, Target: labs.Text("Card"), To: labs.Target{Role: "row", Within: "Done", Column: "Name"}, ToOffset: &labs.Point{X: 5}}
+	assert.Check(t, reflect.DeepEqual(steps(t, later)[0].Action(), later))
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[labs.Action]()) {
-		used := slices.ContainsFunc(everyKind(), func(a labs.Action) bool { return !reflect.ValueOf(a).FieldByName(field.Name).IsZero() })
+		used := slices.ContainsFunc(append(everyKind(), later), func(a labs.Action) bool { return !reflect.ValueOf(a).FieldByName(field.Name).IsZero() })
 		assert.Check(t, used || field.Name == "Until", "no recorded action uses %s", field.Name)
 	}
 }
@@ -162,7 +164,7 @@ func TestValuesBecomeNames(t *testing.T) {
 		"ax1yb":                               "a{{PIN}}b",
 	} {
 		target := func(s string) labs.Target { return labs.Target{Name: s, Label: s, Text: s, Within: s, Section: s} }
-		got, err := recording.Steps([]labs.Action{{Kind: labs.ActionDrag, Text: literal, Target: target(literal), To: target(literal)}}, values, nil)
+		got, err := stepsOf([]labs.Action{{Kind: labs.ActionDrag, Text: literal, Target: target(literal), To: target(literal)}}, values, nil)
 		assert.NilError(t, err)
 		assert.Check(t, got[0].Value == want && got[0].Target == target(want) && got[0].To == target(want), "%q became %+v", literal, got[0])
 	}
@@ -176,9 +178,9 @@ func TestIdleStepsAreFolded(t *testing.T) {
 }
 
 func TestWhatCannotBeReplayedIsNotRecorded(t *testing.T) {
-	_, err := recording.Steps([]labs.Action{labs.Click(labs.Target{Ref: "e4"})}, nil, nil)
+	_, err := stepsOf([]labs.Action{labs.Click(labs.Target{Ref: "e4"})}, nil, nil)
 	assert.ErrorContains(t, err, "only by a reference")
-	_, err = recording.Steps(slices.Repeat([]labs.Action{labs.Back()}, recording.MaxSteps+1), nil, nil)
+	_, err = stepsOf(slices.Repeat([]labs.Action{labs.Back()}, recording.MaxSteps+1), nil, nil)
 	assert.ErrorContains(t, err, "at most 1000")
 }
 
@@ -188,7 +190,7 @@ func TestNothingSensitiveIsWritten(t *testing.T) {
 	values := []recording.Value{{Name: "PASSWORD", Text: "open sesame/42", Secret: true}}
 	token := "ghp_" + strings.Repeat("a1B2", 9)
 	for text, want := range map[string]string{token: "looks like a GitHub token", "/?p=open+sesame%2F42": "holds a secret"} {
-		_, err := recording.Steps([]labs.Action{labs.Type(text)}, values, secrets)
+		_, err := stepsOf([]labs.Action{labs.Type(text)}, values, secrets)
 		assert.ErrorContains(t, err, want)
 		assert.Assert(t, !strings.Contains(err.Error(), text))
 	}
@@ -296,4 +298,13 @@ func BenchmarkReadLongJourney(b *testing.B) {
 		_, err := recording.Read(path)
 		assert.NilError(b, err)
 	}
+}
+
+func stepsOf(actions []labs.Action, values []recording.Value, secrets *redact.Redactor) ([]recording.Step, error) {
+	performed := make([]recording.Performed, len(actions))
+	for i, a := range actions {
+		performed[i].Action = a
+	}
+	steps, _, err := recording.Steps(performed, values, secrets)
+	return steps, err
 }

@@ -1,11 +1,16 @@
 package recording
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/humanishtest/humanish/internal/base/redact"
+	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -20,45 +25,79 @@ type Step struct {
 	By     labs.Point   `json:"by,omitzero"`
 	Path   []labs.Point `json:"path,omitempty"`
 	To     labs.Target  `json:"to,omitzero"`
-	// Value is Action.Text or, for a wait_until, the condition's description.
+	// ToOffset is the place within To at which a drag ends.
+	ToOffset *labs.Point `json:"toOffset,omitempty"`
+	// Value is Action.Text or, for a wait_until, the condition's description. For a
+	// wait it is a text whose showing ends the wait early.
 	Value      string   `json:"value,omitempty"`
 	Keys       []string `json:"keys,omitempty"`
 	Files      []string `json:"files,omitempty"`
 	Wait       duration `json:"wait,omitzero"`
 	MustChange bool     `json:"mustChange,omitempty"`
-	Note       string   `json:"note,omitempty"`
+	// MayFail is set on a step that failed when it was recorded, but had an effect.
+	MayFail bool   `json:"mayFail,omitempty"`
+	Note    string `json:"note,omitempty"`
 }
 
-// Steps turns the actions that a session performed, in their identified form,
-// into a journey's steps. Values gives what each variable and secret stood for
-// in that session; the steps hold their names instead. A step that would still
-// hold something that secrets knows, or that looks sensitive, is an error.
-func Steps(actions []labs.Action, values []Value, secrets *redact.Redactor) ([]Step, error) {
+// Performed is an action of a session in its identified form.
+type Performed struct {
+	labs.Action
+	surface.Remarks
+	Failed bool
+}
+
+// failingWait bounds the wait of a step that is expected to fail.
+const failingWait = 3 * time.Second
+
+// Steps turns the actions that a session performed into a journey's steps. Values
+// gives what each variable and secret stood for in that session; the steps hold
+// their names instead. A step that would still hold something that secrets knows,
+// or that looks sensitive, is an error. Each warning follows "the journey of ID".
+func Steps(actions []Performed, values []Value, secrets *redact.Redactor) (steps []Step, warnings []string, err error) {
 	steps, toNames := []Step{}, replacer(values)
+	undeclared := func(text string) bool { return placeholder.ReplaceAllString(toNames(text), "") != "" }
+	var inClear []string
 	for _, a := range actions {
 		last := len(steps) - 1
+		if a.Kind == labs.ActionWait && a.Text != "" && publishable(toNames(a.Text), secrets) != nil {
+			a.Text = "" // the pause will do
+		}
 		switch {
 		case a.Kind == labs.ActionScreenshot:
-		case a.Kind == labs.ActionWait && a.Wait > 0 && last >= 0 && steps[last].Do == labs.ActionWait:
+		case a.Kind == labs.ActionWait && a.Wait > 0 && a.Text == "" && last >= 0 && steps[last].Do == labs.ActionWait && steps[last].Value == "":
 			steps[last].Wait += duration(a.Wait)
 		default:
-			step := stepOf(a)
+			step := stepOf(a.Action)
 			if a.Target.Ref != "" && step.IsZero() || a.To.Ref != "" && step.To.IsZero() {
-				return nil, fmt.Errorf("step %d (%s) names its control only by a reference that ends with the session", len(steps)+1, a.Kind)
+				return nil, nil, fmt.Errorf("step %d (%s) names its control only by a reference that ends with the session", len(steps)+1, a.Kind)
 			}
 			for _, text := range step.texts() {
 				*text = toNames(*text)
 				if err := publishable(*text, secrets); err != nil {
-					return nil, fmt.Errorf("step %d (%s) %w", len(steps)+1, a.Kind, err)
+					return nil, nil, fmt.Errorf("step %d (%s) %w", len(steps)+1, a.Kind, err)
 				}
 			}
+			if a.Failed {
+				step.MayFail, step.Wait = true, min(cmp.Or(step.Wait, duration(failingWait)), duration(failingWait))
+			}
 			steps = append(steps, step)
+			if a.Doubtful {
+				warnings = append(warnings, fmt.Sprintf("may act on another item at step %d (%s): only a position, or a text that can change, "+
+					"tells it from its look-alikes; show a name or an id in each", len(steps), step.Action()))
+			}
+			if slices.ContainsFunc(a.Concealed, undeclared) {
+				inClear = append(inClear, strconv.Itoa(len(steps)))
+			}
 		}
 	}
 	if len(steps) > MaxSteps {
-		return nil, fmt.Errorf("it took %d steps, and a journey holds at most %d", len(steps), MaxSteps)
+		return nil, nil, fmt.Errorf("it took %d steps, and a journey holds at most %d", len(steps), MaxSteps)
 	}
-	return steps, nil
+	if len(inClear) > 0 {
+		warnings = append(warnings, fmt.Sprintf("holds in clear what was typed as a password at step %s; before you commit the file, "+
+			"declare the value in Lab.Secrets (secrets in YAML) and record again", strings.Join(inClear, ", ")))
+	}
+	return steps, warnings, nil
 }
 
 func publishable(text string, secrets *redact.Redactor) error {
@@ -78,7 +117,7 @@ func stepOf(a labs.Action) Step {
 	a.Target.Ref, a.To.Ref = "", ""
 	s := Step{
 		Do: a.Kind, Target: a.Target, Offset: a.Offset, Button: a.Button, By: labs.Point{X: a.DX, Y: a.DY},
-		Path: a.Path, To: a.To, Value: a.Text, Keys: a.Keys, Files: a.Files,
+		Path: a.Path, To: a.To, ToOffset: a.ToOffset, Value: a.Text, Keys: a.Keys, Files: a.Files,
 		Wait: duration(a.Wait), MustChange: a.MustChange, Note: a.Label,
 	}
 	if s.Button == "left" {
@@ -98,7 +137,7 @@ func stepOf(a labs.Action) Step {
 func (s Step) Action() labs.Action {
 	a := labs.Action{
 		Kind: s.Do, Target: s.Target, Offset: s.Offset, Button: s.Button, DX: s.By.X, DY: s.By.Y,
-		Path: s.Path, To: s.To, Text: s.Value, Keys: s.Keys, Files: s.Files,
+		Path: s.Path, To: s.To, ToOffset: s.ToOffset, Text: s.Value, Keys: s.Keys, Files: s.Files,
 		Wait: time.Duration(s.Wait), MustChange: s.MustChange, Label: s.Note,
 	}
 	if s.At != nil {
@@ -120,7 +159,7 @@ func (s Step) points() bool {
 func (s *Step) texts() []*string {
 	texts := []*string{&s.Value, &s.Note}
 	for _, t := range []*labs.Target{&s.Target, &s.To} {
-		texts = append(texts, &t.Name, &t.Label, &t.Text, &t.Within, &t.Section, &t.CSS)
+		texts = append(texts, &t.Name, &t.Label, &t.Text, &t.Within, &t.Column, &t.Section, &t.CSS)
 	}
 	return texts
 }

@@ -106,7 +106,6 @@ func TestJourneysReplayThroughEveryKindOfPage(t *testing.T) {
 		actions []labs.Action
 		told    []string
 	}
-	home := func(page string) map[string]string { return map[string]string{"/": page} }
 	together(t, map[string]journey{
 		"a frame": {
 			map[string]string{"/": `<iframe src="/form" style="height:300px"></iframe>`, "/form": fmt.Sprintf(form, "tell")},

@@ -17,6 +17,7 @@ import (
 // fit. It is an actor.Replayer.
 type Provider struct {
 	steps   []labs.Action
+	mayFail []bool // for each step
 	renewal string
 	taken   int
 }
@@ -48,7 +49,7 @@ func New(journey recording.Journey, opts Options) *Provider {
 		if action.Kind != labs.ActionWait {
 			action.Wait = cmp.Or(action.Wait, opts.Wait)
 		}
-		p.steps = append(p.steps, action)
+		p.steps, p.mayFail = append(p.steps, action), append(p.mayFail, step.MayFail)
 	}
 	return p
 }
@@ -56,7 +57,7 @@ func New(journey recording.Journey, opts Options) *Provider {
 // NextTurn implements labs.Provider.
 func (p *Provider) NextTurn(_ context.Context, req labs.Request) (labs.Turn, error) {
 	for _, result := range req.Results {
-		if result.Failure != "" {
+		if result.Failure != "" && !p.mayFail[p.taken-1] {
 			p.taken--
 			return labs.Turn{}, &actor.StepError{Reason: fmt.Sprintf(
 				"recorded step %d of %d (%s) no longer fits: %s\nIf the app was meant to change, record again: %s",

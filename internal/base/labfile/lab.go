@@ -25,6 +25,7 @@ type Document struct {
 	Recording   string           `yaml:"recording" doc:"The file to which a live run writes its journeys, and from which other runs replay them."`
 	Replay      bool             `yaml:"replay" doc:"Makes a lab with a free actor replay its recording, as a paid one does, unless it is run live."`
 	Heal        bool             `yaml:"heal" doc:"Makes a live run replay the recording while it fits, and ask the actor from there on."`
+	SkipCheck   bool             `yaml:"skipReplayCheck" doc:"Writes new journeys without first replaying each on a fresh world."`
 	Secrets     []string         `yaml:"secrets" is:"commas" doc:"Names of variables that participants may type as {{NAME}} without seeing them."`
 	Rates       map[string]Rates `yaml:"rates" doc:"Prices by model, which override the built-in table."`
 	Personas    yamlfile.Ignored `yaml:"personas" doc:"Not used; personas are files."`
@@ -327,6 +328,7 @@ type Cookie struct {
 // Policies is the block under policies.
 type Policies struct {
 	RedactScreenshots        bool   `yaml:"redactScreenshots" doc:"Blurs frames before they are stored."`
+	KeepFrames               string `yaml:"keepFrames" oneof:"all last-and-failed" doc:"Which frames a bundle keeps: all, by default, or a session's last and those of failed steps."`
 	AllowPublicTargets       bool   `yaml:"allowPublicTargets" doc:"Permits subjects and origins that are not on loopback."`
 	RedactRepos              *bool  `yaml:"redactRepos" doc:"Keeps the repository's name out of the evidence; true by default when subject.env holds a GitHub token."`
 	MediaPermission          string `yaml:"mediaPermission" oneof:"prompt granted" doc:"Whether pages get the camera without asking."`

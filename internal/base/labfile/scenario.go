@@ -64,6 +64,7 @@ type Target struct {
 	Text     string `yaml:"text" is:"filled" doc:"The visible text of an element."`
 	Selector string `yaml:"selector" doc:"A CSS selector."`
 	Within   string `yaml:"within" is:"filled" doc:"Text of the row, card or section that holds the control."`
+	Column   string `yaml:"column" is:"filled" doc:"With within: the header, or the number from 1, of the column in which that text must stand."`
 	Section  string `yaml:"section" is:"filled" doc:"The heading or name of a section, dialog or frame around it."`
 	Nth      int    `yaml:"nth" min:"1" doc:"Which of several controls that nothing else tells apart, counted from 1."`
 	Of       int    `yaml:"of" min:"1" doc:"With nth: how many of them there must be."`

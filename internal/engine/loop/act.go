@@ -70,20 +70,10 @@ func (s *session) attempt(ctx context.Context, action labs.Action, replayed bool
 	if err != nil {
 		return err
 	}
-	durable, err := s.identify(ctx, expanded)
-	if err != nil {
-		return err
+	if s.Identify {
+		return s.performRecorded(ctx, action, expanded, replayed)
 	}
-	if err := s.perform(ctx, expanded); err != nil {
-		return err
-	}
-	if s.Identify && !isAid(action) {
-		if durable.Text == expanded.Text {
-			durable.Text = action.Text
-		}
-		s.out.Journey = append(s.out.Journey, durable)
-	}
-	return nil
+	return s.perform(ctx, expanded)
 }
 
 // expand substitutes secrets and variables. One whose value comes later, as a
@@ -96,7 +86,7 @@ func (s *session) expand(ctx context.Context, a labs.Action) (labs.Action, error
 	}
 	texts := []*string{&a.Text}
 	for _, t := range []*labs.Target{&a.Target, &a.To} {
-		texts = append(texts, &t.Name, &t.Label, &t.Text, &t.Within, &t.Section, &t.CSS)
+		texts = append(texts, &t.Name, &t.Label, &t.Text, &t.Within, &t.Column, &t.Section, &t.CSS)
 	}
 	for _, text := range texts {
 		var err error
@@ -104,23 +94,6 @@ func (s *session) expand(ctx context.Context, a labs.Action) (labs.Action, error
 			return a, err
 		}
 	}
-	return a, nil
-}
-
-// identify returns the form of an action that a recording keeps. A failure to
-// name its target spoils the recording, not the session.
-func (s *session) identify(ctx context.Context, a labs.Action) (labs.Action, error) {
-	identifier, ok := s.Executor.(surface.Identifier)
-	if !s.Identify || !ok || a.Kind == labs.ActionWaitUntil {
-		return a, nil
-	}
-	durable, err := drive(ctx, s, s.Bounds.Observe+a.Wait, func(ctx context.Context) (labs.Action, error) {
-		return identifier.Identify(ctx, a)
-	})
-	if _, refused := errors.AsType[*labs.ActionError](err); refused || err == nil {
-		return durable, err
-	}
-	s.out.JourneyErr = cmp.Or(s.out.JourneyErr, fmt.Errorf("turn %d: %w", s.turn, err))
 	return a, nil
 }
 
@@ -137,6 +110,9 @@ func (s *session) perform(ctx context.Context, a labs.Action) error {
 			m, err := s.evaluate(ctx, a.Until, o)
 			return m.Holds, err
 		})
+	}
+	if _, replaying := s.Provider.(actor.Replayer); replaying && a.Kind == labs.ActionWait && a.Text != "" {
+		return s.awaitAnswer(ctx, a)
 	}
 	if wait != surface.DefaultWait && !isIdle(a) {
 		a.Wait = wait

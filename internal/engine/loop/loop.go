@@ -11,6 +11,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/actor/prompt"
+	"github.com/humanishtest/humanish/internal/actor/recording"
 	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
@@ -56,6 +57,8 @@ type Config struct {
 	Screens bool
 	// Identify collects the journey, for a recording.
 	Identify bool
+	// FewFrames saves only the frames of labs.FramesLastAndFailed.
+	FewFrames bool
 
 	Meter    *budget.Meter
 	Log      *bundle.Session
@@ -109,7 +112,7 @@ type Outcome struct {
 	Tasks    []labs.CriterionResult
 	// Journey holds the performed actions in their durable form, if Config.Identify
 	// is set. JourneyErr says why it is incomplete.
-	Journey    []labs.Action
+	Journey    []recording.Performed
 	JourneyErr error
 	// Healed is set if Config.Healer took over.
 	Healed   bool
@@ -122,6 +125,10 @@ type session struct {
 	Config
 	out     Outcome
 	streaks streaks
+	journal journal
+
+	lookedAt time.Time // when seen was observed
+	unsaved  string    // the name of its frame, if that has not been saved
 
 	turn     int
 	asked    int // turns that were not replayed
@@ -152,6 +159,7 @@ func Run(ctx context.Context, config Config) Outcome {
 	}
 	end = s.confirmReplay(ctx, s.finishStep(ctx, end))
 	s.warnOfEarlyCriteria()
+	s.keepLastFrame(ctx)
 	s.out.Ending = *end
 	s.out.Seen = append(s.out.Seen, s.explain(ctx)...)
 	if end.trigger != "" {

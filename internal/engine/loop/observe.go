@@ -47,7 +47,7 @@ func (s *session) look(ctx context.Context, name string) *Ending {
 	}
 	s.Log.Effort(effort.Between(s.seen, seen))
 	s.seen = seen
-	s.frame(name)
+	s.keepFrame(ctx, name)
 	return s.updateTasks(ctx, seen)
 }
 

@@ -31,7 +31,9 @@ func (s *session) logAction(ctx context.Context, action labs.Action, replayed bo
 		step.Failure, step.Blame = failureOf(err), blameOf(err)
 	}
 	if marker, ok := s.Executor.(surface.Marker); ok {
-		step.Mark = s.markOf(ctx, marker, err)
+		if step.Mark = s.markOf(ctx, marker, err); s.FewFrames {
+			step.Mark = &bundle.Marking{Control: step.Mark.Control} // there is no frame to draw it on
+		}
 	} else if locator, ok := s.Executor.(surface.Locator); ok && err == nil && !isIdle(action) {
 		if point, ok := locator.LastPoint(); ok {
 			step.Point = &point

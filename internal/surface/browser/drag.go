@@ -96,7 +96,7 @@ func (d *dragging) goTo(ctx context.Context, a labs.Action) error {
 	}
 	var end spot
 	err := d.patiently(ctx, a.Wait, func() (err error) {
-		end, err = d.aim(ctx, to, a.To, aiming{Dragging: true})
+		end, err = d.aim(ctx, to, a.To, aiming{Dragging: true, Offset: a.ToOffset})
 		return err
 	})
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
+	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/internal/surface/browser/agent"
 	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
 )
@@ -238,6 +239,10 @@ func (f *frame) evaluate(ctx context.Context, expression string, byValue bool) (
 	})
 	if err != nil {
 		return nil, err
+	}
+	if thrown := result.ExceptionDetails; thrown != nil && thrown.Exception != nil && thrown.Exception.ClassName == "TooLarge" {
+		message, _, _ := strings.Cut(thrown.Exception.Description, "\n")
+		return nil, surface.Cannot("%s", message[strings.Index(message, " ")+1:])
 	}
 	if result.ExceptionDetails != nil {
 		return nil, fmt.Errorf("the harness could not read the page: %s", exceptionText(result.ExceptionDetails))

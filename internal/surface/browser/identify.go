@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
+	"time"
 
+	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -13,6 +16,7 @@ import (
 // Coordinates remain for a scroll, and as an Offset within a canvas, a slider,
 // a field's text or blank space.
 func (s *Session) Identify(ctx context.Context, a labs.Action) (labs.Action, error) {
+	s.recorder.remarks, s.recorder.began = surface.Remarks{}, time.Now()
 	if d := s.openDialog(); d != nil {
 		answer := s.asAnswer(d, a)
 		if answer.Kind == labs.ActionAcceptDialog || answer.Kind == labs.ActionDismissDialog {
@@ -43,7 +47,7 @@ func (s *Session) identify(ctx context.Context, a labs.Action) (labs.Action, err
 		return a, err
 	}
 	if !a.To.IsZero() {
-		if a.To, err = s.rename(ctx, frames, a.To); err != nil {
+		if a.To, err = s.rename(ctx, frames, labs.Action{}, a.To); err != nil {
 			return a, err
 		}
 	}
@@ -51,7 +55,7 @@ func (s *Session) identify(ctx context.Context, a labs.Action) (labs.Action, err
 	case a.Kind == labs.ActionAcceptDialog || a.Kind == labs.ActionDismissDialog || a.Kind == labs.ActionWaitFor && a.Target.Ref == "":
 		return a, nil
 	case !a.Target.IsZero():
-		a.Target, err = s.rename(ctx, frames, a.Target)
+		a.Target, err = s.rename(ctx, frames, a, a.Target)
 		return a, err
 	case a.Kind == labs.ActionClick || a.Kind == labs.ActionDoubleClick || a.Kind == labs.ActionMove:
 		return s.identifyPoint(ctx, a)
@@ -67,21 +71,31 @@ func (s *Session) identify(ctx context.Context, a labs.Action) (labs.Action, err
 type identity struct {
 	Handle handle
 	// Targets fit the element alone in its own document, except the last.
-	Targets []labs.Target
+	Targets []candidate
 	Offset  *labs.Point
 	// Positional is set if it matters where in the element the pointer is.
 	Positional bool
 	// Option is set if it is the select of the option that was pointed at.
 	Option *string
+	// Concealed is set for a password field, and BeforeConcealed if the next field is one.
+	Concealed, BeforeConcealed bool
 
 	element
-	target labs.Target
+	target   labs.Target
+	doubtful bool
+}
+
+// candidate is a target for an element.
+type candidate struct {
+	labs.Target
+	// Doubtful is set if it rests on what may pass to a look-alike.
+	Doubtful bool
 }
 
 // name finds the best target for el. at is where it was pointed at, if it was;
 // asPlace accepts a container where a click would mean blank space.
 func (s *Session) name(ctx context.Context, frames []*frame, el element, at *point, asPlace bool) (identity, error) {
-	known, err := ask[*identity](ctx, el.frame, "identity", el.handle, at, asPlace)
+	known, err := ask[*identity](ctx, el.frame, "identity", el.handle, at, asPlace, s.recorder.entered)
 	if err != nil {
 		return identity{}, err
 	}
@@ -95,7 +109,11 @@ func (s *Session) name(ctx context.Context, frames []*frame, el element, at *poi
 		return id, err
 	}
 	var found []element
-	for _, id.target = range append(candidates, id.Targets[len(id.Targets)-1]) {
+	for i, c := range append(candidates, id.Targets[len(id.Targets)-1]) {
+		id.target, id.doubtful = c.Target, c.Doubtful
+		if i == 0 && len(frames) == 1 && len(id.Targets) > 1 && !s.opts.Limits.ScreenReader {
+			return id, nil // the agent has seen all that there is
+		}
 		if found, err = find(ctx, frames, s.query(id.target)); err != nil {
 			return id, err
 		}
@@ -103,6 +121,7 @@ func (s *Session) name(ctx context.Context, frames []*frame, el element, at *poi
 			return id, nil
 		}
 	}
+	id.doubtful = true
 	if id.target.Nth, id.target.Of = 1+slices.IndexFunc(found, id.is), len(found); id.target.Nth == 0 {
 		id.target = labs.Target{}
 	}
@@ -110,16 +129,16 @@ func (s *Session) name(ctx context.Context, frames []*frame, el element, at *poi
 }
 
 // withFrameSettings adds, after each target, the same within the row or section of its frame.
-func withFrameSettings(ctx context.Context, f *frame, targets []labs.Target) ([]labs.Target, error) {
-	var settings []labs.Target
+func withFrameSettings(ctx context.Context, f *frame, targets []candidate) ([]candidate, error) {
+	var settings []candidate
 	for ; f.parent != nil; f = f.parent {
-		more, err := ask[[]labs.Target](ctx, f.parent, "settings", f.owner)
+		more, err := ask[[]candidate](ctx, f.parent, "settings", f.owner)
 		if err != nil {
 			return nil, err
 		}
 		settings = append(settings, more...)
 	}
-	var all []labs.Target
+	var all []candidate
 	for _, t := range targets {
 		all = append(all, t)
 		for _, setting := range settings {
@@ -127,7 +146,7 @@ func withFrameSettings(ctx context.Context, f *frame, targets []labs.Target) ([]
 				framed.Section = setting.Section
 				all = append(all, framed)
 			} else if setting.Section == "" && t.Within == "" {
-				framed.Within, framed.Exact = setting.Within, true
+				framed.Within, framed.Column, framed.Exact, framed.Doubtful = setting.Within, setting.Column, true, setting.Doubtful
 				all = append(all, framed)
 			}
 		}
@@ -136,14 +155,19 @@ func withFrameSettings(ctx context.Context, f *frame, targets []labs.Target) ([]
 }
 
 // rename replaces a target, which may be a reference or a selector, with the best one.
-func (s *Session) rename(ctx context.Context, frames []*frame, t labs.Target) (labs.Target, error) {
+// a is what will be done to it.
+func (s *Session) rename(ctx context.Context, frames []*frame, a labs.Action, t labs.Target) (labs.Target, error) {
 	el, err := s.resolve(ctx, frames, t)
-	if err != nil || t.Exact || t.Nth != 0 { // it is from a recording
+	if err != nil {
 		return t, err
 	}
 	id, err := s.name(ctx, frames, el, nil, false)
-	// What was asked for by row stays so, and a selector is no better for being ours.
-	if t.Ref == "" && (id.target.IsZero() || id.target.Nth != 0 || id.target.CSS != "" || t.Within != "" && id.target.Within == "") {
+	// A recording's target stays, and so does what was asked for by row. A selector
+	// is no better for being ours.
+	recorded := t.Exact || t.Nth != 0 || t.Column != "" || strings.Contains(t.Name+t.Label+t.Text, "{word}")
+	stays := recorded || t.Ref == "" && (id.target.IsZero() || id.doubtful || id.target.CSS != "" || t.Within != "" && id.target.Within == "")
+	id.doubtful = id.doubtful && !stays
+	if s.recorder.note(a, id); stays {
 		return t, err
 	}
 	if id.Option != nil || id.target.IsZero() {
@@ -167,6 +191,7 @@ func (s *Session) identifyPoint(ctx context.Context, a labs.Action) (labs.Action
 		return a, err
 	}
 	a.Target, a.X, a.Y = id.target, 0, 0
+	s.recorder.note(a, id)
 	if id.Option != nil && a.Kind != labs.ActionMove {
 		a.Kind, a.Text, a.Button = labs.ActionSelect, *id.Option, ""
 	} else if id.Positional {
@@ -175,8 +200,8 @@ func (s *Session) identifyPoint(ctx context.Context, a labs.Action) (labs.Action
 	return a, nil
 }
 
-// identifyDrag names both ends of a drag between two things, and otherwise
-// gives the path within the thing on which it starts.
+// identifyDrag names both ends of a drag between two things, each with the place
+// within it, and otherwise gives the path within the thing on which it starts.
 func (s *Session) identifyDrag(ctx context.Context, a labs.Action) (labs.Action, error) {
 	start := a.Path[0]
 	from, err := s.nameAt(ctx, start, false)
@@ -184,9 +209,11 @@ func (s *Session) identifyDrag(ctx context.Context, a labs.Action) (labs.Action,
 		return a, err
 	}
 	a.Target = from.target
-	if to, err := s.nameAt(ctx, a.Path[len(a.Path)-1], true); err == nil && !from.Positional && !to.Positional &&
-		!to.target.IsZero() && !to.is(from.element) && !to.holds(ctx, from.element) {
-		a.To, a.Path = to.target, nil
+	s.recorder.note(a, from)
+	if to, err := s.nameAt(ctx, a.Path[len(a.Path)-1], true); err == nil && !from.Positional && !to.target.IsZero() &&
+		to.target.CSS != "html" && !to.is(from.element) && !(to.doubtful && to.holds(ctx, from.element)) {
+		a.Offset, a.To, a.ToOffset, a.Path = from.Offset, to.target, to.Offset, nil
+		s.recorder.note(a, to)
 		return a, nil
 	}
 	scale := s.Geometry().FrameScale
@@ -218,6 +245,7 @@ func (s *Session) identifyFocus(ctx context.Context, frames []*frame, a labs.Act
 		return a, err
 	}
 	id, err := s.name(ctx, frames, el, nil, false)
+	s.recorder.note(a, id)
 	if id.Option == nil {
 		a.Target = id.target
 	} else if c.String() == "Enter" || c.String() == " " {

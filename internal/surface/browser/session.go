@@ -98,6 +98,7 @@ type Session struct {
 	observed  bool // there has been a full observation
 	typed     bool // keys were typed since the last Observe
 	typing    typing
+	recorder  recorder
 
 	// What the browser's events change, under mu.
 	mu        sync.Mutex

@@ -14,7 +14,7 @@ import (
 )
 
 // layout is a way to write a list. In row, NAME and BUTTON stand for its parts.
-type layout struct{ list, row string }
+type layout struct{ list, row, column string }
 
 // page returns the list of names, of which one that ends in "-" has lost its button.
 func (l layout) page(names ...string) string {
@@ -31,13 +31,13 @@ func (l layout) page(names ...string) string {
 }
 
 var layouts = map[string]layout{
-	"a list":                  {`<ul>ROWS</ul>`, `<li>NAME BUTTON</li>`},
-	"a list of links":         {`<ul>ROWS</ul>`, `<li><a href=#>NAME</a> <span>$12</span> BUTTON</li>`},
-	"a table":                 {`<table><tr><th>Item<th>Stock<th></tr>ROWS</table>`, `<tr><td>NAME<td>In stock<td><div>BUTTON</div>`},
-	"cards":                   {`<h1>Shop</h1><div>ROWS</div>`, `<div><div><small>New</small><h3>NAME</h3></div><div><span>In stock</span>BUTTON</div></div>`},
-	"boxes with no semantics": {`<div>ROWS</div>`, `<div class=row><span class=name>NAME</span> <span>$12</span> BUTTON</div>`},
-	"headings with no boxes":  {`<main>ROWS</main>`, `<h2>NAME</h2><p>Stoneware</p>BUTTON`},
-	"lines":                   {`<div>ROWS</div>`, `NAME BUTTON<br>`},
+	"a list":                  {`<ul>ROWS</ul>`, `<li>NAME BUTTON</li>`, "li"},
+	"a list of links":         {`<ul>ROWS</ul>`, `<li><a href=#>NAME</a> <span>$12</span> BUTTON</li>`, "a"},
+	"a table":                 {`<table><tr><th>Item<th>Stock<th></tr>ROWS</table>`, `<tr><td>NAME<td>In stock<td><div>BUTTON</div>`, "Item"},
+	"cards":                   {`<h1>Shop</h1><div>ROWS</div>`, `<div><div><small>New</small><h3>NAME</h3></div><div><span>In stock</span>BUTTON</div></div>`, ""},
+	"boxes with no semantics": {`<div>ROWS</div>`, `<div class=row><span class=name>NAME</span> <span>$12</span> BUTTON</div>`, "span"},
+	"headings with no boxes":  {`<main>ROWS</main>`, `<h2>NAME</h2><p>Stoneware</p>BUTTON`, ""},
+	"lines":                   {`<div>ROWS</div>`, `NAME BUTTON<br>`, ""},
 }
 
 var _ = inBoth("A target", func() {
@@ -47,7 +47,7 @@ var _ = inBoth("A target", func() {
 			v := openPage(l.page("Red mug", "Blue mug XL", "Blue mug", "Green mug", "Dark Blue mug"))
 			written := labs.Click(labs.Button("Add").In("Blue mug"))
 			recorded := v.identify(v.pixelOf(written.Target))
-			Expect(recorded).To(Equal(labs.Click(labs.Target{Role: "button", Name: "Add", Within: "Blue mug", Exact: true})))
+			Expect(recorded).To(Equal(labs.Click(labs.Target{Role: "button", Name: "Add", Within: "Blue mug", Column: l.column, Exact: true})))
 
 			const banner = `<div><b>Blue mug</b></div><p>The <a href=#>Blue mug</a> is on offer</p>`
 			for _, page := range []string{
@@ -132,10 +132,10 @@ var _ = inBoth("Identify", func() {
 			`{"role":"link","name":"Help","section":"navigation"}`,
 			`{"role":"link","name":"Docs"}`,
 			`{"role":"link","name":"Help","within":"Account","exact":true}`,
-			`{"role":"button","name":"Remove","within":"Mug","exact":true,"section":"Cart"}`,
-			`{"role":"button","name":"Remove","within":"Mug","exact":true,"section":"Saved"}`,
-			`{"role":"button","name":"Book","within":"Yoga · Monday","exact":true}`,
-			`{"role":"button","name":"Edit","within":"Only line","exact":true}`,
+			`{"role":"button","name":"Remove","within":"Mug","column":"b","exact":true,"section":"Cart"}`,
+			`{"role":"button","name":"Remove","within":"Mug","column":"b","exact":true,"section":"Saved"}`,
+			`{"role":"button","name":"Book","within":"Yoga · Monday","column":"2 · 3","exact":true}`,
+			`{"role":"button","name":"Edit","within":"Only line","column":"span","exact":true}`,
 			`{"role":"checkbox","name":"Agree"}`,
 			`{"text":"Show more","exact":true}`,
 			`{"role":"button","name":"+","nth":2,"of":2}`,

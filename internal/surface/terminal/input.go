@@ -28,7 +28,11 @@ func (s *Session) input(ctx context.Context, action labs.Action) error {
 	if s.previous, err = s.display.capture(0, s.redact); err != nil {
 		return err
 	}
-	s.back = 0
+	s.back, s.concealed = 0, nil
+	send := s.sendWatched
+	if action.Kind == labs.ActionKeypress {
+		send = s.send
+	}
 	for i, stroke := range strokes {
 		wait := afterKey
 		if i < len(strokes)-1 {
@@ -36,7 +40,7 @@ func (s *Session) input(ctx context.Context, action labs.Action) error {
 		} else if strings.HasSuffix(stroke, "\r") {
 			wait = afterEnter
 		}
-		if err := s.send(ctx, stroke, wait); err != nil {
+		if err := send(ctx, stroke, wait); err != nil {
 			return err
 		}
 	}

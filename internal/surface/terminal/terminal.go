@@ -50,6 +50,8 @@ type Session struct {
 	back int
 	// previous is the screen on which the last input was given.
 	previous screen
+	// concealed is what the last input typed without an echo.
+	concealed []string
 
 	answering sync.WaitGroup
 }

@@ -20,7 +20,7 @@ func Source() string {
 	script.WriteString("globalThis.humanish || (() => {'use strict';\n")
 	for _, name := range []string{
 		"dom", "seen", "ink", "sheets", "internals", "aria",
-		"rows", "find", "identify",
+		"rows", "times", "columns", "keys", "find", "identify",
 		"aim", "fields",
 		"messages", "reacts", "watch", "mark", "schemes",
 		"read", "refs", "entries", "outline",

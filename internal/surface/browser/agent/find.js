@@ -57,6 +57,7 @@ function textFit(el, t) {
 // fitOf says how well el fits what a target says of the control itself. Less is better.
 /** @type {(el: Element, t: Target) => number} */
 function fitOf(el, t) {
+  t = asShown(el, t);
   if (t.role && roleOf(el) !== t.role) return NO_FIT;
   if (t.css && !is(el, t.css)) return NO_FIT;
   if (t.name && !((t.role || isControl(el)) && isNamed(el, t.name))) return NO_FIT;
@@ -97,7 +98,7 @@ function objectionTo(el, t) {
 function matching(t) {
   const pool = everything().filter((el) => fitOf(el, t) !== NO_FIT && isPresent(el) && !(t.spoken && isBackground(el)) && !objectionTo(el, t));
   return pool.flatMap((el) => {
-    const place = t.within ? placeOf(el, /** @type {TargetWith<'within'>} */ (t), pool.filter((rival) => rival !== el)) : ROW;
+    const place = t.within ? placeOf(el, /** @type {TargetWith<'within'>} */ (t), pool) : ROW;
     if (place === OUTSIDE || (t.section && !sectionsOf(el).some((s) => s.name === t.section))) return [];
     return [{ el, rank: (isDormant(el) ? 100 : 0) + 10 * place + fitOf(el, t) }];
   });

@@ -12,10 +12,24 @@ function subjectOf(el) {
   const control = closest(el, (a) => isControl(a) || isLabel(a));
   if (control) return isLabel(control) && isPresent(control.control) ? control.control : control;
   el = closest(el, (a) => a.localName === 'svg') ?? el;
+  const title = !isSurface(el) && titleOfClickableRow(el);
+  if (title) return title;
   if (isSurface(el) || roleOf(el) === 'img' || childrenOf(el).some((node) => isText(node) && node.data.trim())) return el;
   if (!closest(el, pointsAt)) return childrenOf(el).length || isPageLevel(el) || fillsScreen(el) ? null : el;
-  const [title] = phrasesOf(el).filter((p) => !closest(p.el, isControl)).sort(byProminence);
-  return title?.el ?? el;
+  return phrasesOf(el).filter((p) => !closest(p.el, isControl)).sort(byProminence)[0]?.el ?? el;
+}
+
+// titleOfClickableRow is the text that names el's row, if a click anywhere on
+// that row does the same. What was under the pointer may be a status.
+/** @type {(el: Element) => Element | undefined} */
+function titleOfClickableRow(el) {
+  const row = closest(el, (a) => is(a, '[onclick], [draggable=true]') || (pointsAt(a) && !pointsAt(parentOf(a) ?? a)));
+  if (!row || rowOf(row, []) !== row) return undefined;
+  const [key] = keyOf(compared(row).filter(({ phrase }) => phrase.kind !== PICTURE && !closest(phrase.el, isControl)), []);
+  // A text that reads as an action, or that every row has, may have a listener of its own.
+  const text = textOf(el);
+  const acts = !text || ACTION.test(text) || (text.length < 20 && peersOf(row).length > 1 && peersOf(row).every((peer) => saying(peer, text).length));
+  return acts && el !== row && !isCell(el) ? undefined : key?.phrase.el;
 }
 
 /** @type {(el: Element) => boolean} */
@@ -43,56 +57,88 @@ function selectorsOf(el) {
 function basesOf(el, asPlace) {
   const role = roleOf(el);
   const name = nameOf(el);
-  if (role && whole(name) && (isControl(el) || !namedByContent.has(role) || role === 'heading')) return [{ role, name }];
+  /** @type {(text: string) => string[]} */
+  const forms = (text) => [...new Set([timeless(text, el), text])];
+  if (role && whole(name) && (isControl(el) || !namedByContent.has(role) || role === 'heading')) return forms(name).map((name) => ({ role, name }));
   if (isControl(el) && !name) return [{ role, exact: true }];
   const text = phrasesOf(el).find((p) => p.el === el)?.text ?? '';
-  if (!asPlace && whole(text) && textFit(el, { text, exact: true }) === 0) return [{ text, exact: true }];
+  if (!asPlace && whole(text) && textFit(el, { text, exact: true }) === 0) return forms(text).map((text) => ({ text, exact: true }));
   return selectorsOf(el).map((css) => ({ css }));
 }
 
-// settingsOf are ways to say where el stands, the most lasting first.
-/** @type {(el: Element, rivals: Element[]) => Target[]} */
-function settingsOf(el, rivals) {
-  const [title, ...details] = titlesOf(el, rivals);
-  const sections = sectionsOf(el).filter(({ name }) => whole(name)).map(({ name }) => ({ section: name }));
-  if (!title) return sections;
-  /** @type {(...parts: string[]) => Target} */
-  const row = (...parts) => ({ within: [title, ...parts].join(JOINT), exact: true });
-  const steady = details.filter((text) => !isVolatile(text));
-  const rows = [
-    row(), ...sections.filter(({ section }) => section !== title).map((section) => ({ ...row(), ...section })),
-    ...steady.map((text) => row(text)), row(...steady), ...details.map((text) => row(text)), row(...details),
-  ];
+// settingsOf are ways to say where el stands, the most lasting first. entered is
+// what the participant has typed. needed is set if el would mean something else
+// in another row, even if there is none today.
+/** @type {(el: Element, rivals: Element[], entered?: string[]) => {settings: Target[], needed: boolean}} */
+function settingsOf(el, rivals, entered = []) {
+  const sections = sectionsOf(el).filter(({ name }) => whole(name) && !name.match(timePatterns().ago)).map(({ name }) => ({ section: name }));
+  const row = rowOf(el, rivals);
+  if (isDay(el, row)) return { settings: sections, needed: false };
+  const { lasting: [best, ...lasting], doubtful, needed } = row ? keysOf(el, row, rivals, entered) : titlesAsKeys(el, rivals);
+  const rows = best ? [best, ...sections.filter(({ section }) => section !== best.within).map((section) => ({ ...best, ...section })), ...lasting] : [];
   // Outside rows, a dialog or a navigation bar says more than the text beside a control.
   const frame = closest(el, (a) => landmarkRoles.has(roleOf(a)));
-  const { scope } = /** @type {Place} */ (scopesOf(el).at(-1));
-  return frame && roleOf(frame) !== 'main' && holds(scope, frame) ? [...sections, ...rows] : [...rows, ...sections];
+  if (frame && roleOf(frame) !== 'main' && holds(scopesOf(el).at(-1)?.scope, frame) && !row) return { settings: [...sections, ...rows, ...doubtful], needed };
+  // A section tells a row from those of today only.
+  return { settings: row && needed ? [...rows, ...doubtful, ...sections] : [...rows, ...sections, ...doubtful], needed };
+}
+
+// titlesAsKeys is keysOf where no box marks out a row.
+/** @type {(el: Element, rivals: Element[]) => ReturnType<typeof keysOf>} */
+function titlesAsKeys(el, rivals) {
+  const [title, ...details] = titlesOf(el, rivals);
+  if (!title) return { lasting: [], doubtful: [], needed: false };
+  /** @type {(text: string) => boolean} */
+  const lasts = (text) => ['name', 'id'].includes(sortOf(text, '')) && !isVolatile(text);
+  const steady = details.filter(lasts);
+  const keys = [[], ...steady.map((text) => [text]), steady, ...details.map((text) => [text]), details]
+    .map((parts) => ({ within: [title, ...parts].join(JOINT), exact: true, doubtful: ![title, ...parts].every(lasts) }));
+  return { lasting: keys.filter((t) => !t.doubtful), doubtful: keys.filter((t) => t.doubtful), needed: rivals.length > 0 || standsInRow(el) };
+}
+
+// wholeRowBases describe a row that is itself the control. Its name is all its
+// text, which pins whatever in it changes, and it may have no role.
+/** @type {(el: Element) => Target[]} */
+function wholeRowBases(el) {
+  if (rowOf(el, []) !== el) return [];
+  const name = isControl(el) && timeless(nameOf(el), el);
+  if (name && whole(name) && compared(el).every(({ sort, text }) => sort === 'name' || !name.includes(text))) return [];
+  if (roleOf(el)) return [{ role: roleOf(el) }];
+  const tag = CSS.escape(el.localName);
+  return [...[...el.classList].slice(0, 1).map((name) => `${tag}.${CSS.escape(name)}`), `${tag}[tabindex]`, `${tag}[onclick]`, `${tag}[draggable]`, tag]
+    .filter((css) => is(el, css)).map((css) => ({ css }));
 }
 
 // targetsOf returns targets that fit el alone in this document, the best first,
-// and last one that fits its twins too.
-/** @type {(el: Element, asPlace?: boolean) => Target[]} */
-function targetsOf(el, asPlace) {
+// and last one that fits its twins too. Only frames call for more than the best.
+/** @type {(el: Element, asPlace?: boolean, entered?: string[]) => Target[]} */
+function targetsOf(el, asPlace, entered) {
+  const most = self === top && !queryAll('iframe, frame').length ? 1 : 3;
   /** @type {(t: Target) => boolean} */
   const alone = (t) => {
     const found = matching(t);
     return found.length === 1 && found[0].el === el;
   };
-  const bases = basesOf(el, asPlace);
+  const asRow = wholeRowBases(el), bases = basesOf(el, asPlace);
+  /** @type {Target[]} */
   const found = [];
   let twins = bases[0];
-  for (const base of bases) {
+  for (const base of [...asRow, ...bases]) {
+    if (found.length >= most) break;
     const rivals = matching(base).map((match) => match.el).filter((other) => other !== el);
-    const settings = settingsOf(el, rivals).map((setting) => ({ ...base, ...setting }));
-    const row = (rivals.length || standsInRow(el)) && settings.find((t) => t.within);
+    const { settings, needed } = rivals.length || mayStandInRow(el) || most > 1 ? settingsOf(el, rivals, entered) : { settings: [], needed: false };
+    const placed = settings.map((setting) => ({ ...base, ...setting })).filter((t) => !asRow.includes(base) || t.column);
+    const row = needed && placed.find((t) => t.within);
     if (row && base === bases[0]) twins = row;
     const refined = base.css ? [] : selectorsOf(el).filter((css) => !css.includes('[id=')).map((css) => ({ ...twins, css }));
-    for (const t of [...(rivals.length || row ? [] : [base]), ...settings, base, ...refined]) {
-      if (found.length < 3 && alone(t)) found.push(t);
-    }
+    const candidates = asRow.includes(base) ? placed : [...(rivals.length || row ? [] : [base]), ...placed, base, ...refined];
+    for (const t of candidates) if (found.length < most && alone(t)) found.push(t);
   }
   return [...found, twins];
 }
+
+/** @type {(el: Element) => boolean} */
+const mayStandInRow = (el) => !!rowOf(el, []) || standsInRow(el);
 
 // needsOffset reports whether it matters where in el a click lands.
 /** @type {(el: Element) => boolean} */
@@ -100,21 +146,33 @@ const needsOffset = (el) => (isSurface(el) && !pointsAt(el)) || is(el, 'canvas')
   || (takesText(el) && (valueOf(el) !== '' || isPicked(el)));
 
 // identity describes el for another run. point is where it was pointed at, if it was.
-/** @type {(el: Element | null, point?: Point | null, asPlace?: boolean) => Identity | null} */
-function identity(el, point, asPlace) {
+/** @type {(el: Element | null, point?: Point | null, asPlace?: boolean, entered?: string[]) => Identity | null} */
+function identity(el, point, asPlace, entered) {
   if (!el) return null;
   const subject = point ? subjectOf(el) ?? (asPlace && !isPageLevel(el) ? el : null) : el;
   const anchor = subject ?? document.documentElement;
   const box = anchor.getBoundingClientRect();
   const select = subject?.localName === 'option' && subject.closest('select');
   if (select && isDropdown(select)) {
-    return { .../** @type {Identity} */ (identity(select)), option: /** @type {HTMLOptionElement} */ (subject).label };
+    return { .../** @type {Identity} */ (identity(select, null, false, entered)), option: /** @type {HTMLOptionElement} */ (subject).label };
   }
   return {
     handle: hold(anchor),
-    targets: subject ? targetsOf(subject, asPlace && !childrenOf(subject).some((node) => isText(node) && node.data.trim()))
+    targets: subject ? targetsOf(subject, asPlace && !childrenOf(subject).some((node) => isText(node) && node.data.trim()), entered)
       : [{ css: 'html', exact: true }],
     offset: point && { x: Math.round(point.x - box.left), y: Math.round(point.y - box.top) },
     positional: !subject || needsOffset(subject),
+    concealed: isConcealing(anchor),
+    beforeConcealed: is(anchor, 'input') && isConcealing(nextInput(anchor)),
   };
+}
+
+/** @type {(el: Element | undefined) => boolean} */
+const isConcealing = (el) => !!el && is(el, 'input') && (el.type === 'password' || /password/.test(attr(el, 'autocomplete'))
+  || !['none', ''].includes(styleOf(el).getPropertyValue('-webkit-text-security')));
+
+/** @type {(el: Element) => Element | undefined} */
+function nextInput(el) {
+  const inputs = queryAll('input:not([type=hidden])');
+  return inputs[inputs.indexOf(el) + 1];
 }

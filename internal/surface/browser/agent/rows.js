@@ -6,6 +6,22 @@
 
 const JOINT = ' · ';
 
+// MOST_ALIKE is how many controls of one name a row can be sought among.
+const MOST_ALIKE = 25_000;
+
+// TooLarge reaches the participant as a refusal, with its message.
+class TooLarge extends Error {}
+
+/** @type {<A, B, V>(compute: (a: A, b: B) => V) => (a: A, b: B) => V} */
+function memoPair(compute) {
+  const tableOf = memo((/** @type {unknown} */ _) => new Map());
+  return (a, b) => {
+    const known = tableOf(a);
+    if (!known.has(b)) known.set(b, compute(a, b));
+    return known.get(b);
+  };
+}
+
 // The kinds of phrase, from the likeliest to name a row to the least.
 const HEADING = 0, PLAIN = 1, PICTURE = 2, FIGURE = 3, CONTROL = 4;
 
@@ -88,10 +104,32 @@ const isOwn = (control, p) => holds(control, p.el) || labelsOf(control).some((la
 /** @type {(control: Element, scope: Element) => Phrase[]} */
 const around = (control, scope) => phrasesOf(scope).filter((p) => !isOwn(control, p));
 
+/** @type {(scope: Element) => Phrase[]} */
+const headingsIn = memo((scope) => phrasesOf(scope).filter((p) => p.kind === HEADING));
+
+// crowdOf counts, for each element, how many of some controls it holds.
+/** @type {(controls: Element[]) => {members: Set<Element>, held: Map<Element, number>}} */
+const crowdOf = memo((controls) => {
+  if (controls.length > MOST_ALIKE) {
+    throw new TooLarge(`the page has ${controls.length} controls of that name, and a row can be named among at most ${MOST_ALIKE}; filter or page the list`);
+  }
+  const held = new Map();
+  for (const control of controls) for (const el of lineage(control)) held.set(el, (held.get(el) ?? 0) + 1);
+  return { members: new Set(controls), held };
+});
+
+// holdsRival reports whether scope holds one of rivals other than control. It
+// takes constant time as long as rivals is the same array.
+/** @type {(scope: Element, control: Element, rivals: Element[]) => boolean} */
+function holdsRival(scope, control, rivals) {
+  const { members, held } = crowdOf(rivals);
+  return (held.get(scope) ?? 0) > Number(members.has(control) && holds(scope, control));
+}
+
 // closes reports whether scope is a row of its own, which text outside cannot name.
 /** @type {(control: Element, scope: Element) => boolean} */
 const closes = (control, scope) => (isItem(scope) || !isPageLevel(scope))
-  && phrasesOf(scope).some((p) => (isItem(scope) || p.kind === HEADING) && !isOwn(control, p));
+  && (isItem(scope) ? phrasesOf(scope) : headingsIn(scope)).some((p) => !isOwn(control, p));
 
 // scopesOf are the ancestors that may be control's row, each with its child on the way there.
 /** @type {(control: Element) => Place[]} */
@@ -108,38 +146,50 @@ function scopesOf(control) {
 
 /** @type {(scope: Element, el: Element) => Element[]} */
 const pathFrom = (scope, el) => lineage(el).slice(0, lineage(el).indexOf(scope));
-/** @type {(p: Phrase, q: Phrase) => boolean} */
-const sameKind = (p, q) => p.kind === q.kind && p.el.localName === q.el.localName && attr(p.el, 'class') === attr(q.el, 'class');
+/** @type {(p: Phrase) => string} */
+const kindOf = (p) => `${p.kind} ${p.el.localName} ${attr(p.el, 'class')}`;
+/** @type {(scope: Element) => Map<string, Phrase[]>} */
+const byKind = memo((scope) => Map.groupBy(phrasesOf(scope), kindOf));
 /** @type {(scope: Element, p: Phrase) => string} */
 const shapeFrom = (scope, p) => pathFrom(scope, p.el).map((el) => el.localName).join();
+/** @type {(list: unknown[]) => Map<unknown, number>} */
+const indexesOf = memo((list) => new Map(list.map((item, i) => [item, i])));
 /** @type {(a: Element, b: Element) => boolean} */
-const precedes = (a, b) => elements().indexOf(a) < elements().indexOf(b);
+const precedes = (a, b) => (indexesOf(elements()).get(a) ?? -1) < (indexesOf(elements()).get(b) ?? -1);
 
 // names reports whether phrase p of scope names the row in which control is.
-// rivals are the other controls that the target could mean.
+// rivals are the controls that the target could mean.
 /** @type {(p: Phrase, control: Element, place: Place, rivals: Element[], exact?: boolean) => boolean} */
 function names(p, control, { scope, branch }, rivals, exact) {
   const path = pathFrom(scope, p.el);
-  if (isItem(scope)) return !path.some((el) => isItem(el) && rivals.some((rival) => holds(el, rival)));
-  if (path.some((el) => isItem(el) || isAside(el) || rivals.some((rival) => holds(el, rival)))) return false;
+  if (isItem(scope)) return !path.some((el) => isItem(el) && holdsRival(el, control, rivals));
+  if (path.some((el) => isItem(el) || isAside(el) || holdsRival(el, control, rivals))) return false;
   if (holds(branch, p.el)) return true;
 
-  const nearer = branch === control ? [] : around(control, branch);
-  if (nearer.some((q) => sameKind(p, q) && shapeFrom(scope, p) === shapeFrom(scope, q))) return false;
-  const shared = rivals.some((rival) => holds(scope, rival));
-  if (!shared && isRepeated(scope, rivals)) return true;
+  if (branch !== control && shapedLike(branch, p).some((q) => !isOwn(control, q))) return false;
+  const shared = holdsRival(scope, control, rivals);
+  if (!shared && isRepeated(scope, control, rivals)) return true;
 
   // Nothing shows that scope is a row, so it may be a list of them.
   if ((shared || exact || p.kind === HEADING || isPageLevel(scope)) && !isAdjacent(p, control, scope)) return false;
-  if (!nearer.some((q) => q.kind <= PICTURE)) return true;
+  if (branch === control || !wordsIn(branch).some((q) => !isOwn(control, q))) return true;
   return p.kind === HEADING && !shared && !isPageLevel(scope);
 }
 
+// shapedLike are the phrases of branch that stand as p does in branch's parent.
+/** @type {(branch: Element, p: Phrase) => Phrase[]} */
+const shapedLike = memoPair((branch, p) => {
+  const scope = /** @type {Element} */ (parentOf(branch));
+  return (byKind(branch).get(kindOf(p)) ?? []).filter((q) => shapeFrom(scope, p) === shapeFrom(scope, q));
+});
+/** @type {(scope: Element) => Phrase[]} */
+const wordsIn = memo((scope) => phrasesOf(scope).filter((p) => p.kind <= PICTURE));
+
 // isRepeated reports whether scope, with what merely wraps it, stands beside a rival's row.
-/** @type {(scope: Element, rivals: Element[]) => boolean} */
-function isRepeated(scope, rivals) {
+/** @type {(scope: Element, control: Element, rivals: Element[]) => boolean} */
+function isRepeated(scope, control, rivals) {
   const list = closest(scope, (el) => phrasesOf(el).length > phrasesOf(scope).length);
-  return !!list && !isPageLevel(scope) && rivals.some((rival) => holds(list, rival));
+  return !!list && !isPageLevel(scope) && holdsRival(list, control, rivals);
 }
 
 // isAdjacent reports whether, of the phrases like p, p is the last before
@@ -147,12 +197,23 @@ function isRepeated(scope, rivals) {
 /** @type {(p: Phrase, control: Element, scope: Element) => boolean} */
 function isAdjacent(p, control, scope) {
   const all = phrasesOf(scope);
-  let at = all.findIndex((q) => holds(control, q.el));
-  if (at < 0) at = all.findLastIndex((q) => precedes(q.el, control)) + 1;
+  const at = firstPhrases(scope).get(control) ?? all.findLastIndex((q) => precedes(q.el, control)) + 1;
+  const like = byKind(scope).get(kindOf(p)) ?? [];
   /** @type {(q: Phrase) => boolean} */
-  const like = (q) => sameKind(p, q) && !isOwn(control, q);
-  return p === (all.slice(0, at).findLast(like) ?? all.slice(at).find(like));
+  const isBefore = (q) => Number(indexesOf(all).get(q)) < at;
+  if (!isBefore(p)) return like.find((q) => !isOwn(control, q)) === p;
+  let next = Number(indexesOf(like).get(p)) + 1;
+  while (like[next] && isOwn(control, like[next])) next++;
+  return !like[next] || !isBefore(like[next]);
 }
+
+// firstPhrases gives, for each element in scope, the index of the first phrase that it holds.
+/** @type {(scope: Element) => Map<Element, number>} */
+const firstPhrases = memo((scope) => {
+  const first = new Map();
+  phrasesOf(scope).forEach((p, i) => pathFrom(scope, p.el).forEach((el) => first.has(el) || first.set(el, i)));
+  return first;
+});
 
 // isSetOff reports whether part stands in text between punctuation: "Blue mug"
 // does in "Blue mug, $12", but not in "Blue mug XL".
@@ -168,16 +229,19 @@ function isSetOff(part, text) {
 /** @type {() => Set<string>} */
 const pagePhrases = memo(() => new Set(phrasesOf(document.documentElement).map((p) => p.text)));
 
+/** @type {(scope: Element, part: string) => Phrase[]} */
+const saying = memoPair((scope, part) => phrasesOf(scope).filter((p) => p.text === part));
+/** @type {(scope: Element, part: string) => Phrase[]} */
+const mentioning = memoPair((scope, part) => (pagePhrases().has(part) ? saying(scope, part)
+  : phrasesOf(scope).filter((p) => isSetOff(part, p.text))));
+
 /** @type {(control: Element, parts: string[], rivals: Element[], exact?: boolean) => boolean} */
 function inRow(control, parts, rivals, exact) {
-  /** @type {(part: string) => (p: Phrase) => boolean} */
-  const says = (part) => (p) => p.text === part || (!exact && !pagePhrases().has(part) && isSetOff(part, p.text));
   for (const place of scopesOf(control)) {
-    const phrases = phrasesOf(place.scope);
-    const hits = parts.map((part) => phrases.filter(says(part)).filter((p) => !isOwn(control, p)));
+    const hits = parts.map((part) => (exact ? saying : mentioning)(place.scope, part).filter((p) => !isOwn(control, p)));
     if (hits.some((list) => !list.length)) continue;
     // A row with a heading goes by it, whatever else it mentions or links to.
-    if (phrases.some((p) => p.kind === HEADING && !isOwn(control, p) && holds(place.scope, closest(p.el, isHeading) ?? p.el))
+    if (headingsIn(place.scope).some((p) => !isOwn(control, p) && holds(place.scope, closest(p.el, isHeading) ?? p.el))
       && !isPageLevel(place.scope)) {
       hits[0] = hits[0].filter((p) => p.kind === HEADING || (!exact && !closest(p.el, isControl)));
     }
@@ -199,7 +263,7 @@ function sectionsOf(el) {
     const scope = parentOf(branch);
     if (!scope) break;
     inOwnRow ||= branch !== el && closes(el, branch);
-    const heading = headingBefore(branch, scope);
+    const heading = headingsBefore(scope).get(branch);
     if (heading && levelOf(heading) < level) {
       level = levelOf(heading);
       found.push({ name: textOf(heading), loose: inOwnRow && isPageLevel(scope) });
@@ -210,39 +274,46 @@ function sectionsOf(el) {
   return found;
 }
 
-/** @type {(branch: Element, scope: Element) => Element | null} */
-function headingBefore(branch, scope) {
-  const siblings = childrenOf(scope).filter(isElement);
-  for (const sibling of siblings.slice(0, siblings.indexOf(branch)).reverse()) {
-    if (isHeading(sibling)) return sibling;
-    if (isItem(sibling)) continue;
-    const phrases = phrasesOf(sibling);
-    const wraps = is(sibling, 'header, hgroup') ? !isAside(sibling) : phrases.every((p) => p.kind === HEADING);
-    const heading = wraps && descendants(sibling).find(isHeading);
-    if (heading) return heading;
+// headingsBefore gives, for each child of scope, the last heading among the children before it.
+/** @type {(scope: Element) => Map<Element, Element | undefined>} */
+const headingsBefore = memo((scope) => {
+  const before = new Map();
+  const children = childrenOf(scope).filter(isElement);
+  let last;
+  for (const child of children) {
+    before.set(child, last);
+    if (isHeading(child)) last = child;
+    else if (child !== children.at(-1) && !isItem(child)) last = wrappedHeading(child) ?? last;
   }
-  return null;
+  return before;
+});
+
+/** @type {(el: Element) => Element | undefined} */
+function wrappedHeading(el) {
+  const wraps = is(el, 'header, hgroup') ? !isAside(el) : phrasesOf(el).every((p) => p.kind === HEADING);
+  return wraps ? descendants(el).find(isHeading) : undefined;
 }
 
 const ROW = 0, SECTION = 1, OUTSIDE = -1;
 
 // placeOf says how well control fits a target's Within.
 /** @type {(control: Element, t: TargetWith<'within'>, rivals: Element[]) => typeof ROW | typeof SECTION | typeof OUTSIDE} */
-function placeOf(control, { within, exact }, rivals) {
+function placeOf(control, { within, column, exact, name, label, text }, rivals) {
   const parts = within.split(JOINT);
+  if (column) return inColumns(control, parts, column.split(JOINT), rivals, !(exact || name || label || text)) ? ROW : OUTSIDE;
   if (inRow(control, [within], rivals, exact) || (parts.length > 1 && inRow(control, parts, rivals, exact))) return ROW;
   return !exact && sectionsOf(control).some((s) => !s.loose && s.name === within) ? SECTION : OUTSIDE;
 }
+
+/** @type {(p: Phrase) => number} */
+const weightOf = ({ el }) => parseFloat(styleOf(el).fontSize) + (Number(styleOf(el).fontWeight) > 500 ? 1 : 0) + (closest(el, isControl) ? 1 : 0);
 
 // byProminence puts first the phrase by which a person would call a row.
 /** @type {(p: Phrase, q: Phrase) => number} */
 function byProminence(p, q) {
   /** @type {(p: Phrase) => number} */
-  const weight = ({ el }) => parseFloat(styleOf(el).fontSize) + (Number(styleOf(el).fontWeight) > 500 ? 1 : 0)
-    + (closest(el, isControl) ? 1 : 0);
-  /** @type {(p: Phrase) => number} */
-  const rank = ({ kind, text }) => (kind !== HEADING && isVolatile(text) ? CONTROL + 1 : kind);
-  return rank(p) - rank(q) || weight(q) - weight(p);
+  const rank = ({ kind, text }) => (kind !== HEADING && (isVolatile(text) || STATUS.test(text)) ? CONTROL + 1 : kind);
+  return rank(p) - rank(q) || weightOf(q) - weightOf(p);
 }
 
 const LONGEST_NAME = 200;
@@ -252,10 +323,12 @@ const LONGEST_NAME = 200;
 /** @type {(control: Element, rivals: Element[]) => string[]} */
 function titlesOf(control, rivals) {
   const scopes = scopesOf(control);
-  const own = scopes.findLastIndex(({ scope }) => !rivals.some((rival) => holds(scope, rival)));
+  const own = scopes.findLastIndex(({ scope }) => !holdsRival(scope, control, rivals));
   const { scope } = scopes[own >= 0 && around(control, scopes[own].scope).length ? own : own + 1] ?? {};
   if (!scope) return [];
-  const texts = [...new Set(around(control, scope).sort(byProminence).map((p) => p.text))]
+  const all = phrasesOf(scope), at = firstPhrases(scope).get(control) ?? all.findLastIndex((q) => precedes(q.el, control));
+  const near = all.length > 400 ? [...all.slice(Math.max(0, at - 20), at + 20), ...headingsIn(scope).slice(0, 1)] : all;
+  const texts = [...new Set(near.filter((p) => !isOwn(control, p)).sort(byProminence).map((p) => p.text))]
     .filter((text) => text.length <= LONGEST_NAME);
   const title = texts.slice(0, 200).find((text) => inRow(control, [text], rivals, true));
   return title ? [title, ...texts.filter((text) => text !== title).slice(0, 8)] : [];

@@ -1,0 +1,22 @@
+package surface
+
+import "context"
+
+// Witness is an Identifier that can say what a recording should know of an
+// action besides its target.
+type Witness interface {
+	// Remarks are about the action that was last identified, once that has been
+	// attempted. failed says that it was refused.
+	Remarks(ctx context.Context, failed bool) (Remarks, error)
+}
+
+// Remarks are what a Witness noticed of one action.
+type Remarks struct {
+	// Doubtful is set if the control could be told from its look-alikes only by
+	// what may pass to one of them, such as a status or a position.
+	Doubtful bool
+	// Concealed is what was typed where the screen does not show it.
+	Concealed []string
+	// Reached is set if the action failed after some input had reached the subject.
+	Reached bool
+}
