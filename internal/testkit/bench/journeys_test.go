@@ -43,13 +43,21 @@ func journeys(b *testing.B) (labs.Lab, string) {
 // Both sides start the same browser, and take two journeys at a time. For
 // Playwright the time is the one it reports, which leaves out Node's start.
 func BenchmarkTwentyJourneys(b *testing.B) {
+	for _, frames := range []labs.FramePolicy{labs.FramesAll, labs.FramesLastAndFailed} {
+		b.Run(string(frames), func(b *testing.B) { raceWithPlaywright(b, frames) })
+	}
+}
+
+// raceWithPlaywright has Playwright take a screenshot at each step, or none at all.
+func raceWithPlaywright(b *testing.B, frames labs.FramePolicy) {
 	playwright := os.Getenv("HUMANISH_BENCH_PLAYWRIGHT")
 	if playwright == "" {
 		b.Skip("HUMANISH_BENCH_PLAYWRIGHT must name a node_modules with @playwright/test, as make bench does")
 	}
 	lab, program := journeys(b)
+	lab.KeepFrames = frames
 	spec := fs.NewDir(b, "playwright", fs.FromDir("testdata"))
-	env := append(os.Environ(), "NODE_PATH="+playwright, "SHOP_URL="+string(lab.Subject.(labs.URL)), "SHOP_BROWSER="+program)
+	env := append(os.Environ(), "NODE_PATH="+playwright, "SHOP_URL="+string(lab.Subject.(labs.URL)), "SHOP_BROWSER="+program, "SHOP_FRAMES="+string(frames))
 
 	var ours, theirs float64
 	for b.Loop() {

@@ -27,6 +27,7 @@ for (let n = 1; n <= 20; n++) {
     ];
     for (const [i, step] of steps.entries()) {
       await step();
+      if (process.env.SHOP_FRAMES !== "all") continue;
       await page.waitForLoadState(); // or a screenshot can fail in mid-navigation
       await page.screenshot({ path: info.outputPath(`step-${i}.png`) });
     }
