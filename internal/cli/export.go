@@ -25,7 +25,7 @@ or for HTML --local-only, which keeps them under a banner.`,
 	var o export.Options
 	id, flags := runFlag(cmd), cmd.Flags()
 	format := flags.String("format", "html", "html or bundle")
-	flags.StringVar(&o.Out, "out", "", "a `path` that does not exist yet (default for html: .humanish/exports/RUN.html)")
+	flags.StringVar(&o.Out, "out", "", "a `path` that does not exist yet; for html, DIR/ means DIR/RUN.html (default for html: .humanish/exports/RUN.html)")
 	flags.BoolVar(&o.RedactScreenshots, "redact-screenshots", false, "blur the frames of the copy")
 	flags.BoolVar(&o.LocalOnly, "local-only", false, "allow an HTML file that is not share_ready")
 	flags.Int64Var(&o.MaxBytes, "max-bytes", export.DefaultMaxBytes, "refuse an HTML file larger than this `size` in bytes")

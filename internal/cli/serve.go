@@ -60,16 +60,19 @@ func (a *app) watchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "watch [LAB]",
 		Short: "Follow a run in a browser as it goes",
-		Long: `Follow one run in a browser as it goes, until interrupted.
+		Long: `Follow runs in a browser as they go, until interrupted.
 
 With a lab, watch starts it as run does, and Ctrl-C ends the run too. With
---json or --detach it then serves nothing. Without a lab it follows a run that
-something else started, such as go test, and leaves that run alone.`,
+--json or --detach it then serves nothing.
+
+Without a lab it follows what something else runs, such as go test, and leaves
+that alone. It waits if nothing is running, and moves on to each run of a suite.
+--run shows one run only, whether or not that has ended.`,
 		Example: `  humanish watch
   humanish watch checkout --live`,
 		Args: atMost(1),
 	}
-	id := runFlag(cmd)
+	id := cmd.Flags().String("run", "", "show only the run with this `id`, or latest")
 	cmd.Flags().BoolVar(&run.live, "live", false, "allow the lab to spend money, under its caps")
 	cmd.Flags().BoolVar(&run.dryRun, "dry-run", false, "write the lab's plan as a bundle, and start nothing")
 	cmd.Flags().BoolVar(&run.replay, "replay", false, "replay the lab's recording, or fail")
@@ -86,6 +89,8 @@ something else started, such as go test, and leaves that run alone.`,
 			return a.watchLab(cmd.Context(), f, args[0], run)
 		case run.live || run.dryRun || run.replay || run.detach:
 			return usageError("--live, --dry-run, --replay and --detach need a lab to start")
+		case *id == "":
+			return a.serve(cmd.Context(), f, "", nil)
 		}
 		return a.watchRun(cmd.Context(), f, *id)
 	}
@@ -147,6 +152,7 @@ func (a *app) serve(ctx context.Context, f serveFlags, runID string, start func(
 	var outcome error
 	if start != nil {
 		outcome = start()
+		defer server.Linger()
 		if _, err := bundle.Resolve(f.Project.Runs(), runID); err != nil || ctx.Err() != nil {
 			return outcome
 		}
@@ -164,11 +170,14 @@ func (a *app) announce(server *serve.Server, f serveFlags) error {
 		PublicURL string     `json:"publicUrl,omitempty"`
 		RunID     string     `json:"runId,omitempty"`
 		Warnings  []string   `json:"warnings"`
-	}{true, f.Mode(), server.URL, server.PublicURL, f.RunID, append([]string{}, server.Warnings...)}
+	}{true, f.Mode(), server.URL, server.PublicURL, server.RunID(), append([]string{}, server.Warnings...)}
 	if err := a.print(out, func(w io.Writer) {
 		fmt.Fprintf(w, "Observer: %s\n", server.URL)
 		if server.PublicURL != "" {
 			fmt.Fprintf(w, "Public:   %s\n", server.PublicURL)
+		}
+		if f.Watch && out.RunID == "" {
+			fmt.Fprintln(w, "Nothing is running, so it waits. For the last run: humanish watch --run latest")
 		}
 		fmt.Fprintln(w, "Press Ctrl-C to stop.")
 	}); err != nil {

@@ -68,15 +68,19 @@ func awaitPage(t *testing.T, url, text string) {
 
 func TestServeListsRunsAndWatchShowsOne(t *testing.T) {
 	dir := doorLab(t, loiterer)
-	humanish(t, dir, "watch").exits(2, "no such run")
+	humanish(t, dir, "watch", "--run=latest").exits(2, "no such run")
 	humanish(t, dir, "watch", "door", "--dry-run", "--json").exits(0, `"mode": "dry-run"`)
 
 	library, interrupt := serving(t, dir, "serve", "--json")
 	assert.Check(t, is.Contains(fetch(t, library), "Dry run: 1 planned"))
 	assert.Equal(t, interrupt(), 0)
 
-	page, interrupt := serving(t, dir, "watch")
+	page, interrupt := serving(t, dir, "watch", "--run=latest")
 	assert.Check(t, is.Contains(fetch(t, page), `"labId":"front-door"`))
+	assert.Equal(t, interrupt(), 0)
+
+	page, interrupt = serving(t, dir, "watch")
+	assert.Check(t, is.Contains(fetch(t, page), "Nothing is running"))
 	assert.Equal(t, interrupt(), 0)
 }
 
@@ -118,7 +122,7 @@ func TestEveryBundleOfHumanishOpensWithoutBeingChanged(t *testing.T) {
 	assert.NilError(t, err)
 	assert.Assert(t, len(projects) > 0)
 	for _, dir := range projects {
-		page, interrupt := serving(t, dir, "watch")
+		page, interrupt := serving(t, dir, "watch", "--run=latest")
 		assert.Check(t, is.Contains(fetch(t, page), `"name":"Written by","value":"humanish"`), dir)
 		interrupt()
 		written, err := filepath.Glob(filepath.Join(dir, ".humanish", "runs", "*", "observer", "index.html"))

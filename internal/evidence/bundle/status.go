@@ -47,6 +47,7 @@ func (s *Status) Alive() bool { return s.State == Running && time.Since(s.Update
 // Gist lets a lab's history be drawn without opening its runs.
 type Gist struct {
 	Title    string `json:"title"`
+	Commit   string `json:"commit,omitempty"`
 	Sessions int    `json:"sessions"`
 	Reached  int    `json:"reached"`
 	// Effort is the median of the inputs of those who reached the goal, and

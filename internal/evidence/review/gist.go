@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/humanishtest/humanish/internal/budget"
@@ -13,7 +14,7 @@ import (
 
 // Gist returns the figures by which one run of a lab is set beside the others.
 func Gist(r *bundle.Run, sessions []Session) *bundle.Gist {
-	g := &bundle.Gist{Title: r.Scenario.Title, Sessions: len(sessions)}
+	g := &bundle.Gist{Title: r.Scenario.Title, Commit: *cmp.Or(r.Source.Git.Head.ShortSHA, new("")), Sessions: len(sessions)}
 	result := &labs.Result{Fault: r.HarnessError}
 	var efforts []int
 	measured := false

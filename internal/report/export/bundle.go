@@ -103,7 +103,9 @@ func derive(src source, out string) (*Result, error) {
 		return nil, refuse("BUNDLE_REFUSED", "the copy would be %s: %s", report.Grade(), strings.Join(report.Reasons(), " "))
 	}
 	result := newResult("bundle", id, out, report.ShareSafety)
-	result.Warnings = report.Warnings
+	if result.Warnings = report.Warnings; src.hasRawFrames() {
+		result.Warnings = append(result.Warnings, onlyFrames)
+	}
 	for name, file := range c.sealed {
 		if result.Bytes += file.Size; path.Ext(name) == ".png" {
 			result.Images++
@@ -216,6 +218,10 @@ func (c *copier) relabel(value any) (changed bool) {
 			if file, _ := ref["path"].(string); ref["sha256"] != nil {
 				ref["sha256"] = c.sealed[file].SHA256
 			}
+		}
+		if mark, ok := v["mark"].(map[string]any); ok && mark["title"] != nil {
+			delete(mark, "title") // it repeats what the frame shows
+			changed = true
 		}
 		if redaction, ok := v["redaction"].(map[string]any); ok && redaction["screenshots"] == bundle.ScreenshotsRaw {
 			redaction["screenshots"], redaction["notes"], changed = bundle.Blurred, blurredNote, true

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/bundle/frame"
@@ -17,8 +18,13 @@ import (
 // DefaultMaxBytes is what mail and chat services commonly take.
 const DefaultMaxBytes = 25 << 20
 
+const onlyFrames = "Only the frames are blurred. Nothing checks the text for personal data, such as that of a dialog: read it before you share the copy."
+
 // HTML writes the Observer of the run in dir as one file, with its frames inlined.
 func HTML(dir string, o Options) (*Result, error) {
+	if o.Out != "" && os.IsPathSeparator(o.Out[len(o.Out)-1]) {
+		o.Out = filepath.Join(o.Out, filepath.Base(dir)+".html")
+	}
 	src, err := open(dir, &o)
 	if err != nil {
 		return nil, err
@@ -56,6 +62,16 @@ func HTML(dir string, o Options) (*Result, error) {
 	if page.Withheld != "" {
 		result.Warnings = append(result.Warnings, page.Withheld)
 	}
+	if blur {
+		result.Warnings = append(result.Warnings, onlyFrames)
+	}
+	if result.Watermarked && o.Replace {
+		// Whoever made the earlier file may go on sending it to others.
+		if earlier, err := os.ReadFile(o.Out); err == nil && !observer.IsLocalOnly(earlier) {
+			result.Warnings = append(result.Warnings, o.Out+" is share_ready, so it was kept, and this copy has another name.")
+			result.Path = strings.TrimSuffix(o.Out, ".html") + ".local-only.html"
+		}
+	}
 	html := page.HTML()
 	if result.Bytes, result.Images = int64(len(html)), len(page.Frames); result.Bytes > limit {
 		return nil, tooLarge
@@ -63,7 +79,7 @@ func HTML(dir string, o Options) (*Result, error) {
 	if err := os.MkdirAll(filepath.Dir(o.Out), 0o755); err != nil {
 		return nil, err
 	}
-	return result, bundle.Replace(o.Out, html)
+	return result, bundle.Replace(result.Path, html)
 }
 
 // inline returns a frame as a data: URL.
@@ -90,6 +106,9 @@ func relabel(r *bundle.Run) {
 		}
 		s.Actor.Redaction.Screenshots = bundle.Blurred
 		for _, item := range s.Actor.Items {
+			if item.Mark != nil {
+				item.Mark.Title = "" // it repeats what the frame shows
+			}
 			if item.Frame != nil {
 				item.Frame.Redaction = bundle.Blurred
 			}

@@ -12,17 +12,17 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// analysisOf returns the findings, or why there are none. It is nil for a run
-// that nobody tried to analyse.
-func analysisOf(b *bundle.Bundle, participants []participant) *analysisData {
+// analysisOf returns what an analysis says of the whole run, or why there is
+// none, and its findings. Both are nil for a run that nobody tried to analyse.
+func analysisOf(b *bundle.Bundle, participants []participant) (data *analysisData, findings []obstacle) {
 	record := analysis.Latest(b)
 	if record == nil || record.Result == nil {
 		if tried := analysis.Of(b); tried != nil {
-			return &analysisData{Summary: "There is no analysis: " + tried.Unavailable}
+			return &analysisData{Summary: "There is no analysis: " + tried.Unavailable}, nil
 		}
-		return nil
+		return nil, nil
 	}
-	data := &analysisData{
+	data = &analysisData{
 		Summary: record.Result.Summary,
 		Note: fmt.Sprintf("Written by %s (estimated cost: %s). Its citations were checked, but not its judgement, and it never changes the verdict.",
 			record.Config.Model, strings.ToLower(costText(record.Summary().Cost))),
@@ -31,16 +31,44 @@ func analysisOf(b *bundle.Bundle, participants []participant) *analysisData {
 	if record.Status == analysis.Partial {
 		data.Note += " It is partial."
 	}
-	cited := citations(b, record, participants)
-	for _, f := range record.Findings() {
-		data.Findings = append(data.Findings, findingOf(b, f, cited))
+	cited, standing := citations(b, record, participants), record.Findings()
+	for _, f := range record.Result.Findings {
+		corrections := correctionsOf(record, f)
+		if i := slices.IndexFunc(standing, func(s analysis.Finding) bool { return s.ID == f.ID }); i >= 0 {
+			o := findingOf(b, f, cited, participants)
+			o.Corrections = corrections
+			if standing[i].Summary != f.Summary { // a person's words are not shown as the model's
+				o.Detail = ""
+				o.Claims = slices.Insert(o.Claims, 0, claim{Text: f.Summary, Basis: "the model's summary, before it was amended"})
+			}
+			findings = append(findings, o)
+		} else {
+			data.Dismissed = append(data.Dismissed, label{f.Title, quiet, corrections[len(corrections)-1].Note})
+		}
 	}
-	return data
+	return data, findings
+}
+
+// correctionsOf returns what people made of a finding, the oldest first.
+func correctionsOf(record *analysis.Record, f analysis.Finding) (labels []label) {
+	for _, c := range record.Corrections {
+		if c.FindingID == f.ID {
+			tone := cmp.Or(map[string]words.Tone{"confirmed": good, "amended": warn}[c.Status], quiet)
+			labels = append(labels, label{words.Capital(c.Status) + " by a person", tone, c.Note})
+		}
+	}
+	return labels
 }
 
 func analystSawFrames(b *bundle.Bundle) bool {
 	record := analysis.Latest(b)
 	return record != nil && record.Result != nil && slices.ContainsFunc(record.Evidence, func(e analysis.Evidence) bool { return e.Capture != "" })
+}
+
+// analysing reports whether the run's automatic analysis has begun and not ended.
+func analysing(b *bundle.Bundle) bool {
+	var job analysis.Job
+	return bundle.ReadJSON(b.Dir, analysis.JobFile, &job) == nil && job.State == "running"
 }
 
 // citations gives the step at which each piece of evidence is shown.
@@ -64,27 +92,31 @@ func citations(b *bundle.Bundle, record *analysis.Record, participants []partici
 	return cited
 }
 
-func findingOf(b *bundle.Bundle, f analysis.Finding, cited map[string]moment) finding {
-	var affected []string
-	for _, id := range f.Affected {
-		if stream := b.Stream(id); stream != nil {
-			affected = append(affected, b.ParticipantID(stream))
-		}
+func findingOf(b *bundle.Bundle, f analysis.Finding, cited map[string]moment, participants []participant) obstacle {
+	impact := cmp.Or(map[labs.Impact]string{labs.ImpactBlockedTask: "blocked a task"}[f.Impact], words.Of(f.Impact))
+	o := obstacle{
+		Basis: opinion, Kind: fmt.Sprintf("analysis: %s, %s confidence", impact, f.Confidence), Title: f.Title, Detail: f.Summary, NextStep: f.NextStep,
+		Exposure: fmt.Sprintf("By the model's count, %s had the chance to meet it.", words.Count(len(f.Exposed), "session")),
 	}
-	tones := map[labs.Impact]words.Tone{labs.ImpactBlockedTask: bad, labs.ImpactFriction: warn}
-	out := finding{
-		Title: f.Title, Summary: f.Summary, NextStep: f.NextStep,
-		Impact: label{Text: words.Capital(words.Of(f.Impact)), Tone: cmp.Or(tones[f.Impact], quiet)},
-		Reach:  fmt.Sprintf("Affected %d of %d exposed: %s · %s confidence", len(affected), len(f.Exposed), strings.Join(affected, ", "), f.Confidence),
-	}
-	for _, o := range f.Observations {
-		c := claim{Text: o.Claim, Basis: words.Of(o.Basis)}
-		for _, id := range o.EvidenceIDs {
+	var cites []moment
+	for _, observed := range f.Observations {
+		c := claim{Text: observed.Claim, Basis: words.Of(observed.Basis)}
+		for _, id := range observed.EvidenceIDs {
 			if at, ok := cited[id]; ok && !slices.Contains(c.Cites, at) {
 				c.Cites = append(c.Cites, at)
 			}
 		}
-		out.Claims = append(out.Claims, c)
+		o.Claims, cites = append(o.Claims, c), append(cites, c.Cites...)
 	}
-	return out
+	for i, p := range participants {
+		if !slices.Contains(f.Affected, b.Streams[i].ID) {
+			continue
+		}
+		at := moment{p.ID, p.Opening}
+		if j := slices.IndexFunc(cites, func(m moment) bool { return m.ID == p.ID }); j >= 0 {
+			at = cites[j]
+		}
+		o.Met = append(o.Met, at)
+	}
+	return o
 }

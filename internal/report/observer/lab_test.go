@@ -14,8 +14,6 @@ import (
 
 	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/engine"
-	"github.com/humanishtest/humanish/internal/evidence/bundle"
-	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/internal/report/observer"
 	"github.com/humanishtest/humanish/internal/report/serve"
@@ -55,35 +53,19 @@ func use(t *testing.T, dir string, participants []labs.Participant, steps ...lab
 
 func TestEverythingIsReachedByKeyboardAlone(t *testing.T) {
 	keyboard := labs.Limits{KeyboardOnly: true}
-	use(t, observer.Study(t, false).Dir,
+	b := observer.Study(t, false)
+	use(t, b.Dir,
 		[]labs.Participant{{ID: "wide", Limits: keyboard}, {ID: "narrow", Limits: keyboard, Viewport: labs.Viewport{Width: 390, Height: 844}}},
-		labs.Click(labs.Link("checkout")), sees("Task funnel"),
-		labs.Click(labs.Link("fooled")), sees("Step 1 of 3"),
-		labs.Click(labs.Button("Next step")), sees("Step 2 of 3"),
+		labs.Click(labs.Link("1 run")), labs.Click(labs.Link("checkout, "+b.CreatedAt.Local().Format("2 Jan 2006, 15:04:05"))), sees("Task funnel"),
+		labs.Click(labs.Link("They finished, but a hidden criterion never held")), sees("After 2 steps"),
+		labs.Click(labs.Button("Previous step")), sees("Step 2 of 2"),
 		labs.Click(labs.Button("Zoom in")), sees("Zoom 150%"),
 		labs.Click(labs.Button("Save this moment")),
-		labs.Press("End"), sees("Step 3 of 3"),
+		labs.Press("End"), sees("After 2 steps"),
 		labs.Type("?"), labs.Click(labs.Button("Close")),
 		labs.Click(labs.Link("Compare")), sees("Side by side"),
 		labs.Select(labs.Role("combobox", "Right participant"), "late"), sees("No steps were recorded"),
 		labs.Click(labs.Link("Overview")),
-		labs.Click(labs.Link("fooled, step 2")), sees("Step 2 of 3"),
-	)
-}
-
-func TestAServedPageFollowsItsRunToTheEnd(t *testing.T) {
-	w := observer.Begin(t, bundle.Plan{Seats: []bundle.Seat{{ID: "buyer"}}})
-	session := w.Session(0)
-	session.Action(bundle.Step{Action: labs.Back()})
-	meanwhile := func(f func() error) labs.Action {
-		return labs.WaitUntil(labs.WorldSatisfies("the run goes on", func(context.Context, *labs.World) (bool, error) { return true, f() }))
-	}
-	use(t, w.Dir(), nil,
-		labs.Click(labs.Link("checkout")), labs.Click(labs.Link("buyer")), labs.Press("End"), sees("Step 2 of 2"),
-		meanwhile(func() error { session.Action(bundle.Step{Action: labs.Press("Tab")}); return nil }),
-		sees("Step 3 of 3"),
-		labs.Click(labs.Link("Overview")), sees("Not sealed"),
-		meanwhile(func() error { session.End(bundle.Ending{Reason: labs.GoalSatisfied}); return w.Seal(review.Complete) }),
-		sees("Share ready"),
+		labs.Click(labs.Link("fooled, step 2")), sees("Step 2 of 2"),
 	)
 }

@@ -34,9 +34,15 @@ type Headline struct {
 	Title   string `json:"title"`
 	Mode    string `json:"mode"`
 	Verdict label  `json:"verdict"`
+	// Share counts those who reached the goal, as in "15/36", and Of says so.
+	// Summary is the review's line, which counts completions on whoever's word.
+	Share   string `json:"share"`
+	Of      string `json:"of"`
 	Summary string `json:"summary"`
-	Grade   label  `json:"grade"`
-	Cost    label  `json:"cost"`
+	// Found counts the signals that the lab does not accept, if there are any.
+	Found string `json:"found,omitempty"`
+	Grade label  `json:"grade"`
+	Cost  label  `json:"cost"`
 }
 
 // runData is all that the page shows. Every judgement is made, and worded, here.
@@ -45,10 +51,14 @@ type runData struct {
 	RunID  string `json:"runId"`
 	LabID  string `json:"labId"`
 	Headline
-	Mission      string        `json:"mission,omitempty"`
-	CreatedAt    string        `json:"createdAt"`
-	DurationMS   int64         `json:"durationMs"`
-	Banners      []label       `json:"banners,omitempty"`
+	Mission    string     `json:"mission,omitempty"`
+	CreatedAt  string     `json:"createdAt"`
+	DurationMS int64      `json:"durationMs"`
+	Banners    []label    `json:"banners,omitempty"`
+	Obstacles  []obstacle `json:"obstacles,omitempty"`
+	// Limits says what Obstacles cannot hold.
+	Limits       string        `json:"limits,omitempty"`
+	Coverage     []coverage    `json:"coverage,omitempty"`
 	Funnel       []task        `json:"funnel,omitempty"`
 	Participants []participant `json:"participants"`
 	World        *world        `json:"world,omitempty"`
@@ -62,6 +72,37 @@ type runData struct {
 	Follow bool `json:"follow,omitempty"`
 	// Library is the address of the list of runs, if the page is served with one.
 	Library string `json:"library,omitempty"`
+	// Watch is the address that lists the runs of a watch, if one serves the page.
+	Watch string `json:"watch,omitempty"`
+}
+
+// obstacle is something that got in participants' way.
+type obstacle struct {
+	// Basis says whether it was measured, or whose opinion it is.
+	Basis  string `json:"basis"`
+	Kind   string `json:"kind"`
+	Title  string `json:"title"`
+	Detail string `json:"detail,omitempty"`
+	// Met has one moment for each session that met it, of which Missed did not reach the goal.
+	Met    []moment `json:"met,omitempty"`
+	Missed int      `json:"missed"`
+
+	// These are a signal's.
+	Accepted     bool     `json:"accepted,omitempty"`
+	Reproduce    []string `json:"reproduce,omitempty"`
+	Confirmation string   `json:"confirmation,omitempty"`
+
+	// These are a finding's.
+	Exposure    string  `json:"exposure,omitempty"`
+	NextStep    string  `json:"nextStep,omitempty"`
+	Claims      []claim `json:"claims,omitempty"`
+	Corrections []label `json:"corrections,omitempty"`
+}
+
+type coverage struct {
+	ID      string `json:"id"`
+	Summary string `json:"summary"`
+	labs.Coverage
 }
 
 type task struct {
@@ -74,10 +115,18 @@ type task struct {
 }
 
 type participant struct {
-	ID      string `json:"id"`
-	Persona string `json:"persona,omitempty"`
-	Device  string `json:"device,omitempty"`
-	Outcome label  `json:"outcome"`
+	ID string `json:"id"`
+	// Declared is the participant, of whom Lab.Repeat makes several sessions.
+	Declared string `json:"declared"`
+	Persona  string `json:"persona,omitempty"`
+	Device   string `json:"device,omitempty"`
+	Outcome  label  `json:"outcome"`
+	// Reached is set if it reached the goal, and Missed if it began and ended by itself without.
+	Reached bool `json:"reached,omitempty"`
+	Missed  bool `json:"missed,omitempty"`
+	// Opening is the step that tells most: the one whose failure ended the session, or else the last.
+	Opening int          `json:"opening"`
+	Effort  *labs.Effort `json:"effort,omitempty"`
 	// Mode is "replay" or "healed" for a session that is no fresh sample.
 	Mode       string   `json:"mode,omitempty"`
 	Message    string   `json:"message,omitempty"`
@@ -98,13 +147,17 @@ type participant struct {
 
 	// itemSteps holds, for each item of the trace, the index of the step that shows it.
 	itemSteps []int
+	// actionSteps holds the index of each action's step.
+	actionSteps []int
 }
 
 // step is an action on the frame that the participant saw when choosing it, or
 // a frame on which it did nothing.
 type step struct {
 	Title string `json:"title"`
-	Turn  int    `json:"turn,omitempty"`
+	// Number counts actions, as failure messages do. Other steps have none.
+	Number int `json:"number,omitempty"`
+	Turn   int `json:"turn,omitempty"`
 	// MS is the time since the session began.
 	MS int64 `json:"ms,omitempty"`
 	// Frame and Screen count from 1 in runData.Frames and participant.Screens.
@@ -114,6 +167,8 @@ type step struct {
 	// Focus is set if the control at Point had the keyboard's focus.
 	Focus   bool   `json:"focus,omitempty"`
 	Failure string `json:"failure,omitempty"`
+	// Ours is set if the harness caused the Failure, and not the app.
+	Ours bool `json:"ours,omitempty"`
 	// Origin is "replayed", or "healed" for a model's step after replayed ones.
 	Origin string `json:"origin,omitempty"`
 	Notes  []note `json:"notes,omitempty"`
@@ -132,6 +187,7 @@ const (
 	noteSaid    noteKind = "said"
 	noteThought noteKind = "thought"
 	noteError   noteKind = "error"
+	noteSignal  noteKind = "signal"
 	noteMet     noteKind = "met"
 	noteNotice  noteKind = "notice"
 	noteOutput  noteKind = "output"
@@ -166,20 +222,12 @@ type state struct {
 	Changed bool  `json:"changed,omitempty"`
 }
 
+// analysisData is an analysis without its findings, which are among the obstacles.
 type analysisData struct {
-	Summary     string    `json:"summary"`
-	Note        string    `json:"note"`
-	Findings    []finding `json:"findings,omitempty"`
-	Limitations []string  `json:"limitations,omitempty"`
-}
-
-type finding struct {
-	Title    string  `json:"title"`
-	Summary  string  `json:"summary"`
-	Impact   label   `json:"impact"`
-	Reach    string  `json:"reach"`
-	NextStep string  `json:"nextStep,omitempty"`
-	Claims   []claim `json:"claims,omitempty"`
+	Summary     string   `json:"summary"`
+	Note        string   `json:"note"`
+	Dismissed   []label  `json:"dismissed,omitempty"`
+	Limitations []string `json:"limitations,omitempty"`
 }
 
 type claim struct {

@@ -4,6 +4,7 @@
 package observer
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,9 +34,10 @@ type Options struct {
 	Blurred bool
 
 	// Served makes the page of an unfinished run ask for observer-data.json
-	// until the run ends. Library is the address of the list of runs.
-	Served  bool
-	Library string
+	// until the run ends. Library is the address of the list of runs, and Watch
+	// that of the runs which a watch has followed.
+	Served         bool
+	Library, Watch string
 }
 
 // Page is a rendered Observer.
@@ -55,11 +57,7 @@ func (p Page) HTML() []byte { return html(p.Data) }
 // Render renders a bundle, whether or not its run has ended.
 func Render(b *bundle.Bundle, o Options) (Page, error) {
 	var frames frameSet
-	data, withheld := describe(b, o, &frames), ""
-	if o.Blurred && analystSawFrames(b) {
-		withheld = "The analysis is left out of this copy: its model read the frames before they were blurred, and may repeat what they show."
-		data.Analysis = &analysisData{Summary: withheld}
-	}
+	data := describe(b, o, &frames)
 	address := o.Frame
 	if address == nil {
 		address = relativeFrame
@@ -72,7 +70,18 @@ func Render(b *bundle.Bundle, o Options) (Page, error) {
 		data.Frames = append(data.Frames, src)
 	}
 	encoded, err := json.Marshal(data)
-	return Page{Headline: data.Headline, Data: encoded, Frames: frames.names, Withheld: withheld}, err
+	page := Page{Headline: data.Headline, Data: encoded, Frames: frames.names}
+	if data.Analysis != nil && data.Analysis.Summary == withheld {
+		page.Withheld = withheld
+	}
+	return page, err
+}
+
+const localOnly = "Local only."
+
+// IsLocalOnly reports whether a page was rendered with Options.LocalOnly.
+func IsLocalOnly(html []byte) bool {
+	return bytes.Contains(html, []byte(`"banners":[{"text":"`+localOnly+`"`))
 }
 
 // Write renders a bundle into its own observer directory.

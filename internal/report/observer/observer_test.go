@@ -43,8 +43,8 @@ func TestAStudy(t *testing.T) {
 	assert.Equal(t, data.Verdict, label{"Fail", bad, "2 of 3 did not reach the goal."})
 	assert.Equal(t, data.Grade.Text+", "+data.Cost.Text, "Local only, $0.00")
 	assert.DeepEqual(t, data.Funnel, []task{
-		{ID: "cart", Goal: "Fill the cart", Completed: 1, Sessions: 3, Observable: true, Note: "Not measured for 1."},
-		{ID: "opinion", Goal: "Say what you think", Sessions: 3, Note: "No hidden criterion, so not measured."},
+		{ID: "cart", Goal: "Fill the cart", Completed: 1, Sessions: 2, Observable: true, Note: "Leaves out 1 session that did not start, or did not end."},
+		{ID: "opinion", Goal: "Say what you think", Sessions: 2, Note: "No hidden criterion, so not measured."},
 	})
 	var outcomes []string
 	for _, p := range data.Participants {
@@ -149,7 +149,10 @@ func TestSharedWorldTimeline(t *testing.T) {
 func TestFramesAreAskedForOnceAndOnlyInsideTheBundle(t *testing.T) {
 	b := study(t, false)
 	for i, name := range []string{"../../outside.png", "/outside.png", "run.json", "screenshots/fooled/turn-01.png"} {
-		b.Streams[0].Actor.Items[2*i].Frame.Path = name
+		items := b.Streams[0].Actor.Items
+		if items[2*i].Frame.Path = name; i < 3 {
+			items[2*i+1].Mark.Frame = name
+		}
 	}
 	var asked []string
 	data := shown(t, b, Options{LocalOnly: true, Frame: func(name string) (string, error) {

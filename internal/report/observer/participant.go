@@ -21,16 +21,20 @@ const (
 func participantOf(b *bundle.Bundle, stream *bundle.Stream, r labs.ParticipantResult, frames *frameSet) participant {
 	seat := cmp.Or(stream.Seat, &bundle.Seat{})
 	p := participant{
-		ID: r.ID, Persona: cmp.Or(seat.PersonaName, r.Persona), Device: deviceOf(stream, seat),
+		ID: r.ID, Declared: r.Declared, Effort: r.Effort, Opening: 1, Reached: r.ReachedGoal(), Persona: cmp.Or(seat.PersonaName, r.Persona), Device: deviceOf(stream, seat),
 		Outcome: outcomeOf(b, stream, r), Mode: sessionMode(r), Message: r.Message, Friction: r.Friction,
 		Criteria: criteriaOf(seat, r), Facts: sessionFacts(stream, seat, r), Actions: len(r.Steps), Assignment: seat.Instruction,
 	}
+	p.Missed = !p.Reached && p.Outcome.Tone != quiet
 	if r.Cost.Estimate.Known() {
 		p.Cost = costText(r.Cost)
 	}
 	if trace := stream.Actor; trace != nil {
 		p.DurationMS = int64(trace.DurationMs)
-		p.readTrace(trace, frames)
+		p.readTrace(trace, seat, frames)
+		if p.Opening = len(p.Steps); r.Reason == labs.StepFailed && len(r.Steps) > 0 && r.Steps[len(r.Steps)-1].Failure != "" {
+			p.Opening = p.stepOfAction(len(r.Steps))
+		}
 		for _, task := range seat.Tasks {
 			if i := slices.IndexFunc(r.Tasks, func(c labs.CriterionResult) bool { return c.ID == task.ID && c.Held }); i >= 0 {
 				p.markMet(cmp.Or(task.Goal, task.ID), r.Tasks[i].Turn)
@@ -120,6 +124,14 @@ func sessionFacts(stream *bundle.Stream, seat *bundle.Seat, r labs.ParticipantRe
 	f.add("Ending", string(r.Status), string(r.Reason), string(r.Cause))
 	if r.Turns > 0 {
 		f.add("Turns", fmt.Sprint(r.Turns))
+	}
+	if r.Effort != nil {
+		f.add("Effort", r.Effort.String())
+	}
+	for _, task := range seat.Tasks {
+		if effort, ok := r.TaskEffort[task.ID]; ok {
+			f.add("Effort for "+task.ID, effort.String())
+		}
 	}
 	if u := trace.TokenUsage; u != nil && u.Input+u.Output > 0 {
 		f.add("Tokens", fmt.Sprintf("%d in, %d out", u.Input, u.Output))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/internal/evidence/words"
@@ -25,8 +26,9 @@ func describe(b *bundle.Bundle, o Options, frames *frameSet) runData {
 		Schema: dataSchema, RunID: b.RunID, LabID: result.LabID,
 		CreatedAt: b.CreatedAt.Format(time.RFC3339), DurationMS: result.Duration.Milliseconds(),
 		Banners: bannersOf(b, o, result), Funnel: funnelOf(sessions), World: worldOf(b.SharedWorld),
+		Limits: limitsOf(b, result), Coverage: coverageOf(result),
 		Gaps: slices.Concat(review.Gaps(b.Run, sessions), result.Warnings), Facts: runFacts(b, result), Events: eventsOf(b.Events),
-		Follow: o.Served && b.Phase == bundle.Running, Library: o.Library, Participants: []participant{},
+		Follow: o.Served && (b.Phase != bundle.Finished || analysing(b)), Library: o.Library, Watch: o.Watch, Participants: []participant{},
 	}
 	if b.Scenario.Goal != data.Title {
 		data.Mission = b.Scenario.Goal
@@ -34,8 +36,41 @@ func describe(b *bundle.Bundle, o Options, frames *frameSet) runData {
 	for i, s := range sessions {
 		data.Participants = append(data.Participants, participantOf(b, s.Stream, result.Participants[i], frames))
 	}
-	data.Analysis = analysisOf(b, data.Participants)
+	gist := review.Gist(b.Run, sessions)
+	if data.Share, data.Of = shareOf(b, gist, data.Coverage); gist.Signals != nil && *gist.Signals > 0 {
+		data.Found = words.Count(*gist.Signals, "signal")
+	}
+	var findings []obstacle
+	if o.Blurred && analystSawFrames(b) {
+		data.Analysis = &analysisData{Summary: withheld}
+	} else {
+		data.Analysis, findings = analysisOf(b, data.Participants)
+	}
+	data.Obstacles = obstaclesOf(b, result, data.Participants, findings)
 	return data
+}
+
+const withheld = "The analysis is left out of this copy: its model read the frames before they were blurred, and may repeat what they show."
+
+// shareOf gives the one figure of a run. Explorers have no goal, so theirs is what they covered.
+func shareOf(b *bundle.Bundle, g *bundle.Gist, covered []coverage) (share, of string) {
+	switch {
+	case b.Mode == labs.ModeDryRun:
+		return fmt.Sprint(g.Sessions), "planned, none started"
+	case len(covered) == g.Sessions && g.Sessions > 0:
+		tried, found := 0, 0
+		for _, c := range covered {
+			tried, found = tried+c.Tried, found+c.Controls
+		}
+		if of = "controls tried"; len(covered) > 1 {
+			of += ", summed over " + words.Count(len(covered), "explorer")
+		}
+		return fmt.Sprintf("%d/%d", tried, found), of
+	}
+	if of = "reached the goal"; b.Phase == bundle.Running {
+		of += " so far"
+	}
+	return fmt.Sprintf("%d/%d", g.Reached, g.Sessions), of
 }
 
 func modeOf(r *bundle.Run) string {
@@ -53,7 +88,7 @@ func gradeOf(b *bundle.Bundle, o Options) label {
 	case b.Phase == bundle.Running:
 		return label{"Not sealed", quiet, "It is graded when the run ends."}
 	case o.Grade == labs.ShareReady:
-		return label{"Share ready", good, "Verified, and the scan found nothing sensitive."}
+		return label{"Share ready", good, "Verified, and no secret or key was found. Nothing checks its text for personal data."}
 	case o.Grade == labs.LocalOnly:
 		return label{"Local only", warn, "Verified, but no scan can read its raw screenshots."}
 	case o.Grade == labs.Blocked:
@@ -62,21 +97,28 @@ func gradeOf(b *bundle.Bundle, o Options) label {
 	return label{"Not verified", quiet, "humanish verify grades it."}
 }
 
+// runCost is all that the run spent, its analyses included.
 func runCost(b *bundle.Bundle, r *labs.Result) label {
-	switch cost := r.Cost; {
+	cost, parts := r.Cost, ""
+	if analyses := review.AnalysisCost(b); analyses != nil {
+		cost = budget.Total(cost, *analyses)
+		parts = fmt.Sprintf("Sessions: %s. Analysis: %s. ", strings.ToLower(costText(r.Cost)), strings.ToLower(costText(*analyses)))
+	}
+	switch {
 	case r.Mode == labs.ModeDryRun:
 		return label{"Nothing", quiet, "A dry run makes no request."}
 	case b.Phase == bundle.Running:
 		return label{costText(labs.Cost{Estimate: cost.Estimate}), quiet, "The run is still going."}
+	case analysing(b):
+		return label{costText(labs.Cost{Estimate: cost.Estimate}), quiet, "The analysis has not finished, and is not counted."}
 	case !cost.Estimate.Known():
 		return label{"Unknown", quiet, "No usage was priced. That is not the same as free."}
 	case !cost.Complete:
-		return label{costText(cost), warn, "The total is unknown: not every part of the run was priced."}
+		return label{costText(cost), warn, parts + "The total is unknown: not every part of the run was priced."}
 	case cost.RatesAsOf == "":
-		return label{costText(cost), quiet, "No billable request was made."}
-	default:
-		return label{costText(cost), quiet, "At the rates of " + cost.RatesAsOf + "."}
+		return label{costText(cost), quiet, parts + "No billable request was made."}
 	}
+	return label{costText(cost), quiet, parts + "At the rates of " + cost.RatesAsOf + "."}
 }
 
 // costText gives cents from a dollar up. A lower bound is never rounded up.
@@ -102,40 +144,39 @@ func bannersOf(b *bundle.Bundle, o Options, r *labs.Result) []label {
 			banners = append(banners, l)
 		}
 	}
-	add(o.LocalOnly, label{"Local only.", warn, "This file holds raw screenshots, which may show anything that was on the screen. Do not publish it."})
-	add(b.Phase == bundle.Interrupted, label{"This run did not end.", bad, "What follows is its evidence so far, which is neither sealed nor verified."})
+	add(o.LocalOnly, label{localOnly, warn, "This file holds raw screenshots, which may show anything that was on the screen. Do not publish it."})
+	add(slices.ContainsFunc(b.Streams, func(s bundle.Stream) bool { return s.Actor != nil && s.Actor.Redaction.Screenshots == bundle.Blurred }),
+		label{"Frames are blurred.", quiet, "Text is not: dialogs, addresses, the names of controls and what participants said may hold personal data. Read them before you share this."})
+	add(b.Phase == bundle.Interrupted, label{"This run did not end.", bad, "It was killed, or is paused. What follows is its evidence so far, which is neither sealed nor verified."})
 	add(b.Phase == bundle.Finished && o.Grade == labs.Blocked, label{"This evidence failed verification.", bad, strings.Join(o.Reasons, " ")})
-	add(r.Fault != "", label{"The harness failed.", bad, r.Fault})
+	add(r.Fault != "" && !words.RunStopped(r), label{"The harness failed.", bad, r.Fault})
 	return banners
 }
 
-// funnelOf counts over every session, also those that never began.
+// funnelOf gives the review's counts, which are of the sessions that began and ended.
 func funnelOf(sessions []review.Session) []task {
 	var tasks []task
 	for _, s := range sessions {
 		if len(tasks) == 0 && s.Stream.Seat != nil {
 			for _, t := range s.Stream.Seat.Tasks {
-				tasks = append(tasks, task{ID: t.ID, Goal: t.Goal, Observable: t.Success != ""})
+				tasks = append(tasks, task{ID: t.ID, Goal: t.Goal, Note: "Not measured."})
 			}
 		}
 	}
-	funnel := review.Funnel(sessions)
-	for _, count := range cmp.Or(funnel, &bundle.StudyFunnel{}).Tasks {
+	for _, count := range cmp.Or(review.Funnel(sessions), &bundle.StudyFunnel{}).Tasks {
 		i := slices.IndexFunc(tasks, func(t task) bool { return t.ID == count.ID })
 		if i < 0 {
-			i, tasks = len(tasks), append(tasks, task{ID: count.ID, Observable: count.Observable})
+			i, tasks = len(tasks), append(tasks, task{ID: count.ID})
 		}
-		tasks[i].Completed = count.Completed
-		if unmeasured := count.Unmeasured + len(sessions) - count.Sessions; unmeasured > 0 {
-			tasks[i].Note = fmt.Sprintf("Not measured for %d.", unmeasured)
+		t := &tasks[i]
+		t.Completed, t.Sessions, t.Observable, t.Note = count.Completed, count.Sessions, count.Observable, ""
+		if _, remark, ok := strings.Cut(words.Task(count), " ("); ok {
+			t.Note = strings.TrimSuffix(remark, ")") + ". "
 		}
-	}
-	for i := range tasks {
-		tasks[i].Sessions = len(sessions)
-		if !tasks[i].Observable {
-			tasks[i].Note = "No hidden criterion, so not measured."
-		} else if funnel == nil {
-			tasks[i].Observable, tasks[i].Note = false, "Not measured."
+		if !t.Observable {
+			t.Note = "No hidden criterion, so not measured."
+		} else if others := len(sessions) - count.Sessions; others > 0 {
+			t.Note += fmt.Sprintf("Leaves out %s that did not start, or did not end.", words.Count(others, "session"))
 		}
 	}
 	return tasks
@@ -154,6 +195,7 @@ func runFacts(b *bundle.Bundle, r *labs.Result) []fact {
 	var f facts
 	f.add("Run", b.RunID)
 	f.add("Lab", r.LabID, cmp.Or(b.Lab, &bundle.Lab{}).Path)
+	f.add("Completions", words.Capital(r.Summary))
 	if s := b.Subject; s != nil {
 		f.add("Subject", cmp.Or(s.Description, s.Source), s.Repo)
 		f.add("Commit", s.Commit)

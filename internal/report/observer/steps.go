@@ -3,6 +3,7 @@ package observer
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
@@ -15,16 +16,16 @@ import (
 type timeline struct {
 	*participant
 	trace  *bundle.Trace
+	seat   *bundle.Seat
 	frames *frameSet
 
 	seen    step         // the frame or screen that the participant has before it
 	unused  *bundle.Item // the item that gave it, until a step shows it
 	waiting []note       // for the next step
-	actions []int        // the index in Steps of each action
 }
 
-func (p *participant) readTrace(trace *bundle.Trace, frames *frameSet) {
-	t := timeline{participant: p, trace: trace, frames: frames}
+func (p *participant) readTrace(trace *bundle.Trace, seat *bundle.Seat, frames *frameSet) {
+	t := timeline{participant: p, trace: trace, seat: seat, frames: frames}
 	p.Steps, p.itemSteps = make([]step, 0, p.Actions+1), make([]int, len(trace.Items))
 	for i := range trace.Items {
 		p.itemSteps[i] = t.read(&trace.Items[i])
@@ -52,18 +53,24 @@ func (t *timeline) read(item *bundle.Item) int {
 	case item.Kind == bundle.KindReasoning || item.Kind == bundle.KindPlan:
 		t.waiting = append(t.waiting, note{Kind: noteThought, Text: item.Text})
 	case len(t.Steps) == 0 || len(t.waiting) > 0:
-		t.waiting = append(t.waiting, noticeOf(item))
+		t.waiting = append(t.waiting, t.noticeOf(item))
 	default:
 		last := len(t.Steps) - 1
-		t.Steps[last].Notes = append(t.Steps[last].Notes, noticeOf(item))
+		t.Steps[last].Notes = append(t.Steps[last].Notes, t.noticeOf(item))
 		return last
 	}
 	return len(t.Steps)
 }
 
-func noticeOf(item *bundle.Item) note {
+// unnamedRule is the id that a YAML rule gets when it has none.
+var unnamedRule = regexp.MustCompile(`^rule-\d+$`)
+
+func (t *timeline) noticeOf(item *bundle.Item) note {
 	if item.Status == "matched" {
 		title := strings.TrimPrefix(strings.TrimPrefix(item.Title, "stopWhen matched: "), "task completed: ")
+		if unnamedRule.MatchString(title) {
+			title = cmp.Or(t.seat.StopWhen, "the rule for stopping")
+		}
 		return note{Kind: noteMet, Title: title}
 	}
 	return note{Kind: noteNotice, Title: item.Title, Text: item.Text}
@@ -93,7 +100,7 @@ func (t *timeline) see(item *bundle.Item) {
 
 func (t *timeline) act(item *bundle.Item) {
 	t.see(item) // a script of humanish's keeps each frame on its action
-	s := step{Title: item.Title, Failure: item.Failure}
+	s := step{Title: item.Title, Number: len(t.actionSteps) + 1, Failure: item.Failure, Ours: item.Blame == labs.BlameHarness}
 	t.mark(&s, item)
 	failed := item.Status == "blocked" || item.Status == "failed"
 	switch {
@@ -112,7 +119,7 @@ func (t *timeline) act(item *bundle.Item) {
 	} else if t.Mode == originHealed {
 		s.Origin = originReplayed
 	}
-	t.actions = append(t.actions, len(t.Steps))
+	t.actionSteps = append(t.actionSteps, len(t.Steps))
 	t.add(item, s)
 }
 
@@ -167,15 +174,24 @@ func (t *timeline) placeEvent(event *bundle.Item) int {
 	default:
 		t.Errors++
 	}
-	at := len(t.Steps) - 1
-	switch {
-	case event.Step <= 0:
-		at, n.Title = 0, n.Title+" on loading"
-	case event.Step <= len(t.actions):
-		at = t.actions[event.Step-1]
+	at := t.stepOfAction(event.Step) - 1
+	if event.Step <= 0 {
+		n.Title += " on loading"
 	}
 	t.Steps[at].Notes = append(t.Steps[at].Notes, n)
 	return at
+}
+
+// stepOfAction returns the step of the nth action. Both count from 1, and the
+// page's loading, which is action 0, is shown at the first step.
+func (p *participant) stepOfAction(n int) int {
+	switch {
+	case n <= 0:
+		return 1
+	case n > len(p.actionSteps):
+		return len(p.Steps)
+	}
+	return p.actionSteps[n-1] + 1
 }
 
 // markMet notes a task at the last step of the turn after which it first held.

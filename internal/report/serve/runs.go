@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
@@ -20,6 +22,10 @@ import (
 // gets the very reply of one that does not exist.
 type runs struct {
 	Options
+	// watcher is nil unless the server is a watch.
+	watcher *watcher
+	// lastUnfinished is when a page was last given a run that was going.
+	lastUnfinished atomic.Pointer[time.Time]
 
 	mu    sync.Mutex
 	known map[string]*entry // by directory
@@ -27,44 +33,46 @@ type runs struct {
 
 // entry is what is remembered of a run while its files stay as they are.
 type entry struct {
-	stamp   stamp
-	visible bool
-	row     row
+	stamp    stamp
+	visible  bool
+	running  bool
+	headline observer.Headline
 	// frames holds the digest with which each frame was verified, or "" while
 	// the run is going.
 	frames map[string]string
 }
 
-func newRuns(o Options) *runs { return &runs{Options: o, known: map[string]*entry{}} }
+func newRuns(o Options) *runs {
+	rs := &runs{Options: o, known: map[string]*entry{}}
+	if o.Watch {
+		rs.watcher = newWatcher(o)
+	}
+	return rs
+}
 
 // PagePath is where a server shows a run.
 func PagePath(runID string) string { return "/runs/" + runID + "/" + bundle.ObserverPage }
 
 func (rs *runs) routes() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("/{$}", rs.home)
+	if rs.Watch {
+		mux.HandleFunc("/{$}", rs.watchHome)
+		mux.HandleFunc(watchPath, rs.watchList)
+	} else {
+		mux.HandleFunc("/{$}", rs.library)
+	}
+	if !rs.Watch || !rs.watcher.single {
+		mux.HandleFunc(libraryPath+"{$}", rs.library)
+	}
 	mux.HandleFunc("/runs/{id}/"+bundle.ObserverPage, rs.page("text/html; charset=utf-8", observer.Page.HTML))
 	mux.HandleFunc("/runs/{id}/"+bundle.ObserverData, rs.page("application/json", func(p observer.Page) []byte { return p.Data }))
 	mux.HandleFunc("/runs/{id}/{name...}", rs.frame)
 	return mux
 }
 
-func (rs *runs) home(w http.ResponseWriter, r *http.Request) {
-	if !rs.Watch {
-		rs.library(w)
-		return
-	}
-	if dir, ok := rs.dir(rs.RunID); ok && rs.remembered(dir).visible {
-		http.Redirect(w, r, PagePath(rs.RunID), http.StatusFound)
-		return
-	}
-	w.Header().Set("Refresh", "1")
-	http.Error(w, "There is no evidence to show yet. This page tries again by itself.", http.StatusServiceUnavailable)
-}
-
 // dir returns the directory of a run that exists, and that is not ruled out by its id.
 func (rs *runs) dir(id string) (string, bool) {
-	if !bundle.ValidRunID(id) || rs.Watch && id != rs.RunID {
+	if !bundle.ValidRunID(id) || rs.Watch && !rs.watcher.allows(id) {
 		return "", false
 	}
 	dir, err := bundle.Resolve(rs.Project.Runs(), id)
@@ -76,6 +84,9 @@ func (rs *runs) page(contentType string, content func(observer.Page) []byte) htt
 	return func(w http.ResponseWriter, r *http.Request) {
 		if dir, ok := rs.dir(r.PathValue("id")); ok {
 			if e, page := rs.load(dir); e.visible {
+				if e.running {
+					rs.lastUnfinished.Store(new(time.Now()))
+				}
 				w.Header().Set("Content-Type", contentType)
 				_, _ = w.Write(content(page)) // the client has gone
 				return
@@ -106,7 +117,7 @@ func (rs *runs) remembered(dir string) *entry {
 	e := rs.known[dir]
 	rs.mu.Unlock()
 	// A run whose process has died changes its phase without changing a file.
-	if e == nil || e.row.running || e.stamp != stampOf(dir) {
+	if e == nil || e.running || e.stamp != stampOf(dir) {
 		e, _ = rs.load(dir)
 	}
 	return e
@@ -117,14 +128,19 @@ func (rs *runs) load(dir string) (*entry, observer.Page) {
 	var page observer.Page
 	if report := examine(dir); rs.mayShow(report) {
 		o := observer.Options{Grade: report.Grade(), Reasons: report.Reasons(), Served: true}
-		if !rs.Watch {
+		switch {
+		case !rs.Watch:
 			o.Library = "/"
+		case rs.watcher.single:
+			o.Watch = watchPath
+		default:
+			o.Library, o.Watch = libraryPath, watchPath
 		}
 		var err error
 		page, err = observer.Render(report.Bundle, o)
 		// A run that is still going has not been scanned, so its page is.
 		if e.visible = err == nil && (!rs.Expose || len(redact.Scan(page.Data)) == 0); e.visible {
-			e.row, e.frames = rowOf(dir, page.Headline, report.Bundle), map[string]string{}
+			e.headline, e.running, e.frames = page.Headline, report.Bundle.Phase == bundle.Running, map[string]string{}
 			for _, name := range page.Frames {
 				e.frames[name] = report.Files[name]
 			}
@@ -138,8 +154,7 @@ func (rs *runs) load(dir string) (*entry, observer.Page) {
 
 // examine verifies a run unless it is still going, when it could only fail.
 func examine(dir string) *verify.Report {
-	var status bundle.Status
-	if bundle.ReadJSON(dir, bundle.StatusFile, &status) == nil && status.State == bundle.Running {
+	if status := statusOf(dir); status != nil && status.State == bundle.Running {
 		if b, err := bundle.Open(dir); err == nil && b.Phase == bundle.Running {
 			return &verify.Report{Bundle: b, ShareSafety: verify.ShareSafety{Status: labs.Blocked}}
 		}

@@ -24,7 +24,8 @@ type Options struct {
 	Project project.Project
 	// Port is on 127.0.0.1. Zero takes a free one.
 	Port int
-	// RunID is the one run that a watch shows. It need not have begun.
+	// RunID is the one run that a watch shows. It need not have begun. Without
+	// it, a watch follows the runs that are going and those that begin later.
 	RunID string
 	Exposure
 	Use
@@ -37,6 +38,7 @@ type Server struct {
 	// Warnings say what has become reachable from elsewhere.
 	Warnings []string
 
+	runs   *runs
 	http   *http.Server
 	tunnel *tunnel
 	ended  chan error
@@ -52,7 +54,7 @@ func Start(ctx context.Context, o Options) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another --port", err)
 	}
-	s := &Server{URL: "http://" + listener.Addr().String(), PublicURL: o.PublicURL, ended: make(chan error, 1)}
+	s := &Server{URL: "http://" + listener.Addr().String(), PublicURL: o.PublicURL, runs: newRuns(o), ended: make(chan error, 1)}
 	if o.Tunnel != "" {
 		if s.tunnel, err = openTunnel(ctx, o.Exposure, listener.Addr().String()); err != nil {
 			return nil, errors.Join(err, listener.Close())
@@ -62,12 +64,21 @@ func Start(ctx context.Context, o Options) (*Server, error) {
 	s.PublicURL = strings.TrimSuffix(s.PublicURL, "/")
 	s.Warnings = o.warnings(o.Use, s.PublicURL)
 	s.http = &http.Server{
-		Handler:           guard(s.PublicURL, newRuns(o).routes()),
+		Handler:           guard(s.PublicURL, s.runs.routes()),
 		ReadHeaderTimeout: time.Minute,
 		ErrorLog:          log.New(io.Discard, "", 0),
 	}
 	go func() { s.ended <- s.http.Serve(listener) }()
 	return s, nil
+}
+
+// RunID returns the run that a watch shows now, or "" while it waits.
+func (s *Server) RunID() string {
+	if s.runs.watcher == nil {
+		return ""
+	}
+	_, current := s.runs.watcher.look()
+	return current
 }
 
 // Wait returns nil when ctx ends, or why the server or its tunnel ended first.

@@ -1,5 +1,6 @@
 // What surrounds every view: the top bar, the banners and the list of keys.
 
+import { firstComparison } from "./compare.js";
 import { h, icon, iconButton } from "./dom.js";
 import { sign } from "./parts.js";
 import { linkTo } from "./route.js";
@@ -16,7 +17,7 @@ export function topBar(run, view) {
       run.library && h("a", { href: run.library }, "Runs"),
       tab("", "Overview", "#/"),
       first && tab("play", "Player", linkTo("play", first)),
-      second && tab("compare", "Compare", linkTo("compare", first, second))),
+      second && tab("compare", "Compare", firstComparison(run))),
     iconButton("keys", "Keyboard shortcuts", showKeys),
     iconButton("theme", "Switch between light and dark", toggleTheme));
 }

@@ -19,8 +19,13 @@ interface Run {
   verdict: Label;
   grade: Label;
   cost: Label;
-  summary: string;
+  share: string;
+  of: string;
+  found?: string;
   banners?: Label[];
+  obstacles?: Obstacle[];
+  limits?: string;
+  coverage?: Coverage[];
   funnel?: Task[];
   participants: Participant[];
   world?: World;
@@ -31,6 +36,26 @@ interface Run {
   frames?: string[];
   follow?: boolean;
   library?: string;
+  watch?: string;
+}
+
+/** A run of a watch. serve/watch.go writes it. */
+interface Watched {
+  id: string;
+  title: string;
+  verdict: Label;
+  link: string;
+  version: string;
+  current?: boolean;
+}
+
+interface Coverage {
+  id: string;
+  summary: string;
+  pages: string[] | null;
+  controls: number;
+  tried: number;
+  untried?: string[];
 }
 
 interface Fact {
@@ -51,7 +76,12 @@ interface Participant {
   id: string;
   persona?: string;
   device?: string;
+  declared: string;
   outcome: Label;
+  reached?: boolean;
+  missed?: boolean;
+  opening: number;
+  effort?: Record<"clicks" | "keys" | "fields" | "scrolls", number>;
   mode?: string;
   message?: string;
   friction?: string[];
@@ -75,13 +105,16 @@ interface Step {
   frame?: number;
   screen?: number;
   point?: { x: number; y: number };
+  focus?: boolean;
+  number?: number;
   failure?: string;
+  ours?: boolean;
   origin?: "replayed" | "healed";
   notes?: Note[];
 }
 
 interface Note {
-  kind: "said" | "thought" | "error" | "met" | "notice" | "output";
+  kind: "said" | "thought" | "error" | "signal" | "met" | "notice" | "output";
   title?: string;
   text?: string;
 }
@@ -97,15 +130,22 @@ interface World {
 interface Analysis {
   summary: string;
   note: string;
-  findings?: Finding[];
+  dismissed?: Label[];
   limitations?: string[];
 }
 
-interface Finding {
+interface Obstacle {
+  basis: string;
+  kind: string;
   title: string;
-  summary: string;
-  impact: Label;
-  reach: string;
+  detail?: string;
+  met?: Moment[];
+  missed: number;
+  accepted?: boolean;
+  reproduce?: string[];
+  confirmation?: string;
+  exposure?: string;
+  corrections?: Label[];
   nextStep?: string;
   claims?: { text: string; basis: string; cites?: Moment[] }[];
 }

@@ -4,7 +4,9 @@
 import { banners, showKeys, topBar } from "./chrome.js";
 import { compare } from "./compare.js";
 import { fill, h } from "./dom.js";
+import { ask, outOfTouch, watchStrip } from "./follow.js";
 import { overview } from "./overview.js";
+import { notePlace, restorePlace } from "./place.js";
 import { player } from "./player.js";
 import { currentRoute, linkTo, replaceRoute } from "./route.js";
 import { applyTheme } from "./saved.js";
@@ -12,48 +14,51 @@ import { applyTheme } from "./saved.js";
 const FOLLOW_MS = 1000;
 
 const root = /** @type {HTMLElement} */ (document.getElementById("root"));
+const held = h("p", { class: "held", role: "status", hidden: true }, "There is news of this run. It is shown once you stop zooming or playing.");
 let source = document.getElementById("data")?.textContent ?? "";
 /** @type {Run} */
 let shown = JSON.parse(source);
+/** @type {Watched[]} */
+let watched = [];
+let cutOff = false;
 /** @type {View | undefined} */
 let currentView;
-let cutOff = false;
+let viewName = "";
+/** Where the reader left the overview. @type {import("./place.js").Place | undefined} */
+let left;
 
 function draw() {
-  const { view, places } = currentRoute(shown);
-  const name = view === "compare" && places.length === 2 ? "compare" : places.length ? "play" : "";
+  const run = cutOff ? outOfTouch(shown) : shown;
+  const { view, places, flags } = currentRoute(run);
+  viewName = view === "compare" && places.length === 2 ? "compare" : places.length ? "play" : "";
   currentView?.leave?.();
-  currentView = name === "compare" ? compare(shown, places) : name ? player(shown, places[0].participant, places[0].step) : overview(shown);
-  /** @type {Label[]} */
-  const lost = cutOff ? [{ tone: "warn", text: "The server does not answer.", note: "This is the run as it was last seen." }] : [];
-  fill(root, topBar(shown, name), h("main", {}, banners([...lost, ...(shown.banners ?? [])]), currentView.element));
+  if (viewName === "compare") currentView = compare(run, places, flags);
+  else currentView = viewName ? player(run, places[0].participant, places[0].step) : overview(run, flags);
+  fill(root, topBar(run, viewName), h("main", {}, watchStrip(run, watched, cutOff), banners(run.banners ?? []), currentView.element), held);
   document.title = `${currentView.title} · Observer`;
   currentView.mounted?.();
 }
 
-/** Draws again, and gives the focus back to the control that had it. @returns {boolean} whether it could */
-function redraw() {
-  const identity = (/** @type {Element | null} */ e) => `${e?.tagName} ${e?.getAttribute("aria-label") ?? e?.textContent}`;
-  const focused = identity(document.activeElement);
-  draw();
-  const twin = [...root.querySelectorAll("a, button, input, select, summary")].find((e) => identity(e) === focused);
-  if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
-  return Boolean(twin);
-}
-
+/** The overview comes back as it was left, and a pick from a menu leaves the focus in the menu. */
 function navigate() {
+  const place = notePlace(root), from = viewName;
   const inMenu = document.activeElement instanceof HTMLSelectElement;
-  if (!redraw() || !inMenu) root.querySelector("h1")?.focus({ preventScroll: true });
-  scrollTo(0, 0);
+  if (!from) left = place;
+  draw();
+  const back = !viewName ? left : inMenu && from === viewName ? { ...place, lists: new Map() } : undefined;
+  if (!back) scrollTo(0, 0);
+  if (!back || !restorePlace(root, back)) root.querySelector("h1")?.focus({ preventScroll: true });
 }
 
 /** @param {KeyboardEvent} event */
 function press(event) {
   const target = /** @type {Element} */ (event.target);
-  const ownsKey = target.closest("dialog, select") || (/^(Arrow|Home|End)/.test(event.key) && target.closest("[type=range], .zoomed"));
+  // A closed menu keeps up and down, and leaves left and right to the steps.
+  const menuKey = target.closest(":is(select:open)") || (target.closest("select") && !/^Arrow(Left|Right)$/.test(event.key));
+  const ownsKey = menuKey || target.closest("dialog") || (/^(Arrow|Home|End)/.test(event.key) && target.closest("[type=range], .zoomed"));
   if (ownsKey || event.ctrlKey || event.metaKey || event.altKey) return;
   /** @type {Record<string, () => void>} */
-  const keys = { "?": showKeys, Escape: () => (location.hash = "#/"), ...currentView?.keys };
+  const keys = { "?": showKeys, Escape: () => viewName && (location.hash = "#/"), ...currentView?.keys };
   const action = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
   if (!action) return;
   event.preventDefault();
@@ -63,31 +68,50 @@ function press(event) {
 /** Whether drawing again would undo something that the reader is in the middle of. */
 function engaged() {
   // :is() passes over a selector that the browser does not know.
-  return Boolean(root.querySelector(":is(.zoomed, details[open], select:open, :active, [aria-label=Pause])"));
+  return Boolean(root.querySelector(":is(.zoomed, select:open, :active, [aria-label=Pause])"));
 }
+
+/** @param {Watched[]} list */
+const versionIn = (list) => list.find((run) => run.id === shown.runId)?.version;
+/** @param {Watched[]} list */
+const looksOf = (list) => JSON.stringify(list.map((run) => [run.id, run.verdict.text, run.current]));
 
 async function follow() {
-  const latest = await fetch("observer-data.json").then((reply) => (reply.ok ? reply.text() : "")).catch(() => "");
-  if (!engaged() && (cutOff !== !latest || (latest && latest !== source))) {
-    cutOff = !latest;
-    if (latest) adopt(latest);
-    redraw();
+  const answer = shown.watch ? await ask(shown.watch) : "[]";
+  /** @type {Watched[]} */
+  const list = answer ? JSON.parse(answer) : watched;
+  const latest = shown.follow || versionIn(list) !== versionIn(watched) ? await ask("observer-data.json") : answer && source;
+  const news = cutOff !== !latest || (latest && latest !== source) || looksOf(list) !== looksOf(watched);
+  const wait = Boolean(news && engaged());
+  held.hidden = !wait || Boolean(root.querySelector(":active"));
+  if (!wait) {
+    const next = list.find((run) => run.current && run.id !== shown.runId);
+    // Only a page that the watch itself opened moves on, and not from under someone who reads its steps.
+    if (next && latest && location.search === "?follow" && (!viewName || (shown.follow && atNewest()))) return location.replace(`${next.link}?follow`);
+    [watched, cutOff] = [list, !latest];
+    if (news) update(latest || source);
   }
-  if (shown.follow) setTimeout(follow, FOLLOW_MS);
+  if (shown.follow || shown.watch) setTimeout(follow, FOLLOW_MS);
 }
 
-/** Takes newer data. A reader who was at the newest step stays at the newest. @param {string} latest */
-function adopt(latest) {
+function atNewest() {
   const { view, places: [place] } = currentRoute(shown);
+  return view === "play" && place?.step === (place?.participant.steps?.length ?? 1) && place.participant;
+}
+
+/** Shows newer data. A reader who was at the newest step stays at the newest. @param {string} latest */
+function update(latest) {
+  const place = notePlace(root), followed = atNewest();
   source = latest;
   shown = JSON.parse(latest);
-  if (view === "play" && place && place.step === (place.participant.steps?.length ?? 1)) {
-    replaceRoute(linkTo("play", { id: place.participant.id, step: Number.MAX_SAFE_INTEGER }));
-  }
+  if (followed) replaceRoute(linkTo("play", { id: followed.id, step: Number.MAX_SAFE_INTEGER }));
+  draw();
+  restorePlace(root, place);
 }
 
+history.scrollRestoration = "manual";
 applyTheme();
 draw();
 addEventListener("hashchange", navigate);
 addEventListener("keydown", press);
-if (shown.follow) setTimeout(follow, FOLLOW_MS);
+if (shown.follow || shown.watch) setTimeout(follow, shown.watch ? 0 : FOLLOW_MS);

@@ -1,29 +1,30 @@
-// The first screen: what came of the run, and of each participant.
+// The first screen: what came of the run, what got in people's way, and for whom.
 
 import { h } from "./dom.js";
-import { findingsPanel } from "./findings.js";
-import { badge, bullets, checklist, count, dotted, duration, factList, frameOf, panel, screenOf, sign, tag, thumbnail } from "./parts.js";
-import { linkTo } from "./route.js";
+import { analysisPanel, obstaclesPanel } from "./obstacles.js";
+import { bullets, checklist, dotted, duration, factList, momentLink, panel, participantOf, sign, tag } from "./parts.js";
+import { people } from "./people.js";
 import { savedMoments } from "./saved.js";
 import { worldPanel } from "./world.js";
 
-/** @param {Run} run @returns {View} */
-export function overview(run) {
-  const side = [funnelPanel(run), momentsPanel(run)].filter(Boolean);
+/** @param {Run} run @param {URLSearchParams} flags @returns {View} */
+export function overview(run, flags) {
+  const side = [coveragePanel(run), funnelPanel(run), momentsPanel(run)].filter(Boolean);
   const element = h("div", { class: "overview" },
     h("header", { class: "intro" },
       h("p", { class: "eyebrow" }, tag(run.mode), dotted(run.labId !== run.title && run.labId, when(run), run.durationMs && duration(run.durationMs))),
       h("h1", { tabindex: -1 }, run.title),
       run.mission && h("p", { class: "mission" }, run.mission)),
     h("section", { class: "headline", "aria-label": "Result" },
-      h("div", { class: "verdict" }, h("h2", {}, "Verdict"), h("p", { class: "figure" }, sign(run.verdict.tone), run.verdict.text), h("small", {}, run.verdict.note)),
-      outcomes(run),
-      figure("Evidence", run.grade),
-      figure("Estimated cost", run.cost)),
-    h("div", { class: side.length ? "columns" : undefined },
-      h("section", { class: "cards", "aria-label": "Participants" }, run.participants.map((p) => card(run, p))),
-      side.length > 0 && h("div", { class: "side" }, side)),
-    run.analysis && findingsPanel(run.analysis),
+      h("div", { class: "verdict" },
+        h("h2", {}, "Verdict"),
+        h("p", { class: "figure" }, sign(run.verdict.tone), run.verdict.text),
+        h("small", {}, run.verdict.note, " ", run.found && h("b", { class: "signalled" }, `${run.found} measured.`))),
+      outcomes(run)),
+    h("section", { class: "headline minor", "aria-label": "Evidence and cost" }, figure("Evidence", run.grade), figure("Estimated cost", run.cost)),
+    h("div", { class: side.length ? "columns" : "columns whole" }, obstaclesPanel(run), side.length > 0 && h("div", { class: "side" }, side)),
+    people(run, flags.has("failed")),
+    run.analysis && analysisPanel(run.analysis),
     run.world && worldPanel(run, run.world),
     aboutPanel(run));
   return { title: run.title, element };
@@ -40,39 +41,30 @@ function figure(name, label) {
   return h("div", {}, h("h2", {}, name), h("p", { class: `figure ${label.tone}` }, label.text), h("small", {}, label.note));
 }
 
-/** Every session is in the bar, also one that never started. @param {Run} run */
+const TONE_ORDER = ["good", "warn", "bad", "quiet"];
+
+/** Every session is in the bar, also one that never started. Each outcome has a shade of its own. @param {Run} run */
 function outcomes(run) {
-  const groups = [...Map.groupBy(run.participants, (p) => p.outcome.text).values()];
-  const [, before, share, after] = /^(.*?)(\d+\/\d+) (.*)$/s.exec(run.summary) ?? ["", run.summary];
+  const groups = [...Map.groupBy(run.participants, (p) => p.outcome.text).values()]
+    .map((group) => ({ ...group[0].outcome, size: group.length }))
+    .sort((a, b) => TONE_ORDER.indexOf(a.tone) - TONE_ORDER.indexOf(b.tone) || b.size - a.size);
+  const shades = groups.map((group, i) => `${group.tone} shade-${i - groups.findIndex((other) => other.tone === group.tone)}`);
   return h("div", { class: "outcomes" },
     h("h2", {}, "Outcomes"),
-    h("p", { class: "summary" }, before, h("span", { class: "figure" }, share), " ", after),
-    h("div", { class: "bar", "aria-hidden": "true" }, groups.map((group) =>
-      h("i", { class: group[0].outcome.tone, style: `flex:${group.length}` }))),
-    h("ul", { class: "legend" }, groups.map((group) =>
-      h("li", { class: group[0].outcome.tone }, `${group.length}/${run.participants.length} ${group[0].outcome.text.toLowerCase()}`))));
+    h("p", { class: "summary" }, h("span", { class: "figure" }, run.share), " ", run.of),
+    h("div", { class: "bar", "aria-hidden": "true" }, groups.map((group, i) => h("i", { class: shades[i], style: `flex:${group.size}` }))),
+    h("ul", { class: "legend" }, groups.map((group, i) => h("li", { class: shades[i] }, `${group.size} ${group.text.toLowerCase()}`))));
 }
 
-/** @param {Run} run @param {Participant} p */
-function card(run, p) {
-  const last = p.steps?.at(-1);
-  const frame = frameOf(run, last);
-  const screen = screenOf(p, last) || p.screens?.findLast(Boolean); // a full-screen program leaves a blank one
-  // A session that ended badly opens at the step that failed last.
-  const opening = (p.outcome.tone === "bad" && (p.steps?.findLastIndex((step) => step.failure) ?? -1) + 1) || 1;
-  return h("article", { class: "card" },
-    frame && h("div", { class: p.height && p.width && p.height > p.width ? "shot tall" : "shot" }, thumbnail(frame)),
-    screen && h("div", { class: "shot" }, h("pre", { class: "screen", "aria-hidden": "true" }, screen.trimEnd().split("\n").slice(-14).join("\n"))),
-    !frame && !screen && (run.frames || run.participants.some((other) => other.screens)) && h("div", { class: "shot blank" }, "No frame"),
-    h("div", { class: "card-text" },
-      h("div", { class: "row" }, h("h3", {}, h("a", { href: linkTo("play", { id: p.id, step: opening }) }, p.id)), badge(p.outcome)),
-      h("p", { class: "muted" }, dotted(p.persona, p.device), " ", tag(p.mode)),
-      (p.outcome.tone !== "good" || !p.message) && p.outcome.note !== p.message && h("p", { class: "ending" }, p.outcome.note),
-      p.message && h("blockquote", {}, p.message),
-      p.steps && h("p", { class: "numbers" },
-        dotted(count(p.actions, "action"), p.durationMs && duration(p.durationMs), p.cost),
-        p.errors > 0 && h("span", { class: "bad" }, count(p.errors, "page error")),
-        p.friction && h("span", { class: "warn" }, count(p.friction.length, "friction report")))));
+/** @param {Run} run */
+function coveragePanel(run) {
+  return run.coverage && panel("What was covered", ...run.coverage.map((c) =>
+    h("div", { class: "covered" },
+      run.participants.length > 1 && h("h3", {}, c.id),
+      h("p", {}, c.summary),
+      h("div", { class: "bar", "aria-hidden": "true" }, h("i", { style: `width:${(100 * c.tried) / Math.max(1, c.controls)}%` })),
+      c.pages && h("details", { "data-key": `${c.id} pages` }, h("summary", {}, `Pages (${c.pages.length})`), bullets(c.pages)),
+      c.untried && h("details", { "data-key": `${c.id} untried` }, h("summary", {}, `Not tried (${c.untried.length})`), bullets(c.untried)))));
 }
 
 /** @param {Run} run */
@@ -88,8 +80,8 @@ function funnelPanel(run) {
 /** @param {Run} run */
 function momentsPanel(run) {
   const items = savedMoments(run).flatMap((moment) => {
-    const step = run.participants.find((p) => p.id === moment.id)?.steps?.[moment.step - 1];
-    return step ? [h("li", {}, h("a", { href: linkTo("play", moment) }, `${moment.id}, step ${moment.step}`), h("small", {}, step.title))] : [];
+    const step = participantOf(run, moment.id)?.steps?.[moment.step - 1];
+    return step ? [h("li", {}, momentLink(run, moment), h("small", {}, step.title))] : [];
   });
   return items.length > 0 && panel("Saved moments", h("ul", { class: "moments" }, items));
 }
@@ -100,5 +92,5 @@ function aboutPanel(run) {
     h("div", { class: "halves" },
       factList(run.facts),
       run.gaps && h("div", {}, h("h3", {}, "Gaps and warnings"), bullets(run.gaps))),
-    run.events && h("details", {}, h("summary", {}, `Event log (${run.events.length})`), checklist(run.events)));
+    run.events && h("details", { "data-key": "events" }, h("summary", {}, `Event log (${run.events.length})`), checklist(run.events)));
 }

@@ -1,8 +1,8 @@
 // One participant's steps, one at a time: the stage, its caption and its controls.
 
 import { announce, fill, h, icon, iconButton } from "./dom.js";
-import { dotted, duration, notes, tag } from "./parts.js";
-import { clampStep, linkTo } from "./route.js";
+import { count, dotted, duration, notes, stepName, tag } from "./parts.js";
+import { clampStep } from "./route.js";
 import { isSaved, toggleSaved } from "./saved.js";
 import { createStage } from "./stage.js";
 
@@ -54,18 +54,24 @@ export function createPane(run, participant, request, saved) {
   function toggleMoment() {
     toggleSaved(run, moment());
     save.ariaPressed = String(isSaved(run, moment()));
-    announce(save.ariaPressed === "true" ? `Saved step ${current}` : `Removed step ${current}`);
+    announce(save.ariaPressed === "true" ? `Saved ${stepName(participant, current)}` : `Removed ${stepName(participant, current)}`);
     saved?.();
   }
 
   async function copyLink() {
-    const link = new URL(linkTo("play", moment()), location.href).href;
+    const link = location.href.replace("?follow#", "#");
     try {
       await navigator.clipboard.writeText(link);
       announce("Link copied");
     } catch {
       announce("The browser would not copy. The address bar has the link.");
     }
+  }
+
+  /** A script that failed has more steps than were taken. @param {Step} step */
+  function position(step) {
+    if (step.number) return `Step ${step.number} of ${participant.actions}${participant.opening < steps.length ? " taken" : ""}`;
+    return current < steps.length ? "Between steps" : `After ${count(participant.actions, "step")}`;
   }
 
   return {
@@ -80,10 +86,10 @@ export function createPane(run, participant, request, saved) {
       const step = steps[current - 1];
       if (visual) stage.show(step);
       slider.valueAsNumber = current;
-      slider.ariaValueText = `${current} of ${steps.length}: ${step.title}`;
+      slider.ariaValueText = `${position(step)}: ${step.title}`;
       save.ariaPressed = String(isSaved(run, moment()));
       fill(caption,
-        h("p", { class: "eyebrow" }, dotted(`Step ${current} of ${steps.length}`, step.turn && `turn ${step.turn}`, step.ms && `at ${duration(step.ms)}`), tag(step.origin)),
+        h("p", { class: "eyebrow" }, dotted(position(step), step.turn && `turn ${step.turn}`, step.ms && `at ${duration(step.ms)}`), tag(step.origin)),
         h("h2", {}, step.title),
         notes(step));
     },
@@ -92,8 +98,8 @@ export function createPane(run, participant, request, saved) {
     keys: {
       ArrowLeft: () => request(current - 1),
       ArrowRight: () => request(current + 1),
-      Home: () => request(1),
-      End: () => request(steps.length),
+      Home: () => request(-Infinity),
+      End: () => request(Infinity),
       p: togglePlay,
       s: toggleMoment,
       c: copyLink,

@@ -1,6 +1,7 @@
 // Small pieces that several views share.
 
 import { h, icon } from "./dom.js";
+import { linkTo } from "./route.js";
 
 /** @param {number} n @param {string} noun */
 export function count(n, noun) {
@@ -77,19 +78,35 @@ export function thumbnail(src) {
   return h("img", { loading: "lazy", decoding: "async", alt: "", src });
 }
 
-/** @param {Step} step */
-export function hasTrouble(step) {
-  return Boolean(step.failure || step.notes?.some((note) => note.kind === "error"));
+/** @param {Run} run @param {string} id */
+export function participantOf(run, id) {
+  return run.participants.find((p) => p.id === id);
 }
 
-const NOTE_NAMES = { said: "Said", thought: "Thought", error: "Page error", met: "Met", notice: "Note", output: "Output" };
+/** Only actions have numbers, which are those of a failure message. @param {Participant | undefined} p @param {number} step */
+export function stepName(p, step) {
+  const number = p?.steps?.[step - 1]?.number;
+  return number ? `step ${number}` : step < (p?.steps?.length ?? 0) ? "a pause" : "the end";
+}
+
+/** @param {Run} run @param {Moment} moment @param {string} [kind] */
+export function momentLink(run, moment, kind) {
+  return h("a", { class: kind, href: linkTo("play", moment) }, `${moment.id}, ${stepName(participantOf(run, moment.id), moment.step)}`);
+}
+
+/** @param {Step} step */
+export function hasTrouble(step) {
+  return Boolean((step.failure && !step.ours) || step.notes?.some((note) => note.kind === "error" || note.kind === "signal"));
+}
+
+const NOTE_NAMES = { said: "Said", thought: "Thought", error: "Page error", signal: "Signal", met: "Met", notice: "Note", output: "Output" };
 
 /** What was said, and what happened, at a step. @param {Step} step */
 export function notes(step) {
   /** @param {string} kind @param {string} name @param {string | undefined} text */
   const line = (kind, name, text) => h("p", { class: `note ${kind}` }, h("b", {}, name), " ", h("span", {}, text));
   return [
-    step.failure && line("error", "Failed", step.failure),
+    step.failure && (step.ours ? line("notice", "The harness could not do this", step.failure) : line("error", "Failed", step.failure)),
     ...(step.notes ?? []).map((note) =>
       line(note.kind, NOTE_NAMES[note.kind], [note.title, note.text].filter(Boolean).join(note.kind === "output" ? "\n" : ": "))),
   ];

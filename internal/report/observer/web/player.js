@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { createPane } from "./pane.js";
-import { badge, bullets, checklist, dotted, factList, panel, tag } from "./parts.js";
+import { badge, bullets, checklist, dotted, factList, panel, participantOf, tag } from "./parts.js";
 import { linkTo, replaceRoute } from "./route.js";
 import { createFilmstrip, createStepList } from "./steps.js";
 
@@ -14,7 +14,7 @@ export function player(run, participant, step) {
       h("div", { class: "row" }, h("h1", { tabindex: -1 }, participant.id), badge(participant.outcome), tag(participant.mode)),
       h("p", { class: "muted" }, dotted(participant.persona, participant.device))),
     run.participants.length > 1 &&
-      participantMenu(run, participant, "Participant", (id) => (location.hash = linkTo("play", { id, step: 1 }))));
+      participantMenu(run, participant, "Participant", (id) => (location.hash = linkTo("play", { id, step: participantOf(run, id)?.opening ?? 1 }))));
   if (!participant.steps) {
     return { title, element: h("div", { class: "player" }, heading, noSteps(), account(participant)) };
   }
@@ -51,7 +51,7 @@ export function noSteps() {
  */
 export function participantMenu(run, chosen, label, choose) {
   const menu = h("select", { "aria-label": label, change: () => choose(menu.value) },
-    run.participants.map((p) => h("option", { value: p.id, selected: p === chosen }, p.id)));
+    run.participants.map((p) => h("option", { value: p.id, selected: p === chosen }, p.missed ? `${p.id} (${p.outcome.text.toLowerCase()})` : p.id)));
   return menu;
 }
 

@@ -1,7 +1,7 @@
 // The address after "#" says what is shown, so that every step has a link:
-//   #/                      the overview
+//   #/                      the overview; with ?failed, only those who did not reach the goal
 //   #/play/ID/STEP          one participant
-//   #/compare/ID/STEP/ID/STEP
+//   #/compare/ID/STEP/ID/STEP   with ?apart, the two do not step together
 
 /** @param {"play" | "compare"} view @param {Moment[]} moments */
 export function linkTo(view, ...moments) {
@@ -12,16 +12,17 @@ export function linkTo(view, ...moments) {
  * Reads the address. A step past the end becomes the last, and a participant
  * that the run does not have is left out.
  * @param {Run} run
- * @returns {{view: string, places: {participant: Participant, step: number}[]}}
+ * @returns {{view: string, places: {participant: Participant, step: number}[], flags: URLSearchParams}}
  */
 export function currentRoute(run) {
-  const [, view = "", ...rest] = location.hash.split("/");
+  const [path, query] = location.hash.split("?");
+  const [, view = "", ...rest] = path.split("/");
   const places = [];
   for (let i = 0; i < rest.length; i += 2) {
     const participant = run.participants.find((p) => encodeURIComponent(p.id) === rest[i]);
     if (participant) places.push({ participant, step: clampStep(participant, parseInt(rest[i + 1], 10) || 1) });
   }
-  return { view, places };
+  return { view, places, flags: new URLSearchParams(query) };
 }
 
 /** @param {Participant} participant @param {number} step */

@@ -26,7 +26,7 @@ export function createStage(run, participant) {
     if (!point) return;
     marker.style.left = `${(100 * point.x) / width}%`;
     marker.style.top = `${(100 * point.y) / height}%`;
-    marker.setAttribute("aria-label", `Action at ${point.x}, ${point.y}`);
+    marker.setAttribute("aria-label", `${marker.classList.contains("focus") ? "Focus" : "Action"} at ${point.x}, ${point.y}`);
     centre(element, marker);
   }
 
@@ -39,6 +39,7 @@ export function createStage(run, participant) {
       const screen = screenOf(participant, step);
       point = step.point;
       marker.hidden = true;
+      marker.classList.toggle("focus", Boolean(step.focus));
       if (frame) {
         image.alt = `The screen at: ${step.title}`;
         if (image.getAttribute("src") !== frame) image.src = frame;

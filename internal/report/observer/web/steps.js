@@ -8,6 +8,9 @@ import { savedMoments } from "./saved.js";
 /** How many steps are in the document at once, however long the session. */
 const PAGE = 200;
 
+/** @param {Participant} participant @param {Step} step @param {number} index */
+const shortName = (participant, step, index) => step.number ?? (index === participant.steps?.length ? "last" : "wait");
+
 /**
  * A scrolling list of links to steps, of which only the current one is a tab stop.
  * @param {Run} run
@@ -69,9 +72,9 @@ export function createFilmstrip(run, participant, request) {
   return createPicker(run, participant, request, {
     name: "Filmstrip",
     kind: "film",
-    draw(step, number) {
+    draw(step, index) {
       const frame = frameOf(run, step);
-      return [frame && thumbnail(frame), h("span", {}, h("span", { class: "unseen" }, "Frame of step "), number)];
+      return [frame && thumbnail(frame), h("span", {}, h("span", { class: "unseen" }, step.number ? "Frame of step " : "Frame: "), shortName(participant, step, index))];
     },
   });
 }
@@ -81,8 +84,8 @@ export function createStepList(run, participant, request) {
   return createPicker(run, participant, request, {
     name: "Steps",
     kind: "steps",
-    draw: (step, number) => [
-      h("span", { class: "number" }, number),
+    draw: (step, index) => [
+      h("span", { class: "number" }, shortName(participant, step, index)),
       h("div", {}, h("p", { class: "title" }, step.title, " ", tag(step.origin)), notes(step)),
     ],
   });

@@ -1,7 +1,7 @@
 // The timeline of a shared world: turns and checkpoints, or overlapping windows.
 
 import { h } from "./dom.js";
-import { badge, bullets, duration, panel } from "./parts.js";
+import { badge, bullets, duration, panel, participantOf } from "./parts.js";
 import { linkTo } from "./route.js";
 
 /** @param {Run} run @param {World} world */
@@ -10,12 +10,12 @@ export function worldPanel(run, world) {
     h("p", { class: "muted" }, world.title),
     world.turns && h("ol", { class: "turns" }, world.turns.map((entry) => turnEntry(run, entry))),
     world.windows && windowChart(run, world.windows, world.states ?? []),
-    world.limits && h("details", {}, h("summary", {}, "What this timeline cannot tell"), bullets(world.limits)));
+    world.limits && h("details", { "data-key": "world" }, h("summary", {}, "What this timeline cannot tell"), bullets(world.limits)));
 }
 
 /** @param {Run} run @param {string} role */
 function outcomeOf(run, role) {
-  return run.participants.find((p) => p.id === role)?.outcome;
+  return participantOf(run, role)?.outcome;
 }
 
 /** @param {string} role */

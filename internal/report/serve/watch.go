@@ -1,0 +1,152 @@
+package serve
+
+import (
+	"encoding/hex"
+	"encoding/json"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/report/observer"
+)
+
+// watchPath lists the runs that a watch has followed.
+const watchPath = "/watch.json"
+
+// watcher follows the runs that are going when it starts, and all that begin later.
+type watcher struct {
+	runsDir string
+	// single keeps it to the first run.
+	single bool
+
+	mu sync.Mutex
+	// earlier has the runs that were there at the start, and whether each had ended.
+	earlier  map[string]bool
+	followed []string
+	current  string
+}
+
+func newWatcher(o Options) *watcher {
+	w := &watcher{runsDir: o.Project.Runs(), single: o.Expose || o.RunID != "", earlier: map[string]bool{}}
+	if o.RunID != "" {
+		w.followed, w.current = []string{o.RunID}, o.RunID
+		return w
+	}
+	dirs, _ := bundle.List(w.runsDir) // it is tried again at every look
+	for _, dir := range dirs {
+		status := statusOf(dir)
+		w.earlier[filepath.Base(dir)] = status != nil && status.State != bundle.Running
+	}
+	w.look()
+	return w
+}
+
+// statusOf returns nil if a run has no status, or none yet.
+func statusOf(dir string) *bundle.Status {
+	status := new(bundle.Status)
+	if bundle.ReadJSON(dir, bundle.StatusFile, status) != nil {
+		return nil
+	}
+	return status
+}
+
+// look returns the runs followed so far, and the one to show, if there is one.
+// That changes only once it has ended.
+func (w *watcher) look() (followed []string, current string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.single && w.current != "" {
+		return []string{w.current}, w.current
+	}
+	found := w.discover()
+	w.followed = append(w.followed, found...)
+	alive := func(id string) bool {
+		status := statusOf(filepath.Join(w.runsDir, id))
+		return status != nil && status.Alive()
+	}
+	if w.current == "" || !alive(w.current) {
+		if i := slices.IndexFunc(w.followed, alive); i >= 0 {
+			w.current = w.followed[i]
+		} else if len(found) > 0 {
+			w.current = found[len(found)-1]
+		}
+	}
+	if w.single && w.current != "" {
+		w.followed = []string{w.current}
+	}
+	return slices.Clone(w.followed), w.current
+}
+
+// discover returns the runs to follow from now on, in the order in which they
+// began. An earlier one that looked dead may only have been paused.
+func (w *watcher) discover() (ids []string) {
+	began := map[string]time.Time{}
+	dirs, _ := bundle.List(w.runsDir)
+	for _, dir := range dirs {
+		id := filepath.Base(dir)
+		ended, earlier := w.earlier[id]
+		if ended || slices.Contains(w.followed, id) {
+			continue
+		}
+		if status := statusOf(dir); status != nil && (!earlier || status.Alive() || status.State == bundle.Finished) {
+			ids, began[id] = append(ids, id), status.StartedAt
+		}
+	}
+	slices.SortStableFunc(ids, func(a, b string) int { return began[a].Compare(began[b]) })
+	return ids
+}
+
+// allows reports whether a run may be asked for by its id.
+func (w *watcher) allows(id string) bool {
+	if !w.single {
+		return true
+	}
+	_, current := w.look()
+	return id == current
+}
+
+// watchHome leads to the current run, or waits for one.
+func (rs *runs) watchHome(w http.ResponseWriter, r *http.Request) {
+	_, current := rs.watcher.look()
+	if dir, ok := rs.dir(current); ok && rs.remembered(dir).visible {
+		http.Redirect(w, r, PagePath(current)+"?follow", http.StatusFound)
+		return
+	}
+	w.Header().Set("Refresh", "1")
+	rs.render(w, http.StatusServiceUnavailable, "waiting", map[string]bool{"Begun": current != "", "Library": !rs.watcher.single})
+}
+
+// watched is a run as web/follow.js reads it. Version changes with its files.
+type watched struct {
+	observer.Headline
+	ID      string `json:"id"`
+	Link    string `json:"link"`
+	Version string `json:"version"`
+	Current bool   `json:"current,omitempty"`
+}
+
+func (rs *runs) watchList(w http.ResponseWriter, _ *http.Request) {
+	list := []watched{}
+	followed, current := rs.watcher.look()
+	for _, id := range followed {
+		if dir, ok := rs.dir(id); ok {
+			if e := rs.remembered(dir); e.visible {
+				list = append(list, watched{e.headline, id, PagePath(id), hex.EncodeToString(e.stamp[:8]), id == current})
+			}
+		}
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(list) // the client has gone
+}
+
+// Linger gives a page that last saw a run going the time to ask once more, so
+// that it ends on how the run did.
+func (s *Server) Linger() {
+	const twoPolls = 2500 * time.Millisecond
+	if at := s.runs.lastUnfinished.Load(); at != nil {
+		time.Sleep(time.Until(at.Add(twoPolls)))
+	}
+}
