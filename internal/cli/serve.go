@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -152,7 +153,7 @@ func (a *app) serve(ctx context.Context, f serveFlags, runID string, start func(
 	var outcome error
 	if start != nil {
 		outcome = start()
-		defer server.Linger()
+		defer server.Linger(4 * time.Second)
 		if _, err := bundle.Resolve(f.Project.Runs(), runID); err != nil || ctx.Err() != nil {
 			return outcome
 		}

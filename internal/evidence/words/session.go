@@ -29,7 +29,7 @@ func Outcome(r labs.ParticipantResult) Label {
 		return Label{"Gave up", Bad, detail}
 	case r.Reason == labs.StepFailed:
 		return Label{"Step failed", Bad, detail}
-	case r.Reason == labs.BudgetReached:
+	case r.Status == labs.StatusIncomplete || r.Status == labs.StatusTimedOut:
 		return Label{"Ran out", Warn, detail}
 	case r.Status == labs.StatusFailed:
 		return Label{Capital(cmp.Or(Of(r.Reason), "failed")), Bad, detail}

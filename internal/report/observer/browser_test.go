@@ -41,6 +41,9 @@ const markerAt = `(() => {
 
 func TestInABrowser(t *testing.T) {
 	browser := tabtest.Start(t)
+	t.Run("overview", func(t *testing.T) { testOverview(t, browser) })
+	t.Run("compare", func(t *testing.T) { testCompare(t, browser) })
+	t.Run("every number is the review's", func(t *testing.T) { testNumbers(t, browser) })
 
 	t.Run("markup stays text", func(t *testing.T) {
 		p := visit(t, browser, study(t, false))

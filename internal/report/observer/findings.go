@@ -31,6 +31,9 @@ func analysisOf(b *bundle.Bundle, participants []participant) (data *analysisDat
 	if record.Status == analysis.Partial {
 		data.Note += " It is partial."
 	}
+	if note := record.Coverage.Note(); note != "" {
+		data.Unread = words.Capital(note) + "."
+	}
 	cited, standing := citations(b, record, participants), record.Findings()
 	for _, f := range record.Result.Findings {
 		corrections := correctionsOf(record, f)

@@ -19,6 +19,7 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/analysis"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/testkit/bundletest"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -137,21 +138,24 @@ func analysed(t testing.TB) *bundle.Bundle {
 		Affected: []string{order.StreamID}, Exposed: input.Coverage.Included,
 		Observations: []analysis.Observation{{Claim: "It placed the order.", Basis: "action", EvidenceIDs: []string{order.ID}}},
 	}}}
+	analyse(t, b, "first", input, result, 0)
+	return b
+}
+
+// analyse stores an analysis that cost $0.008 for each request.
+func analyse(t testing.TB, b *bundle.Bundle, id string, input analysis.Input, result *analysis.Result, requests int) {
+	t.Helper()
 	for _, id := range input.Coverage.Included {
 		result.Participants = append(result.Participants, analysis.ParticipantReview{StreamID: id, Outcome: "unknown"})
 	}
 	source, err := bundle.ReadFile(b.Dir, bundle.RunFile)
 	assert.NilError(t, err)
 	record := analysis.Record{
-		Schema: analysis.Schema, RunID: b.RunID, Status: analysis.Complete, SourceRunSHA256: bundle.Digest(source),
-		Config: analysis.Config{Model: "gpt-6-astra"}, Input: input, Result: result,
+		Schema: analysis.Schema, ID: id, RunID: b.RunID, Status: analysis.Complete, SourceRunSHA256: bundle.Digest(source),
+		Config: analysis.Config{Model: "gpt-6-astra"}, Input: input, Result: result, Usage: analysis.Usage{Account: bundletest.Paid(requests)},
 	}
-	assert.NilError(t, analysis.Write(b.Dir, analysis.RecordFile("first"), bundle.Indented(record), os.O_EXCL))
-	return b
+	assert.NilError(t, analysis.Write(b.Dir, analysis.RecordFile(id), bundle.Indented(record), os.O_EXCL))
 }
 
 // The labs that drive the page import the engine, and so are in a package of their own.
-var (
-	Study = study
-	Begin = begin
-)
+var Study = study

@@ -131,6 +131,7 @@ type participant struct {
 	Mode       string   `json:"mode,omitempty"`
 	Message    string   `json:"message,omitempty"`
 	Friction   []string `json:"friction,omitempty"`
+	Opinions   []string `json:"opinions,omitempty"`
 	Criteria   []label  `json:"criteria,omitempty"`
 	Facts      []fact   `json:"facts,omitempty"`
 	Assignment string   `json:"assignment,omitempty"`
@@ -224,8 +225,10 @@ type state struct {
 
 // analysisData is an analysis without its findings, which are among the obstacles.
 type analysisData struct {
-	Summary     string   `json:"summary"`
-	Note        string   `json:"note"`
+	Summary string `json:"summary"`
+	Note    string `json:"note"`
+	// Unread is set if the model was not shown every session.
+	Unread      string   `json:"unread,omitempty"`
 	Dismissed   []label  `json:"dismissed,omitempty"`
 	Limitations []string `json:"limitations,omitempty"`
 }

@@ -28,7 +28,10 @@ type obstacles struct {
 
 // add notes that a session met o at a step, unless it had already.
 func (all *obstacles) add(o obstacle, p *participant, step int) {
-	key := strings.ToLower(strings.Join([]string{o.Basis, o.Kind, strings.TrimRight(o.Title, ".! "), o.Detail}, "\n"))
+	key := strings.Join([]string{o.Basis, o.Kind, o.Title, o.Detail}, "\n")
+	if o.Basis != measured { // what was measured is told apart as the review does
+		key = strings.ToLower(strings.TrimRight(key, ".!”\n "))
+	}
 	i, known := all.index[key]
 	if !known {
 		i, all.list = len(all.list), append(all.list, o)

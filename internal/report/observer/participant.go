@@ -26,6 +26,9 @@ func participantOf(b *bundle.Bundle, stream *bundle.Stream, r labs.ParticipantRe
 		Criteria: criteriaOf(seat, r), Facts: sessionFacts(stream, seat, r), Actions: len(r.Steps), Assignment: seat.Instruction,
 	}
 	p.Missed = !p.Reached && p.Outcome.Tone != quiet
+	for _, o := range r.Opinions {
+		p.Opinions = append(p.Opinions, words.Capital(words.Opinion(o)))
+	}
 	if r.Cost.Estimate.Known() {
 		p.Cost = costText(r.Cost)
 	}

@@ -195,7 +195,9 @@ func runFacts(b *bundle.Bundle, r *labs.Result) []fact {
 	var f facts
 	f.add("Run", b.RunID)
 	f.add("Lab", r.LabID, cmp.Or(b.Lab, &bundle.Lab{}).Path)
-	f.add("Completions", words.Capital(r.Summary))
+	if b.Phase != bundle.Running {
+		f.add("Completions", words.Capital(r.Summary))
+	}
 	if s := b.Subject; s != nil {
 		f.add("Subject", cmp.Or(s.Description, s.Source), s.Repo)
 		f.add("Commit", s.Commit)

@@ -7,9 +7,9 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
@@ -24,8 +24,8 @@ type runs struct {
 	Options
 	// watcher is nil unless the server is a watch.
 	watcher *watcher
-	// lastUnfinished is when a page was last given a run that was going.
-	lastUnfinished atomic.Pointer[time.Time]
+	// lastReply is nil until a run that is going has been served.
+	lastReply atomic.Pointer[reply]
 
 	mu    sync.Mutex
 	known map[string]*entry // by directory
@@ -84,11 +84,12 @@ func (rs *runs) page(contentType string, content func(observer.Page) []byte) htt
 	return func(w http.ResponseWriter, r *http.Request) {
 		if dir, ok := rs.dir(r.PathValue("id")); ok {
 			if e, page := rs.load(dir); e.visible {
-				if e.running {
-					rs.lastUnfinished.Store(new(time.Now()))
-				}
 				w.Header().Set("Content-Type", contentType)
-				_, _ = w.Write(content(page)) // the client has gone
+				body := content(page)
+				w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+				_, _ = w.Write(body)                      // the client has gone
+				_ = http.NewResponseController(w).Flush() // before Linger lets the server close
+				rs.noteReply(e.running)
 				return
 			}
 		}

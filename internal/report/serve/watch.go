@@ -142,11 +142,31 @@ func (rs *runs) watchList(w http.ResponseWriter, _ *http.Request) {
 	_ = json.NewEncoder(w).Encode(list) // the client has gone
 }
 
-// Linger gives a page that last saw a run going the time to ask once more, so
-// that it ends on how the run did.
-func (s *Server) Linger() {
-	const twoPolls = 2500 * time.Millisecond
-	if at := s.runs.lastUnfinished.Load(); at != nil {
-		time.Sleep(time.Until(at.Add(twoPolls)))
+// reply says whether the latest page was of a run that was going, and when one last was.
+type reply struct {
+	running     bool
+	lastRunning time.Time
+}
+
+func (rs *runs) noteReply(running bool) {
+	if last := rs.lastReply.Load(); running {
+		rs.lastReply.Store(&reply{true, time.Now()})
+	} else if last != nil {
+		rs.lastReply.Store(&reply{false, last.lastRunning})
+	}
+}
+
+// Linger waits for the pages that saw a run going to ask once more, so that
+// they end on how it did. It gives up on one that has been silent for limit.
+func (s *Server) Linger(limit time.Duration) {
+	const everyPageHasAsked = 1500 * time.Millisecond // web/main.js asks each second
+	for tick := time.Tick(50 * time.Millisecond); ; <-tick {
+		last := s.runs.lastReply.Load()
+		if last == nil {
+			return
+		}
+		if silent := time.Since(last.lastRunning); silent > limit || !last.running && silent > everyPageHasAsked {
+			return
+		}
 	}
 }

@@ -85,6 +85,7 @@ interface Participant {
   mode?: string;
   message?: string;
   friction?: string[];
+  opinions?: string[];
   criteria?: Label[];
   facts?: Fact[];
   assignment?: string;
@@ -130,6 +131,7 @@ interface World {
 interface Analysis {
   summary: string;
   note: string;
+  unread?: string;
   dismissed?: Label[];
   limitations?: string[];
 }

@@ -16,7 +16,7 @@ export function obstaclesPanel(run) {
     h("div", { class: "row" }, h("h2", {}, title), items.length > 1 && h("small", {}, `${items.length + rest.length} things, the most often met first`)),
     items.length ? h("ol", { class: "obstacles" }, items) : h("p", {}, "No obstacle was recorded."),
     rest.length > 0 && h("details", { "data-key": "more" }, h("summary", {}, `${rest.length} more`), h("ol", { class: "obstacles" }, rest)),
-    run.limits && h("small", {}, run.limits));
+    (run.limits || run.analysis?.unread) && h("small", {}, run.limits, " ", run.analysis?.unread));
 }
 
 /** @param {Run} run @param {Obstacle} o @param {number} rank */

@@ -62,7 +62,8 @@ function account(p) {
       h("p", { class: "prose" }, p.outcome.note),
       p.criteria && h("h3", {}, "Hidden criteria"), checklist(p.criteria),
       p.message && h("h3", {}, "Last word"), p.message && h("blockquote", {}, p.message),
-      p.friction && h("h3", {}, "Friction reported"), bullets(p.friction)),
+      p.friction && h("h3", {}, "Friction reported"), bullets(p.friction),
+      p.opinions && h("h3", {}, "How easy it seemed"), bullets(p.opinions)),
     panel("Session",
       factList(p.facts),
       p.assignment && h("h3", {}, "Assignment"), p.assignment && h("p", { class: "prose" }, p.assignment)));

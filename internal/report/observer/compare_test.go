@@ -1,0 +1,56 @@
+package observer
+
+import (
+	"testing"
+
+	"gotest.tools/v3/assert"
+
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/testkit/tabtest"
+	"github.com/humanishtest/humanish/labs"
+)
+
+func testCompare(t *testing.T, browser tabtest.Browser) {
+	w := begin(t, bundle.Plan{Seats: seats("detour", "direct", "stuck")})
+	for i, names := range [][]string{{"Help", "Add", "Cart", "Pay"}, {"Add", "Cart", "Pay", "Yes", "Close"}, {"Add", "Cart", "Back"}} {
+		for _, name := range names {
+			w.Session(i).Action(click(name, ""))
+		}
+		w.Session(i).End(bundle.Ending{Reason: []labs.CompletionReason{labs.GoalSatisfied, labs.GoalSatisfied, labs.GaveUp}[i]})
+	}
+	p := visit(t, browser, seal(t, w))
+	at := func(state string) {
+		t.Helper()
+		p.Await(`location.hash === "#/compare/` + state + `"`)
+	}
+	const nextOnTheRight = `$("[aria-label=Right] [aria-label='Next step']").click()`
+
+	p.Click("Compare")
+	at("direct/3/stuck/3")
+	p.Shows("They part here, at step 3.")
+
+	p.Press("End")
+	at("direct/6/stuck/4")
+	p.Press("ArrowLeft")
+	at("direct/5/stuck/4")
+	p.Text(nextOnTheRight)
+	at("direct/6/stuck/4") // the shorter side does not rewind the other
+	p.Click("They part at step 3")
+	at("direct/3/stuck/3")
+
+	p.Text(`$("[type=checkbox]").click()`)
+	p.Text(nextOnTheRight)
+	at("direct/3/stuck/4?apart")
+	p.Reload()
+	assert.Equal(t, p.Text(`$("[type=checkbox]").checked + " " + `+texts(".caption h2")), `false click button "Pay"|End: gave up`)
+
+	p.Text(`(window.menu = $("[aria-label='Right participant']"), menu.focus(), menu.value = "detour", menu.dispatchEvent(new Event("change")))`)
+	p.Await(`$("[aria-label='Right participant']") !== menu && document.activeElement.ariaLabel === "Right participant"`)
+	at("direct/3/detour/4?apart")
+	p.Press("ArrowRight")
+	at("direct/3/detour/5?apart")
+
+	p.Text(`Object.defineProperty(navigator, "clipboard", {value: {writeText: async (text) => (window.copied = text)}})`)
+	p.Click("Copy a link")
+	p.Await(`window.copied?.endsWith("#/compare/direct/3/detour/5?apart")`)
+}
