@@ -35,9 +35,10 @@ TYPESCRIPT := 5.9.3
 TSC := .tools/typescript-$(TYPESCRIPT)/node_modules/.bin/tsc
 
 .PHONY: typecheck
-typecheck: $(TSC) ## Check the JavaScript of the Observer and the browser surface against its JSDoc types (needs npm)
+typecheck: $(TSC) ## Check the JavaScript against its JSDoc types (needs npm)
 	$(TSC) -p internal/report/observer/web
 	$(TSC) -p internal/surface/browser/agent
+	$(TSC) --allowJs --checkJs --strict --noEmit --target es2022 internal/world/inbox/watch.js
 
 $(TSC):
 	npm install --silent --no-audit --no-fund --ignore-scripts --prefix .tools/typescript-$(TYPESCRIPT) typescript@$(TYPESCRIPT)

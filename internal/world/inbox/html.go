@@ -176,7 +176,7 @@ func safeHTML(source string, rewrite func(string) string) string {
 			writeStartTag(&out, tag, n, rewrite)
 		}
 		if n.DataAtom == atom.A && isWebLink(attribute(n, "href")) && labelOf(n) == "" {
-			out.WriteString(`<span style="font:16px/1.5 system-ui">` + html.EscapeString(cmp.Or(attribute(n, "title"), "Linked picture")) + "</span>")
+			out.WriteString(`<span style="font:16px/1.5 system-ui;color:#0645ad;background:#fff">` + html.EscapeString(cmp.Or(attribute(n, "title"), "Linked picture")) + "</span>")
 		}
 		for child := range n.ChildNodes() {
 			walk(child)

@@ -20,14 +20,13 @@ import (
 var pageSource string
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("pages").Funcs(template.FuncMap{"watch": func() template.JS { return watchScript }}).Parse(pageSource))
+	return template.Must(template.New("pages").Funcs(template.FuncMap{"watch": func() template.JS { return template.JS(watchScript) }}).Parse(pageSource))
 })
 
 // watchScript reloads a page when its inbox has grown.
-const watchScript = `setInterval(async () => {
-	const answer = await fetch(location.href, { method: "HEAD" }).catch(() => null);
-	if (answer?.ok && answer.headers.get("Inbox-Messages") !== document.body.dataset.messages) location.reload();
-}, 1000);`
+//
+//go:embed watch.js
+var watchScript string
 
 // show writes a page that loads nothing and runs only watchScript, whatever a message holds.
 func show(w http.ResponseWriter, status int, name string, data any) {
