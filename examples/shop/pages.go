@@ -43,6 +43,7 @@ type page struct {
 	Order      Order
 	Problem    string
 	MouseOnly  bool
+	Rushed     bool
 }
 
 // Total is the price of the cart, in cents.
@@ -60,7 +61,8 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"price": func(cents int) string { return fmt.Sprintf("$%d.%02d", cents/100, cents%100) },
 }).ParseFS(files, "pages.html"))
 
-func render(w http.ResponseWriter, status int, name string, p page) {
+func (s *Shop) render(w http.ResponseWriter, status int, name string, p page) {
+	p.MouseOnly, p.Rushed = s.mouseOnly, s.rushed
 	var html bytes.Buffer
 	if err := templates.ExecuteTemplate(&html, name, p); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)

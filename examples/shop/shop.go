@@ -6,6 +6,7 @@ package shop
 import (
 	"crypto/rand"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -17,6 +18,7 @@ import (
 type Shop struct {
 	mux       *http.ServeMux
 	mouseOnly bool
+	rushed    bool
 
 	mu     sync.Mutex
 	carts  map[string][]product // by visitor
@@ -43,6 +45,11 @@ type Option func(*Shop)
 // MouseOnly plants a common accessibility fault: "Place order" looks and clicks
 // like a button, but the keyboard cannot reach it.
 func MouseOnly() Option { return func(s *Shop) { s.mouseOnly = true } }
+
+// Rushed plants four defects that a test of the checkout walks past: a button
+// that does nothing, a link to a missing page, an address that is cut short,
+// and "NaN" on the confirmation.
+func Rushed() Option { return func(s *Shop) { s.rushed = true } }
 
 // New returns a shop with no orders. GET /api/orders lists them as JSON, for a
 // lab that runs it in another process.
@@ -81,11 +88,11 @@ func (s *Shop) Sold(items ...string) bool {
 }
 
 func (s *Shop) showProducts(w http.ResponseWriter, r *http.Request) {
-	render(w, http.StatusOK, "products", page{Title: "Mugs and more", Cart: s.cart(r), Products: catalog})
+	s.render(w, http.StatusOK, "products", page{Title: "Mugs and more", Cart: s.cart(r), Products: catalog})
 }
 
 func (s *Shop) showCart(w http.ResponseWriter, r *http.Request) {
-	render(w, http.StatusOK, "cart", page{Title: "Your cart", Cart: s.cart(r)})
+	s.render(w, http.StatusOK, "cart", page{Title: "Your cart", Cart: s.cart(r)})
 }
 
 func (s *Shop) addToCart(w http.ResponseWriter, r *http.Request) {
@@ -129,8 +136,8 @@ func (s *Shop) checkoutForm(w http.ResponseWriter, r *http.Request, draft Order,
 	if problem != "" {
 		status = http.StatusUnprocessableEntity
 	}
-	render(w, status, "checkout", page{
-		Title: "Checkout", Cart: cart, Order: draft, Problem: problem, Deliveries: deliveries, MouseOnly: s.mouseOnly,
+	s.render(w, status, "checkout", page{
+		Title: "Checkout", Cart: cart, Order: draft, Problem: problem, Deliveries: deliveries,
 	})
 }
 
@@ -151,6 +158,9 @@ func (s *Shop) placeOrder(w http.ResponseWriter, r *http.Request) {
 		s.checkoutForm(w, r, order, "Please choose a delivery.")
 	default:
 		order.Cents = deliveries[i].Cents
+		if s.rushed {
+			order.Address = fmt.Sprintf("%.30s", order.Address)
+		}
 		http.Redirect(w, r, s.store(order), http.StatusSeeOther)
 	}
 }
@@ -176,7 +186,7 @@ func (s *Shop) store(order Order) string {
 func (s *Shop) showOrder(w http.ResponseWriter, r *http.Request) {
 	for _, order := range s.Orders() {
 		if strconv.Itoa(order.Number) == r.PathValue("number") && order.visitor == visitor(r) {
-			render(w, http.StatusOK, "order", page{Title: "Order confirmed", Cart: s.cart(r), Order: order})
+			s.render(w, http.StatusOK, "order", page{Title: "Order confirmed", Cart: s.cart(r), Order: order})
 			return
 		}
 	}

@@ -46,7 +46,7 @@ func TestTheStarterSuitePassesItsWorkflowsGate(t *testing.T) {
 	}
 	assert.NilError(t, yaml.Unmarshal(content, &workflow))
 	steps := workflow.Jobs["labs"].Steps
-	humanish(t, dir, strings.Fields(strings.TrimPrefix(steps[len(steps)-1].Run, "go tool humanish"))...).exits(0, "sign-up", "1 of 1 run passed")
+	humanish(t, dir, strings.Fields(strings.TrimPrefix(steps[len(steps)-1].Run, "go tool humanish"))...).exits(0, "explore", "sign-up", "2 of 2 runs passed")
 }
 
 func TestDoctorNeedsABrowserButNoKey(t *testing.T) {

@@ -16,11 +16,15 @@ import (
 func main() {
 	host := flag.String("host", "127.0.0.1", "the address to listen on")
 	mouseOnly := flag.Bool("mouse-only", false, `make "Place order" unreachable by keyboard`)
+	rushed := flag.Bool("rushed", false, "plant four defects for an explorer to find")
 	flag.Parse()
 
 	var options []shop.Option
 	if *mouseOnly {
 		options = append(options, shop.MouseOnly())
+	}
+	if *rushed {
+		options = append(options, shop.Rushed())
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(*host, cmp.Or(os.Getenv("PORT"), "3000")))
 	if err != nil {
