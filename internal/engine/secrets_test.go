@@ -59,7 +59,7 @@ func assertNoLeak(t *testing.T, lab labs.Lab, server *mock.Server, turns int, se
 	}))
 	for i, secret := range secrets {
 		prompts := outputs["the prompts"]
-		assert.Check(t, strings.Contains(prompts, fmt.Sprintf("shown%d ", i)), "the participant never saw secret %d", i)
+		assert.Check(t, strings.Contains(prompts, fmt.Sprintf("shown%d;", i)), "the participant never saw secret %d", i)
 		for where, output := range outputs {
 			assert.Check(t, secret.Leak(output) == "", "%s holds %q of %q", where, secret.Leak(output), secret.Value)
 		}
@@ -78,7 +78,7 @@ func TestNoSecretLeavesAPage(t *testing.T) {
 	page := "<!doctype html><meta charset=utf-8><title>" + html.EscapeString(secrets[0].Disguise(random)) + "</title><button onclick=go()>Go</button>"
 	script := ""
 	for i, secret := range secrets {
-		page += fmt.Sprintf("<p>shown%d here</p>", i) + fmt.Sprintf(places[i%len(places)], html.EscapeString(secret.Disguise(random)))
+		page += fmt.Sprintf("<p>shown%d; here</p>", i) + fmt.Sprintf(places[i%len(places)], html.EscapeString(secret.Disguise(random)))
 		quoted, _ := json.Marshal(secret.Disguise(random))
 		script += fmt.Sprintf([]string{"console.error(%s);", "setTimeout(() => { throw new Error(%s) });", "console.error({key: %s});", "console.error([%s]);"}[i%4], quoted)
 		if i < 6 { // a browser asks before it saves more
@@ -120,7 +120,7 @@ func TestNoSecretLeavesATerminal(t *testing.T) {
 		text := ""
 		for i := screen * each; i < (screen+1)*each; i++ {
 			margin := strings.Repeat(".", random.IntN(30)) // so that it wraps at any place
-			text += fmt.Sprintf("\nshown%d %s "+styles[random.IntN(len(styles))], i, margin, secrets[i].Disguise(random))
+			text += fmt.Sprintf("\nshown%d; %s "+styles[random.IntN(len(styles))], i, margin, secrets[i].Disguise(random))
 		}
 		args = append(args, filepath.Join(t.TempDir(), "screen"))
 		assert.NilError(t, os.WriteFile(args[len(args)-1], []byte(text+" > "), 0o600))
