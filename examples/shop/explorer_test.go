@@ -31,5 +31,6 @@ var _ = humanishtest.DescribeLab(labs.Lab{
 		Expect(run).To(HaveSignal(labs.SignalLostInput, "Address"))
 		Expect(run).To(HaveSignal(labs.SignalBrokenText, "NaN"))
 		Expect(run.Signals).To(HaveLen(4))
+		Expect(run.Summary).To(Equal("1/1 finished exploring"))
 	})
 })

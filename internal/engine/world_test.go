@@ -20,6 +20,7 @@ import (
 	"gotest.tools/v3/assert/cmp"
 
 	"github.com/humanishtest/humanish/internal/engine"
+	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/testkit/labtest"
 	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
@@ -196,8 +197,10 @@ func TestRefusalsComeBeforeAnythingStarts(t *testing.T) {
 		change(&lab)
 		result, err := engine.Run(t.Context(), lab, engine.Options{Dir: dir})
 		assert.Check(t, cmp.ErrorContains(err, want))
-		entries, _ := os.ReadDir(dir)
-		assert.Check(t, result.RunID == "" && len(entries) == 0, want)
+		store := filepath.Join(dir, ".humanish", "runs")
+		runs, _ := bundle.List(store)
+		refusals, _ := bundle.Refusals(store)
+		assert.Check(t, result.RunID == "" && len(runs) == 0 && len(refusals) == 1, want)
 	}
 }
 

@@ -123,7 +123,11 @@ func Label(r *bundle.Run, sessions []Session) string {
 	bases := map[words.Basis]int{}
 	for _, s := range sessions {
 		if s.Status == labs.StatusPassed {
-			bases[words.BasisOf(labs.ParticipantResult{Mode: r.RunMode(), Status: s.Status, Source: s.Source, StopWhen: s.Facts.StopWhen, Tasks: s.Facts.Tasks})]++
+			p := labs.ParticipantResult{Mode: r.RunMode(), Status: s.Status, Source: s.Source, StopWhen: s.Facts.StopWhen, Tasks: s.Facts.Tasks}
+			if trace := s.Stream.Actor; trace != nil {
+				addSignals(&p, trace.Signals)
+			}
+			bases[words.BasisOf(p)]++
 		}
 	}
 	return words.Completions(bases, len(sessions))

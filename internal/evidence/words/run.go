@@ -73,6 +73,7 @@ const (
 	Matched        = Basis(labs.ConditionMatched)
 	TasksMet Basis = "tasks_met"
 	Replayed Basis = "replayed"
+	Explored Basis = "explored"
 )
 
 // BasisOf returns the basis of a session that completed.
@@ -83,6 +84,8 @@ func BasisOf(p labs.ParticipantResult) Basis {
 		return TasksMet
 	case p.Mode == labs.ModeReplay:
 		return Replayed
+	case p.Coverage != nil:
+		return Explored
 	}
 	return Basis(p.Source)
 }
@@ -106,6 +109,8 @@ func Completions(bases map[Basis]int, sessions int) string {
 		text = "met every hidden task"
 	case bases[Replayed]:
 		text = "took every recorded step"
+	case bases[Explored]:
+		text = "finished exploring"
 	case bases[Basis(labs.SourceUnavailable)]:
 		text += " (source unavailable)"
 	default:

@@ -58,6 +58,8 @@ func completionOf(r labs.ParticipantResult) Label {
 		return Label{"Tasks met", Good, "The hidden criterion of every task held."}
 	case BasisOf(r) == Replayed:
 		return Label{"Replayed", Good, "Every recorded step still works."}
+	case BasisOf(r) == Explored:
+		return Label{"Explored", Good, "An explorer has no goal. What it found is in its signals."}
 	case r.Source == labs.ParticipantReported:
 		return Label{"Reported done", Good, "The session ended on the participant's own word."}
 	case r.Source == labs.SourceUnavailable:
@@ -90,6 +92,8 @@ func Ending(p labs.ParticipantResult) string {
 		text = "completed, with every hidden task met,"
 	case p.Completed() && BasisOf(p) == Replayed:
 		text = "completed every recorded step"
+	case p.Completed() && BasisOf(p) == Explored:
+		return "finished exploring after " + Count(p.Turns, "turn")
 	case p.Completed() && p.Source == labs.ParticipantReported:
 		text = "completed, on its own word,"
 	case p.Completed():

@@ -137,10 +137,12 @@ func anchors(page string) (names []string) {
 	return names
 }
 
-func TestTheREADMEShowsTheShopsSpecAndListsEveryPage(t *testing.T) {
+func TestTheREADMEShowsTheShopsSpecsAndListsEveryPage(t *testing.T) {
 	texts := pages(t)
 	readme := texts["README.md"]
-	assert.Check(t, cmp.Contains(read(t, "examples/shop/checkout_test.go"), goBlock.FindStringSubmatch(readme)[1]))
+	blocks := goBlock.FindAllStringSubmatch(readme, -1)
+	assert.Check(t, cmp.Contains(read(t, "examples/shop/explorer_test.go"), blocks[0][1]))
+	assert.Check(t, cmp.Contains(read(t, "examples/shop/checkout_test.go"), blocks[1][1]))
 	for name := range texts {
 		assert.Check(t, name == "README.md" || strings.Contains(readme, "]("+name+")"), "the README does not list %s", name)
 	}
