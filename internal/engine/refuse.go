@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
@@ -31,7 +32,8 @@ func (r *run) refuse(why error) error {
 	}
 	origin := r.opts.Origin
 	origin.Spec = r.redactor.Text(origin.Spec)
-	refusal := bundle.Refusal{Lab: r.lab.ID, Mode: r.mode, Origin: origin, Reason: r.redactor.Clip(why.Error(), longest)}
+	reason := strings.ReplaceAll(why.Error(), " --dir "+p.Root, "") // a masked path could not be pasted
+	refusal := bundle.Refusal{Lab: r.lab.ID, Mode: r.mode, Origin: origin, Reason: r.redactor.Clip(reason, longest)}
 	if err := bundle.WriteRefusal(p, refusal); err != nil {
 		why = errors.Join(why, fmt.Errorf("the gate will not know of this: %w", err))
 	}

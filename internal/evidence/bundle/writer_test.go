@@ -321,6 +321,6 @@ func TestASecretCannotChangeAnOutcome(t *testing.T) {
 	w.Session(1).DwellComplete(true)
 	w.Session(1).End(bundle.Ending{Reason: labs.GoalSatisfied})
 	result := review.Result(sound(t, bt.Seal(t, w)), labs.LocalOnly)
-	assert.Equal(t, result.Summary, "2/2 met a recorded completion condition")
+	assert.Equal(t, result.Summary, "2/2 met a recorded completion condition, 1 of them missed a hidden criterion")
 	assert.Assert(t, result.Participants[0].ID == "buyer" && result.Participants[0].ReachedGoal())
 }

@@ -143,6 +143,9 @@ func Summary(r *bundle.Run, sessions []Session) string {
 		skipped := s.Status == labs.StatusBlocked && s.Stream.Actor == nil
 		t := cmp.Or(s.Stream.Actor, &bundle.Trace{})
 		counts[words.Counted(labs.ParticipantResult{Status: s.Status, Reason: s.Facts.Reason, Cause: t.StopCause, Detail: t.Reason, Skipped: skipped})]++
+		if s.Status == labs.StatusPassed && !s.ReachedGoal {
+			counts[words.MissedCriterion]++
+		}
 	}
 	parts := append([]string{Label(r, sessions)}, words.Counts(counts)...)
 	if r.Replay {

@@ -109,8 +109,11 @@ func codes(list ...string) string {
 	return " (" + strings.Join(list, ", ") + ")"
 }
 
-// ReportedFriction is counted beside the endings; see Counts.
-const ReportedFriction = "reported friction"
+// These are counted beside the endings, among those who completed; see Counts.
+const (
+	MissedCriterion  = "of them missed a hidden criterion"
+	ReportedFriction = "reported friction"
+)
 
 // Counted returns the words under which a summary counts a session, or "" for one that completed.
 func Counted(p labs.ParticipantResult) string {
@@ -139,7 +142,7 @@ func Counted(p labs.ParticipantResult) string {
 
 // Counts puts the numbers of sessions, by what Counted calls them, in a fixed order.
 func Counts(counts map[string]int) (parts []string) {
-	for _, name := range []string{"gave up", "ran out", "blocked", "showed nothing", "stopped", "never started", "failed a step", "lost to an error", "unfinished", ReportedFriction} {
+	for _, name := range []string{MissedCriterion, "gave up", "ran out", "blocked", "showed nothing", "stopped", "never started", "failed a step", "lost to an error", "unfinished", ReportedFriction} {
 		if counts[name] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[name], name))
 		}
