@@ -3,13 +3,13 @@ package labs
 import (
 	"errors"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/base/loopback"
 	"github.com/humanishtest/humanish/internal/base/suggest"
 	"github.com/humanishtest/humanish/internal/base/vars"
 )
@@ -180,10 +180,7 @@ func isPath(path string) bool {
 	return err == nil && strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") && !strings.Contains(path, `\`)
 }
 
-func isLoopback(u *url.URL) bool {
-	ip, err := netip.ParseAddr(u.Hostname())
-	return strings.EqualFold(u.Hostname(), "localhost") || err == nil && ip.IsLoopback()
-}
+func isLoopback(u *url.URL) bool { return loopback.Host(u.Hostname()) }
 
 func isPublic(address string) bool {
 	u, err := url.Parse(address)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/humanishtest/humanish/internal/base/loopback"
 	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/engine"
@@ -152,7 +153,9 @@ func listening(ctx context.Context, lab labs.Lab) error {
 	}
 	slices.Sort(addresses)
 	for _, address := range slices.Compact(addresses) {
-		conn, err := (&net.Dialer{Timeout: 10 * time.Second}).DialContext(ctx, "tcp", address)
+		dialing, cancel := context.WithTimeout(ctx, 10*time.Second)
+		conn, err := loopback.Dial(dialing, "tcp", address)
+		cancel()
 		if err != nil {
 			return fmt.Errorf("nothing answers at %s; start the app first: %w", address, err)
 		}

@@ -5,6 +5,7 @@ import (
 	"net"
 	"slices"
 
+	"github.com/humanishtest/humanish/internal/base/loopback"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/surface/browser"
 	"github.com/humanishtest/humanish/internal/surface/confine"
@@ -57,7 +58,7 @@ func (s *session) dialer(outside []string) (world.Dialer, error) {
 	}
 	return func(ctx context.Context, network, address string) (net.Conn, error) {
 		if slices.Contains(here.Endpoints(), address) && !slices.Contains(inside.Endpoints(), address) {
-			return new(net.Dialer).DialContext(ctx, network, address)
+			return loopback.Dial(ctx, network, address)
 		}
 		return s.world.Dial(ctx, network, address)
 	}, nil

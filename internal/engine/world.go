@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/base/loopback"
 	"github.com/humanishtest/humanish/internal/base/progress"
 	"github.com/humanishtest/humanish/internal/base/vars"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
@@ -83,7 +84,7 @@ func clientOf(w *subject.World) *http.Client {
 		if w.Dial != nil {
 			return w.Dial(ctx, network, address)
 		}
-		return new(net.Dialer).DialContext(ctx, network, address)
+		return loopback.Dial(ctx, network, address)
 	}
 	dialTLS := func(ctx context.Context, network, address string) (net.Conn, error) {
 		conn, err := dial(ctx, network, address)

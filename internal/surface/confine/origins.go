@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/humanishtest/humanish/internal/base/loopback"
 )
 
 // Origins is a set of declared origins. An origin's WebSockets belong to it.
@@ -50,8 +52,7 @@ func (o Origins) LoopbackTLS() bool {
 // Loopback reports whether a host is on loopback, where no authority can have
 // signed its certificate.
 func Loopback(host string) bool {
-	ip, _ := netip.ParseAddr(host)
-	return ip.IsLoopback() || isLocalhost(host)
+	return loopback.Host(host)
 }
 
 // Origin returns the origin that must be declared for u to be reached.
@@ -89,5 +90,3 @@ func join(host, port string) string {
 	}
 	return net.JoinHostPort(strings.ToLower(host), port)
 }
-
-func isLocalhost(host string) bool { return strings.HasSuffix("."+strings.ToLower(host), ".localhost") }

@@ -18,6 +18,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/humanishtest/humanish/internal/base/loopback"
 	"github.com/humanishtest/humanish/internal/world"
 )
 
@@ -49,7 +50,7 @@ func Start(opts Options) (*Proxy, error) {
 		return nil, fmt.Errorf("start the confining proxy: %w", err)
 	}
 	if opts.Dial == nil {
-		opts.Dial = dialHere
+		opts.Dial = loopback.Dial
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	p := &Proxy{opts: opts, listener: listener, cancel: cancel}
@@ -74,14 +75,6 @@ func (p *Proxy) Close() {
 	p.cancel()
 	p.listener.Close()
 	p.serving.Wait()
-}
-
-// dialHere gives every name under localhost to loopback, as browsers do.
-func dialHere(ctx context.Context, network, address string) (net.Conn, error) {
-	if host, port, _ := net.SplitHostPort(address); isLocalhost(host) {
-		address = net.JoinHostPort("localhost", port)
-	}
-	return new(net.Dialer).DialContext(ctx, network, address)
 }
 
 // The numbers of RFC 1928.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/base/loopback"
 	"github.com/humanishtest/humanish/internal/world"
 )
 
@@ -23,6 +24,9 @@ func AwaitReady(ctx context.Context, url string, dial world.Dialer, exited <-cha
 	timeout = cmp.Or(timeout, 3*time.Minute)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%s was not ready within %s", url, timeout))
 	defer cancel()
+	if dial == nil {
+		dial = loopback.Dial
+	}
 	// The url is on loopback, where no authority can have signed a certificate.
 	transport := &http.Transport{DialContext: dial, DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
 

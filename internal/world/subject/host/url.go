@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/base/loopback"
 	"github.com/humanishtest/humanish/internal/world/subject"
 )
 
@@ -24,14 +25,16 @@ func (u URL) Open(ctx context.Context, w *subject.World) error {
 	setURL(w, string(u))
 	w.Entry = string(u)
 	w.Exec = shell("", w.Env, subject.WithLog)
-	if host := parsed.Hostname(); host != "localhost" && !net.ParseIP(host).IsLoopback() {
+	if !loopback.Host(parsed.Hostname()) {
 		return nil
 	}
 	address := parsed.Host
 	if parsed.Port() == "" {
 		address = net.JoinHostPort(parsed.Hostname(), parsed.Scheme)
 	}
-	conn, err := (&net.Dialer{Timeout: 10 * time.Second}).DialContext(ctx, "tcp", address)
+	dialing, cancel := context.WithTimeout(ctx, 10*time.Second)
+	conn, err := loopback.Dial(dialing, "tcp", address)
+	cancel()
 	if err != nil {
 		return fmt.Errorf("nothing listens at %s; start the app first, or let labs.Command start it: %w", u, err)
 	}
