@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"math"
 
 	"github.com/chromedp/cdproto/input"
 
@@ -30,13 +31,22 @@ func (s *Session) drag(ctx context.Context, a labs.Action) error {
 	if err != nil {
 		return err
 	}
-	d := &dragging{Session: s, at: from.spot, held: held}
+	g, err := askOf[grip](ctx, from.element, "grip")
+	if err != nil {
+		return err
+	}
+	// A phone starts the browser's own drag and drop on a long press, which its
+	// emulation does not; the mouse gives the page the same events.
+	d := &dragging{Session: s, at: from.spot, held: held, touch: s.opts.Viewport.Touch && !g.Native}
 	if err := d.begin(ctx); err != nil {
 		return err
 	}
-	if a.To.IsZero() {
+	if g.needsHold(a, d.touch) {
+		_, err = ask[any](ctx, from.frame, "after", holdFor)
+	}
+	if err == nil && a.To.IsZero() {
 		err = d.follow(ctx, a)
-	} else {
+	} else if err == nil {
 		err = d.goTo(ctx, a)
 	}
 	if err != nil {
@@ -45,12 +55,37 @@ func (s *Session) drag(ctx context.Context, a labs.Action) error {
 	return d.drop(ctx)
 }
 
+// holdFor is the milliseconds for which a thing is held before it is moved.
+const holdFor = 650
+
+// grip is what a page shows of how a thing is dragged.
+type grip struct {
+	Native bool // by the browser's own drag and drop
+	Hinted bool // its cursor or its role says that it can be picked up
+	Slider bool // or a canvas: it follows the pointer at once
+}
+
+// needsHold tells picking a thing up, which a page may allow only after a rest,
+// from a swipe or a stroke, which must not have one.
+func (g grip) needsHold(a labs.Action, touch bool) bool {
+	if g.Native || g.Slider {
+		return false
+	}
+	if !a.To.IsZero() {
+		return true
+	}
+	first, last := a.Path[0], a.Path[len(a.Path)-1]
+	upright := math.Abs(float64(last.Y-first.Y)) > math.Abs(float64(last.X-first.X))
+	return g.Hinted && !touch || touch && upright
+}
+
 // dragging is a drag under way. Once a page starts the browser's own drag and
 // drop, the system would take the pointer, so the browser hands that to us.
 type dragging struct {
 	*Session
 	at      spot
 	held    modifiers
+	touch   bool
 	entered bool
 }
 
@@ -60,7 +95,7 @@ func (d *dragging) data() *input.DragData {
 
 func (d *dragging) begin(ctx context.Context) error {
 	d.update(func() { d.dragged = nil })
-	if d.opts.Viewport.Touch {
+	if d.touch {
 		return d.finger(ctx, input.DispatchTouchEventTypeTouchStart, d.onScreen(d.at))
 	}
 	chrome.Send(d.fronted.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
@@ -119,7 +154,7 @@ func (d *dragging) glide(ctx context.Context, to point, steps int) error {
 
 func (d *dragging) move(ctx context.Context) error {
 	switch {
-	case d.opts.Viewport.Touch:
+	case d.touch:
 		return d.finger(ctx, input.DispatchTouchEventTypeTouchMove, d.onScreen(d.at))
 	case d.data() == nil:
 		return d.button(ctx, input.DispatchMouseEventTypeMouseMoved, 1)
@@ -149,7 +184,7 @@ func (d *dragging) abandon(ctx context.Context) error {
 
 func (d *dragging) release(ctx context.Context, finger input.DispatchTouchEventType, native input.DispatchDragEventType) error {
 	switch {
-	case d.opts.Viewport.Touch:
+	case d.touch:
 		return d.finger(ctx, finger)
 	case d.data() != nil:
 		return d.native(ctx, native)

@@ -3,8 +3,6 @@ package browser
 import (
 	"context"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/input"
 
@@ -48,38 +46,16 @@ func (s *Session) strike(ctx context.Context, c chord) error {
 // hit presses keys that the harness itself names.
 func (s *Session) hit(ctx context.Context, names ...string) error {
 	s.presses.Add(1)
+	return s.strikeNamed(ctx, names...)
+}
+
+// strikeNamed is hit for keys that are no effort of the participant's.
+func (s *Session) strikeNamed(ctx context.Context, names ...string) error {
 	c, err := parseChord(names)
 	if err != nil {
 		return err
 	}
 	return s.strike(ctx, c)
-}
-
-// typeText types key by key, so that masks and suggestions see each character.
-// The middle of a long line goes in at once, as if pasted.
-func (s *Session) typeText(ctx context.Context, text string) error {
-	const longLine = 200
-	for text = strings.ReplaceAll(text, "\r\n", "\n"); text != ""; {
-		r, size := utf8.DecodeRuneInString(text)
-		var err error
-		line := text
-		if end := strings.IndexAny(text, "\n\r\t"); end >= 0 {
-			line = text[:end]
-		}
-		if k, typeable := typedKey(r); typeable && len(line) < longLine {
-			err = s.strike(ctx, chord{k})
-		} else {
-			if _, last := utf8.DecodeLastRuneInString(line); typeable {
-				size = len(line) - last
-			}
-			err = s.insert(ctx, text[:size])
-		}
-		if err != nil {
-			return err
-		}
-		text = text[size:]
-	}
-	return nil
 }
 
 func (s *Session) insert(ctx context.Context, text string) error {
@@ -99,7 +75,7 @@ func (s *Session) typeInto(ctx context.Context, a labs.Action) error {
 			if !f.Text {
 				return s.tabTo(ctx, el, a.Target)
 			}
-			if err := s.activate(ctx, el, a.Target); err != nil {
+			if err := s.enter(ctx, el, a.Target); err != nil || f.Segmented {
 				return err
 			}
 			return s.hit(ctx, "Control", "End")
@@ -134,6 +110,11 @@ func (s *Session) keypress(ctx context.Context, a labs.Action) error {
 			if f, _ := el.facts(ctx); f.Dropdown && !f.Open {
 				return s.openListByKeys(ctx, el)
 			}
+		}
+	}
+	if slices.Contains([]string{"Control+v", "Control+Shift+V", "Shift+Insert"}, c.String()) {
+		if err := s.preparePaste(ctx); err != nil {
+			return err
 		}
 	}
 	s.typed = false // a key may well be meant to change the page

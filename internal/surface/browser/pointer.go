@@ -82,6 +82,9 @@ type aiming struct {
 	Blank   bool `json:"blank"`
 	// Dragging lets it be covered, as it is by what is being dragged.
 	Dragging bool `json:"dragging"`
+	// Entering accepts a field that shows only once it has the focus, or that lies
+	// under its own placeholder. The caller must see that it takes the focus.
+	Entering bool `json:"entering"`
 }
 
 func aimingOf(a labs.Action, operate bool) aiming {
@@ -140,12 +143,14 @@ func (a aimed) hindrance(ctx context.Context, el element, t labs.Target) error {
 	if a.Problem == "gone" {
 		return errReplaced
 	}
+	if a.Problem == "moving" {
+		return unable{func() string { return called(ctx, el, t) + " does not stop moving" }}
+	}
 	return notYet(func() string {
 		return called(ctx, el, t) + " " + map[string]string{
 			"covered":     "is covered by " + a.By.String(),
 			"disabled":    "is disabled",
 			"inert":       "does not take the pointer",
-			"moving":      "does not stop moving",
 			"off-screen":  "is off the screen, where scrolling does not reach",
 			"transparent": "is transparent, so nobody would see it",
 		}[a.Problem]
@@ -300,17 +305,22 @@ func (s *Session) scroll(ctx context.Context, a labs.Action) error {
 	if err != nil || a.DX == 0 && a.DY == 0 {
 		return err
 	}
+	zoom := s.opts.Limits.Zoom
+	return s.wheel(ctx, p.spot, point{float64(a.DX) / zoom, float64(a.DY) / zoom}, held)
+}
+
+// wheel turns the wheel by a distance in CSS pixels.
+func (s *Session) wheel(ctx context.Context, over spot, by point, held modifiers) error {
 	// The wheel goes by the last picture drawn, as the pointer does.
 	if err := s.awaitDrawing(ctx, 1); err != nil {
 		return err
 	}
-	at, zoom := s.onScreen(p.spot), s.opts.Limits.Zoom
+	at := s.onScreen(over)
 	return s.deliver(ctx, func(tab chrome.Session) []*chrome.Reply {
 		// The typed parameters leave out a delta of zero, which the browser insists on.
 		wheel := cdp.Command[map[string]any, cdp.Empty]{Method: input.DispatchMouseEvent.Method}
 		return []*chrome.Reply{chrome.Send(tab, wheel, map[string]any{
-			"type": input.DispatchMouseEventTypeMouseWheel, "x": at.X, "y": at.Y, "modifiers": held,
-			"deltaX": float64(a.DX) / zoom, "deltaY": float64(a.DY) / zoom,
+			"type": input.DispatchMouseEventTypeMouseWheel, "x": at.X, "y": at.Y, "modifiers": held, "deltaX": by.X, "deltaY": by.Y,
 		})}
 	})
 }

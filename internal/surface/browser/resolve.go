@@ -37,6 +37,11 @@ func hindered(format string, args ...any) error {
 	return notYet(func() string { return fmt.Sprintf(format, args...) })
 }
 
+// unable is a notYet that a person would not meet, so the harness takes the blame.
+type unable struct{ notYet }
+
+func (u unable) Unwrap() error { return u.notYet }
+
 // patiently tries until try works or fails for good, or wait has passed.
 func (s *Session) patiently(ctx context.Context, wait time.Duration, try func() error) error {
 	deadline := time.Now().Add(cmp.Or(wait, surface.DefaultWait))
@@ -46,7 +51,9 @@ func (s *Session) patiently(ctx context.Context, wait time.Duration, try func() 
 		var reason notYet
 		switch {
 		case errors.As(err, &reason):
-			if late {
+			if _, ours := errors.AsType[unable](err); late && ours {
+				return surface.Cannot("%s", reason())
+			} else if late {
 				return surface.Refuse("%s%s", reason(), s.refusals())
 			}
 		case !isStale(err):
@@ -63,17 +70,25 @@ func (s *Session) patiently(ctx context.Context, wait time.Duration, try func() 
 // withTarget waits until t names one element and use does not answer notYet.
 func (s *Session) withTarget(ctx context.Context, t labs.Target, wait time.Duration, use func(element) error) error {
 	return s.patiently(ctx, wait, func() error {
-		frames, err := s.frames(ctx)
+		el, err := s.target(ctx, t)
 		if err != nil {
 			return err
 		}
-		el, err := s.resolve(ctx, frames, t)
-		if err != nil {
-			return err
-		}
-		s.noteControl(ctx, el, t)
 		return use(el)
 	})
+}
+
+// target returns the one element that t names now.
+func (s *Session) target(ctx context.Context, t labs.Target) (element, error) {
+	frames, err := s.frames(ctx)
+	if err != nil {
+		return element{}, err
+	}
+	el, err := s.resolve(ctx, frames, t)
+	if err == nil {
+		s.noteControl(ctx, el, t)
+	}
+	return el, err
 }
 
 // resolve returns the one element that t names.
@@ -94,12 +109,12 @@ func (s *Session) resolve(ctx context.Context, frames []*frame, t labs.Target) (
 	case t.Nth > 0 && t.Nth <= t.Of && len(found) == t.Of:
 		return found[t.Nth-1], nil
 	}
-	return element{}, notYet(func() string {
+	return element{}, unable{func() string {
 		if t.Nth != 0 {
 			return fmt.Sprintf("%s cannot be told, since the page now has %d of them: %s", t, len(found), describeAll(ctx, found))
 		}
 		return fmt.Sprintf("%s is ambiguous, since %d controls match: %s", t, len(found), describeAll(ctx, found))
-	})
+	}}
 }
 
 // find returns the elements that fit q best, in all frames.
@@ -199,21 +214,24 @@ type facts struct {
 	Role                            string
 	Native                          bool // the browser gives it its keyboard behaviour
 	Select, Dropdown, Multiple      bool
-	Open                            bool
-	Text, Multiline                 bool
+	Suggests                        bool // it has a datalist
+	Open, Closed                    bool // its list, if it says that it has one
+	Text, Multiline, Editor         bool
+	Segmented                       bool   // it is a date or a time in parts, or one of them
 	Picked                          string // the type of a field that the browser has a picker for
 	ReadOnly, Disabled, Transparent bool
-	Toggle, Checked                 bool
+	Unseen                          bool // neither it nor anything that stands for it shows
+	Toggle, Checked, Selected       bool
 	Focused                         bool
-	// GroupFocused is set if the focus is in el's radio group, tab list or menu.
-	GroupFocused bool
-	GroupSize    int
 }
 
-func (e element) facts(ctx context.Context) (facts, error) {
-	known, err := ask[*facts](ctx, e.frame, "facts", e.handle)
+func (e element) facts(ctx context.Context) (facts, error) { return askOf[facts](ctx, e, "facts") }
+
+// askOf calls a method of the agent that takes an element, and answers null if that is gone.
+func askOf[T any](ctx context.Context, el element, method string, args ...any) (answer T, err error) {
+	known, err := ask[*T](ctx, el.frame, method, append([]any{el.handle}, args...)...)
 	if err != nil || known == nil {
-		return facts{}, cmp.Or(err, errReplaced)
+		return answer, cmp.Or(err, errReplaced)
 	}
 	return *known, nil
 }

@@ -114,6 +114,7 @@ type Session struct {
 	interrupt context.CancelCauseFunc // ends the call in progress
 	chooser   *chooser
 	dragged   *input.DragData
+	clipboard clip
 	notices   []string
 	messages  []message
 	refused   []string

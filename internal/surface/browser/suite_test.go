@@ -188,11 +188,23 @@ func (v *visitor) do(actions ...labs.Action) {
 // refusal returns why an action was refused.
 func (v *visitor) refusal(a labs.Action) string {
 	GinkgoHelper()
+	return v.refused(a).Reason
+}
+
+// blame returns who caused a refusal, and the reason.
+func (v *visitor) blame(a labs.Action) string {
+	GinkgoHelper()
+	refusal := v.refused(a)
+	return fmt.Sprintf("%s: %s", refusal.Blame, refusal.Reason)
+}
+
+func (v *visitor) refused(a labs.Action) *labs.ActionError {
+	GinkgoHelper()
 	a.Wait = briefly
 	err := v.Execute(v.ctx, a)
 	var refusal *labs.ActionError
 	Expect(errors.As(err, &refusal)).To(BeTrue(), "%s was not refused: %v", a, err)
-	return refusal.Reason
+	return refusal
 }
 
 func (v *visitor) observe() labs.Observation {

@@ -153,6 +153,7 @@ func (s *Session) listen(t *tab, session chrome.Session) {
 			s.followConsole(e)
 			s.followSignals(t, e)
 			s.followMessages(t, e)
+			s.followClipboard(session, e)
 			s.followPrompts(t, session, e)
 		})
 	})
@@ -197,6 +198,7 @@ func (s *Session) prepare(session chrome.Session, replies []*chrome.Reply) {
 		chrome.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 			Source: agent.Source(), WorldName: worldName, RunImmediately: new(true),
 		}),
+		chrome.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: ownClipboard, RunImmediately: new(true)}),
 		chrome.Send(session, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)}),
 	)
 	if s.opts.Patient {

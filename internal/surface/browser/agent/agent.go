@@ -21,11 +21,11 @@ func Source() string {
 	for _, name := range []string{
 		"dom", "seen", "ink", "sheets", "internals", "aria",
 		"rows", "times", "columns", "keys", "find", "identify",
-		"aim", "fields",
+		"aim", "fields", "lists", "roving", "typing", "clipboard",
 		"messages", "reacts", "watch", "mark", "schemes",
 		"read", "refs", "entries", "outline",
 		"author", "controls", "flaws", "gauge",
-		"api",
+		"operate", "api",
 	} {
 		part, err := files.ReadFile(name + ".js")
 		if err != nil {

@@ -31,7 +31,7 @@ const facesOf = (el) => [el, ...(isNativeField(el) ? labelsOf(el) : [])].filter(
 
 // probe looks for a point at which the pointer hits el, as the page now stands.
 /** @type {(el: Element, how: Aiming) => Probed} */
-function probe(el, { offset, blank, dragging }) {
+function probe(el, { offset, blank, dragging, entering }) {
   const faces = facesOf(el);
   const byLabel = is(el, '[type=checkbox], [type=radio], [type=file]');
   let cover = null;
@@ -50,8 +50,47 @@ function probe(el, { offset, blank, dragging }) {
       return { point };
     }
   }
-  return nested ?? { cover };
+  const styled = !nested && !offset && !dragging && (entering || ['combobox', 'slider'].includes(roleOf(el)));
+  const point = styled && pointOnShell(el);
+  return point ? { point } : nested ?? { cover };
 }
+
+const TALLEST_SHELL = 64; // pixels: a line of text, with its padding
+
+// shellsOf are the boxes around a field that a person takes for the field itself,
+// innermost first. They hold its value, its placeholder or its thumb.
+/** @type {(el: Element) => Element[]} */
+function shellsOf(el) {
+  const tallest = Math.max(TALLEST_SHELL, 2 * el.getBoundingClientRect().height);
+  const shells = [];
+  for (const a of lineage(el).slice(1)) {
+    const { width, height } = a.getBoundingClientRect();
+    if (isPageLevel(a) || (shells.length && height > tallest) || height > 3 * tallest
+      || descendants(a).some((other) => isField(other) && !holds(other, el) && !isBackground(other) && isShown(other))) break;
+    if (width > 2 && height > 2) shells.push(a);
+    if (shells.length && roleOf(el) === 'slider') break;
+  }
+  return shells;
+}
+
+// pointOnShell is a place where the pointer hits what is drawn over a field, or in its stead.
+/** @type {(el: Element) => Point | undefined} */
+function pointOnShell(el) {
+  const shells = shellsOf(el);
+  const outer = shells.at(-1);
+  if (!outer || (styleOf(el).pointerEvents === 'none' && styleOf(outer).pointerEvents === 'none')) return undefined;
+  /** @type {(a: Element) => boolean} */
+  const isOwn = (a) => holds(a, el) || (!isControl(a) && styleOf(a).position !== 'fixed' && !/dialog/.test(roleOf(a)));
+  return [...(el.getBoundingClientRect().width > 2 ? [el] : []), ...shells].flatMap((face) => pointsOn(face)).filter(inView).find(({ x, y }) => {
+    const hit = elementAt(x, y);
+    return holds(outer, hit) && (roleOf(el) === 'slider' ? holds(hit, el) : lineage(hit).every(isOwn));
+  });
+}
+
+// isUnseenField is true if nothing shows where el is. A field or a frame is often
+// transparent on purpose, over what stands for it.
+/** @type {(el: Element) => boolean} */
+const isUnseenField = (el) => isTransparent(isNativeField(el) || isFrame(el) ? parentOf(el) : el);
 
 /** @type {(el: Element) => boolean} */
 const paintsOver = (el) => ['::before', '::after'].some((pseudo) => ['absolute', 'fixed'].includes(getComputedStyle(el, pseudo).position));
@@ -84,7 +123,37 @@ function reach(el, how) {
     // A page is locked under a dialog, which is then the cause; a box just cuts el off.
     if (forced.some(([a]) => a !== document.scrollingElement)) cover = null;
   }
-  return { cover };
+  const pinned = cover && !topModal() && closest(cover, (a) => !holds(a, el) && ['fixed', 'sticky'].includes(styleOf(a).position));
+  return (pinned && scrollBetweenBars(face, () => probe(el, how))) || { cover };
+}
+
+// scrollBetweenBars looks for a gap between sticky rows and columns, by bringing
+// el to one place after another of the box that it scrolls in.
+/** @type {(el: Element, look: () => Probed) => Probed | null} */
+function scrollBetweenBars(el, look) {
+  const shares = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9];
+  /** @type {(axis: Axis) => (() => void)[]} */
+  const placings = (axis) => {
+    const [start, size, inner, whole] = axis === 'scrollTop'
+      ? /** @type {const} */ (['top', 'height', 'clientHeight', 'scrollHeight']) : /** @type {const} */ (['left', 'width', 'clientWidth', 'scrollWidth']);
+    const scrollers = lineage(el).slice(1).filter((a) => a[whole] > a[inner] + 1 && !lockedAxes(a).includes(axis)
+      && (a === document.scrollingElement || styleOf(a).overflow !== 'visible'));
+    return scrollers.length ? scrollers.slice(0, 2).flatMap((a) => shares.map((share) => () => {
+      const box = el.getBoundingClientRect();
+      const origin = a === document.scrollingElement ? 0 : a.getBoundingClientRect()[start];
+      a.scrollBy({ [start]: box[start] + box[size] / 2 - origin - share * a[inner], behavior: 'instant' });
+    })) : [() => {}];
+  };
+  const across = placings('scrollLeft');
+  for (const down of placings('scrollTop')) {
+    down();
+    for (const sideways of across) {
+      sideways();
+      const found = look();
+      if (found.point) return { ...found, scrolled: true };
+    }
+  }
+  return null;
 }
 
 /** @type {(point: Point) => void} */
@@ -130,9 +199,7 @@ async function aim(el, how) {
     await nextFrame();
     return { problem: 'moving' };
   }
-  // A field or a frame is often transparent on purpose, over what stands for it.
-  const unseen = isTransparent(isNativeField(el) || isFrame(el) ? parentOf(el) : el);
-  return { point, problem: unseen ? 'transparent' : '' };
+  return { point, problem: isUnseenField(el) && !(how.entering && !isNativeField(el)) ? 'transparent' : '' };
 }
 
 // contentBox places a frame's own coordinates on this page.

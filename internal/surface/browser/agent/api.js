@@ -99,15 +99,7 @@ const api = {
   /** @type {(handle: Handle) => Target} */
   caption: (handle) => caption(held(handle)),
 
-  /** @type {(handle: Handle) => Facts | null} */
-  facts: (handle) => factsOf(held(handle)),
-  /** @type {(handle: Handle) => {handle: Handle, name: string, value: string}[]} */
-  options: (handle) => (held(handle) ? optionsOf(/** @type {Element} */ (held(handle))) : [])
-    .map((option) => ({ handle: hold(option), name: tidy(option.label ?? nameOf(option)), value: attr(option, 'value') })),
-  /** @type {(handle: Handle, value: string) => boolean} */
-  pick: (handle, value) => !!held(handle) && pick(/** @type {HTMLInputElement} */ (held(handle)), value),
-  /** @type {(handle: Handle) => Target | null} */
-  restyle: (handle) => restyle(held(handle)),
+  ...operating,
 };
 
 /** @type {(method: keyof typeof api, ...args: unknown[]) => unknown} */

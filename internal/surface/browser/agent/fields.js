@@ -4,10 +4,11 @@
 /** @type {(el: Element) => el is HTMLInputElement} */
 const isPicked = (el) => is(el, 'input') && ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range'].includes(el.type);
 
-// pick sets a field as its picker would. It reports false for a value that the
+// pick sets a field as its picker would, and leaves the focus in it. It reports false for a value that the
 // field does not take.
 /** @type {(el: HTMLInputElement, value: string) => boolean} */
 function pick(el, value) {
+  el.focus({ preventScroll: true });
   const before = el.value;
   el.value = value;
   if (el.value !== value && el.value !== value.toLowerCase().replace(' ', 'T')) {
@@ -52,49 +53,32 @@ function restore() {
   restyled = null;
 }
 
-// optionsOf are the choices of a select, or those that an ARIA list now shows.
-/** @type {(el: Element) => (Element & {label?: string})[]} */
-function optionsOf(el) {
-  if (el.localName === 'select') return [.../** @type {HTMLSelectElement} */ (el).options].filter((option) => displayOf(option) !== 'none');
-  const owned = /** @type {Element[]} */ (`${attr(el, 'aria-controls')} ${attr(el, 'aria-owns')}`.split(/\s+/)
-    .map((id) => id && /** @type {Root} */ (el.getRootNode()).getElementById(id)).filter(Boolean));
-  /** @type {(scope: Element) => Element[]} */
-  const choices = (scope) => descendants(scope)
-    .filter((o) => ['option', 'menuitem', 'menuitemradio', 'treeitem'].includes(roleOf(o)) && isShown(o));
-  const own = [el, ...owned].flatMap(choices);
-  return own.length || owned.length ? own : choices(document.documentElement).filter((o) => !o.closest('select'));
-}
-
 // factsOf is what the harness needs to know in order to operate el.
-/** @type {(el: Element | null) => Facts | null} */
+/** @type {(el: Element) => Facts} */
 function factsOf(el) {
-  if (!el) return null;
-  const control = closest(el, isControl) ?? el.closest('label')?.control ?? el;
-  const focus = focused();
-  const active = focus && /** @type {Root} */ (focus.getRootNode()).getElementById(attr(focus, 'aria-activedescendant'));
-  const { type, name, form } = /** @type {Partial<HTMLInputElement>} */ (control);
-  const group = type === 'radio'
-    ? /** @type {HTMLInputElement[]} */ (queryAll('input[type=radio]')).filter((r) => r.name === name && r.form === form)
-    : descendants(closest(control, (a) => a !== control && is(a, 'select, [role=tablist], [role=radiogroup], [role=menu], '
-      + '[role=menubar], [role=listbox], [role=tree], [role=toolbar], [role=grid]')));
+  const control = controlOf(el);
+  const expanded = attr(closest(control, (a) => a === control ? a.hasAttribute('aria-expanded') : roleOf(a) === 'combobox') ?? control, 'aria-expanded');
   return {
     role: roleOf(control),
     native: is(control, 'a[href], button, input, select, textarea, summary, option') || !!control.isContentEditable,
     select: control.localName === 'select',
-    multiple: is(control, '[multiple]'),
+    multiple: is(control, '[multiple]') || !!closest(control, (a) => is(a, '[aria-multiselectable=true]')),
     dropdown: isDropdown(control),
-    open: isOpen(control) || attr(control, 'aria-expanded') === 'true',
+    suggests: is(control, 'input[list]'),
+    open: isOpen(control) || expanded === 'true',
+    closed: expanded === 'false' && (roleOf(control) === 'combobox' || control.hasAttribute('aria-haspopup')),
     text: !!takesText(control),
     multiline: !is(control, 'input'),
+    editor: !!control.isContentEditable && roleOf(control) !== 'spinbutton',
+    segmented: segmentsOf(control).length > 1,
     picked: isPicked(control) ? control.type : '',
     readOnly: is(control, '[readonly], [aria-readonly=true]'),
     disabled: isDisabled(el),
     toggle: toggleRoles.has(roleOf(control)),
-    checked: isChecked(control) || is(control, 'option:checked'),
+    checked: isChecked(control),
+    selected: is(control, 'option:checked, [aria-selected=true]'),
     transparent: isTransparent(el),
-    focused: !!focus && (holds(control, focus) && (focus === control || isControl(control) || !isControl(focus))
-      || active === control || (!isControl(control) && holds(focus, control) && (!isControl(el) && pointsAt(focus)))),
-    groupFocused: group.some((member) => member === focus || member === active),
-    groupSize: group.filter(isControl).length,
+    unseen: isUnseenField(el),
+    focused: hasFocus(el),
   };
 }

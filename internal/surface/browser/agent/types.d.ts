@@ -33,6 +33,7 @@ interface Aiming {
   operate?: boolean;
   blank?: boolean;
   dragging?: boolean;
+  entering?: boolean;
 }
 
 interface Aimed {
@@ -65,8 +66,12 @@ interface Facts {
   checked: boolean;
   transparent: boolean;
   focused: boolean;
-  groupFocused: boolean;
-  groupSize: number;
+  suggests: boolean;
+  closed: boolean;
+  editor: boolean;
+  segmented: boolean;
+  selected: boolean;
+  unseen: boolean;
 }
 
 interface Reading {

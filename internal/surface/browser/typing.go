@@ -1,0 +1,215 @@
+package browser
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/humanishtest/humanish/internal/surface"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// typistGap is the milliseconds between the keys of a quick typist.
+const typistGap = 80
+
+// caret is the field that keys go to.
+type caret struct {
+	frame *frame
+	// Room is how many characters fill it, or -1. Blank is set if they replace all that it holds.
+	Room           int
+	Blank, InFrame bool
+}
+
+// findCaret never fails: the keys go to the page whether or not it can be read.
+func (s *Session) findCaret(ctx context.Context) caret {
+	f, err := s.top(ctx)
+	var c caret
+	if err == nil {
+		c, err = ask[caret](ctx, f, "typingRoom")
+	}
+	if err == nil && c.InFrame {
+		var el element
+		if el, err = s.focus(ctx); err == nil {
+			f = el.frame
+			c, err = ask[caret](ctx, f, "typingRoom")
+		}
+	}
+	if c.frame = f; err != nil {
+		return caret{Room: -1}
+	}
+	return c
+}
+
+// typeText types key by key, so that masks and suggestions see each character.
+// It waits only where a page shows that it must: for the focus to leave a field
+// that is full, and between the keys of a second try if the first lost some.
+func (s *Session) typeText(ctx context.Context, text string) error {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if utf8.RuneCountInString(text) < 2 {
+		return s.typePieces(ctx, text, func(string) {})
+	}
+	first := s.findCaret(ctx)
+	c := first
+	err := s.typePieces(ctx, text, func(piece string) {
+		if c.Room -= utf8.RuneCountInString(piece); strings.ContainsAny(piece, "\n\r\t") {
+			c, first.Blank = s.findCaret(ctx), false
+		} else if c.Room == 0 {
+			if moved, _ := ask[bool](ctx, c.frame, "handedOver"); moved {
+				c, first.Blank = s.findCaret(ctx), false
+			}
+		}
+	})
+	if err != nil || !first.Blank || strings.ContainsAny(text, "\n\r\t") {
+		return err
+	}
+	if lost, _ := ask[bool](ctx, first.frame, "lostKeys", text); !lost {
+		return nil
+	}
+	rest := func(string) { _, _ = ask[any](ctx, first.frame, "after", typistGap) }
+	rest("")
+	if err := s.strikeNamed(ctx, "ControlOrMeta+a"); err != nil {
+		return err
+	}
+	return s.typePieces(ctx, text, rest)
+}
+
+// typePieces calls between after each key but the last. The middle of a long
+// line goes in at once, as if pasted.
+func (s *Session) typePieces(ctx context.Context, text string, between func(piece string)) error {
+	const longLine = 200
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		var err error
+		line := text
+		if end := strings.IndexAny(text, "\n\r\t"); end >= 0 {
+			line = text[:end]
+		}
+		if k, typeable := typedKey(r); typeable && len(line) < longLine {
+			err = s.strike(ctx, chord{k})
+		} else {
+			if _, last := utf8.DecodeLastRuneInString(line); typeable {
+				size = len(line) - last
+			}
+			err = s.insert(ctx, text[:size])
+		}
+		if err != nil {
+			return err
+		}
+		if size < len(text) {
+			between(text[:size])
+		}
+		text = text[size:]
+	}
+	return nil
+}
+
+// replace puts text in place of all that the field with the focus holds. Several
+// lines go in at once, since Enter may send or indent, and Tab would leave.
+func (s *Session) replace(ctx context.Context, el element, f facts, text string) error {
+	if err := s.hit(ctx, "ControlOrMeta", "a"); err != nil {
+		return err
+	}
+	if text == "" {
+		return s.hit(ctx, "Backspace")
+	}
+	if !strings.ContainsAny(text, "\r\n\t") {
+		if err := s.typeText(ctx, text); err != nil || !f.Editor {
+			return err
+		}
+		// An editor may have closed a bracket, or made a list of "1. ".
+		if err := s.awaitDrawing(ctx, 1); err != nil {
+			return unlessDialog(err)
+		}
+		if now, err := el.facts(ctx); err != nil || !now.Focused {
+			return nil //nolint:nilerr // the typing is done, and the page has moved on
+		}
+		if kept, _ := ask[bool](ctx, el.frame, "editorHolds", text); kept {
+			return nil
+		}
+		if err := s.strikeNamed(ctx, "ControlOrMeta+a"); err != nil {
+			return err
+		}
+	}
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	var pasted bool
+	var err error
+	if f.Editor {
+		pasted, err = ask[bool](ctx, el.frame, "pasteInEditor", text)
+	}
+	if err == nil && !pasted {
+		err = s.insert(ctx, text)
+	}
+	if err != nil {
+		return err
+	}
+	// The browser may leave the caret before a last space, and a page may look at a field only when a key comes up.
+	return s.strikeNamed(ctx, "Control", "End")
+}
+
+var (
+	isoDate      = regexp.MustCompile(`^\d{4}-\d\d(-\d\d)?\b`)
+	segmentValue = regexp.MustCompile(`\d+|\pL+`)
+)
+
+// fillSegments types a date or a time into its parts. The text gives them in
+// the order of the field, or starts with a date such as 2026-03-31.
+func (s *Session) fillSegments(ctx context.Context, el element, a labs.Action, segments []meter) error {
+	values := segmentValue.FindAllString(a.Text, -1)
+	if a.Text == "" {
+		values = make([]string, len(segments))
+	} else if isoDate.MatchString(strings.Replace(a.Text, "T", " ", 1)) {
+		values = inFieldOrder(slices.DeleteFunc(values, func(v string) bool { return v == "T" }), segments)
+	}
+	if len(values) != len(segments) {
+		return surface.Cannot("%s does not take that value; it wants %d parts in its own order, or a date such as 2026-03-31", called(ctx, el, a.Target), len(segments))
+	}
+	for i, segment := range segments {
+		part := element{el.frame, segment.Handle}
+		if i == 0 {
+			s.noteControl(ctx, part, a.Target)
+		}
+		if err := s.patiently(ctx, a.Wait, func() error { return s.enter(ctx, part, labs.Target{}) }); err != nil {
+			return err
+		}
+		if err := s.typeSegment(ctx, values[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// typeSegment types over a segment. Selecting all would take in the others.
+func (s *Session) typeSegment(ctx context.Context, value string) error {
+	if value == "" {
+		return s.hitAndWait(ctx, "Backspace")
+	}
+	if strings.EqualFold(value, "am") || strings.EqualFold(value, "pm") {
+		value = value[:1]
+	}
+	draw := func(string) { _ = s.awaitDrawing(ctx, 1) }
+	defer draw("")
+	return s.typePieces(ctx, value, draw)
+}
+
+// inFieldOrder tells year, month and day by the largest value that each segment takes.
+func inFieldOrder(values []string, segments []meter) []string {
+	if len(values) != len(segments) {
+		return nil
+	}
+	ordered := slices.Clone(values)
+	for i, segment := range segments[:min(3, len(segments))] {
+		switch {
+		case segment.Max >= 1000:
+			ordered[i] = values[0]
+		case segment.Max == 12:
+			ordered[i] = values[1]
+		case segment.Max >= 28 && segment.Max <= 31 && len(values) > 2:
+			ordered[i] = values[2]
+		default:
+			return nil
+		}
+	}
+	return ordered
+}
