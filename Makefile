@@ -22,7 +22,7 @@ test: browser ## Run every test that needs no account, with the race detector
 
 lint: ## Run go vet and golangci-lint, on tests too
 	go vet ./...
-	golangci-lint run --build-tags workflow,mailclients,stress,docker,e2bclient,agents,realmodel ./...
+	golangci-lint run --build-tags workflow,mailclients,stress,docker,e2bclient,agents,realmodel,widgets ./...
 
 cross: ## Build for macOS and Windows
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
@@ -62,6 +62,23 @@ test-agents: $(AGENTS)/node_modules/.bin/codex ## Run the real codex and claude 
 
 $(AGENTS)/node_modules/.bin/codex:
 	npm install --silent --no-audit --no-fund --ignore-scripts --prefix $(AGENTS) @openai/codex@$(CODEX) @anthropic-ai/claude-code@$(CLAUDE)
+
+WIDGETS := .tools/widgets
+WIDGET_SOURCES := internal/testkit/widgets/testdata
+WIDGET ?= .
+
+.PHONY: test-widgets
+test-widgets: browser $(WIDGETS)/dist ## Work real component libraries by pointer, keyboard, finger and replay; WIDGET=mui/select picks some (needs npm)
+	HUMANISH_TEST_STRICT=1 HUMANISH_TEST_WIDGETS=$(abspath $(WIDGETS)/dist) go test -tags widgets -count=1 -p 1 -timeout 20m \
+		-run 'Widget/$(WIDGET)' ./internal/testkit/widgets ./internal/surface/browser
+
+$(WIDGETS)/node_modules: $(WIDGET_SOURCES)/package-lock.json
+	mkdir -p $(WIDGETS) && cp $(WIDGET_SOURCES)/package*.json $(WIDGETS)
+	cd $(WIDGETS) && npm ci --silent --no-audit --no-fund --ignore-scripts
+
+$(WIDGETS)/dist: $(WIDGETS)/node_modules $(WIDGET_SOURCES)/build.mjs $(wildcard $(WIDGET_SOURCES)/pages/*)
+	rm -rf $(WIDGETS)/pages && cp -R $(WIDGET_SOURCES)/pages $(WIDGET_SOURCES)/build.mjs $(WIDGETS)
+	cd $(WIDGETS) && node build.mjs && touch dist
 
 PLAYWRIGHT := 1.64.1
 PLAYWRIGHT_MODULES := .tools/playwright-$(PLAYWRIGHT)/node_modules
