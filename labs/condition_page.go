@@ -15,6 +15,7 @@ import (
 
 // Not holds when c was checked and does not hold. It does not hold while what c
 // reads is missing, so Not(TextIncludes("Error")) is not met by a blank page.
+// It looks at what is shown now: a toast that has gone does not count.
 func Not(c Condition) Condition {
 	not := Condition{seen: c.seen, test: func(ctx context.Context, w *World, o Observation) (Match, error) {
 		o.Passed = nil // a message that has gone is not there

@@ -30,6 +30,9 @@ func TestNegationsAndPatterns(t *testing.T) {
 		{labs.Gone(labs.Button("Save")), page, false}, // there is no page to search
 		{labs.TextMatches(`^Order \d+ for {{NAME}}$`), page, true},
 		{labs.TextMatches(`for {{NAME}}`), labs.Observation{Text: "for axb"}, false},
+		{labs.TextMatches(`Total: \d+ €`), labs.Observation{Text: "Total:\n12\u00a0€"}, true},
+		{labs.TextMatches(`^Sav`), labs.Observation{Text: "Done", Passed: []string{"Saving"}}, true},
+		{labs.Not(labs.TextIncludes("Saving")), labs.Observation{Text: "Done", Passed: []string{"Saving"}}, true},
 		{labs.URLMatches(`/orders/\d+$`), page, true},
 		{labs.URLMatches(`/orders/new$`), page, false},
 		{labs.ObservationSatisfies("it has a title", func(o labs.Observation) bool { return o.Title != "" }), page, false},

@@ -9,7 +9,7 @@ import (
 
 func affordanceOf(a labs.Action) string {
 	switch a.Kind {
-	case labs.ActionWait, labs.ActionScreenshot, labs.ActionWaitFor, labs.ActionWaitUntil:
+	case labs.ActionWait, labs.ActionScreenshot, labs.ActionWaitFor, labs.ActionWaitUntil, labs.ActionInspect, labs.ActionPause:
 		return AffordanceObservation
 	case labs.ActionBack, labs.ActionForward:
 		return AffordanceURL

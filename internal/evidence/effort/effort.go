@@ -41,7 +41,7 @@ func Sum(parts ...labs.Effort) (sum labs.Effort) {
 func Of(a labs.Action, keyboard bool, presses int) labs.Effort {
 	e := labs.Effort{Actions: 1}
 	switch a.Kind {
-	case labs.ActionWait, labs.ActionScreenshot, labs.ActionWaitFor, labs.ActionWaitUntil:
+	case labs.ActionWait, labs.ActionScreenshot, labs.ActionWaitFor, labs.ActionWaitUntil, labs.ActionInspect, labs.ActionPause:
 		return labs.Effort{}
 	case labs.ActionClick, labs.ActionDoubleClick, labs.ActionDrag, labs.ActionCheck, labs.ActionUncheck, labs.ActionAcceptDialog, labs.ActionDismissDialog:
 		e.Clicks = 1

@@ -6,7 +6,7 @@
 function controlsOf(list) {
   if (document.readyState === 'loading' || location.protocol === 'chrome-error:') return null;
   const found = /** @type {Element[]} */ ((list ?? []).map(held).filter(Boolean));
-  return found.filter((el) => !isTransparent(el) || toggleRoles.has(roleOf(el)) || is(el, 'input[type=file]')).map((el) => {
+  return found.filter(isSeen).map((el) => {
     const control = closest(el, isControl) ?? el.closest('label')?.control ?? el;
     const states = statesOf(control).map((state) => state.replace(/:.*/s, ''));
     return { value: valueOf(control), states: states.includes('disabled') ? states : ['enabled', ...states] };
@@ -34,7 +34,7 @@ function stepKindOf(el) {
 }
 
 /** @type {() => {handle: Handle, kind: string, options: string[], states: string[]}[]} */
-const offeredControls = () => everything().filter((el) => stepKindOf(el) && isPresent(el) && !isDormant(el)).map((el) => ({
+const offeredControls = () => everything().filter((el) => stepKindOf(el) && isPresent(el) && isSeen(el) && !isDormant(el)).map((el) => ({
   handle: hold(el),
   kind: stepKindOf(el),
   options: el.localName === 'select' ? optionsOf(el).map((option) => tidy(option.label ?? '')).filter(Boolean) : [],
@@ -55,7 +55,8 @@ function showBanner(message, label) {
   }
   if (!banner) {
     const [host, text, button] = ['div', 'span', 'button'].map((tag) => document.createElement(tag));
-    const shown = (banner = { host, pressed: false });
+    const shown = { host, pressed: false };
+    banner = shown;
     host.popover = 'manual';
     host.style.cssText = 'all: initial; position: fixed; inset: auto 0 0 0; display: flex; gap: 16px; align-items: center;'
       + 'padding: 12px 16px; background: #1f2933; color: #fff; font: 14px/1.4 system-ui, sans-serif';
@@ -89,7 +90,7 @@ function overlay() {
       && elements().some((other) => isControl(other) && !holds(el, other) && isShown(other))
       && below.some((other) => !holds(other, el) && !holds(el, other));
   };
-  return topModal() ?? elements().findLast((el) => (['dialog', 'alertdialog'].includes(roleOf(el)) || isDrawer(el)) && isShown(el) && !isDormant(el));
+  return topModal() ?? elements().findLast((el) => (['dialog', 'alertdialog'].includes(roleOf(el)) || isDrawer(el)) && isShown(el) && isSeen(el) && !isDormant(el));
 }
 
 // besideLabel is the control that stands next to the text which t gives as its name.
@@ -117,7 +118,7 @@ function suggestions(t) {
   const similar = nearest(t);
   if (t.text && !t.role) return similar;
   const top = overlay();
-  const controls = everything().filter((el) => isControl(el) && isPresent(el) && !isDormant(el));
+  const controls = everything().filter((el) => isControl(el) && isPresent(el) && isSeen(el) && !isDormant(el));
   const beside = besideLabel(t, controls);
   const inside = controls.filter((el) => top && holds(top, el))
     .map((el) => ({ el, score: 10 + similarity(t.name || t.label, nameOf(el)) + (roleOf(el) === t.role || (t.label && isField(el)) ? 0.25 : 0) }))
