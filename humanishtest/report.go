@@ -48,6 +48,9 @@ type entry struct {
 	Fault    bool         `json:"fault,omitempty"`
 	// Signals are those that the lab does not accept.
 	Signals []labs.Signal `json:"signals,omitempty"`
+
+	// unproven counts the sessions that completed, but missed a hidden criterion.
+	unproven int
 }
 
 func entryOf(r *labs.Result, fault error) entry {
@@ -62,6 +65,8 @@ func entryOf(r *labs.Result, fault error) entry {
 	for _, p := range r.Participants {
 		if p.ReachedGoal() {
 			e.Reached++
+		} else if p.Completed() {
+			e.unproven++
 		}
 	}
 	e.Outcome = words.Goal(r.Mode, e.Fault, e.Reached == e.Sessions && r.Verdict == labs.VerdictPass)
@@ -72,8 +77,12 @@ func (e entry) String() string {
 	if e.RunID == "" {
 		return "lab " + e.Lab + " did not start"
 	}
+	summary := strings.TrimPrefix(e.Summary, string(e.Mode)+": ")
+	if e.unproven > 0 {
+		summary += fmt.Sprintf("; %d who completed missed a hidden criterion", e.unproven)
+	}
 	lines := []string{
-		fmt.Sprintf("lab %s (%s): %s", e.Lab, e.Mode, e.Summary),
+		fmt.Sprintf("lab %s (%s): %s", e.Lab, e.Mode, summary),
 		fmt.Sprintf("evidence %s, estimated cost %s", e.Grade, spent(e)),
 		e.Observer,
 	}

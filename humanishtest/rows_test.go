@@ -197,7 +197,8 @@ func TestABodyWithNoSpecIsRefused(t *testing.T) {
 
 func TestANilBodyWantsTheHiddenCriterion(t *testing.T) {
 	c := newChild(t, "claim")
-	c.run(c.binary(), 1, "unmet StopWhen: state n is 1", "child_test.go", "0/1 reached the goal")
+	c.run(c.binary(), 1, "unmet StopWhen: state n is 1", "child_test.go", "0/1 reached the goal",
+		"lab claim (live): 1/1 reported reaching the goal; 1 who completed missed a hidden criterion")
 }
 
 func TestEverySpecReportsUnlessTheUsersContainerIsOrdered(t *testing.T) {

@@ -118,6 +118,11 @@ var _ = inBoth("Limits", func() {
 		Expect(v.refusal(click("Beyond"))).To(HaveSuffix(`the focus is trapped in textbox "Trap"`))
 	})
 
+	It("keep a screen reader from a control of which it would say nothing", func() {
+		v := openPage(`<div id=x tabindex=0 style="width:30px;height:30px;background:red" onkeydown="say('deleted')"></div>`, screenReader)
+		Expect(v.refusal(labs.Click(labs.CSS("#x")))).To(HaveSuffix("has no name and no role, so a screen reader says nothing of it"))
+	})
+
 	It("take colour away, and slow the network", func() {
 		v := openPage(`<body style="background:#f00"><script>const [n] = performance.getEntriesByType('navigation');
 			say('waited', n.responseStart - n.requestStart >= 140)</script>`,

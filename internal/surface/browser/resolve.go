@@ -166,7 +166,8 @@ func (s *Session) missing(ctx context.Context, frames []*frame, t labs.Target) n
 	}
 	return func() string {
 		var nearest []near
-		state := "is not on the page"
+		const absent = "is not on the page"
+		state := absent
 		for _, f := range frames {
 			answer, _ := ask[struct {
 				Near    []near
@@ -175,8 +176,11 @@ func (s *Session) missing(ctx context.Context, frames []*frame, t labs.Target) n
 			nearest = append(nearest, answer.Near...)
 			state = cmp.Or(answer.Absence, state)
 		}
-		if len(nearest) == 0 {
+		if len(nearest) == 0 && state == absent {
 			return fmt.Sprintf("%s %s, and nothing like it is", t, state)
+		}
+		if len(nearest) == 0 {
+			return fmt.Sprintf("%s %s", t, state)
 		}
 		slices.SortStableFunc(nearest, func(a, b near) int { return cmp.Compare(b.Score, a.Score) })
 		var names []string
