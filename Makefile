@@ -22,7 +22,7 @@ test: browser ## Run every test that needs no account, with the race detector
 
 lint: ## Run go vet and golangci-lint, on tests too
 	go vet ./...
-	golangci-lint run --build-tags workflow,mailclients,stress,docker,e2bclient,agents,realmodel,widgets ./...
+	golangci-lint run --build-tags tutorial,workflow,mailclients,stress,docker,e2bclient,agents,realmodel,widgets ./...
 
 cross: ## Build for macOS and Windows
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
@@ -111,6 +111,10 @@ test-mail-clients: ## Send to the mail catch through the vendors' own clients (n
 .PHONY: test-workflow
 test-workflow: browser ## Follow the README in a new module, and run the steps of the workflow that init writes (needs actionlint)
 	HUMANISH_TEST_STRICT=1 go test -count=1 -tags workflow -run TestTheWorkflows ./internal/cli
+
+.PHONY: test-tutorial
+test-tutorial: browser ## Follow the tutorial word for word in a new module, with a mock for the model
+	HUMANISH_TEST_STRICT=1 go test -count=1 -timeout 20m -tags tutorial -run TestTheTutorialWorks ./internal/testkit/repotest
 
 RUNS := 20
 

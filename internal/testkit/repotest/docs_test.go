@@ -76,10 +76,19 @@ var _ = []any{http.Get, strings.Cut, time.Now, It, Expect, shop.New, humanishtes
 func TestTheCodeInTheDocsCompiles(t *testing.T) {
 	files := token.NewFileSet()
 	config := types.Config{Importer: compiled(t, files)}
-	for name, text := range pages(t) {
+	texts := pages(t)
+	delete(texts, recipes) // its code is that of a package
+	for name, text := range texts {
+		var program []*ast.File // the blocks that are whole files
 		for _, at := range goBlock.FindAllStringSubmatchIndex(text, -1) {
 			code := text[at[2]:at[3]]
 			source := fmt.Sprintf("\n//line %s:%d\n%s", name, 1+strings.Count(text[:at[2]], "\n"), code)
+			if strings.Contains(code, "\npackage main\n") {
+				file, err := parser.ParseFile(files, "", source, 0)
+				assert.NilError(t, err)
+				program = append(program, file)
+				continue
+			}
 			if !strings.HasPrefix(code, "var ") && !strings.HasPrefix(code, "func ") {
 				source = "func _() {" + source + "}"
 			}
@@ -89,6 +98,25 @@ func TestTheCodeInTheDocsCompiles(t *testing.T) {
 			}
 			assert.Check(t, err)
 		}
+		_, err := config.Check("main", files, program, nil)
+		assert.Check(t, err)
+	}
+}
+
+const recipes = "docs/recipes.md"
+
+func TestTheRecipesAreCodeThatRuns(t *testing.T) {
+	names, err := fs.Glob(checkout, "examples/recipes/*_test.go")
+	assert.NilError(t, err)
+	var tests string
+	for _, name := range names {
+		tests += read(t, name)
+	}
+	unindented := strings.NewReplacer("\t", "").Replace
+	blocks := goBlock.FindAllStringSubmatch(read(t, recipes), -1)
+	assert.Assert(t, len(blocks) > 0)
+	for _, block := range blocks {
+		assert.Check(t, strings.Contains(unindented(tests), unindented(block[1])), "examples/recipes lacks:\n%s", block[1])
 	}
 }
 
