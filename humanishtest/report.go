@@ -1,6 +1,7 @@
 package humanishtest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,8 +10,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/humanishtest/humanish/internal/report/explain"
-
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/humanishtest/humanish/internal/engine"
 	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/internal/evidence/words"
+	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -48,16 +48,15 @@ type entry struct {
 	Fault    bool         `json:"fault,omitempty"`
 	// Signals are those that the lab does not accept.
 	Signals []labs.Signal `json:"signals,omitempty"`
-
-	// unproven counts the sessions that completed, but missed a hidden criterion.
-	unproven int
+	// Explored says how far explorers got, in a run that had no other goal.
+	Explored string `json:"explored,omitempty"`
 }
 
 func entryOf(r *labs.Result, fault error) entry {
 	e := entry{
 		Lab: r.LabID, RunID: r.RunID, Mode: r.Mode, Verdict: r.Verdict, Grade: r.Grade, Summary: r.Summary,
 		Sessions: len(r.Participants), Cost: r.Cost, Dir: r.Dir, Observer: r.Observer, Warnings: r.Warnings,
-		Fault: fault != nil, Signals: signals.Open(r.Signals),
+		Fault: fault != nil, Signals: signals.Open(r.Signals), Explored: explored(r),
 	}
 	if r.Analysis != nil {
 		e.Analysis = &r.Analysis.Cost
@@ -65,22 +64,29 @@ func entryOf(r *labs.Result, fault error) entry {
 	for _, p := range r.Participants {
 		if p.ReachedGoal() {
 			e.Reached++
-		} else if p.Completed() {
-			e.unproven++
 		}
 	}
 	e.Outcome = words.Goal(r.Mode, e.Fault, e.Reached == e.Sessions && r.Verdict == labs.VerdictPass)
 	return e
 }
 
+// explored is "" unless everyone is an explorer that had no criterion and ran to its end.
+func explored(r *labs.Result) string {
+	var covered []string
+	for _, p := range r.Participants {
+		if p.Coverage == nil || p.StopWhen != nil || len(p.Tasks) > 0 || !p.ReachedGoal() {
+			return ""
+		}
+		covered = append(covered, signals.Covered(*p.Coverage))
+	}
+	return explain.Line(strings.Join(slices.Compact(covered), "; "))
+}
+
 func (e entry) String() string {
 	if e.RunID == "" {
 		return "lab " + e.Lab + " did not start"
 	}
-	summary := strings.TrimPrefix(e.Summary, string(e.Mode)+": ")
-	if e.unproven > 0 {
-		summary += fmt.Sprintf("; %d who completed missed a hidden criterion", e.unproven)
-	}
+	summary := cmp.Or(e.Explored, strings.TrimPrefix(e.Summary, string(e.Mode)+": "))
 	lines := []string{
 		fmt.Sprintf("lab %s (%s): %s", e.Lab, e.Mode, summary),
 		fmt.Sprintf("evidence %s, estimated cost %s", e.Grade, spent(e)),
@@ -109,6 +115,8 @@ func (e entry) outcome() string {
 		return fmt.Sprintf("%d/%d reached the goal, harness fault", e.Reached, e.Sessions)
 	case e.Mode == labs.ModeDryRun:
 		return fmt.Sprintf("%d planned", e.Sessions)
+	case e.Explored != "":
+		return e.Explored
 	}
 	return fmt.Sprintf("%d/%d reached the goal", e.Reached, e.Sessions)
 }

@@ -197,8 +197,7 @@ func TestABodyWithNoSpecIsRefused(t *testing.T) {
 
 func TestANilBodyWantsTheHiddenCriterion(t *testing.T) {
 	c := newChild(t, "claim")
-	c.run(c.binary(), 1, "unmet StopWhen: state n is 1", "child_test.go", "0/1 reached the goal",
-		"lab claim (live): 1/1 reported reaching the goal; 1 who completed missed a hidden criterion")
+	c.run(c.binary(), 1, "(goal_satisfied)\n      unmet StopWhen: state n is 1", "child_test.go", "0/1 reached the goal")
 }
 
 func TestEverySpecReportsUnlessTheUsersContainerIsOrdered(t *testing.T) {

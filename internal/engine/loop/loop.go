@@ -248,7 +248,7 @@ func (s *session) finish(ctx context.Context, turn labs.Turn) *Ending {
 	case s.out.Declared == labs.OutcomeBlocked:
 		return &Ending{Reason: labs.GoalSatisfied, Detail: "the participant said that it was blocked"}
 	}
-	return &Ending{Reason: labs.GoalSatisfied, Detail: "the participant said that it was done"}
+	return &Ending{Reason: labs.GoalSatisfied, Detail: words.SaidDone}
 }
 
 // interrupted is the ending of a session whose context has ended.

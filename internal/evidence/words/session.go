@@ -109,6 +109,9 @@ func codes(list ...string) string {
 	return " (" + strings.Join(list, ", ") + ")"
 }
 
+// SaidDone is the detail of a session that completed on its own word.
+const SaidDone = "the participant said that it was done"
+
 // These are counted beside the endings, among those who completed; see Counts.
 const (
 	MissedCriterion  = "of them missed a hidden criterion"

@@ -134,7 +134,7 @@ func Session(p labs.ParticipantResult, limit int) []string {
 	unmet, events := Unmet(p), pageEvents(p)
 	body := take(detail(p), min(3, max(1, room/3)))
 	body = append(body, take(unmet, max(1, room/3))...)
-	body = append(body, take(Shorten(p.Seen, max(2, room/2)), max(1, room/2))...)
+	body = append(body, take(Shorten(seen(p), max(2, room/2)), max(1, room/2))...)
 	body = append(body, take(events, max(1, room/3))...)
 	body = append(body, take(lastWords(p), 1)...)
 	room++
@@ -162,10 +162,18 @@ func Headline(p labs.ParticipantResult) string {
 }
 
 func detail(p labs.ParticipantResult) []string {
-	if p.Detail == "" || p.Detail == p.Message {
+	if p.Detail == "" || p.Detail == p.Message || p.Completed() && p.Detail == words.SaidDone {
 		return nil
 	}
 	return strings.Split("why: "+p.Detail, "\n")
+}
+
+// seen leaves out a clause that only repeats an unmet criterion.
+func seen(p labs.ParticipantResult) []string {
+	return slices.DeleteFunc(slices.Clone(p.Seen), func(line string) bool {
+		repeats := func(c labs.CriterionResult) bool { return line == "no:  "+c.Description }
+		return p.StopWhen != nil && repeats(*p.StopWhen) || slices.ContainsFunc(p.Tasks, repeats)
+	})
 }
 
 func lastWords(p labs.ParticipantResult) []string {
