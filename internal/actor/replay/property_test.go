@@ -48,24 +48,19 @@ type slide struct {
 	Across float64
 }
 
-// A click on one item of a generated list is recorded by its coordinates, written
-// to a file and read back, and replayed on the list after it has changed.
-func TestAReplayActsOnItsItemOrFails(t *testing.T) {
-	testenv.Browser(t)
-	t.Parallel()
+// trial is a click that is recorded on one list, and replayed on another.
+type trial struct {
+	name          string
+	before, after slide
+}
+
+// replayEach records each click by its coordinates, writes it to a file, reads it back
+// and replays it. None may reach another item. It says which reached their own.
+func replayEach(t *testing.T, trials []trial) (hits []bool) {
+	t.Helper()
 	var shown []slide
-	var still []bool
-	for n := range *listCases {
-		r := rand.New(rand.NewPCG(*listSeed, uint64(n)))
-		l := newList(r)
-		chosen := &l.items[r.IntN(len(l.items))]
-		if l.onlySome {
-			chosen.status = l.statuses[0]
-		}
-		recorded := *chosen
-		shown = append(shown, slide{l.html(r), recorded.serial, 0.1 + 0.8*r.Float64()})
-		still = append(still, l.change(r, recorded))
-		shown = append(shown, slide{HTML: l.html(r)})
+	for _, c := range trials {
+		shown = append(shown, c.before, c.after)
 	}
 	script, err := json.Marshal(shown)
 	assert.NilError(t, err)
@@ -82,9 +77,8 @@ func TestAReplayActsOnItsItemOrFails(t *testing.T) {
 		return seen.Title, err
 	}
 
-	there, found, file := 0, 0, tempRecording(t)
-	for n := range *listCases {
-		before, after := shown[2*n], shown[2*n+1]
+	file := tempRecording(t)
+	for _, c := range trials {
 		place, err := titleAfter(labs.Press("Shift"))
 		assert.NilError(t, err)
 		click := clickAt(0, 0)
@@ -94,20 +88,45 @@ func TestAReplayActsOnItsItemOrFails(t *testing.T) {
 		assert.NilError(t, err)
 		click = throughFile(t, file, click)
 
-		_, err = titleAfter(labs.Press("Shift"))
-		assert.NilError(t, err)
+		assert.NilError(t, session.Execute(t.Context(), labs.Press("Shift")))
 		click.Wait = time.Nanosecond
 		clicked, err := titleAfter(click)
 		_, refused := errors.AsType[*labs.ActionError](err)
-		assert.Assert(t, err == nil || refused, "case %d: %v", n, err)
-		story := fmt.Sprintf("case %d: %#v\nrecorded on item %d of %s\nreplayed on %s", n, click.Target, before.Item, before.HTML, after.HTML)
-		assert.Check(t, refused || clicked == fmt.Sprint("item ", before.Item), "it acted on %s in %s", clicked, story)
-		if still[n] {
-			if there++; !refused {
-				found++
-			} else {
-				t.Logf("missed in %s", story)
-			}
+		assert.Assert(t, err == nil || refused, "%s: %v", c.name, err)
+		assert.Check(t, refused || clicked == fmt.Sprint("item ", c.before.Item), "%s: %#v\nrecorded on item %d of %s\nacted on %s of %s",
+			c.name, click.Target, c.before.Item, c.before.HTML, clicked, c.after.HTML)
+		hits = append(hits, !refused)
+	}
+	return hits
+}
+
+func TestAReplayActsOnItsItemOrFails(t *testing.T) {
+	testenv.Browser(t)
+	t.Parallel()
+	var trials []trial
+	var still []bool
+	for n := range *listCases {
+		r := rand.New(rand.NewPCG(*listSeed, uint64(n)))
+		l := newList(r)
+		chosen := &l.items[r.IntN(len(l.items))]
+		if l.onlySome {
+			chosen.status = l.statuses[0]
+		}
+		recorded := *chosen
+		before := slide{l.html(r), recorded.serial, 0.1 + 0.8*r.Float64()}
+		still = append(still, l.change(r, recorded))
+		trials = append(trials, trial{fmt.Sprint("case ", n), before, slide{HTML: l.html(r)}})
+	}
+
+	there, found := 0, 0
+	for n, hit := range replayEach(t, trials) {
+		if !still[n] {
+			continue
+		}
+		if there++; hit {
+			found++
+		} else {
+			t.Logf("case %d missed item %d of %s", n, trials[n].before.Item, trials[n].after.HTML)
 		}
 	}
 	t.Logf("of %d cases, the item was still there in %d, and was found in %d", *listCases, there, found)

@@ -9,9 +9,13 @@ const STATUS = new RegExp('^(?:not |un|in|past |partially |partly )?(?:new|open|
   + '|done|to ?do|doing|complete|completed|progress|review|stock|hold|out of stock|sold out|on hold|available|ready|running|stopped|paused|queued|waiting'
   + '|failed|passed|error|ok|success|sent|read|shipped|delivered|processing|cancell?ed|refunded|returned|approved|rejected|declined|accepted'
   + '|published|archived|deleted|blocked|suspended|banned|invited|verified|confirmed|resolved|merged|expired|scheduled|submitted|started'
-  + '|assigned|online|offline|away|busy|live|void|low|medium|normal|high|urgent|critical|yes|no|true|false|on|off|none|n/a|admin|owner|member|guest)$', 'i');
+  + '|assigned|online|offline|away|busy|live|void|low|medium|normal|high|urgent|critical|yes|no|true|false|on|off|none|n/a|admin|owner|member|guest'
+  + '|editor|viewer|backlog|triage|trial|late|idle|healthy|unknown|warning|(?:awaiting|needs|pending|under|(?:ready|waiting|out) (?:for|to|on)) [a-z ]{2,20}|in transit)$', 'i');
 const ACTION = /^(?:edit|delete|remove|view|show|details|more|select|copy|share|download|reply|read more|learn more|view details|add to cart)$/i;
-const CODE = /^(?:#\d+|[A-Z]{1,6}(?:[-_/]\d+|\d{2,})(?:[-_/]\d+)*)$/;
+const CODE = /^(?:#\d+|(?:[A-Z]{1,6}(?:[-_/]\d+|\d{2,})|[a-z]{1,6}[-_]\d+)(?:[-_/]\d+)*)$/;
+// NUMBERED are the things that go by a number, as in "Order 12".
+const NUMBERED = '(?:order|invoice|ticket|issue|case|booking|receipt)';
+const NUMBERED_THING = new RegExp(`^${NUMBERED} \\d+$`, 'i');
 const LEADING_CODE = /^((?:\p{L}+ )?(?:#\d+|[A-Z]{2,6}-\d+(?:-\d+)*)):? /u;
 const RANDOM_ID = /^(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,}|\d{10,}|(?:[a-z]+_)?(?=(?:[a-z]*\d){2})[\da-z]{12,})$/i;
 
@@ -19,7 +23,8 @@ const RANDOM_ID = /^(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-f]*\d)(?=\
 const LABELS = [
   ['position', /^(?:rank|pos|position|place|row|index)$/],
   ['status', /\b(?:status|state|stage|priority|severity|badge|chip|pill|tags?)\b/],
-  ['detail', /\b(?:owner|assignee|assigned|manager|mgr|reviewer|approver|supervisor|reports to|by|qty|quantity|count|total|amount|price|votes|score|stock)\b/],
+  ['status', /^(?:phase|progress|result|health|zustand|statut|état|estado|stato|tilstand|stan|статус|状态|狀態|状態|ステータス|상태)$/],
+  ['detail', /\b(?:owner|assignee|assigned|manager|mgr|reviewer|approver|supervisor|agent|reports to|by|qty|quantity|count|total|amount|price|votes|score|stock)\b/],
   ['time', /^(?:last \w+|updated|modified|created|edited|posted|opened|added|due|expires)(?: at| on)?$/],
   ['id', /\b(?:id|sku|ref|reference)$|^(?:\w+ )(?:no|number)$/],
   ['name', /\b(?:name|title|subject)$/],
@@ -34,7 +39,8 @@ function sortOf(text, label) {
   if (labelled) return labelled;
   if (isTime(text)) return 'time';
   if (STATUS.test(text)) return 'status';
-  if (CODE.test(text)) return 'id';
+  if (CODE.test(text) || NUMBERED_THING.test(text) || (/^\d+$/.test(text) && /^(?:nr|nº|num|number|nummer|numéro|número)$/.test(label))) return 'id';
+  if (/^\d+$/.test(text) && NUMBERED_THING.test(`${label} ${text}`)) return 'id';
   if (/^\d+\.?$/.test(text)) return 'number';
   return !isWordy(text) || /^(?:\p{Sc}\s?\d|\d[\d.,]* ?(?:\p{Sc}|%|\p{Ll}+$|[kMG]i?B$|USD$|EUR$|GBP$))/u.test(text) ? 'detail' : 'name';
 }
@@ -100,6 +106,12 @@ function labelOf({ el }) {
   return names.find(sortByLabel) ?? (names[0] || names[1]);
 }
 
+// isPill is true of a few words on a ground of their own, as a status or a tag is drawn.
+/** @type {(el: Element) => boolean} */
+const isPill = (el) => textOf(el).length < 30 && (displayOf(el).startsWith('inline') || parseFloat(styleOf(el).borderRadius) > 0)
+  && !is(el, 'code, kbd, mark') && !isCell(el) && !isItem(el) && !descendants(el).some(isControl)
+  && !['rgba(0, 0, 0, 0)', styleOf(parentOf(el) ?? el).backgroundColor].includes(styleOf(el).backgroundColor);
+
 // factsIn cuts a line where one fact ends and the next begins.
 /** @type {(p: Phrase) => string[]} */
 function factsIn({ el, text, kind }) {
@@ -108,9 +120,12 @@ function factsIn({ el, text, kind }) {
   for (const inner of childrenOf(el).filter(isElement).filter(isInline)) {
     const part = textOf(inner);
     const label = attr(inner, 'class').toLowerCase().replace(/[-_]+/g, ' ');
-    if (part && (isTimeElement(inner) || isTime(part) || STATUS.test(part) || sortByLabel(label) === 'status')) text = text.replace(part, `${CUT}$&${CUT}`);
+    if (part && (isTimeElement(inner) || isTime(part) || STATUS.test(part) || sortByLabel(label) === 'status' || isPill(inner))) {
+      text = text.replace(part, `${CUT}$&${CUT}`);
+    }
   }
-  return text.replace(LEADING_CODE, `$1${CUT}`).replace(timePatterns().ago, `${CUT}$&${CUT}`)
+  return text.replace(LEADING_CODE, `$1${CUT}`).replace(/^(\d+\.|(?!19|20)\d{4,}) (?=\p{Lu})/u, `$1${CUT}`)
+    .replace(timePatterns().ago, `${CUT}$&${CUT}`)
     .split(/\n|(?:^| )[·•|—–-](?= |$)|[()[\]]|[,;] (?!\d{4}\b)/).map((fact) => fact.trim()).filter((fact) => /[\p{L}\p{N}]/u.test(fact));
 }
 
@@ -118,7 +133,7 @@ function factsIn({ el, text, kind }) {
 // its name: "#12 Roof repair, Paid" has an id, a name and a status.
 /** @type {(p: Phrase) => Piece[]} */
 const piecesOf = memo((phrase) => {
-  const { el, text, kind } = phrase;
+  const { el, text } = phrase;
   const label = labelOf(phrase);
   /** @type {(text: string, sort: Sort) => Piece} */
   const piece = (text, sort) => ({ phrase, text: text.replaceAll(JOINT, ', '), sort, label });
@@ -131,14 +146,15 @@ const piecesOf = memo((phrase) => {
     const stated = sortByLabel(caption.toLowerCase());
     if (LEADING_CODE.test(`${fact} `) && !fact.includes(' ', fact.search(/[#-]/))) return piece(fact, 'id');
     if (sortByLabel(fact.toLowerCase()) === 'time' || childrenOf(el).some((n) => isElement(n) && isTimeElement(n) && textOf(n) === fact)) return piece(fact, 'time');
-    return piece(fact, stated ? sortOf(value, caption.toLowerCase()) : sortOf(fact, ''));
+    const sort = stated ? sortOf(value, caption.toLowerCase()) : sortOf(fact, '');
+    const isTag = sort === 'name' && !text.startsWith(fact) && childrenOf(el).some((n) => isElement(n) && textOf(n) === fact && isPill(n));
+    return piece(fact, isTag ? 'status' : sort);
   });
   /** @type {(fact: Piece, i: number) => boolean} */
   const standsApart = ({ sort }, i) => sort !== 'name' && (sort !== 'number' || i === 0);
   const stated = sortByLabel(label);
   if (facts.length < 2 || !facts.some(standsApart) || (stated && stated !== 'name')) {
-    const sort = facts.length === 1 && !stated ? facts[0].sort : sortOf(text, label);
-    return [piece(text, kind === HEADING && sort === 'status' ? 'name' : sort)];
+    return [piece(text, facts.length === 1 && !stated && facts[0].sort !== 'number' ? facts[0].sort : sortOf(text, label))];
   }
   const name = facts.filter((fact, i) => !standsApart(fact, i));
   const id = facts.find(({ sort }) => sort === 'id');
@@ -188,10 +204,30 @@ const stating = memoPair((scope, text) => {
   return phrasesOf(scope).filter((p) => p.text.includes(start) && (p.text === text || piecesOf(p).some((piece) => piece.text === text)));
 });
 
+// ON_LINE starts the name of a column of a grid whose rows have no elements.
+const ON_LINE = 'cell ';
+
+// levelWith are the phrases that such a grid lays out level with control.
+/** @type {(control: Element) => Phrase[]} */
+const levelWith = memo((control) => {
+  const cell = lineage(control).slice(0, 3).find((el) => displayOf(parentOf(el) ?? el) === 'grid');
+  if (!cell) return [];
+  const cells = childrenOf(/** @type {Element} */ (parentOf(cell))), own = cell.getBoundingClientRect();
+  /** @type {(node: Element | Text | undefined) => boolean} */
+  const isLevel = (node) => !!node && (isText(node) || (node.getBoundingClientRect().top < own.bottom && node.getBoundingClientRect().bottom > own.top));
+  let from = Number(indexesOf(cells).get(cell)), to = from + 1;
+  while (isLevel(cells[from - 1])) from--;
+  while (isLevel(cells[to])) to++;
+  return cells.slice(from, to).filter(isElement).flatMap(phrasesOf);
+});
+
 // inColumns reports whether each of parts stands in its column of control's row.
 // With isWhole, control must itself be that row.
 /** @type {(control: Element, parts: string[], columns: string[], rivals: Element[], isWhole: boolean) => boolean} */
 function inColumns(control, parts, columns, rivals, isWhole) {
+  if (columns[0].startsWith(ON_LINE)) {
+    return parts.every((part, i) => levelWith(control).some((p, n) => columns[i] === ON_LINE + (n + 1) && piecesOf(p).some(({ text }) => text === part)));
+  }
   /** @type {(p: Phrase, i: number) => boolean} */
   const placed = (p, i) => !columns[i] || standsAt(p, parts[i], columns[i], frameOf(control, p), i === 0);
   /** @type {(p: Phrase, place: Place) => boolean} */

@@ -74,7 +74,8 @@ function settingsOf(el, rivals, entered = []) {
   const sections = sectionsOf(el).filter(({ name }) => whole(name) && !name.match(timePatterns().ago)).map(({ name }) => ({ section: name }));
   const row = rowOf(el, rivals);
   if (isDay(el, row)) return { settings: sections, needed: false };
-  const { lasting: [best, ...lasting], doubtful, needed } = row ? keysOf(el, row, rivals, entered) : titlesAsKeys(el, rivals);
+  const { lasting: [best, ...lasting], doubtful, needed } = row ? keysOf(el, row, rivals, entered)
+    : lineKeysOf(el, rivals, entered) ?? titlesAsKeys(el, rivals);
   const rows = best ? [best, ...sections.filter(({ section }) => section !== best.within).map((section) => ({ ...best, ...section })), ...lasting] : [];
   // Outside rows, a dialog or a navigation bar says more than the text beside a control.
   const frame = closest(el, (a) => landmarkRoles.has(roleOf(a)));

@@ -61,13 +61,19 @@ const keyedPieces = memo((row) => {
   return keyed;
 });
 
-// compared are a row's pieces as their columns show them: "Open" among names is
-// a name, a word among statuses is a status, and 1, 2, 3 are positions.
+// compared are a row's pieces as their columns show them.
 /** @type {(row: Element) => Cell[]} */
 function compared(row) {
-  const peers = peersOf(row), own = peers.find((peer) => holds(peer, row)) ?? row;
-  return [...keyedPieces(own)].map(([key, piece]) => {
-    const column = peers.flatMap((peer) => keyedPieces(peer).get(key) ?? []);
+  const peers = peersOf(row);
+  return comparedWith(keyedPieces(peers.find((peer) => holds(peer, row)) ?? row), peers.map(keyedPieces));
+}
+
+// comparedWith judges each piece by its column: "Open" among names is a name, a
+// word among statuses is a status, and 1, 2, 3 are positions.
+/** @type {(own: Map<string, Piece>, peers: Map<string, Piece>[]) => Cell[]} */
+function comparedWith(own, peers) {
+  return [...own].map(([key, piece]) => {
+    const column = peers.flatMap((peer) => peer.get(key) ?? []);
     const distinct = new Set(column.map(({ text }) => text)).size;
     /** @type {(sort: Sort) => number} */
     const share = (sort) => column.filter((other) => other.sort === sort).length / column.length;
@@ -77,8 +83,8 @@ function compared(row) {
     else if (isAlone && sort === 'status' && share('name') > 0.5 && distinct === column.length) sort = 'name';
     else if (isAlone && share('generated') > 0.5) sort = 'generated';
     if (closest(piece.phrase.el, isControl) && column.length > 1 && distinct === 1) sort = 'action';
-    if (/^#?\d+\.?$/.test(piece.text) && sortByLabel(piece.label) !== 'id' && counts(column, peers.length)) sort = 'position';
-    return { ...piece, sort, unsure: distinct < column.length || column.length < peers.length };
+    if (/^#?\d+\.?$/.test(piece.text) && sortByLabel(piece.label) !== 'id' && (sort !== 'id' || piece.text[0] === '#') && counts(column, peers.length)) sort = 'position';
+    return { ...piece, sort, column, unsure: distinct < column.length || column.length < peers.length };
   });
 }
 
@@ -92,36 +98,78 @@ function counts(column, rows) {
     && !(first > 999 && rows < MOST_PEERS / 2);
 }
 
+// HANDLE is what stands for a thing though it is no word: an address, a file or a host.
+const HANDLE = /^\S*[\p{L}\d][@./_]\p{L}\S*$/u;
+// SERIAL is a phone number, a version, an IP address or a seat.
+const SERIAL = /^(?:\+\d[\d ()-]{6,}|v\d+(?:\.\d+)+|\d+(?:\.\d+){2,}|[A-Z]\d|\d+[A-Z])$/;
+// WHAT_ROWS_ARE are the headers of a column that may say what each row is.
+const WHAT_ROWS_ARE = /^(?:customer|client|employee|user|member|person|contact|company|product|item|task|project|file|e-?mail|\w+ name)$/;
+
+/** @type {(cell: Cell) => boolean} */
+const isTitleCell = ({ phrase: { el, kind }, label }) => kind === HEADING || !!closest(el, (a) => roleOf(a) === 'rowheader')
+  || (sortByLabel(label) === 'name' && !(closest(el, isCell) && WHAT_ROWS_ARE.test(label)));
+
+// isSerial reports whether a column's numbers were given out in turn, and count nothing.
+/** @type {(cell: Cell) => boolean} */
+function isSerial({ text, column }) {
+  const numbers = column.map((piece) => parseInt(piece.text, 10));
+  return text.length >= 3 && ((column.length > 1 && Math.max(...numbers) - Math.min(...numbers) < 100)
+    || column.every((piece) => piece.text.length > 3));
+}
+
+// mayPass reports whether a name may be a status or a place that no word list knows.
+/** @type {(cell: Cell) => boolean} */
+function mayPass(cell) {
+  const { text, column } = cell;
+  if (column.every((piece, i) => piece.text.endsWith(` ${i + 1}`))) return true;
+  return !isTitleCell(cell) && (cell.unsure || /^\p{L}{5,}(ed|ing)$/u.test(text) || column.some((piece) => piece.sort === 'status'));
+}
+
+// outranks reports whether a later name is more like an identifier than the lead is.
+/** @type {(cell: Cell, lead: Cell) => boolean} */
+function outranks(cell, lead) {
+  /** @type {(cell: Cell, form: RegExp) => boolean} */
+  const all = ({ column }, form) => column.every(({ text }) => form.test(text));
+  if (cell.unsure || WHAT_ROWS_ARE.test(lead.label) || HANDLE.test(lead.text)) return false;
+  return WHAT_ROWS_ARE.test(cell.label) || HANDLE.test(cell.text) || (all(lead, /^\p{L}+$/u) && all(cell, /^\p{Lu}\S* \p{Lu}/u));
+}
+
 // keyOf chooses what identifies a row. Where it cannot tell which of two texts
 // does, it takes both: a replay that fails is better than one that strays.
 /** @type {(cells: Cell[], entered: string[]) => Cell[]} */
 function keyOf(cells, entered) {
   const told = cells.filter(({ sort, phrase }) => sort !== 'action' && sort !== 'caption' && phrase.kind !== PICTURE);
-  const names = cells.filter(({ sort }) => sort === 'name').sort(byStanding);
-  const [lead] = names, first = told.find(({ sort, phrase }) => sort === 'name' && phrase.kind !== CONTROL);
-  const isTitle = !!lead && (lead.phrase.kind === HEADING || sortByLabel(lead.label) === 'name' || !!closest(lead.phrase.el, (el) => roleOf(el) === 'rowheader'));
+  const named = cells.filter(({ sort }) => sort === 'name'), plain = named.filter(({ phrase }) => !isPill(phrase.el));
+  const names = (plain.length ? plain : named).sort(byStanding);
+  const [lead] = names, first = told.find((cell) => names.includes(cell) && (cell.phrase.kind !== CONTROL || takesText(cell.phrase.el)));
+  const isTitle = !!lead && isTitleCell(lead);
   const isStrong = isTitle || (!!lead && !!closest(lead.phrase.el, (el) => roleOf(el) === 'link'));
 
   /** @type {(cell: Cell) => boolean} */
   const leads = (cell) => !first || told.indexOf(cell) < told.indexOf(first);
   /** @type {(cell: Cell) => boolean} */
-  const isId = (cell) => !cell.unsure && (cell.sort === 'id'
+  const isId = (cell) => !cell.unsure && (cell.sort === 'id' || (leads(cell) && !sortByLabel(cell.label) && SERIAL.test(cell.text))
     || (cell.sort === 'number' && (leads(cell) ? cell.text.length >= 3 || !isStrong : /^(?!19|20)\d{4,}$/.test(cell.text))));
   // What the participant has just made has a new id in every run.
-  const id = lead && entered.includes(lead.text) ? undefined : told.find(isId);
-  if (id && !isStrong && (sortByLabel(id.label) === 'id' || (leads(id) && (id.sort === 'id' || id.text.length >= 3)))) return [id];
+  const ids = lead && entered.includes(lead.text) ? [] : told.filter(isId);
+  const [id] = ids;
+  if (id && !isStrong && (sortByLabel(id.label) === 'id' || (leads(id) && (id.sort === 'id' || (id.sort === 'number' && isSerial(id)))))) {
+    // "Customer ID" may stand before the row's own.
+    return ids.filter((cell) => cell === id || (/ /.test(id.label) && cell.sort === 'id')).slice(0, 2);
+  }
 
   /** @type {Cell[]} */
   const key = [];
   for (const name of names.slice(0, 3)) {
     key.push(name);
-    // A long word in -ed or -ing may be a status that STATUS lacks.
-    if (id || isTitle || !(name.unsure || /^\p{L}{5,}(ed|ing)$/u.test(name.text))) break;
+    if (id || !mayPass(name)) break;
   }
+  if (id || !lead) return id ? [...key, id] : key;
+  if (isTitle) return key;
   /** @type {(cell: Cell) => number} */
   const size = (cell) => parseFloat(styleOf(cell.phrase.el).fontSize);
-  if (!id && !isTitle && first && !key.includes(first) && size(first) >= size(lead)) key.push(first);
-  return id ? [...key, id] : key;
+  const rivals = names.filter((cell) => outranks(cell, lead) || (cell === first && (size(cell) >= size(lead) || cell.phrase.kind === CONTROL)));
+  return [...new Set([...key, ...rivals.slice(0, 2)])];
 }
 
 // isDay reports whether el is one of a row of small numbers, as a day is in its week.
@@ -149,19 +197,44 @@ function keysOf(el, row, rivals, entered) {
       && inRow(el, [text], rivals, true)) return { within: text, exact: true };
     return { within: key.map((cell) => cell.text).join(JOINT), column: key.map(columnOf).join(JOINT), exact: row !== el };
   };
-  const key = keyOf(cells, entered);
+  const key = keyOf(cells, entered), { lasting, doubtful } = targetsByKey(key, cells, by);
+  // What the row is about may be too long to record.
+  if (phrasesOf(row)[0]?.text.length > LONGEST_NAME && !key.some((cell) => cell.sort === 'id' || isTitleCell(cell))) {
+    for (const target of lasting) target.doubtful = true;
+  }
+  const saidByName = key.length === 1 && (isItself(key[0])
+    ? !cells.some((cell) => !isItself(cell) && cell.sort !== 'action' && isWordy(cell.text) && cell.sort !== 'time')
+    : row !== el && nameOf(el).includes(key[0].text) && isWordy(key[0].text));
+  const isAnyRow = !key.length && !cells.some((cell) => !isItself(cell) && !['time', 'action', 'caption'].includes(cell.sort)) && peersOf(row).length === 1;
+  return { lasting, doubtful, needed: rivals.length > 0 || !(saidByName || isAnyRow) };
+}
+
+// targetsByKey gives a key, and then the same with more of the row, for when another row has it too.
+/** @type {(key: Cell[], cells: Cell[], by: (key: Cell[]) => Target) => {lasting: Target[], doubtful: Target[]}} */
+function targetsByKey(key, cells, by) {
   /** @type {(...sorts: Sort[]) => Cell[]} */
   const others = (...sorts) => sorts.flatMap((sort) => cells.filter((cell) => cell.sort === sort && !key.includes(cell))).slice(0, 8);
   const more = others('id', 'name');
   const lasting = [key, ...more.map((cell) => [...key, cell]), [...key, ...more], ...others('generated').map((cell) => [...key, cell])];
   const doubtful = [...others('number', 'time').map((cell) => [...key, cell]), [...key, ...others('number', 'position', 'detail', 'status', 'time')]];
-  const saidByName = key.length === 1 && (isItself(key[0])
-    ? !cells.some((cell) => !isItself(cell) && cell.sort !== 'action' && isWordy(cell.text) && cell.sort !== 'time')
-    : row !== el && nameOf(el).includes(key[0].text) && isWordy(key[0].text));
-  const isAnyRow = !key.length && !cells.some((cell) => !isItself(cell) && !['time', 'action', 'caption'].includes(cell.sort)) && peersOf(row).length === 1;
   return {
     lasting: lasting.filter((list) => list.length).map(by),
     doubtful: doubtful.filter((list) => list.length).map((list) => ({ ...by(list), doubtful: true })),
-    needed: rivals.length > 0 || !(saidByName || isAnyRow),
   };
+}
+
+// lineKeysOf is keysOf for a grid whose rows have no elements. It is undefined for any other layout.
+/** @type {(el: Element, rivals: Element[], entered: string[]) => ReturnType<typeof keysOf> | undefined} */
+function lineKeysOf(el, rivals, entered) {
+  const line = levelWith(el);
+  if (!rivals.length || line.filter((p) => !isOwn(el, p)).length < 2 || line.some((p) => p.el !== el && rivals.includes(p.el))) return undefined;
+  /** @type {(control: Element) => Map<string, Piece>} */
+  const keyed = (control) => new Map(levelWith(control).flatMap((p, i) => (isOwn(control, p) ? [] : piecesOf(p).map((piece, n) => [`${i} ${n}`, piece]))));
+  const peers = [el, ...rivals.slice(0, MOST_PEERS)].sort((a, b) => (precedes(a, b) ? -1 : 1));
+  const cells = comparedWith(keyed(el), peers.map(keyed));
+  /** @type {(key: Cell[]) => Target} */
+  const by = (key) => ({
+    within: key.map(({ text }) => text).join(JOINT), column: key.map(({ phrase }) => ON_LINE + (line.indexOf(phrase) + 1)).join(JOINT), exact: true,
+  });
+  return { ...targetsByKey(keyOf(cells, entered), cells, by), needed: true };
 }

@@ -25,6 +25,8 @@ interface Piece {
 
 /** A Cell is a piece as it compares with the same piece of the rows around. */
 interface Cell extends Piece {
+  /** column is that piece of each of those rows, its own among them. */
+  column: Piece[];
   /** unsure is set if other rows share their values here, or have none. */
   unsure: boolean;
 }
