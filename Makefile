@@ -46,7 +46,7 @@ $(TSC):
 MODEL := .tools/smollm2-1.7b-instruct-q8_0.gguf
 
 .PHONY: test-model
-test-model: browser $(MODEL) ## Have a real, local model shop (downloads 3.4 GB; needs llama.cpp and python3)
+test-model: browser $(MODEL) ## Have a real, local model shop through each API (downloads 3.4 GB; needs llama.cpp and python3)
 	HUMANISH_TEST_STRICT=1 HUMANISH_TEST_GGUF=$(abspath $(MODEL)) go test -tags realmodel -v -count=1 -timeout 4h ./internal/testkit/realmodel
 
 $(MODEL):
@@ -107,6 +107,10 @@ MAIL_CLIENTS := resend@6.45.0 @sendgrid/mail@8.1.6 postmark@5.1.0 twilio@6.3.1 m
 test-mail-clients: ## Send to the mail catch through the vendors' own clients (needs npm)
 	npm install --silent --no-audit --no-fund --ignore-scripts --prefix .tools/mail-clients $(MAIL_CLIENTS)
 	HUMANISH_TEST_STRICT=1 HUMANISH_TEST_MAIL_CLIENTS=$(abspath .tools/mail-clients/node_modules) go test -count=1 -tags mailclients -run Vendors ./internal/world/inbox
+
+.PHONY: test-vendor-sdks
+test-vendor-sdks: ## Pass our Messages and Chat Completions requests, and the mocks' replies, through the vendors' SDKs
+	go -C internal/testkit/vendorsdk test -mod=mod -count=1 -tags vendorsdk .
 
 .PHONY: test-workflow
 test-workflow: browser ## Follow the README in a new module, and run the steps of the workflow that init writes (needs actionlint)

@@ -87,10 +87,11 @@ func TestASuiteLinksNothingOfTheCommand(t *testing.T) {
 	}
 }
 
-// Its root package takes two CPU minutes to compile.
-func TestNothingLinksTheWholeOpenAIClient(t *testing.T) {
+// OpenAI's root package takes two CPU minutes to compile, and Anthropic's nearly as long.
+func TestNothingLinksAVendorsWholeClient(t *testing.T) {
 	const client = "github.com/openai/openai-go/v3"
 	paths := linked(t, "-test", "./...")
 	assert.Assert(t, slices.Contains(paths, client+"/responses"))
 	assert.Assert(t, !slices.Contains(paths, client))
+	assert.Assert(t, !strings.Contains(read(t, "go.mod"), "anthropic-sdk-go"), "only internal/testkit/vendorsdk may require it")
 }
