@@ -45,18 +45,31 @@ func levels() []labs.Lab {
 }
 
 // The model's failures are results, and are logged. The test fails if the
-// harness does, or if the model never reaches any goal.
+// harness does, or if the model reaches no goal through one of the APIs.
 func TestARealModelShops(t *testing.T) {
 	testenv.Browser(t)
-	attempts, err := strconv.Atoi(cmp.Or(os.Getenv("HUMANISH_TEST_ATTEMPTS"), "5"))
+	attempts, err := strconv.Atoi(cmp.Or(os.Getenv("HUMANISH_TEST_ATTEMPTS"), "1"))
 	assert.NilError(t, err)
-	actor := labs.OpenAI{Mode: labs.OpenAITools, Model: modelName, BaseURL: serve(t), Free: true, MaxOutputTokens: 256}
+	base := serve(t)
 	t.Cleanup(func() { assert.Check(t, engine.Shutdown(context.Background())) })
 	var options engine.Options
 	if os.Getenv("HUMANISH_DIR") == "" {
 		options.Dir = t.TempDir()
 	}
 
+	for _, api := range []struct {
+		name  string
+		actor labs.Actor
+	}{
+		{"responses", labs.OpenAI{Mode: labs.OpenAITools, Model: modelName, BaseURL: base, Free: true, MaxOutputTokens: 256}},
+		{"messages", labs.Anthropic{Model: modelName, BaseURL: base, Free: true, MaxOutputTokens: 256}},
+		{"chat", labs.Chat{Model: modelName, BaseURL: base, Free: true, MaxOutputTokens: 256}},
+	} {
+		t.Run(api.name, func(t *testing.T) { tryLevels(t, api.actor, attempts, options) })
+	}
+}
+
+func tryLevels(t *testing.T, actor labs.Actor, attempts int, options engine.Options) {
 	reached := 0
 	for _, lab := range levels() {
 		t.Run(lab.ID, func(t *testing.T) {
