@@ -24,7 +24,8 @@ type Docker struct {
 // E2B runs a world in a hosted sandbox. It needs E2B_API_KEY and costs money,
 // which is estimated afterwards and which Caps do not limit.
 type E2B struct {
-	// Template defaults to "desktop" for a lab with a Desktop, else to "base".
+	// Template defaults to "desktop" for a lab with a Desktop, else to "base",
+	// which has no Go and 512 MiB.
 	Template string
 	// Timeout is when the service ends the sandbox, should this process fail to.
 	// It covers set-up and sessions alike. The default is one hour.

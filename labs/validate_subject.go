@@ -170,6 +170,8 @@ func (c *checker) sandbox() {
 		c.refuseIf(strings.HasPrefix(s.Image, "-") || strings.ContainsAny(s.Image, " \t\n"), "Sandbox.Image", "%q is not the name of an image", s.Image)
 	case E2B:
 		c.duration("Sandbox.Timeout", s.Timeout)
+		c.warnIf((s.Template == "base" || s.Template == "" && l.Desktop == nil) && needsGo(l.Subject), "Sandbox.Template",
+			"is E2B's base, which has no go command and only 512 MiB; name a template of yours that has Go and 2 GiB or more")
 	default:
 		c.notAValue("Sandbox", s)
 	}
@@ -179,6 +181,27 @@ func (c *checker) sandbox() {
 	case App, Handler, URL:
 		c.warnIf(l.Desktop == nil, "Sandbox", "has no effect, because the subject runs outside it")
 	}
+}
+
+var (
+	runsGo     = regexp.MustCompile(`(^|[\s;&|(])go (build|run|install|generate|mod|tool)\b`)
+	installsGo = regexp.MustCompile(`golang|go\.dev/dl|/go/bin`)
+)
+
+// needsGo reports whether a subject's commands run a go command that they do not install.
+func needsGo(subject Subject) bool {
+	var serve Serve
+	switch s := subject.(type) {
+	case Tree:
+		serve = s.Serve
+	case Clone:
+		serve = s.Serve
+	case Terminal:
+		serve.Install = s.Install
+	case Product:
+		serve.Install = s.Install
+	}
+	return runsGo.MatchString(serve.Install+"\n"+serve.Build+"\n"+serve.Start) && !installsGo.MatchString(serve.Install)
 }
 
 // usesBrowser reports whether participants sit at this machine's browser.

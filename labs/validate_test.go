@@ -173,6 +173,10 @@ func TestWhatIsNotUsedWarns(t *testing.T) {
 		"Participants has a host":                   seated(labs.Participant{Host: true}),
 		"Participants[0].Instruction has no effect": seated(labs.Participant{Actor: script, Instruction: "Hurry."}),
 		"Subject.Serve.BuildTimeout has no effect":  serving(func(s *labs.Serve) { s.BuildTimeout = time.Minute }),
+		"Sandbox.Template is E2B's base": func(l *labs.Lab) {
+			serving(func(s *labs.Serve) { s.Build = "cd app && go build ." })(l)
+			l.Sandbox = labs.E2B{}
+		},
 	} {
 		lab := soundLab()
 		change(&lab)

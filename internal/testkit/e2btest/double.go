@@ -110,6 +110,7 @@ func (d *Double) routes() http.Handler {
 		})
 	}
 	mux.HandleFunc("POST /process.Process/Start", d.envd(d.start))
+	mux.HandleFunc("POST /process.Process/Connect", d.envd(d.connect))
 	mux.HandleFunc("POST /process.Process/SendInput", d.envd(d.sendInput))
 	mux.HandleFunc("POST /files", d.envd(upload))
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {

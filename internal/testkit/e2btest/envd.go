@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"path"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -16,8 +17,13 @@ import (
 
 type object = map[string]any
 
-// command is a process that can be sent input.
-type command struct{ stdin *io.PipeWriter }
+// command is a process that can be sent input, and connected to.
+type command struct {
+	pid    int
+	stdin  *io.PipeWriter
+	events *stream
+	done   chan struct{}
+}
 
 func (d *Double) envd(handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
@@ -35,26 +41,56 @@ func (d *Double) envd(handle handler) http.HandlerFunc {
 	}
 }
 
-// stream writes Connect frames until its request has ended.
+// stream writes Connect frames to the requests that follow a process. Like
+// envd's, it keeps nothing for one that comes later.
 type stream struct {
-	mu sync.Mutex
-	w  http.ResponseWriter
+	mu        sync.Mutex
+	followers []http.ResponseWriter
+}
+
+func frame(w http.ResponseWriter, flags byte, message object) {
+	data, _ := json.Marshal(message)
+	_, _ = w.Write(append(binary.BigEndian.AppendUint32([]byte{flags}, uint32(len(data))), data...))
+	_ = http.NewResponseController(w).Flush()
 }
 
 func (s *stream) send(flags byte, message object) {
-	data, _ := json.Marshal(message)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.w != nil {
-		_, _ = s.w.Write(append(binary.BigEndian.AppendUint32([]byte{flags}, uint32(len(data))), data...))
-		_ = http.NewResponseController(s.w).Flush()
+	for _, w := range s.followers {
+		frame(w, flags, message)
 	}
 }
 
-func (s *stream) detach() {
+// follow sends the command's events to w, until wait has returned.
+func (c *command) follow(w http.ResponseWriter, r *http.Request) (wait func()) {
+	s := c.events
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.w = nil
+	s.followers = append(s.followers, w)
+	frame(w, 0, object{"event": object{"start": object{"pid": c.pid}}})
+	frame(w, 0, object{"event": object{"keepalive": object{}}})
+	return func() {
+		select {
+		case <-c.done:
+		case <-r.Context().Done():
+		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.followers = slices.DeleteFunc(s.followers, func(other http.ResponseWriter) bool { return other == w })
+	}
+}
+
+// opening reads the request that opens a stream, and reports whether it is one.
+func opening(w http.ResponseWriter, r *http.Request, req any) bool {
+	body, _ := io.ReadAll(r.Body)
+	if len(body) < 5 || int(binary.BigEndian.Uint32(body[1:])) != len(body)-5 || json.Unmarshal(body[5:], req) != nil ||
+		r.Header.Get("Content-Type") != "application/connect+json" {
+		fail(w, http.StatusUnsupportedMediaType, "not one Connect frame of JSON")
+		return false
+	}
+	w.Header().Set("Content-Type", "application/connect+json")
+	return true
 }
 
 type output struct {
@@ -77,16 +113,10 @@ func (d *Double) start(w http.ResponseWriter, r *http.Request, m *machine) {
 		}
 		Stdin bool
 	}
-	body, _ := io.ReadAll(r.Body)
-	if len(body) < 5 || int(binary.BigEndian.Uint32(body[1:])) != len(body)-5 || json.Unmarshal(body[5:], &req) != nil ||
-		r.Header.Get("Content-Type") != "application/connect+json" {
-		fail(w, http.StatusUnsupportedMediaType, "not one Connect frame of JSON")
+	if !opening(w, r, &req) {
 		return
 	}
-	w.Header().Set("Content-Type", "application/connect+json")
-	events := &stream{w: w}
-	defer events.detach()
-
+	events := &stream{}
 	cmd := sandbox.Cmd{
 		Args: append([]string{req.Process.Cmd}, req.Process.Args...), Dir: req.Process.Cwd,
 		Stdout: output{events, "stdout"}, Stderr: output{events, "stderr"},
@@ -99,21 +129,42 @@ func (d *Double) start(w http.ResponseWriter, r *http.Request, m *machine) {
 		cmd.Stdin = input
 	}
 	d.mu.Lock()
-	pid := 100 + len(m.procs)
-	m.procs[pid] = &command{stdin}
+	c := &command{pid: 100 + len(m.procs), stdin: stdin, events: events, done: make(chan struct{})}
+	m.procs[c.pid] = c
 	d.mu.Unlock()
-	events.send(0, object{"event": object{"start": object{"pid": pid}}})
-	events.send(0, object{"event": object{"keepalive": object{}}})
-
-	done := make(chan struct{})
+	wait := c.follow(w, r)
 	go func() {
-		defer close(done)
+		defer close(c.done)
 		defer input.Close()
 		run(m.box, cmd, r.Header.Get("Connect-Timeout-Ms"), events)
 	}()
-	select {
-	case <-done:
-	case <-r.Context().Done():
+	wait()
+}
+
+// command returns the command with that pid, or nil if it has ended.
+func (d *Double) command(m *machine, pid int) *command {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	c := m.procs[pid]
+	if c != nil {
+		select {
+		case <-c.done:
+			return nil
+		default:
+		}
+	}
+	return c
+}
+
+func (d *Double) connect(w http.ResponseWriter, r *http.Request, m *machine) {
+	var req struct{ Process struct{ PID int } }
+	if !opening(w, r, &req) {
+		return
+	}
+	if c := d.command(m, req.Process.PID); c != nil {
+		c.follow(w, r)()
+	} else {
+		frame(w, 2, object{"error": object{"code": "not_found", "message": "no such process"}})
 	}
 }
 
@@ -142,9 +193,7 @@ func (d *Double) sendInput(w http.ResponseWriter, r *http.Request, m *machine) {
 		Input   struct{ Stdin []byte }
 	}
 	err := json.NewDecoder(r.Body).Decode(&req)
-	d.mu.Lock()
-	c := m.procs[req.Process.PID]
-	d.mu.Unlock()
+	c := d.command(m, req.Process.PID)
 	if err == nil && c != nil {
 		_, err = c.stdin.Write(req.Input.Stdin)
 	}

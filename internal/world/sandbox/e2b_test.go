@@ -1,11 +1,14 @@
 package sandbox_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -64,7 +67,9 @@ func TestE2BWaitsOutARateLimit(t *testing.T) {
 			next.ServeHTTP(w, r)
 			return
 		}
-		w.Header().Set("Retry-After", "0")
+		if n > 3 {
+			w.Header().Set("Retry-After", "600")
+		}
 		w.WriteHeader(http.StatusTooManyRequests)
 	})
 	ledger := e2bLedger(labs.E2B{})
@@ -73,8 +78,95 @@ func TestE2BWaitsOutARateLimit(t *testing.T) {
 
 	_, err := ledger.Create(t.Context(), sandbox.Spec{})
 	assert.ErrorContains(t, err, "lower the lab's Concurrency")
-	assert.Equal(t, creates.Load(), int64(3+4))
+	assert.Equal(t, creates.Load(), int64(4))
 	assert.NilError(t, ledger.Close(t.Context()))
+}
+
+// tearing is a stream that breaks, in the middle of a frame, once it has carried so much.
+type tearing struct {
+	http.ResponseWriter
+	left int
+	cut  context.CancelFunc
+}
+
+func (w *tearing) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+func (w *tearing) Write(p []byte) (int, error) {
+	n, err := w.ResponseWriter.Write(p[:min(len(p), w.left)])
+	if w.left -= n; w.left == 0 {
+		w.cut()
+	}
+	return n, err
+}
+
+func TestE2BLosesNoByteToBrokenStreamsAndFailedRequests(t *testing.T) {
+	double := e2btest.New(t)
+	var inputs, starts, connects atomic.Int64
+	double.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		ctx, cut := context.WithCancel(r.Context())
+		defer cut()
+		switch path.Base(r.URL.Path) {
+		case "Start":
+			if starts.Add(1) == 1 {
+				panic(http.ErrAbortHandler)
+			}
+			w = &tearing{w, 200_000, cut}
+		case "Connect":
+			if connects.Add(1) == 1 {
+				w.WriteHeader(http.StatusBadGateway)
+				return
+			}
+			w = &tearing{w, 900_000, cut}
+		case "SendInput":
+			switch inputs.Add(1) {
+			case 2:
+				w.WriteHeader(http.StatusBadGateway)
+				return
+			case 4, 6: // it is delivered, and the answer is lost
+				next.ServeHTTP(httptest.NewRecorder(), r)
+				panic(http.ErrAbortHandler)
+			}
+		}
+		next.ServeHTTP(w, r.WithContext(ctx))
+	})
+	box := sandboxtest.NewBox(t, e2bLedger(labs.E2B{}), sandbox.Spec{})
+	want := make([]byte, 2<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(want)
+	var got bytes.Buffer
+	assert.NilError(t, sandbox.Run(t.Context(), box, sandbox.Cmd{Args: []string{"cat"}, Stdin: bytes.NewReader(want), Stdout: &got}))
+	assert.Assert(t, bytes.Equal(got.Bytes(), want), "%d bytes of %d came back", got.Len(), len(want))
+	assert.Assert(t, connects.Load() > 3 && inputs.Load() > 6, "%d connects and %d inputs", connects.Load(), inputs.Load())
+}
+
+func TestE2BDoesNotWaitForASandboxThatHasEnded(t *testing.T) {
+	double := e2btest.New(t)
+	box := sandboxtest.NewBox(t, e2bLedger(labs.E2B{}), sandbox.Spec{})
+	sleeper, err := box.Start(t.Context(), sandbox.Cmd{Args: []string{"sleep", "600"}})
+	assert.NilError(t, err)
+	var connects atomic.Int64
+	double.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if path.Base(r.URL.Path) == "Connect" {
+			connects.Add(1)
+		}
+		next.ServeHTTP(w, r)
+	})
+	_, err = e2b.New(labs.E2B{}).Reclaim(t.Context(), box.ID(), "run-1")
+	assert.NilError(t, err)
+	status, err := sleeper.Wait(t.Context())
+	assert.Assert(t, status != 0 || err != nil)
+	assert.Assert(t, connects.Load() < 5)
+}
+
+func TestE2BSaysWhyItsHelperDidNotStart(t *testing.T) {
+	double := e2btest.New(t)
+	double.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.URL.Path != "/files" {
+			next.ServeHTTP(w, r)
+		}
+	})
+	_, err := e2bLedger(labs.E2B{}).Create(t.Context(), sandbox.Spec{})
+	assert.ErrorContains(t, err, "No such file")
+	assert.Check(t, is.Len(double.Running(), 0))
 }
 
 func TestE2BNeverResendsACreateThatMayHaveWorked(t *testing.T) {

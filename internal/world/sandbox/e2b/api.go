@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"strconv"
@@ -16,16 +17,26 @@ import (
 
 const (
 	requestTimeout = time.Minute
-	maxAttempts    = 4
-	maxRetryWait   = 30 * time.Second
 	maxReply       = 1 << 20
+)
+
+// A request gets leastTries, unless the service asks for a wait above longestWait.
+const leastTries, longestWait = 4, 30 * time.Second
+
+// How long a request may wait in all, to get more tries than those.
+const (
+	noPatience = 0
+	// createPatience lets a lab's sandboxes start on an account that gets one a second.
+	createPatience = 2 * time.Minute
+	// linkPatience is for the requests without which a running sandbox is lost.
+	linkPatience = 30 * time.Second
 )
 
 // statusError is a reply that is not a success.
 type statusError struct {
 	status     int
 	message    string
-	retryAfter time.Duration // negative if the reply names no wait
+	retryAfter time.Duration
 }
 
 func (e *statusError) Error() string {
@@ -61,7 +72,7 @@ func (b *backend) send(ctx context.Context, method, url string, header http.Head
 	defer resp.Body.Close()
 	var said struct{ Message string }
 	_ = json.NewDecoder(io.LimitReader(resp.Body, maxReply)).Decode(&said)
-	failure := &statusError{status: resp.StatusCode, message: said.Message, retryAfter: -1}
+	failure := &statusError{status: resp.StatusCode, message: said.Message}
 	if seconds, err := strconv.Atoi(resp.Header.Get("Retry-After")); err == nil {
 		failure.retryAfter = time.Duration(seconds) * time.Second
 	}
@@ -110,14 +121,18 @@ func unsent(err error) bool {
 	return ok && failure.Op == "dial"
 }
 
-// retry calls try until it succeeds, fails in a way that again rejects, or has had its attempts.
-func retry(ctx context.Context, again func(error) bool, try func() error) error {
-	for attempt, pause := 1, 250*time.Millisecond; ; attempt, pause = attempt+1, 2*pause {
-		err, wait := try(), pause
-		if reply, ok := errors.AsType[*statusError](err); ok && reply.retryAfter >= 0 {
-			wait = reply.retryAfter
+// retry calls try until it succeeds, fails in a way that again rejects, or has had
+// its tries and its patience. The waits double from about a quarter of a second
+// to about four, and are never less than the service asks for.
+func retry(ctx context.Context, patience time.Duration, again func(error) bool, try func() error) error {
+	for tries, pause := 1, 250*time.Millisecond; ; tries, pause = tries+1, min(2*pause, 4*time.Second) {
+		err, wait := try(), pause/2
+		if reply, ok := errors.AsType[*statusError](err); ok {
+			wait = max(wait, reply.retryAfter)
 		}
-		if err == nil || !again(err) || attempt == maxAttempts || wait > maxRetryWait {
+		wait += rand.N(pause) // so that requests that were refused together do not return together
+		patience -= wait
+		if err == nil || patience < 0 && (tries >= leastTries || wait > longestWait+pause) || !again(err) {
 			return err
 		}
 		select {

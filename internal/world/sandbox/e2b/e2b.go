@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"net/http"
 	"os"
@@ -101,7 +100,7 @@ func (b *backend) allocate(ctx context.Context, spec sandbox.Spec) (envd, error)
 		return envd{}, context.Cause(ctx)
 	}
 	var created struct{ SandboxID, Domain, EnvdAccessToken string }
-	err := retry(ctx, refused, func() error {
+	err := retry(ctx, createPatience, refused, func() error {
 		return b.control(context.WithoutCancel(ctx), http.MethodPost, "/v2/sandboxes", map[string]any{
 			"templateID":            b.template,
 			"timeout":               int(math.Ceil(b.timeout.Seconds())),
@@ -128,7 +127,7 @@ type info struct {
 }
 
 func (b *backend) inspect(ctx context.Context, id string) (found info, err error) {
-	err = retry(ctx, transient, func() error { return b.control(ctx, http.MethodGet, "/sandboxes/"+id, nil, &found) })
+	err = retry(ctx, noPatience, transient, func() error { return b.control(ctx, http.MethodGet, "/sandboxes/"+id, nil, &found) })
 	return found, err
 }
 
@@ -137,7 +136,7 @@ var errStillThere = errors.New("E2B still knows the sandbox after it was killed"
 // kill takes only a 404 for that id as proof.
 func (b *backend) kill(ctx context.Context, id string) error {
 	defer b.transport.CloseIdleConnections()
-	return retry(ctx, transient, func() error {
+	return retry(ctx, noPatience, transient, func() error {
 		if err := b.control(ctx, http.MethodDelete, "/sandboxes/"+id, nil, nil); err != nil && statusOf(err) != http.StatusNotFound {
 			return err
 		}
@@ -180,9 +179,6 @@ func (b *box) ID() string                               { return b.envd.id }
 func (b *box) Allocation() sandbox.Allocation           { return b.allocation }
 func (b *box) Snapshot(context.Context) (string, error) { return "", errors.ErrUnsupported }
 
-// ready is the line after which the stream is the guest's, whatever a profile printed.
-const ready = "humanish-guest-ready"
-
 func (b *box) start(ctx context.Context) error {
 	if found, err := b.envd.inspect(ctx, b.envd.id); err == nil { // or its minutes are unmeasured
 		b.allocation = sandbox.Allocation{CPUs: found.CPUCount, MemoryMiB: found.MemoryMB}
@@ -190,18 +186,23 @@ func (b *box) start(ctx context.Context) error {
 	if err := b.install(ctx); err != nil {
 		return err
 	}
-	p, err := b.envd.start(ctx, fmt.Sprintf("chmod +x %s && echo %s && exec %[1]s", guestPath, ready), b.envd.timeout)
+	// A start that is repeated leaves at worst a guest that nobody talks to.
+	var p *process
+	err := retry(ctx, linkPatience, b.envd.reachable(ctx), func() (err error) {
+		p, err = b.envd.start(ctx, fmt.Sprintf("chmod +x %s && exec %[1]s %s", guestPath, guest.ReliableVerb), b.envd.timeout)
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	defer context.AfterFunc(ctx, p.cancel)()
-	var seen []byte
-	for next := make([]byte, 1); !strings.HasSuffix(string(seen), ready+"\n"); seen = append(seen[max(0, len(seen)-len(ready)):], next[0]) {
-		if _, err := io.ReadFull(p, next); err != nil {
-			return errors.Join(fmt.Errorf("the sandbox did not start: %w", err), p.Close())
-		}
+	// envd keeps no output for a stream that broke, and a request that failed may
+	// have been delivered. Reliable mends both, and skips what a profile printed.
+	conn := guest.NewReliable(p)
+	p.resumed = conn.Recover
+	if err := b.Connect(ctx, conn, false); err != nil {
+		return fmt.Errorf("the sandbox did not start: %w", errors.Join(err, p.failure()))
 	}
-	return b.Connect(ctx, p, false)
+	return nil
 }
 
 func (b *box) install(ctx context.Context) error {
@@ -230,7 +231,7 @@ func (b *box) Offline(ctx context.Context) error {
 	if !b.online {
 		return nil
 	}
-	err := retry(ctx, transient, func() error {
+	err := retry(ctx, noPatience, transient, func() error {
 		return b.envd.control(ctx, http.MethodPut, "/sandboxes/"+b.ID()+"/network", map[string]bool{"allow_internet_access": false}, nil)
 	})
 	b.online = err != nil

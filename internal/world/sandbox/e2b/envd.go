@@ -13,11 +13,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
-	"sync"
 	"time"
-
-	"github.com/humanishtest/humanish/internal/base/proc"
 )
 
 const (
@@ -25,8 +21,6 @@ const (
 	// endOfStream flags the last frame of a Connect stream.
 	endOfStream = 2
 	maxFrame    = 16 << 20
-	// maxPending is how much input is gathered while a request is on its way.
-	maxPending = 1 << 20
 )
 
 // envd is a client of the daemon inside one sandbox.
@@ -54,13 +48,24 @@ func (e envd) header(contentType string) http.Header {
 	return header
 }
 
+// reachable returns whether an idempotent request is worth sending again. E2B's
+// proxy answers alike for a fault of its own and for a sandbox that has ended.
+func (e envd) reachable(ctx context.Context) func(error) bool {
+	return func(err error) bool {
+		if _, exited := errors.AsType[*exitError](err); exited || !transient(err) {
+			return false
+		}
+		return statusOf(e.control(ctx, http.MethodGet, "/sandboxes/"+e.id, nil, nil)) != http.StatusNotFound
+	}
+}
+
 func (e envd) upload(ctx context.Context, path string, data []byte) error {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	file, _ := form.CreateFormFile("file", path)
 	_, _ = file.Write(data)
 	_ = form.Close()
-	return retry(ctx, transient, func() error {
+	return retry(ctx, linkPatience, e.reachable(ctx), func() error {
 		return e.exchange(ctx, http.MethodPost, e.url+"/files?path="+url.QueryEscape(path), e.header(form.FormDataContentType()), body.Bytes(), nil)
 	})
 }
@@ -85,7 +90,8 @@ func readEvent(r io.Reader) (e event, err error) {
 		return e, fmt.Errorf("the stream from E2B broke: %w", err)
 	}
 	if e.Error != nil {
-		return e, fmt.Errorf("E2B answered %s: %s", e.Error.Code, e.Error.Message)
+		status := map[string]int{"unavailable": 503, "canceled": 503, "unknown": 500, "internal": 500, "not_found": 404}[e.Error.Code]
+		return e, &statusError{status: cmp.Or(status, http.StatusBadRequest), message: e.Error.Code + ": " + e.Error.Message}
 	}
 	if header[0]&endOfStream != 0 {
 		return e, errors.New("the stream from E2B ended before its process did")
@@ -93,136 +99,41 @@ func readEvent(r io.Reader) (e event, err error) {
 	return e, nil
 }
 
-// process is a command started through envd. Reading gives its standard output,
-// and then io.EOF if it succeeded. Writing feeds its standard input.
-type process struct {
-	envd   envd
-	pid    int
-	events io.ReadCloser
-	cancel context.CancelFunc
-	unread []byte
-	stderr proc.Tail
-
-	mu      sync.Mutex
-	changed sync.Cond
-	pending []byte
-	closed  bool
-}
-
-// start runs a line in a login shell, which has the template's PATH. ctx bounds
-// only the start; the process may run for as long as limit.
-func (e envd) start(ctx context.Context, line string, limit time.Duration) (*process, error) {
-	request, _ := json.Marshal(map[string]any{
-		"process": map[string]any{"cmd": "/bin/bash", "args": []string{"-l", "-c", line}}, "stdin": true,
-	})
+// stream makes a request whose reply is a process's events, and reads those up
+// to the one that names the process. The stream lasts until ctx ends, or for limit.
+func (e envd) stream(ctx context.Context, method string, request any, limit time.Duration) (events io.ReadCloser, pid int, err error) {
+	data, _ := json.Marshal(request)
 	header := e.header("application/connect+json")
 	header.Set("Connect-Timeout-Ms", fmt.Sprint(limit.Milliseconds()))
 	header.Set("Keepalive-Ping-Interval", "50")
-	body := append(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(request))), request...)
+	body := append(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(data))), data...)
 
-	ctx, started := context.WithTimeout(ctx, requestTimeout)
-	defer started()
-	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	defer context.AfterFunc(ctx, cancel)()
-	p := &process{envd: e, cancel: cancel}
-	p.changed.L = &p.mu
-	err := retry(ctx, refused, func() (err error) {
-		p.events, err = e.send(lasting, http.MethodPost, e.url+"/process.Process/Start", header, body)
+	ctx, cancel := context.WithCancel(ctx) // which ends with its parent
+	defer time.AfterFunc(requestTimeout, cancel).Stop()
+	events, err = e.send(ctx, http.MethodPost, e.url+"/process.Process/"+method, header, body)
+	for err == nil && pid == 0 {
+		var first event
+		if first, err = readEvent(events); err != nil {
+			_ = events.Close()
+		} else if first.Event.Start != nil {
+			pid = first.Event.Start.PID
+		}
+	}
+	return events, pid, err
+}
+
+// output runs a line that is safe to run twice, and returns what it printed.
+func (e envd) output(ctx context.Context, line string) (string, error) {
+	var out []byte
+	err := retry(ctx, linkPatience, e.reachable(ctx), func() error {
+		p, err := e.start(ctx, line, requestTimeout)
+		if err != nil {
+			return err
+		}
+		defer p.Close()
+		defer context.AfterFunc(ctx, p.cancel)()
+		out, err = io.ReadAll(io.LimitReader(p, maxReply))
 		return err
 	})
-	for err == nil && p.pid == 0 {
-		var first event
-		if first, err = readEvent(p.events); first.Event.Start != nil {
-			p.pid = first.Event.Start.PID
-		}
-	}
-	if err != nil {
-		_ = p.Close()
-		return nil, err
-	}
-	go p.feed(lasting)
-	return p, nil
-}
-
-func (p *process) Read(b []byte) (int, error) {
-	for len(p.unread) == 0 {
-		e, err := readEvent(p.events)
-		if err != nil {
-			return 0, err
-		}
-		p.unread = e.Event.Data.Stdout
-		_, _ = p.stderr.Write(e.Event.Data.Stderr)
-		if end := e.Event.End; end != nil && end.ExitCode != 0 {
-			return 0, fmt.Errorf("exit status %d: %s", end.ExitCode, strings.TrimSpace(p.stderr.String()))
-		} else if end != nil {
-			return 0, io.EOF
-		}
-	}
-	n := copy(b, p.unread)
-	p.unread = p.unread[n:]
-	return n, nil
-}
-
-// Write only gathers, so that many small writes share a round trip.
-func (p *process) Write(b []byte) (int, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for len(p.pending) >= maxPending && !p.closed {
-		p.changed.Wait()
-	}
-	if p.closed {
-		return 0, io.ErrClosedPipe
-	}
-	p.pending = append(p.pending, b...)
-	p.changed.Broadcast()
-	return len(b), nil
-}
-
-// feed sends input, one request at a time so that it stays in order.
-func (p *process) feed(ctx context.Context) {
-	defer p.Close()
-	for {
-		p.mu.Lock()
-		for len(p.pending) == 0 && !p.closed {
-			p.changed.Wait()
-		}
-		input, closed := p.pending, p.closed
-		p.pending = nil
-		p.changed.Broadcast()
-		p.mu.Unlock()
-		if closed {
-			return
-		}
-		body, _ := json.Marshal(map[string]any{"process": map[string]int{"pid": p.pid}, "input": map[string][]byte{"stdin": input}})
-		if retry(ctx, refused, func() error {
-			return p.envd.exchange(ctx, http.MethodPost, p.envd.url+"/process.Process/SendInput", p.envd.header("application/json"), body, nil)
-		}) != nil {
-			return
-		}
-	}
-}
-
-// Close disconnects, which does not end the process.
-func (p *process) Close() error {
-	p.cancel()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if !p.closed && p.events != nil {
-		_ = p.events.Close()
-	}
-	p.closed = true
-	p.changed.Broadcast()
-	return nil
-}
-
-// output runs a line and returns what it printed.
-func (e envd) output(ctx context.Context, line string) (string, error) {
-	p, err := e.start(ctx, line, requestTimeout)
-	if err != nil {
-		return "", err
-	}
-	defer p.Close()
-	defer context.AfterFunc(ctx, p.cancel)()
-	out, err := io.ReadAll(io.LimitReader(p, maxReply))
 	return string(out), err
 }

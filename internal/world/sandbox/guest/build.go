@@ -18,7 +18,7 @@ import (
 	"github.com/humanishtest/humanish/internal/world/sandbox"
 )
 
-//go:embed exec_unix.go gocache.go main_linux.go mux.go protocol.go server.go unpack.go
+//go:embed exec_unix.go gocache.go main_linux.go mux.go protocol.go reliable.go server.go unpack.go
 var source embed.FS
 
 // Build returns the path of the guest program for Linux on arch, a GOARCH. It is

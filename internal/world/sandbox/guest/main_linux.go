@@ -26,11 +26,15 @@ func Main() {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGPIPE, syscall.SIGTERM)
 
-	server := Server{Env: os.Environ(), OpenTerminal: openTerminal}
-	stay := server.Serve(struct {
+	var conn io.ReadWriteCloser = struct {
 		io.Reader
 		io.WriteCloser
-	}{os.Stdin, os.Stdout})
+	}{os.Stdin, os.Stdout}
+	if len(os.Args) == 2 && os.Args[1] == ReliableVerb {
+		conn = NewReliable(conn)
+	}
+	server := Server{Env: os.Environ(), OpenTerminal: openTerminal}
+	stay := server.Serve(conn)
 	for stay {
 		<-signals
 	}

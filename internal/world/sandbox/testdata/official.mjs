@@ -1,7 +1,7 @@
 // Drives the E2B double with the vendor's own client, through every request
 // that our client makes. E2B_API_URL and E2B_SANDBOX_URL name the double.
 import assert from "node:assert/strict";
-import { AuthenticationError, CommandExitError, Sandbox, SandboxNotFoundError } from "e2b";
+import { AuthenticationError, CommandExitError, NotFoundError, Sandbox, SandboxNotFoundError } from "e2b";
 
 for (const name of ["E2B_API_URL", "E2B_SANDBOX_URL"]) {
   assert.match(process.env[name] ?? "", /^http:\/\/127\.0\.0\.1:/, `${name} must name the double`);
@@ -26,6 +26,13 @@ await assert.rejects(box.commands.run("exit 3"), (error) => error instanceof Com
 const reader = await box.commands.run("read line; echo got $line", { background: true, stdin: true });
 await box.commands.sendStdin(reader.pid, "input\n");
 assert.equal((await reader.wait()).stdout, "got input\n");
+
+const left = await box.commands.run("read line; echo again $line", { background: true, stdin: true });
+await left.disconnect();
+const resumed = await box.commands.connect(left.pid);
+await box.commands.sendStdin(left.pid, "input\n");
+assert.equal((await resumed.wait()).stdout, "again input\n");
+await assert.rejects(box.commands.connect(left.pid), NotFoundError);
 
 await box.updateNetwork({ allowInternetAccess: false });
 
