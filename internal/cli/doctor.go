@@ -103,7 +103,25 @@ func diagnose(ctx context.Context, p project.Project, trying func(string)) []dia
 		}
 		add(key[0], false, "set", err)
 	}
+	for _, file := range labFiles(p) {
+		if lab, err := loadLab(p, file.path); err == nil {
+			if host, err := modelServer(lab); host != "" || err != nil {
+				add("lab "+file.name, false, "has what it needs to ask its model at "+host, err)
+			}
+		}
+	}
 	return checks
+}
+
+// modelServer returns the host of a lab's paid model, or "" if it has none. The
+// error names a key or a header's variable that is missing.
+func modelServer(lab labs.Lab) (host string, err error) {
+	options, err := engine.AnalysisOptions(lab)
+	if err != nil || options.Service == nil {
+		return "", err
+	}
+	_, err = options.Service.Server()
+	return options.Service.Host(), err
 }
 
 func tryStore(p project.Project) error {
