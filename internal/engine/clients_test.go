@@ -107,6 +107,25 @@ func TestEveryClientEndsFailsAndCountsAlike(t *testing.T) {
 	})
 }
 
+func TestEveryClientHealsARecording(t *testing.T) {
+	eachAPI(t, func(t *testing.T, api mock.API) {
+		server := mock.Start(t, mock.Sequence(mock.Use("type", "text", "+")))
+		lab, options := labtest.Counter(api.Actor(0)), engine.Options{Dir: t.TempDir(), Armed: true, Bounds: impatient}
+		lab.Recording, lab.Heal, lab.Analysis.Off, options.Bounds.Wait = filepath.Join(options.Dir, "count.json"), true, true, time.Millisecond
+		for n := 1; n <= 2; n++ {
+			lab.StopWhen = labs.StateEquals("n", n)
+			result, err := engine.Run(t.Context(), lab, options)
+			assert.NilError(t, err)
+			assert.Assert(t, result.Participants[0].ReachedGoal())
+			assert.Equal(t, server.Count(), 2*n, "each run asks for one turn and a closing report")
+		}
+		options.Armed = false
+		result, err := engine.Run(t.Context(), lab, options)
+		assert.NilError(t, err)
+		assert.Assert(t, result.Mode == labs.ModeReplay && result.Participants[0].ReachedGoal() && server.Count() == 4)
+	})
+}
+
 func TestARetryAsksTheProjectBudgetToo(t *testing.T) {
 	t.Setenv(budget.EnvBudget, "0.05")
 	server := mock.Start(t, mock.Sequence(mock.Fail(500, "server_error", "oops")))
@@ -117,16 +136,32 @@ func TestARetryAsksTheProjectBudgetToo(t *testing.T) {
 	assert.Equal(t, server.Count(), 1)
 }
 
+func TestAClosingReportWaitsForAnOverloadedServiceWhileTheCapHasRoom(t *testing.T) {
+	for limit, want := range map[float64]string{1: "4 [It was slow.]", 0.05: "2 []"} {
+		server := mock.Start(t, func(r mock.Request) mock.Reply {
+			busy := mock.Fail(503, "server_is_overloaded", "")
+			return []mock.Reply{mock.Use("type", "text", "+"), busy, busy, mock.Report("I counted.", "It was slow.")}[r.Turn-1]
+		})
+		lab := labtest.Counter(mock.Responses.Actor(0))
+		lab.StopWhen, lab.Caps.PerParticipant, lab.Analysis.Off = labs.StateEquals("n", 1), labs.USD(limit), true
+		result, err := engine.Run(t.Context(), lab, engine.Options{Dir: t.TempDir(), Armed: true, Bounds: impatient})
+		assert.NilError(t, err)
+		assert.Equal(t, fmt.Sprint(server.Count(), result.Participants[0].Friction), want)
+		assert.Assert(t, result.Participants[0].ReachedGoal())
+		assert.Equal(t, result.Grade, labs.ShareReady)
+	}
+}
+
 func TestAClosingReportThatFailsStopsNobodyElse(t *testing.T) {
 	mock.Start(t, func(r mock.Request) mock.Reply {
 		if r.Closing() {
-			return mock.Fail(503, "server_is_overloaded", "")
+			return mock.Fail(500, "server_error", "")
 		}
 		return mock.Use("type", "text", "+")
 	})
 	lab := labtest.Counter(mock.Responses.Actor(0))
-	lab.StopWhen, lab.Caps.Total, lab.Repeat, lab.Concurrency, lab.Analysis.Off = labs.StateEquals("n", 1), labs.USD(1), 2, 1, true
-	result, err := conduct(t, lab)
+	lab.StopWhen, lab.Caps.Total, lab.Repeat, lab.Concurrency, lab.Analysis.Off = labs.StateEquals("n", 1), labs.USD(5), 2, 1, true
+	result, err := engine.Run(t.Context(), lab, engine.Options{Dir: t.TempDir(), Armed: true, Bounds: impatient})
 	assert.NilError(t, err)
 	assert.DeepEqual(t, fates(result), []string{"lane-01.r1 passed", "lane-01.r2 passed"})
 }

@@ -22,7 +22,7 @@ const (
 		"say in a sentence what you expected to happen, and how easy it was, from 1 (very difficult) to 7 (very easy). Report only what happened."
 )
 
-// Debrief makes one request, without tools, and never resends it. A reply that
+// Debrief makes one request, without tools. A reply that
 // is no report gives a Turn with its usage and no Report.
 func (p *Provider) Debrief(ctx context.Context, req labs.Request) (labs.Turn, error) {
 	h, _ := p.recall(0)

@@ -9,11 +9,12 @@ import (
 
 	"github.com/humanishtest/humanish/internal/base/bounded"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/model"
 	"github.com/humanishtest/humanish/labs"
 )
 
 // closingReport asks a participant that a criterion has stopped how it went.
-// It is one request, never resent, and it never changes the ending.
+// It never changes the ending.
 func (s *session) closingReport(ctx context.Context) {
 	provider, ok := s.Provider.(labs.Debriefer)
 	if !ok {
@@ -26,10 +27,7 @@ func (s *session) closingReport(ctx context.Context) {
 		return
 	}
 
-	turn, err := bounded.Call(ctx, s.Bounds.Closing, func(ctx context.Context) (labs.Turn, error) {
-		return provider.Debrief(ctx, req)
-	})
-	s.charge(turn, err)
+	turn, err := s.askForReport(ctx, provider, req)
 	s.debrief.UsageReported = new(turn.Usage != nil)
 	if err == nil {
 		err = checkReport(turn)
@@ -40,6 +38,22 @@ func (s *session) closingReport(ctx context.Context) {
 	}
 	s.debrief.Status, s.debrief.Reason = "completed", "the participant gave its report"
 	s.debrief.Report = &bundle.ClosingReport{Summary: turn.Report.Summary, Friction: turn.Report.Friction, Opinions: turn.Report.Tasks}
+}
+
+// askForReport sends a request that has been admitted, and again while a model's
+// service fails in passing and the limits admit another try.
+func (s *session) askForReport(ctx context.Context, provider labs.Debriefer, req labs.Request) (labs.Turn, error) {
+	backoff := model.Backoff{Patience: s.Bounds.Patience}
+	for {
+		turn, err := bounded.Call(ctx, s.Bounds.Closing, func(ctx context.Context) (labs.Turn, error) {
+			return provider.Debrief(ctx, req)
+		})
+		s.charge(turn, err)
+		wait, again := backoff.Next(err)
+		if !again || errors.Is(err, bounded.ErrStalled) || !model.Pause(ctx, wait) || s.whyNoReport(ctx, req) != "" {
+			return turn, err
+		}
+	}
 }
 
 // whyNoReport returns "" once the request has been admitted.
