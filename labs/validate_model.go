@@ -40,6 +40,7 @@ func (c *checker) openAI(at string, a OpenAI) {
 	c.model(at, a, "OpenAI's")
 	c.warnIf(len(a.Acknowledge) > 0 && a.Mode == OpenAITools, at+".Acknowledge", "has no effect, because only computer use raises safety checks")
 	c.warnIf(a.ReasoningEffort == "minimal" && !a.Free, at+".ReasoningEffort", "is minimal, which current models lack; one that refuses it is asked for low")
+	c.warnIf(strings.HasPrefix(a.Model, "computer-use-preview") && a.BaseURL == "", at+".Model", "was shut down by OpenAI on 2026-07-23; remove it to use the default")
 	c.warnIf(a.MaxOutputTokens > 0 && a.MaxOutputTokens < 16, at+".MaxOutputTokens", "is raised to 16, the least that the Responses API takes")
 }
 

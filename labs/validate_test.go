@@ -170,6 +170,7 @@ func TestWhatIsNotUsedWarns(t *testing.T) {
 		"Mail cannot tell an app":                   func(l *labs.Lab) { l.Mail = &labs.Mail{} },
 		"SharedWorld.Checkpoints is empty":          func(l *labs.Lab) { l.Participants, l.SharedWorld = twoRoles, &labs.SharedWorld{} },
 		"Actor.Frames has no effect":                actedBy(labs.OpenAI{Frames: true}),
+		"Actor.Model was shut down":                 actedBy(labs.OpenAI{Model: "computer-use-preview"}),
 		"Participants has a host":                   seated(labs.Participant{Host: true}),
 		"Participants[0].Instruction has no effect": seated(labs.Participant{Actor: script, Instruction: "Hurry."}),
 		"Subject.Serve.BuildTimeout has no effect":  serving(func(s *labs.Serve) { s.BuildTimeout = time.Minute }),

@@ -83,11 +83,19 @@ func (v Service) address() string {
 	return cmp.Or(strings.TrimSpace(v.BaseURL), strings.TrimSpace(os.Getenv(v.BaseURLEnv)), v.Hosted)
 }
 
+// Host returns the name of the server's host, or "" if its address is malformed.
+func (v Service) Host() string {
+	u, err := url.Parse(v.address())
+	if err != nil {
+		return ""
+	}
+	return u.Hostname()
+}
+
 // IsHosted reports whether v is the vendor's own service.
 func (v Service) IsHosted() bool {
 	hosted, _ := url.Parse(v.Hosted)
-	u, err := url.Parse(v.address())
-	return err == nil && strings.HasSuffix("."+u.Hostname(), "."+hosted.Hostname())
+	return strings.HasSuffix("."+v.Host(), "."+hosted.Hostname())
 }
 
 // Server resolves the address, the key and the headers. It makes no request.

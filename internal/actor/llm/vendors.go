@@ -65,7 +65,18 @@ func (d driver) asking(named, byDefault string) driver {
 	if !d.service.IsHosted() {
 		// The address is left out: it may be private, and its port may change.
 		asked = "a server that is not " + d.service.Vendor + "'s, asked for " + asked
+		if named != "" && hasOwnNames(d.service, named) {
+			d.analyst = named
+		}
 	}
 	d.origin = d.kind + " (" + asked + ")"
 	return d
+}
+
+// hasOwnNames reports whether a server names models otherwise than their vendor
+// does, so that it may not know the vendor's default. Azure serves only what its
+// owner has deployed.
+func hasOwnNames(server model.Service, named string) bool {
+	_, listed := budget.Published(named, "")
+	return !listed || !strings.HasPrefix(named, budget.Family(named)) || strings.Contains(server.Host(), ".azure.")
 }

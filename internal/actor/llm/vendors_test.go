@@ -39,10 +39,13 @@ func batch(replies ...mock.Reply) (all mock.Reply) {
 }
 
 func TestMostOfAToolsSessionIsReadFromTheCache(t *testing.T) {
-	for _, a := range []labs.Actor{labs.OpenAI{Mode: labs.OpenAITools}, labs.Anthropic{}} {
+	for _, a := range []labs.Actor{labs.OpenAI{Mode: labs.OpenAITools}, labs.OpenAI{Mode: labs.OpenAITools, Model: mock.Deployment}, labs.Anthropic{}} {
 		s := start(t, a, func(r mock.Request) mock.Reply {
 			reply := mock.Use("click", "ref", "e1", "say", fmt.Sprintf("I will try the product in row %d next.", r.Turn))
 			reply.Metered, reply.Reasoning = true, "The list is long."
+			if r.Model == mock.Deployment {
+				reply.Model = "gpt-6.1-sol"
+			}
 			return reply
 		})
 		s.req.Instructions = prompt.Brief{Persona: labs.Newcomer(), Mission: "Buy the blue mug."}.Instructions()
@@ -58,6 +61,21 @@ func TestMostOfAToolsSessionIsReadFromTheCache(t *testing.T) {
 		share := 100 * sum.CachedInput / sum.Input
 		t.Logf("%T: %d%% of %d input tokens", a, share, sum.Input)
 		assert.Check(t, share >= 70, "%T read %d%% from the cache", a, share)
+	}
+}
+
+func TestTheAnalystIsAModelThatTheServerHas(t *testing.T) {
+	t.Setenv("OPENAI_BASE_URL", "")
+	const gateway, azure = "https://gateway.example/v1", "https://shop.openai.azure.com/openai/v1"
+	for _, c := range []struct{ model, base, want string }{
+		{"gpt-6-luna", "", "gpt-6.1-sol"},
+		{"gpt-6-luna", gateway, "gpt-6.1-sol"},
+		{"", azure, "gpt-6.1-sol"},
+		{"gpt-6-luna", azure, "gpt-6-luna"},
+		{"openai/gpt-6-luna", gateway, "openai/gpt-6-luna"},
+		{mock.Deployment, gateway, mock.Deployment},
+	} {
+		assert.Check(t, is.Equal(OpenAI(labs.OpenAI{Model: c.model, BaseURL: c.base}, labs.Lab{}).Describe().Analyst, c.want), c)
 	}
 }
 

@@ -33,7 +33,7 @@ func (o Options) effort() string {
 	switch {
 	case o.Model == "" && (o.model() == budget.DefaultModel || o.model() == budget.DefaultClaude):
 		return "medium"
-	case o.service().Name == responses.Service(model.Access{}).Name:
+	case o.Model != "" && o.service().Name == responses.Service(model.Access{}).Name:
 		return "high"
 	}
 	return ""

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"os"
+	"sync/atomic"
 
 	"github.com/openai/openai-go/v3/option"
 	api "github.com/openai/openai-go/v3/responses"
@@ -27,6 +28,9 @@ type client struct {
 	service  api.ResponseService
 	server   *model.Server
 	optional model.Optional
+	// explicit is set once a model that needs cache breakpoints has answered. The
+	// name of an Azure deployment does not tell.
+	explicit atomic.Bool
 }
 
 func newClient(server *model.Server) model.Client {
@@ -44,7 +48,7 @@ func newClient(server *model.Server) model.Client {
 
 func (c *client) Try(ctx context.Context, req model.Request) (*model.Reply, *model.Failure) {
 	return c.optional.Try(func(use func(string) bool) (*model.Reply, *model.Failure) {
-		return c.post(ctx, paramsOf(req, c.server.Free, use))
+		return c.post(ctx, paramsOf(req, c.server.Free, c.explicit.Load() || explicitCache.MatchString(req.Model), use))
 	})
 }
 
@@ -85,6 +89,9 @@ func (c *client) post(ctx context.Context, params api.ResponseNewParams) (*model
 	}
 	if blank {
 		return nil, c.server.Unreadable()
+	}
+	if explicitCache.MatchString(res.Model) {
+		c.explicit.Store(true)
 	}
 	return replyOf(res), nil
 }

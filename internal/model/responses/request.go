@@ -15,12 +15,12 @@ import (
 // explicitCache matches the models that write their cache only at breakpoints.
 var explicitCache = regexp.MustCompile(`(?i)gpt-(5\.[6-9]|[6-9]|[1-9]\d\b)|daybreak`)
 
-func paramsOf(req model.Request, free bool, use func(string) bool) api.ResponseNewParams {
+func paramsOf(req model.Request, free, explicit bool, use func(string) bool) api.ResponseNewParams {
 	params := api.ResponseNewParams{Model: req.Model, Instructions: param.NewOpt(req.System), Tools: toolsOf(req)}
 	// Left alone, the service would cache the passing message too, and so never
 	// find its entry again. It looks only where the request has a breakpoint.
 	var breakpoints []int
-	if n := len(req.Messages); n > 0 && req.Messages[n-1].Passing && !free && explicitCache.MatchString(req.Model) && use("prompt_cache") {
+	if n := len(req.Messages); n > 0 && req.Messages[n-1].Passing && !free && explicit && use("prompt_cache") {
 		params.PromptCacheOptions.Mode, breakpoints = "explicit", append(req.Prefixes(), 0)
 	}
 	for i, m := range req.Messages {

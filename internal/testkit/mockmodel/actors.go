@@ -6,6 +6,9 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
+// Deployment is a name of its owner's choosing, under which the server has a current GPT.
+const Deployment = "shop-tests"
+
 // APIs lists what the server speaks.
 func APIs() []API { return []API{Responses, Messages, Chat} }
 

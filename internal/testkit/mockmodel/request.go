@@ -108,7 +108,7 @@ func (r *Request) decode(stored map[string]thread) error {
 		}
 		r.add(json.RawMessage(breakpoint.ReplaceAll(item, nil)), r.Images-before, breakpoint.Match(item))
 	}
-	if explicit := r.Params.PromptCacheOptions.Mode != "" || breakpoint.MatchString(r.Body); explicit && !reasoningGPT.MatchString(r.Model) {
+	if explicit := r.Params.PromptCacheOptions.Mode != "" || breakpoint.MatchString(r.Body); explicit && !reasoningGPT.MatchString(r.Model) && r.Model != Deployment {
 		return errors.New("prompt_cache_options is not supported on this model")
 	}
 	r.ContextImages += r.Images
