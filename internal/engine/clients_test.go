@@ -119,7 +119,7 @@ func TestEveryClientHealsARecording(t *testing.T) {
 			assert.Assert(t, result.Participants[0].ReachedGoal())
 			assert.Equal(t, server.Count(), 2*n, "each run asks for one turn and a closing report")
 		}
-		options.Armed = false
+		options.Armed, options.Mode = false, labs.ModeReplay
 		result, err := engine.Run(t.Context(), lab, options)
 		assert.NilError(t, err)
 		assert.Assert(t, result.Mode == labs.ModeReplay && result.Participants[0].ReachedGoal() && server.Count() == 4)
