@@ -22,7 +22,7 @@ test: browser ## Run every test that needs no account, with the race detector
 
 lint: ## Run go vet and golangci-lint, on tests too
 	go vet ./...
-	golangci-lint run --build-tags tutorial,workflow,mailclients,stress,docker,e2bclient,agents,realmodel,widgets ./...
+	golangci-lint run --build-tags tutorial,workflow,mailclients,stress,docker,e2bclient,agents,realmodel,ourpages,widgets ./...
 
 cross: ## Build for macOS and Windows
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
@@ -119,6 +119,12 @@ test-workflow: browser ## Follow the README in a new module, and run the steps o
 .PHONY: test-tutorial
 test-tutorial: browser ## Follow the tutorial word for word in a new module, with a mock for the model
 	HUMANISH_TEST_STRICT=1 go test -count=1 -timeout 20m -tags tutorial -run TestTheTutorialWorks ./internal/testkit/repotest
+
+FIREFOX ?= firefox-esr
+
+.PHONY: test-pages
+test-pages: browser ## Test the Observer and the library in Firefox, and explore them for signals (needs FIREFOX)
+	HUMANISH_TEST_STRICT=1 HUMANISH_TEST_FIREFOX=$(FIREFOX) go test -count=1 -timeout 30m -tags ourpages -run 'InABrowser|OurPages' ./internal/report/observer ./internal/report/serve
 
 RUNS := 20
 

@@ -65,6 +65,9 @@ func (s *Session) titleOf(a labs.Action, m *Marking) string {
 	for _, text := range []*string{&t.Name, &t.Label, &t.Text, &t.Within, &t.Section, &t.CSS} {
 		*text = s.w.text(*text) // before quoting changes how a secret is spelt
 	}
+	if a.Target.Ref != "" {
+		a.Label = "" // it only says what the reference stands for
+	}
 	title := a.String()
 	switch {
 	case m.Moved:

@@ -55,6 +55,8 @@ type Gist struct {
 	Effort  *int `json:"effort,omitempty"`
 	Signals *int `json:"signals,omitempty"`
 	Stopped bool `json:"stopped,omitempty"`
+	// Explored is set if every session was an explorer's, which has no goal to reach.
+	Explored bool `json:"explored,omitempty"`
 }
 
 // StatusOutcome is the gist of a finished run.

@@ -35,6 +35,7 @@ func Gist(r *bundle.Run, sessions []Session) *bundle.Gist {
 	if measured {
 		g.Signals = new(len(signals.Open(signals.Merge(result.Participants))))
 	}
+	g.Explored = len(sessions) > 0 && !slices.ContainsFunc(result.Participants, func(p labs.ParticipantResult) bool { return p.Coverage == nil })
 	g.Stopped = words.RunStopped(result)
 	return g
 }

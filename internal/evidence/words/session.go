@@ -49,11 +49,11 @@ func showedNothing(p labs.ParticipantResult) bool {
 func completionOf(r labs.ParticipantResult) Label {
 	switch {
 	case !r.ReachedGoal():
-		return Label{"Criterion unmet", Warn, "The session completed, but a hidden criterion never held."}
+		return Label{"False finish", Warn, "The session completed, but a hidden criterion never held."}
 	case r.Source == labs.ConditionMatched && r.StopWhen != nil:
-		return Label{"Condition matched", Good, "Its hidden criterion held: " + r.StopWhen.Description + "."}
+		return Label{"Goal confirmed", Good, "Its hidden criterion held: " + r.StopWhen.Description + "."}
 	case r.Source == labs.ConditionMatched:
-		return Label{"Condition matched", Good, "A hidden criterion held, which ended the session."}
+		return Label{"Goal confirmed", Good, "A hidden criterion held, which ended the session."}
 	case BasisOf(r) == TasksMet:
 		return Label{"Tasks met", Good, "The hidden criterion of every task held."}
 	case BasisOf(r) == Replayed:

@@ -39,6 +39,8 @@ const markerAt = `(() => {
 	return m.width && Math.hypot(m.x + m.width/2 - f.x - f.width/4, m.y + m.height/2 - f.y - f.height/4) < 2;
 })()`
 
+const isDark = `parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 128`
+
 func TestInABrowser(t *testing.T) {
 	browser := tabtest.Start(t)
 	t.Run("overview", func(t *testing.T) { testOverview(t, browser) })
@@ -88,21 +90,22 @@ func TestInABrowser(t *testing.T) {
 		p.Shows("Verdict")
 	})
 
-	t.Run("it fits a phone, and follows or overrides the dark scheme", func(t *testing.T) {
+	t.Run("it fits a phone, and switches between light and dark", func(t *testing.T) {
 		p := visit(t, browser, study(t, false))
 		p.Resize(390, 844)
 		for _, view := range []string{"#/", "#/play/fooled/2", "#/compare/newcomer/1/fooled/2"} {
 			p.GoTo(view)
 			assert.Equal(t, p.Text(`document.documentElement.scrollWidth <= innerWidth`), "true", view)
 		}
-		const isDark = `parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 128`
 		p.Await(`!(` + isDark + `)`)
 		p.Click("Switch between")
 		p.Await(isDark)
 		p.Click("Switch between")
 		p.Await(`!(` + isDark + `)`)
-		p.Text(`localStorage.clear()`)
-		p.Reload()
+	})
+
+	t.Run("it follows or overrides the system's dark scheme", func(t *testing.T) {
+		p := visit(t, browser, study(t, false))
 		p.PreferDark()
 		p.Await(isDark)
 		p.Click("Switch between")

@@ -158,4 +158,4 @@ func analyse(t testing.TB, b *bundle.Bundle, id string, input analysis.Input, re
 }
 
 // The labs that drive the page import the engine, and so are in a package of their own.
-var Study = study
+var Study, Analysed = study, analysed

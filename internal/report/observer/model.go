@@ -91,6 +91,7 @@ type obstacle struct {
 	Accepted     bool     `json:"accepted,omitempty"`
 	Reproduce    []string `json:"reproduce,omitempty"`
 	Confirmation string   `json:"confirmation,omitempty"`
+	lesser       int
 
 	// These are a finding's.
 	Exposure    string  `json:"exposure,omitempty"`

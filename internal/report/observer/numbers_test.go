@@ -85,7 +85,7 @@ func found(pattern, text string) (matches []string) {
 func testNumbers(t *testing.T, browser tabtest.Browser) {
 	// The review counts these under other words, and the rest under the page's.
 	reviewsWords := map[string]string{
-		"step failed": "failed a step", "nothing shown": "showed nothing", "condition matched": "completed", "criterion unmet": "completed",
+		"step failed": "failed a step", "nothing shown": "showed nothing", "goal confirmed": "completed", "false finish": words.MissedCriterion,
 		"actor error": "lost to an error", "harness error": "lost to an error",
 	}
 	kinds := map[string]bool{}
@@ -125,8 +125,8 @@ func testNumbers(t *testing.T, browser tabtest.Browser) {
 				n, name, _ := strings.Cut(entry, " ")
 				inReview[name], _ = strconv.Atoi(n)
 			}
-			if n, _ := strconv.Atoi(found(`^(\d+)/`, summary)[0]); n > 0 {
-				inReview["completed"] = n
+			if n, _ := strconv.Atoi(found(`^(\d+)/`, summary)[0]); n > inReview[words.MissedCriterion] {
+				inReview["completed"] = n - inReview[words.MissedCriterion]
 			}
 			delete(inReview, words.ReportedFriction)
 			assert.Check(t, is.DeepEqual(onPage, inReview))

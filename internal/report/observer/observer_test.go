@@ -50,7 +50,7 @@ func TestAStudy(t *testing.T) {
 	for _, p := range data.Participants {
 		outcomes = append(outcomes, p.Outcome.Text)
 	}
-	assert.DeepEqual(t, outcomes, []string{"Condition matched", "Criterion unmet", "Never started"})
+	assert.DeepEqual(t, outcomes, []string{"Goal confirmed", "False finish", "Never started"})
 
 	assert.DeepEqual(t, data.Participants[0].Steps[0].Notes, []note{{Kind: noteMet, Title: "Fill the cart"}})
 	fooled := data.Participants[1]
@@ -58,7 +58,7 @@ func TestAStudy(t *testing.T) {
 	assert.DeepEqual(t, outline(fooled), []string{
 		`click button "Next 1"|frame 5|screen 0|error`,
 		`click button "Place order"|frame 6|screen 0|said|error`,
-		`End: criterion unmet|frame 6|screen 0|said|notice`,
+		`End: false finish|frame 6|screen 0|said|notice`,
 	})
 	assert.Equal(t, data.Frames[4], "../screenshots/fooled/turn-00-start.png")
 }
@@ -107,6 +107,54 @@ func TestEveryScreenOfATerminalIsShown(t *testing.T) {
 		"type [2 chars]|frame 0|screen 1", "Watching (turn-01)|frame 0|screen 2", "End: gave up|frame 0|screen 3|notice",
 	})
 	assert.Equal(t, p.Screens[2], "$ ls\nfile")
+}
+
+func TestAStepNeverShowsAnotherStepsFrame(t *testing.T) {
+	w := begin(t, bundle.Plan{Seats: seats("a")})
+	s := w.Session(0)
+	for turn, failure := range []string{"", "it is covered", "", ""} { // as under labs.FramesLastAndFailed
+		s.Turn(turn + 1)
+		s.Action(click("Pay", failure))
+		if turn%2 == 1 {
+			s.Frame(fmt.Sprint("turn-0", turn+1), capture(t, turn))
+		}
+	}
+	s.End(finished)
+	var frames []int
+	for _, step := range shown(t, seal(t, w), Options{}).Participants[0].Steps {
+		frames = append(frames, step.Frame)
+	}
+	assert.DeepEqual(t, frames, []int{0, 1, 1, 0, 2})
+}
+
+func TestAModelsStepIsToldByItsControlAndRow(t *testing.T) {
+	w := begin(t, bundle.Plan{Seats: seats("a")})
+	s := w.Session(0)
+	s.Action(bundle.Step{
+		Action: labs.Action{Kind: labs.ActionClick, Target: labs.Target{Ref: "e3"}, Label: `button "Remove"`},
+		Mark:   &bundle.Marking{Control: labs.Button("Remove").In("Blue mug")}, Failure: `button "Remove" [e3] is covered`, Blame: labs.BlameApp,
+	})
+	s.Message("DID NOT REACH THE GOAL. A banner is in the way.")
+	s.End(bundle.Ending{Reason: labs.GaveUp, Outcome: labs.OutcomeNotReached})
+	data := shown(t, seal(t, w), Options{})
+	step := data.Participants[0].Steps[0]
+	assert.DeepEqual(t, []string{step.Title, step.Failure, data.Obstacles[0].Title, data.Obstacles[1].Title},
+		[]string{`click button "Remove" in "Blue mug"`, `button "Remove" is covered`, `Button "Remove" is covered`, "“A banner is in the way.”"})
+}
+
+func TestACrashIsListedOnce(t *testing.T) {
+	w := begin(t, bundle.Plan{Seats: seats("a")})
+	s := w.Session(0)
+	s.Signal(labs.Signal{Kind: labs.SignalBrokenText, Text: "it shows NaN", Page: "/"})
+	for range 2 {
+		s.Action(click("Send", ""))
+		s.PageEvent(labs.EventServerError, "POST /send: 500")
+		s.Signal(labs.Signal{Kind: labs.SignalSilentFailure, Text: "Send fails", Page: "/"})
+	}
+	s.End(finished)
+	data := shown(t, seal(t, w), Options{})
+	assert.Assert(t, is.Len(data.Obstacles, 2))
+	assert.Equal(t, data.Verdict.Text+": "+data.Obstacles[0].Title, "Pass, with signals: Send fails")
 }
 
 func TestARunInProgressIsFollowedOnlyWhenServed(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/actor/prompt"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/internal/evidence/words"
@@ -69,14 +70,17 @@ func obstaclesOf(b *bundle.Bundle, r *labs.Result, participants []participant, f
 		if a.Accepted != b.Accepted {
 			return map[bool]int{true: 1, false: -1}[a.Accepted]
 		}
-		return cmp.Or(len(b.Met)-len(a.Met), b.Missed-a.Missed, firmness(a)-firmness(b))
+		return cmp.Or(len(b.Met)-len(a.Met), b.Missed-a.Missed, firmness(a)-firmness(b), a.lesser-b.lesser)
 	})
 	return list
 }
 
+// lesser puts last, among signals that were met equally often, those that cost no work and stop few.
+var lesser = map[labs.SignalKind]int{labs.SignalBrokenLink: 1, labs.SignalCutOff: 2, labs.SignalUnnamedControl: 2, labs.SignalBrokenText: 3}
+
 func (all *obstacles) addSignals(p *participant, r labs.ParticipantResult) {
 	for _, s := range r.Signals {
-		o := obstacle{Basis: measured, Kind: words.Of(s.Kind), Title: words.Capital(s.Text), Detail: "On " + s.Page, Accepted: s.Accepted}
+		o := obstacle{Basis: measured, Kind: words.Of(s.Kind), lesser: lesser[s.Kind], Title: words.Capital(s.Text), Detail: "On the page " + s.Page, Accepted: s.Accepted}
 		if o.Reproduce = s.Reproduce; len(s.Reproduce) > 0 {
 			o.Confirmation = signals.Confirmation(s)
 		}
@@ -112,23 +116,24 @@ func (all *obstacles) addFailures(p *participant, r labs.ParticipantResult) {
 		all.add(o, p, at)
 	}
 	if r.Completed() && !r.ReachedGoal() {
-		o := obstacle{Basis: measured, Kind: "false finish", Title: "They finished, but a hidden criterion never held"}
+		o := obstacle{Basis: measured, Kind: "false finish", Title: "They finished, but the check of their goal never passed"}
 		for _, c := range p.Criteria {
 			if c.Tone == bad && o.Detail == "" {
-				o.Detail = c.Text
+				o.Detail = "The check: " + strings.TrimPrefix(c.Text, stopWhen)
 			}
 		}
 		all.add(o, p, p.Opening)
 	}
 }
 
-// addErrors adds the app's crashes, unless a signal tells of that step already.
+// addErrors adds the app's crashes, unless a signal tells of one already.
 func (all *obstacles) addErrors(p *participant, r labs.ParticipantResult) {
+	told := map[string]bool{}
 	for _, e := range r.Events {
-		told := slices.ContainsFunc(r.Signals, func(s labs.Signal) bool {
+		told[e.Text] = told[e.Text] || slices.ContainsFunc(r.Signals, func(s labs.Signal) bool {
 			return s.Step == e.Step && (s.Kind == labs.SignalPageError || s.Kind == labs.SignalSilentFailure || s.Kind == labs.SignalBrokenLink)
 		})
-		if !told && (e.Kind == labs.EventServerError || e.Kind == labs.EventException) {
+		if !told[e.Text] && (e.Kind == labs.EventServerError || e.Kind == labs.EventException) {
 			text, _, _ := strings.Cut(ownOrigin.ReplaceAllString(e.Text, ""), "\n")
 			all.add(obstacle{Basis: measured, Kind: words.Of(e.Kind), Title: text}, p, p.stepOfAction(e.Step))
 		}
@@ -148,9 +153,19 @@ func (all *obstacles) addReports(p *participant, r labs.ParticipantResult, strea
 		reports = []string{r.Message}
 	}
 	for _, text := range reports {
-		o.Title = "“" + strings.TrimSpace(text) + "”"
-		all.add(o, p, p.Opening)
+		if text = withoutOutcome(text); text != "" {
+			o.Title = "“" + text + "”"
+			all.add(o, p, p.Opening)
+		}
 	}
+}
+
+// withoutOutcome drops the line with which a model is told to begin its last message.
+func withoutOutcome(text string) string {
+	for _, line := range []string{prompt.Reached, prompt.NotReached, prompt.Blocked} {
+		text = strings.TrimPrefix(strings.TrimSpace(text), line)
+	}
+	return strings.TrimSpace(text)
 }
 
 // limitsOf says what the list of obstacles cannot hold, so that a short one is not taken for good news.

@@ -88,6 +88,8 @@ func outcomeOf(b *bundle.Bundle, stream *bundle.Stream, r labs.ParticipantResult
 	return label(words.Outcome(r))
 }
 
+const stopWhen = "Stop when "
+
 func criteriaOf(seat *bundle.Seat, r labs.ParticipantResult) []label {
 	var labels []label
 	add := func(name string, c labs.CriterionResult) {
@@ -105,7 +107,7 @@ func criteriaOf(seat *bundle.Seat, r labs.ParticipantResult) []label {
 		labels = append(labels, l)
 	}
 	if r.StopWhen != nil {
-		add("Stop when "+r.StopWhen.Description, *r.StopWhen)
+		add(stopWhen+r.StopWhen.Description, *r.StopWhen)
 	}
 	for _, task := range r.Tasks {
 		name := task.ID

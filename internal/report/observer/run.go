@@ -39,6 +39,9 @@ func describe(b *bundle.Bundle, o Options, frames *frameSet) runData {
 	gist := review.Gist(b.Run, sessions)
 	if data.Share, data.Of = shareOf(b, gist, data.Coverage); gist.Signals != nil && *gist.Signals > 0 {
 		data.Found = words.Count(*gist.Signals, "signal")
+		if data.Verdict.Tone == good {
+			data.Verdict = label{"Pass, with signals", warn, "Every session completed, but the app has faults, which change no verdict."}
+		}
 	}
 	var findings []obstacle
 	if o.Blurred && analystSawFrames(b) {
@@ -57,7 +60,7 @@ func shareOf(b *bundle.Bundle, g *bundle.Gist, covered []coverage) (share, of st
 	switch {
 	case b.Mode == labs.ModeDryRun:
 		return fmt.Sprint(g.Sessions), "planned, none started"
-	case len(covered) == g.Sessions && g.Sessions > 0:
+	case g.Explored:
 		tried, found := 0, 0
 		for _, c := range covered {
 			tried, found = tried+c.Tried, found+c.Controls
@@ -90,7 +93,7 @@ func gradeOf(b *bundle.Bundle, o Options) label {
 	case o.Grade == labs.ShareReady:
 		return label{"Share ready", good, "Verified, and no secret or key was found. Nothing checks its text for personal data."}
 	case o.Grade == labs.LocalOnly:
-		return label{"Local only", warn, "Verified, but no scan can read its raw screenshots."}
+		return label{"Local only", warn, "Verified. Its screenshots are not blurred, so keep it to your team."}
 	case o.Grade == labs.Blocked:
 		return label{"Blocked", bad, "Do not rely on it, or share it."}
 	}

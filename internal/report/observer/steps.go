@@ -82,6 +82,10 @@ func (t *timeline) observe(item *bundle.Item) {
 		t.add(t.unused, step{Title: "Watching (" + t.unused.Title + ")"})
 	}
 	t.see(item)
+	// A lab that keeps few frames has a failed step's only from after it.
+	if last := len(t.Steps) - 1; t.unused == nil && last >= 0 && t.Steps[last].Failure != "" && t.Steps[last].Frame == 0 {
+		t.Steps[last].Frame = t.seen.Frame
+	}
 	t.unused = item
 }
 
@@ -98,9 +102,15 @@ func (t *timeline) see(item *bundle.Item) {
 	}
 }
 
+// namedReference is a model's reference to a control, after the control's name.
+var namedReference = regexp.MustCompile(`" \[e\d+\]`)
+
 func (t *timeline) act(item *bundle.Item) {
+	if last := len(t.Steps) - 1; t.unused == nil && last >= 0 && t.Steps[last].Turn != item.Turn {
+		t.seen.Frame = 0 // it is from before an earlier turn's actions
+	}
 	t.see(item) // a script of humanish's keeps each frame on its action
-	s := step{Title: item.Title, Number: len(t.actionSteps) + 1, Failure: item.Failure, Ours: item.Blame == labs.BlameHarness}
+	s := step{Title: item.Title, Number: len(t.actionSteps) + 1, Failure: namedReference.ReplaceAllString(item.Failure, `"`), Ours: item.Blame == labs.BlameHarness}
 	t.mark(&s, item)
 	failed := item.Status == "blocked" || item.Status == "failed"
 	switch {

@@ -43,7 +43,11 @@ func historyOf(records []*record) (h history) {
 			c.Text += "stopped"
 		default:
 			c.Tone, c.Reached = words.Good, 100*g.Reached/max(1, g.Sessions)
-			if c.Text += fmt.Sprintf("%d/%d reached the goal", g.Reached, g.Sessions); r.failed() {
+			did := "reached the goal"
+			if g.Explored {
+				did = "finished exploring"
+			}
+			if c.Text += fmt.Sprintf("%d/%d %s", g.Reached, g.Sessions, did); r.failed() {
 				c.Tone, c.Reached = words.Bad, min(c.Reached, 75) // one failure in a hundred must show
 			}
 			if g.Effort != nil {

@@ -101,6 +101,16 @@ func BenchmarkLibrary3000(b *testing.B) {
 		}
 		daily(b, p, fmt.Sprint("lab", lab), i/20+1, bt.Succeed, bt.Succeed, last)
 	}
+	b.Run("today's runs", func(b *testing.B) { firstPage(b, p) })
+	dirs, err := bundle.List(p.Runs())
+	assert.NilError(b, err)
+	for _, dir := range dirs {
+		editStatus(b, dir, func(s *bundle.Status) { s.Gist = nil })
+	}
+	b.Run("an earlier release's", func(b *testing.B) { firstPage(b, p) })
+}
+
+func firstPage(b *testing.B, p project.Project) {
 	for b.Loop() {
 		s, err := serve.Start(b.Context(), serve.Options{Project: p})
 		assert.NilError(b, err)

@@ -5,7 +5,7 @@ import { bullets, checklist, count, dotted, momentLink, participantOf } from "./
 import { linkTo } from "./route.js";
 
 /** How many obstacles are shown before the rest are asked for, and how many participants of each. */
-const LEADING = 5, NAMED = 6;
+const LEADING = 6, NAMED = 6;
 
 /** @param {Run} run */
 export function obstaclesPanel(run) {
@@ -13,7 +13,7 @@ export function obstaclesPanel(run) {
   const rest = items.splice(LEADING);
   const title = "What got in the way";
   return h("section", { class: "panel found", "aria-label": title },
-    h("div", { class: "row" }, h("h2", {}, title), items.length > 1 && h("small", {}, `${items.length + rest.length} things, the most often met first`)),
+    h("div", { class: "row" }, h("h2", {}, title), items.length > 1 && run.participants.length > 1 && h("small", {}, "By how many sessions met it")),
     items.length ? h("ol", { class: "obstacles" }, items) : h("p", {}, "No obstacle was recorded."),
     rest.length > 0 && h("details", { "data-key": "more" }, h("summary", {}, `${rest.length} more`), h("ol", { class: "obstacles" }, rest)),
     (run.limits || run.analysis?.unread) && h("small", {}, run.limits, " ", run.analysis?.unread));
@@ -21,7 +21,7 @@ export function obstaclesPanel(run) {
 
 /** @param {Run} run @param {Obstacle} o @param {number} rank */
 function obstacleItem(run, o, rank) {
-  const met = o.met ?? [];
+  const met = o.met ?? [], several = run.participants.length > 1;
   const first = met.find((m) => participantOf(run, m.id)?.missed) ?? met[0];
   const more = [
     o.claims && h("ul", { class: "bullets" }, o.claims.map((claim) =>
@@ -33,15 +33,15 @@ function obstacleItem(run, o, rank) {
   ].filter(Boolean);
   const summary = o.reproduce ? `Steps to reproduce (${o.confirmation})` : o.claims ? "Evidence and next step" : `All ${met.length} sessions`;
   return h("li", { class: o.accepted ? "accepted" : undefined },
-    h("p", { class: "reach" }, h("b", {}, String(met.length)), h("small", {}, `of ${run.participants.length}`)),
+    several && h("p", { class: "reach" }, h("b", {}, String(met.length)), h("small", {}, `of ${run.participants.length}`)),
     h("div", {},
       h("h3", {}, first ? h("a", { href: linkTo("play", first) }, o.title) : o.title),
       o.detail && h("p", { class: "detail" }, o.detail),
       checklist(o.corrections),
       h("p", { class: "whom" },
         h("span", { class: "basis", "data-basis": o.basis }, o.basis),
-        h("small", {}, dotted(o.kind, o.accepted && "accepted by the lab", o.missed && `${o.missed} did not reach the goal`)),
-        whom(run, met)),
+        h("small", {}, dotted(o.kind, o.accepted && "accepted by the lab", several && o.missed && `${o.missed} did not reach the goal`)),
+        several && whom(run, met)),
       more.length > 0 && h("details", { "data-key": `${rank} ${o.title}` }, h("summary", {}, summary), h("div", { class: "grounds" }, more))));
 }
 

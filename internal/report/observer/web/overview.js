@@ -52,7 +52,9 @@ function outcomes(run) {
   return h("div", { class: "outcomes" },
     h("h2", {}, "Outcomes"),
     h("p", { class: "summary" }, h("span", { class: "figure" }, run.share), " ", run.of),
-    h("div", { class: "bar", "aria-hidden": "true" }, groups.map((group, i) => h("i", { class: shades[i], style: `flex:${group.size}` }))),
+    // Under a count of controls, a bar of sessions would be misread.
+    run.coverage?.length !== run.participants.length &&
+      h("div", { class: "bar", "aria-hidden": "true" }, groups.map((group, i) => h("i", { class: shades[i], style: `flex:${group.size}` }))),
     h("ul", { class: "legend" }, groups.map((group, i) => h("li", { class: shades[i] }, `${group.size} ${group.text.toLowerCase()}`))));
 }
 

@@ -48,7 +48,7 @@ export function createStage(run, participant) {
       } else if (screen !== undefined) {
         fill(element, h("pre", { class: "screen" }, screen));
       } else {
-        fill(element, h("p", { class: "muted" }, "No frame was saved before this step."));
+        fill(element, h("p", { class: "muted" }, "No frame was saved of this step."));
       }
     },
 
