@@ -27,6 +27,10 @@ func (c *checker) explorer(at string, a Explorer) {
 		c.refuseIf(blank(part), item(at+".Avoid", i), "is empty, and would match every control; name one, or remove it")
 	}
 	c.refuseIf(l.Subject != nil && !l.usesBrowser(), at, "is an explorer, which needs a web app in this machine's browser; use another actor")
+	for _, origin := range l.Browser.Origins {
+		u, err := url.Parse(origin)
+		c.warnIf(err == nil && u.Host != "" && !isLoopback(u), "Browser.Origins", "lets the app reach %s while an explorer submits its forms and presses Delete", origin)
+	}
 	c.warnIf(l.Mission != "" && !slices.ContainsFunc(l.declared(), func(p Participant) bool { return !p.explores() }),
 		"Mission", "has no effect, because an explorer reads nothing")
 }

@@ -54,8 +54,8 @@ type session struct {
 	outcome loop.Outcome
 
 	unconfirmed []unconfirmed
-	// rehearsal marks a copy that only confirms signals.
-	rehearsal bool
+	// hasty marks a copy that confirms a silence, which has had its time already.
+	hasty bool
 }
 
 // lookup gives the value of {{name}}, and may wait for it.

@@ -19,16 +19,17 @@ const (
 	patience = 2 * time.Second
 	// confirmLimit bounds the confirming of one session's signals, and
 	// longestRoute the steps that are worth giving.
-	confirmLimit = time.Minute
+	confirmLimit = 2 * time.Minute
 	longestRoute = 40
 )
 
 func (r *run) newGauge(s *session) *gauge.Gauge {
 	wait := min(cmp.Or(r.opts.Bounds.Late, patience), cmp.Or(r.opts.Bounds.Wait, patience))
-	if s.rehearsal { // the control has had its time already
+	if s.hasty {
 		wait /= 16
 	}
-	return gauge.New(gauge.Options{Step: s.log.Step, Patience: wait, Keyboard: s.Limits.KeyboardOnly || s.Limits.ScreenReader})
+	_, explores := s.Actor.(labs.Explorer)
+	return gauge.New(gauge.Options{Step: s.log.Step, Patience: wait, Thorough: explores, Keyboard: s.Limits.KeyboardOnly || s.Limits.ScreenReader})
 }
 
 // recordSignals records what a session met. For an explorer it adds the
@@ -60,29 +61,31 @@ func (r *run) recordSignals(ctx context.Context, s *session, config loop.Config)
 		if index := s.log.Signal(f.Signal); index >= 0 && explores {
 			routes := e.Routes(f.Step)
 			s.log.Reproduced(index, explorer.Source(routes[0]), false)
-			s.unconfirmed = append(s.unconfirmed, unconfirmed{index, f.Key, routes})
+			s.unconfirmed = append(s.unconfirmed, unconfirmed{index, f, routes})
 		}
 	}
 }
 
 // unconfirmed is a recorded signal, and the routes that may lead to it.
 type unconfirmed struct {
-	index  int
-	key    string
+	index int
+	gauge.Finding
 	routes [][]labs.Action
 }
 
 // confirmSignals gives each signal the first of its routes that meets it again
-// in a fresh world. A running app has no such world, and one with mail would
-// mix the messages of the two.
+// in a fresh world. A running app has no such world, one with mail would mix the
+// messages of the two, and a hosted one would cost money.
 func (r *run) confirmSignals(ctx context.Context, s *session) {
-	if _, running := r.lab.Subject.(labs.URL); running || r.lab.Mail != nil {
+	_, hosted := r.lab.Sandbox.(labs.E2B)
+	if _, running := r.lab.Subject.(labs.URL); running || hosted || r.lab.Mail != nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, confirmLimit)
 	defer cancel()
 	type rehearsal struct {
 		route []labs.Action
+		hasty bool
 		met   []gauge.Finding
 	}
 	var done []rehearsal
@@ -92,12 +95,12 @@ func (r *run) confirmSignals(ctx context.Context, s *session) {
 			if round >= len(u.routes) || len(u.routes[round]) > longestRoute || ctx.Err() != nil {
 				return true
 			}
-			route := u.routes[round]
-			i := slices.IndexFunc(done, func(d rehearsal) bool { return reflect.DeepEqual(d.route, route) })
+			route, hasty := u.routes[round], u.Kind == labs.SignalDeadControl || u.Kind == labs.SignalSilentFailure
+			i := slices.IndexFunc(done, func(d rehearsal) bool { return (hasty || !d.hasty) && reflect.DeepEqual(d.route, route) })
 			if i < 0 {
-				i, done = len(done), append(done, rehearsal{route, r.rehearse(ctx, s, len(done)+1, route)})
+				i, done = len(done), append(done, rehearsal{route, hasty, r.rehearse(ctx, s, len(done)+1, route, hasty)})
 			}
-			met := slices.ContainsFunc(done[i].met, func(f gauge.Finding) bool { return f.Key == u.key })
+			met := slices.ContainsFunc(done[i].met, func(f gauge.Finding) bool { return f.Key == u.Key })
 			if met {
 				s.log.Reproduced(u.index, explorer.Source(route), true)
 			}
@@ -108,10 +111,10 @@ func (r *run) confirmSignals(ctx context.Context, s *session) {
 
 // rehearse performs steps as s would in a world of their own, and returns what
 // they met. It leaves no evidence, and a failure only means that they met nothing.
-func (r *run) rehearse(ctx context.Context, s *session, n int, steps []labs.Action) []gauge.Finding {
+func (r *run) rehearse(ctx context.Context, s *session, n int, steps []labs.Action, hasty bool) []gauge.Finding {
 	w := newWorld(fmt.Sprintf("%s-confirm-%d", s.id, n), func() bool { return false })
 	defer r.closeAll(ctx, "the world of "+w.ID, w.World)
-	again := &session{Participant: s.Participant, id: s.id, log: s.log, world: w, vars: s.vars, rehearsal: true}
+	again := &session{Participant: s.Participant, id: s.id, log: s.log, world: w, vars: s.vars, hasty: hasty}
 	var err error
 	if err = r.openWorld(ctx, w, []*session{again}); err == nil {
 		again.entry, err = entryOf(again)

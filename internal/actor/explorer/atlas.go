@@ -104,7 +104,7 @@ func (a *atlas) isOurs(address string) bool {
 }
 
 func (a *atlas) avoids(c surface.Control) bool {
-	text := strings.ToLower(c.Name)
+	text := strings.ToLower(cmp.Or(c.Name, c.Called))
 	if c.Href != "" {
 		text += "\n" + strings.ToLower(pathOf(c.Href))
 	}

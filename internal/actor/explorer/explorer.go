@@ -119,7 +119,7 @@ func (e *Explorer) learn(results []labs.ActionResult) (blocked bool) {
 		if result.Failure == "" {
 			continue
 		}
-		t.failed, t.actions = true, t.actions[:i]
+		t.failed, t.actions = true, t.actions[:i+1]
 		if n := t.node; n != nil {
 			n.fail(result)
 			return n.failures == 1 && strings.Contains(result.Failure, "covered")

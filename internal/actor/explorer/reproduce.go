@@ -34,8 +34,12 @@ func (e *Explorer) Routes(step int) [][]labs.Action {
 		}
 		var steps []labs.Action
 		for _, t := range e.history[:at+1] {
+			n := min(len(t.actions), step-t.first)
+			if t.failed && t != e.history[at] { // only the last step may be one that fails
+				n--
+			}
 			if needed[t] {
-				steps = append(steps, t.actions[:min(len(t.actions), step-t.first)]...)
+				steps = append(steps, t.actions[:n]...)
 			}
 		}
 		if !slices.ContainsFunc(routes, func(known []labs.Action) bool { return reflect.DeepEqual(known, steps) }) {
@@ -64,8 +68,8 @@ func Source(steps []labs.Action) []string {
 	lines := make([]string, len(steps))
 	for i, a := range steps {
 		target, text := targetSource(a.Target), strconv.Quote(a.Text)
-		if start, ok := strings.CutSuffix(a.Text, strings.Repeat(filler, fillers)); ok {
-			text = fmt.Sprintf("%q+strings.Repeat(%q, %d)", start, filler, fillers)
+		if start, _, ok := strings.Cut(a.Text, filler); ok {
+			text = fmt.Sprintf("%q+strings.Repeat(%q, %d)", start, filler, strings.Count(a.Text, filler))
 		}
 		lines[i] = "labs." + map[labs.ActionKind]string{
 			labs.ActionNavigate: "Visit(" + text + ")", labs.ActionAcceptDialog: "AcceptDialog(" + text + ")",

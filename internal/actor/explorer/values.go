@@ -200,9 +200,12 @@ func (v *values) of(f surface.Field, kind variant, page surface.Offers) string {
 	switch kind {
 	case foreign:
 		word, _, _ := strings.Cut(text, " ")
-		text = word + " Zoë 東京 Мир & d'Or"
+		text = word + " Zoë 東京 Мир🙂 & d'Or inn"
 	case long:
 		text += strings.Repeat(filler, fillers)
+		if f.Type == "textarea" {
+			text += strings.Repeat(filler, 3*fillers)
+		}
 	case longish:
 		text += " with a considerably longer description"
 	}

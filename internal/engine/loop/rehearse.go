@@ -16,8 +16,9 @@ func Rehearse(ctx context.Context, config Config, begun func(), steps []labs.Act
 		return errors.New(end.Detail)
 	}
 	begun()
-	for _, step := range steps {
-		if err := s.perform(ctx, step); err != nil {
+	for i, step := range steps {
+		// The last may fail by the very defect that it shows, such as a focus trap.
+		if err := s.perform(ctx, step); err != nil && i < len(steps)-1 {
 			return err
 		}
 	}

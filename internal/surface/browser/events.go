@@ -191,6 +191,7 @@ func (s *Session) followConsole(e chrome.Event) {
 		if e.Type == runtime.ConsoleAPICalledTypeError || e.Type == runtime.ConsoleAPICalledTypeAssert {
 			s.report(labs.EventConsoleError, "%s", consoleText(e.Args))
 		} else if len(e.Args) == 2 && valueText(e.Args[0]) == "humanish: refused scheme" { // from agent/schemes.js
+			s.noticed()
 			s.notify("%s", s.refuseScheme(valueText(e.Args[1])))
 		}
 	})

@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/humanishtest/humanish/internal/surface"
+	"github.com/humanishtest/humanish/internal/surface/browser/agent"
 	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
 	"github.com/humanishtest/humanish/internal/surface/browser/gauge"
 	"github.com/humanishtest/humanish/labs"
@@ -40,6 +41,9 @@ func (s *Session) Execute(ctx context.Context, a labs.Action) error {
 	g := s.opts.Gauge
 	if g == nil {
 		return s.execute(ctx, a)
+	}
+	if g.Suspects() {
+		s.lookAgain(ctx)
 	}
 	g.Begin(a, s.openDialog() != nil)
 	err := s.execute(ctx, a)
@@ -76,10 +80,14 @@ func (s *Session) Findings(ctx context.Context) ([]gauge.Finding, error) {
 	if !s.gauging.started {
 		return nil, errors.New("no page was seen")
 	}
+	s.lookAgain(ctx)
+	return s.opts.Gauge.Findings(), s.gauging.failure
+}
+
+func (s *Session) lookAgain(ctx context.Context) {
 	if p, ok := s.gaugePage(ctx); ok {
 		s.opts.Gauge.End(p, false)
 	}
-	return s.opts.Gauge.Findings(), s.gauging.failure
 }
 
 // gaugePage reads the page, unless a dialog blocks it or the session is over.
@@ -147,6 +155,7 @@ func (s *Session) isNameless(ctx context.Context, top *frame, f gauge.Flaw) bool
 func (s *Session) bindGauge(session chrome.Session) {
 	if s.opts.Gauge != nil {
 		chrome.Send(session, runtime.AddBinding, runtime.AddBindingParams{Name: gaugeBinding, ExecutionContextName: worldName})
+		chrome.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: agent.Outside, RunImmediately: new(true)})
 	}
 }
 
@@ -167,8 +176,10 @@ func (s *Session) followSignals(t *tab, e chrome.Event) {
 			g.Requested(string(e.RequestID), e.Request.Method, e.Request.URL, resourceOf(e.Type, e.FrameID, t), !s.origins.Allows(u))
 		}
 	})
-	chrome.On(e, network.ResponseReceived, func(e network.EventResponseReceived) { g.Answered(string(e.RequestID), int(e.Response.Status), "") })
-	chrome.On(e, network.LoadingFailed, func(e network.EventLoadingFailed) { g.Answered(string(e.RequestID), 0, failureOf(e)) })
+	chrome.On(e, network.ResponseReceived, func(e network.EventResponseReceived) {
+		g.Answered(string(e.RequestID), int(e.Response.Status), e.Response.MimeType, "")
+	})
+	chrome.On(e, network.LoadingFailed, func(e network.EventLoadingFailed) { g.Answered(string(e.RequestID), 0, "", failureOf(e)) })
 	switch e.Method {
 	case page.JavascriptDialogOpening.Method:
 		g.Noticed(true)

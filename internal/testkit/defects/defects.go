@@ -22,6 +22,14 @@ type App struct {
 	Defects []labs.SignalPattern
 }
 
+// Lab returns a lab in which an explorer with its defaults uses the app or its twin.
+func (a App) Lab(clean bool) labs.Lab {
+	return labs.Lab{
+		ID: a.Name, Subject: labs.Handler(func() http.Handler { return a.New(clean) }),
+		Actor: labs.Explorer{}, Participants: []labs.Participant{a.User},
+	}
+}
+
 //go:embed apps
 var files embed.FS
 

@@ -6,8 +6,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"testing"
@@ -15,6 +15,7 @@ import (
 	"github.com/humanishtest/humanish/internal/engine"
 	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/internal/testkit/defects"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -33,7 +34,7 @@ func TestRecall(t *testing.T) {
 	for _, kind := range labs.SignalKinds() {
 		scores[kind] = &score{}
 	}
-	for _, app := range []defects.App{defects.Library(), defects.Todo(), defects.Transit(), defects.Admin(os.Getenv("HUMANISH_TEST_BOOTSTRAP"))} {
+	for _, app := range []defects.App{defects.Library(), defects.Todo(), defects.Transit(), defects.Admin(tool(t, "node_modules/bootstrap/dist"))} {
 		t.Run(app.Name+"/planted", func(t *testing.T) {
 			found := exploreSteadily(t, app, false, runs)
 			for _, defect := range app.Defects {
@@ -69,35 +70,45 @@ func TestRecall(t *testing.T) {
 }
 
 // exploreSteadily fails unless every run has the signals of the first.
-func exploreSteadily(t *testing.T, app defects.App, clean bool, runs int) (found []labs.Signal) {
-	for n := range runs {
-		run, err := engine.Run(t.Context(), labs.Lab{
-			ID: app.Name, Subject: labs.Handler(func() http.Handler { return app.New(clean) }),
-			Actor: labs.Explorer{}, Participants: []labs.Participant{app.User},
-		}, engine.Options{Dir: t.TempDir()})
-		if err != nil || !run.SignalsMeasured {
-			t.Fatal(err, run.Warnings)
-		}
-		p := run.Participants[0]
-		t.Logf("%d actions in %s: %s", len(p.Steps), run.Duration, signals.Covered(*p.Coverage))
-		if n > 0 {
-			if !slices.EqualFunc(found, run.Signals, signals.Same) {
-				t.Errorf("run %d differs from the first:\n%v\n%v", n+1, run.Signals, found)
-			}
-			continue
-		}
-		found = run.Signals
-		for _, s := range found {
-			t.Logf("%s (%d steps, %s)", s, len(s.Reproduce), signals.Confirmation(s))
-		}
-		for _, untried := range p.Coverage.Untried {
-			t.Log("not tried:", untried)
-		}
-		if os.Getenv("HUMANISH_TEST_STEPS") != "" {
-			for _, step := range p.Steps {
-				fmt.Printf("%.110s %.150s\n", step.Action, step.Failure)
-			}
+func exploreSteadily(t *testing.T, app defects.App, clean bool, runs int) []labs.Signal {
+	found := explore(t, app.Lab(clean))
+	for n := 2; n <= runs; n++ {
+		if again := explore(t, app.Lab(clean)); !slices.EqualFunc(found, again, signals.Same) {
+			t.Errorf("run %d differs from the first:\n%v\n%v", n, again, found)
 		}
 	}
 	return found
+}
+
+// explore runs a lab of one explorer, and logs what it met.
+func explore(t *testing.T, lab labs.Lab) []labs.Signal {
+	t.Helper()
+	run, err := engine.Run(t.Context(), lab, engine.Options{Dir: t.ArtifactDir()})
+	if err != nil || !run.SignalsMeasured {
+		t.Fatal(err, run)
+	}
+	p := run.Participants[0]
+	t.Logf("%d actions in %s: %s", len(p.Steps), run.Duration, signals.Covered(*p.Coverage))
+	for _, s := range run.Signals {
+		t.Logf("%s (at step %d; %d steps, %s)", s, s.Step, len(s.Reproduce), signals.Confirmation(s))
+	}
+	for _, untried := range p.Coverage.Untried {
+		t.Log("not tried:", untried)
+	}
+	if os.Getenv("HUMANISH_TEST_STEPS") != "" {
+		for i, step := range p.Steps {
+			fmt.Printf("%d %.110s %.150s\n", i+1, step.Action, step.Failure)
+		}
+	}
+	return run.Signals
+}
+
+// tool returns a file of the packages that make installs.
+func tool(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(testenv.Root(), ".tools", "signals", name)
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("%v; make test-signals and make test-real-apps install it", err)
+	}
+	return path
 }

@@ -13,6 +13,11 @@ import (
 //go:embed *.js
 var files embed.FS
 
+// Outside is the one script that runs in the page's own world, when signals are measured.
+//
+//go:embed outside.js
+var Outside string
+
 // Source returns the script. It defines humanish(method, ...arguments); api.js
 // lists the methods.
 func Source() string {

@@ -97,7 +97,8 @@ const offered = (() => {
     const parent = parentOf(el);
     const marked = is(el, '[aria-current]:not([aria-current=false]), [aria-selected=true], [aria-pressed=true], [aria-expanded=true], [role=radio][aria-checked=true], [type=radio]:checked');
     // A menu or a tip that the pointer has opened already.
-    const hovering = (parent && [...parent.children].some((other) => other !== el && styleOf(other).position === 'absolute' && isShown(other) && textOf(other)))
+    const hovering = (parent && [...parent.children].some((other) => other !== el && styleOf(other).position === 'absolute' && isShown(other) && textOf(other)
+      && (/tip|pop|menu|drop|hint|help/i.test(attr(other, 'class') + attr(other, 'role')) || (!isControl(other) && descendants(other).some(isControl)))))
       || (el.hasAttribute('aria-describedby') && queryAll('[role=tooltip]').some(isShown));
     return marked || !!hovering || CHOSEN.test(attr(el, 'class')) || (parent?.childElementCount === 1 && CHOSEN.test(attr(parent, 'class')));
   }

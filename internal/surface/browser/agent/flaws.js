@@ -4,11 +4,12 @@
 const flaws = (() => {
   const TRAIL = '[\\u0080-\\u00bf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]';
   const DEBRIS = new RegExp([
-    '(?:undefined)+(?![a-z])', 'NaN', '\\bnull\\b', 'Invalid Date', '\\[object [A-Z]\\w+\\]', '<nil>', '<no value>', '%!\\w?\\([^)\\s]*', 'ZgotmplZ',
+    '(?:undefined)+(?![a-z])', 'NaN', '\\bnull\\b', 'Invalid Date', '\\[object [A-Z]\\w+\\]', '<nil>', '<no value>', '%!\\w?\\([^)]{0,40}\\)?', 'ZgotmplZ',
+    '(?<=\\p{Sc})Infinity', 'Infinity(?= ?%)', '\\{[a-z_][\\w.]*\\}', '\\{%[^%]*%\\}', '&(?:amp|quot|nbsp|lt|#\\d+|#x[\\da-f]+);',
     '\\{\\{-?\\s*[.$]?[A-Za-z_][\\w.]*\\s*(?:\\|[^{}]*)?\\}\\}', '\\$\\{[A-Za-z_][\\w.]*\\}', '<%=[^%]*%>', '\\ufffd',
     // UTF-8 that was read as Windows-1252.
     'Ã[\\u00a1-\\u00ba\\u00bc-\\u00bfŸœ‰]', 'Â[\\u00a0-\\u00ba]', `â[€‚†œ]${TRAIL}`, 'ðŸ', `(?:[ÐÑ]${TRAIL}){2,}`, `(?:[ã-é]${TRAIL}{2}){2,}`,
-  ].join('|'), 'g');
+  ].join('|'), 'gu');
 
   /** @type {(el: Element) => boolean} */
   const isSample = (el) => !!closest(el, (a) => is(a, 'code, pre, kbd, samp, var, tt, blockquote, q') || a.isContentEditable)
@@ -20,7 +21,7 @@ const flaws = (() => {
   function debris(text, values) {
     /** @type {Debris[]} */
     const found = [];
-    if (`${text}\n${values.join('\n')}`.search(new RegExp(DEBRIS, 'i')) < 0) return found;
+    if (`${text}\n${values.join('\n')}`.search(DEBRIS) < 0) return found;
     /** @type {(el: Element, own: string, line: string) => void} */
     const look = (el, own, line) => {
       for (const [token] of own.matchAll(DEBRIS)) {
@@ -77,7 +78,8 @@ const flaws = (() => {
       const edge = clipper ? clipper.getBoundingClientRect().right : width - scrollX;
       if (box.right <= edge + SLACK || (clipper && !boxes.includes(clipper)) || !isSeen(el) || isBackground(el)) continue;
       const between = lineage(el).filter((a) => !outer.includes(a) && (!clipper || holds(clipper, a)));
-      if (between.some((a) => ['fixed', 'absolute'].includes(styleOf(a).position) && a !== clipper)) continue;
+      const floating = between.filter((a) => a !== clipper).map((a) => styleOf(a).position);
+      if (floating.includes('fixed') || (floating.includes('absolute') && (clipper || locked || box.left >= edge))) continue;
       const what = callContent(el), key = offered.structureOf(clipper ?? root);
       if (!clipper && !locked) {
         if (!found.has(root)) found.set(root, { key, text: `the page needs sideways scrolling on a screen ${width} px wide: ${what} runs past its edge` });
@@ -88,7 +90,7 @@ const flaws = (() => {
         }
       }
     }
-    return [...found.values(), ...pastTheFold()];
+    return [...found.values(), ...outOfReach()];
   }
 
   // isPaged is true of a pane that waits beside another of the same width.
@@ -96,25 +98,67 @@ const flaws = (() => {
   const isPaged = (between, clipper) => !!clipper && between.some((a) => a !== clipper && (a.previousElementSibling ?? a.nextElementSibling)
     && !is(a, 'tr, thead, tbody') && Math.abs(a.getBoundingClientRect().width - clipper.clientWidth) < 2 && a.getBoundingClientRect().left >= clipper.getBoundingClientRect().right - 2);
 
-  // pastTheFold finds a control of a fixed dialog that is below the screen.
+  /** @type {(el: Element) => boolean} */
+  const isFixed = (el) => styleOf(el).position === 'fixed';
+  /** @type {(el: Element) => boolean} */
+  const canScroll = (el) => !isPageLevel(el) && ['auto', 'scroll'].includes(styleOf(el).overflowY) && (el.scrollHeight > el.clientHeight || el.scrollWidth > el.clientWidth);
+  /** @type {(el: Element) => boolean} */
+  const locksHeight = (el) => ['hidden', 'clip'].includes(styleOf(el).overflowY);
+  /** @type {(top: Element) => Element[]} */
+  const controlsIn = (top) => descendants(top).filter((el) => isControl(el) && isSeen(el) && !isBackground(el));
+  // isHeldBy is true if nothing between el and an ancestor could move it.
+  /** @type {(el: Element, top: Element) => boolean} */
+  const isHeldBy = (el, top) => !lineage(el).slice(1, lineage(el).indexOf(top) + 1)
+    .some((a) => canScroll(a) || a.getAnimations().length || (a !== top && (slides(a) || isFixed(a) || (locksHeight(a) && a.scrollHeight > a.clientHeight))));
+
+  const UNFOLDS = /more|less|expand|show|read|see all|view all|toggle|[▾▼⌄…]/i;
+  const DISMISSES = /accept|agree|allow|reject|decline|dismiss|close|got it|undo|hide|^ok|^[×✕✖x]$/i;
+
+  // outOfReach finds controls that no scrolling brings into view.
   /** @type {() => Flaw[]} */
-  function pastTheFold() {
-    const layers = queryAll('dialog[open], [role=dialog], [role=alertdialog], [class*=modal], [class*=dialog], [class*=sheet]').filter(isSeen);
-    const lost = layers.flatMap(descendants).find((el) => {
-      if (!isControl(el) || el.getBoundingClientRect().top < innerHeight - 4 || !isSeen(el)) return false;
-      const up = lineage(el), fixed = up.findIndex((a) => styleOf(a).position === 'fixed');
-      return fixed >= 0 && up[fixed].getBoundingClientRect().top < innerHeight / 2
-        && !up.slice(1, fixed + 1).some((a) => (['auto', 'scroll'].includes(styleOf(a).overflowY) && a.scrollHeight > a.clientHeight) || a.getAnimations().length);
-    });
-    return lost ? [{ key: offered.structureOf(lost), control: offered.call(lost), text: `${offered.call(lost)} lies below the screen in a dialog that does not scroll` }] : [];
+  function outOfReach() {
+    const root = document.documentElement, { clientWidth: width } = root, height = innerHeight;
+    const layers = elements().filter((el) => isFixed(el) && isSeen(el) && !isBackground(el));
+    /** @type {Flaw[]} */
+    const found = [];
+    /** @type {(top: Element, lost: (box: DOMRect) => boolean, why: string) => void} */
+    const look = (top, lost, why) => {
+      const el = descendants(top).find((e) => isControl(e) && lost(e.getBoundingClientRect()) && isSeen(e) && !isBackground(e) && !isFixed(e) && isHeldBy(e, top));
+      if (el) found.push({ key: offered.structureOf(el), control: offered.call(el), text: `${offered.call(el)} ${why}` });
+    };
+    for (const layer of layers) {
+      const own = layer.getBoundingClientRect();
+      if (own.top < height / 2) look(layer, (box) => box.top >= height - 4, 'lies below the screen in a panel that does not scroll');
+      if (own.left < width / 2 && own.top < height - 20) look(layer, (box) => box.left >= width - 4, `lies beside the screen, ${width} px wide, in a panel that does not scroll`);
+      const isBar = own.bottom >= height - 1 && own.top > height / 2 && own.width > width - 20 && styleOf(layer).pointerEvents !== 'none';
+      if (isBar && (is(layer, 'nav, footer') || /nav|tab|bar|footer/i.test(attr(layer, 'class') + attr(layer, 'id'))) && !/cookie|consent|snack|toast/i.test(attr(layer, 'class') + attr(layer, 'id'))
+        && !controlsIn(layer).some((el) => DISMISSES.test(nameOf(el)))) {
+        const left = Math.max(0, root.scrollHeight - height - scrollY);
+        look(root, (box) => box.top - left >= own.top && box.top - left < height, `stays under the fixed bar (${offered.hint(layer)}) however far the page is scrolled`);
+      }
+    }
+    // A page locks itself while a drawer or a dialog is open.
+    const outer = styleOf(root).overflowY === 'visible' ? document.body : root;
+    if (locksHeight(outer) && !offered.modal() && !layers.some((el) => el.clientHeight > height / 3) && !queryAll('[aria-expanded=true]').length) {
+      look(root, (box) => box.top >= height, 'lies below the screen on a page that does not scroll');
+    }
+    for (const box of elements()) {
+      if (box === root || box === outer || !locksHeight(box) || box.clientHeight < 80 || box.scrollHeight < box.clientHeight + 12 || slides(box) || elides(box)) continue;
+      const folded = /height|all/.test(styleOf(box).transitionProperty) && parseFloat(styleOf(box).transitionDuration) > 0;
+      if (folded || /collaps|fold|clamp|preview|teaser|excerpt|\bps\b/i.test(attr(box, 'class'))
+        || controlsIn(parentOf(box) ?? box).some((el) => el.hasAttribute('aria-expanded') || UNFOLDS.test(nameOf(el)))) continue;
+      const { bottom } = box.getBoundingClientRect();
+      look(box, (inner) => inner.top >= bottom - 2, `is cut off by the lower edge of ${offered.hint(box)}, which does not scroll`);
+    }
+    return found;
   }
 
   /** @type {() => Flaw[]} */
   function unnamed() {
     const nameless = everything().filter((el) => isControl(el) && !['listbox', 'option'].includes(roleOf(el)) && !nameOf(el) && !is(el, '[type=file]')
       && isPresent(el) && !isBackground(el) && facesOf(el).some((face) => face.getBoundingClientRect().width > 2 && !offered.isAway(face)));
-    return [...Map.groupBy(nameless, offered.call)].map(([control, [el]]) => (
-      { key: control, control, handle: hold(el), text: `${control} has no accessible name, so a screen reader cannot say what it is for` }));
+    return [...Map.groupBy(nameless, (el) => (is(el, 'a[href]') ? offered.structureOf(el) + attr(el, 'class') : offered.call(el)))].map(([key, [el]]) => (
+      { key, control: offered.call(el), handle: hold(el), text: `${offered.call(el)} has no accessible name, so a screen reader cannot say what it is for` }));
   }
 
   /** @type {() => string[]} */

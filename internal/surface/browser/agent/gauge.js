@@ -18,6 +18,7 @@ const gauge = (() => {
 
   // What the pointer and the focus do to any control is no effect of using it.
   const PASSING = /focus|hover|ripple|wave|touch|pressed|clicked/i;
+  const BOOKKEEPING = /^(class|style|id|tabindex|title|aria-describedby|data-(active|highlighted|headlessui-state))$/;
   const STATES = ['style', 'src', 'd', 'open', 'value', 'data-state', 'data-theme', 'aria-checked', 'aria-selected', 'aria-expanded', 'aria-pressed', 'aria-sort', 'aria-invalid', 'aria-valuenow', 'aria-current'];
   /** @type {WeakSet<Element>} */
   let ticking = new WeakSet();
@@ -74,21 +75,52 @@ const gauge = (() => {
     };
   }
 
+  const NOTICE = /flash|alert|notice|toast|snack|success|message/i;
+  const ALARMING = /error|(^|[\s_-])(err|danger|invalid|fail(ed|ure)?|negative)($|[\s_-])/i;
+  /** @type {() => Element[]} */
+  const notices = memo(() => elements().filter((el) => {
+    const classes = attr(el, 'class');
+    return (attr(el, 'role') === 'alert' || NOTICE.test(classes) || ALARMING.test(classes)) && !closest(el, isControl) && isShown(el) && !isTransparent(el);
+  }));
+  /** @type {(boxes: Element[]) => string} */
+  const wordsIn = (boxes) => boxes.slice(0, 20).map(textOf).filter((text) => text && text.length < 500).join('\n');
+
   /** @type {() => Sight} */
   function sight() {
     const modal = offered.modal(), focus = focused();
     return {
       document: performance.timeOrigin, url: location.href, route: offered.routeOf(location), shape: offered.shapeOf(offered.routeOf(location)),
       looks: looks(), text: pageText(), fields: elements().filter((el) => offered.isTextField(el) && isShown(el)).map(entry),
-      invalid: queryAll('[aria-invalid=true]').length,
+      invalid: queryAll('[aria-invalid=true]').length, alarm: wordsIn(notices().filter((el) => ALARMING.test(attr(el, 'class')))),
       modal: modal ? offered.call(modal) : '', focused: !!focus && isPresent(focus), inModal: !!modal && (holds(modal, focus) || (!!focus && holds(focus, modal))),
     };
   }
 
-  /** @type {{el: Element, focus: Element | null, scrolls: number, noticed: boolean, redrawn: Set<Node>} | undefined} */
+  /** @type {Used | undefined} */
   let used;
+  /** @type {(text: string) => string} */
+  const plainly = (text) => text.replace(/[\d\s]+/g, ' ');
+
+  // noteSaid keeps new words, which may be gone before the page is read.
+  /** @type {(node: Node, into: Used) => void} */
+  function noteSaid(node, into) {
+    if (++into.looked > 200) return;
+    if (!isText(node)) return node.childNodes.forEach((child) => noteSaid(child, into));
+    if (node.length < 300 && !into.text.includes(plainly(node.data).trim()) && node.parentElement?.checkVisibility()) into.said.push(tidy(node.data));
+  }
+
   const redraws = new MutationObserver((records) => {
-    for (const { target } of records) if (used && used.redrawn.size < 10) used.redrawn.add(target);
+    if (!used) return;
+    for (const record of records) {
+      const { target, attributeName: name } = record;
+      if (!name) {
+        if (used.redrawn.size < 10) used.redrawn.add(target);
+        if (!ticking.has(/** @type {Element} */ (isText(target) ? target.parentElement : target))) for (const node of isText(target) ? [target] : record.addedNodes) noteSaid(node, used);
+      } else if (used.altered.length < 50 && !PASSING.test(name) && !BOOKKEEPING.test(name) && name !== MARK
+        && !used.altered.some((known) => known.target === target && known.attributeName === name)) {
+        used.altered.push(record); // a style sheet may hang on any attribute
+      }
+    }
   });
 
   /** @type {(hit: Element | null, key: string) => void} */
@@ -98,8 +130,11 @@ const gauge = (() => {
     const el = control && isLabel(control) ? control.control : control ?? hit;
     if (takesText(el) && key !== 'Enter' && key !== 'Escape') return;
     ticking = new WeakSet(elements().filter(isTicking));
-    used = { el, focus: focused(), scrolls, noticed: false, redrawn: new Set() };
-    redraws.observe(document, { subtree: true, childList: true, characterData: true });
+    used = {
+      el, focus: focused(), scrolls, noticed: false, redrawn: new Set(), altered: [], said: [], looked: 0,
+      text: plainly(roots().map((root) => (root === document ? document.body : root).textContent).join()),
+    };
+    for (const root of roots()) redraws.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
     const role = roleOf(el), form = offered.formAround(el), fields = form ? offered.fieldsIn(form) : [];
     const operates = { '': true, Enter: !toggleRoles.has(role), ' ': role !== 'link' }[key];
     const struck = elements().some((e) => styleOf(e).textDecorationLine === 'line-through');
@@ -113,7 +148,7 @@ const gauge = (() => {
   }
 
   on('pointerdown', (/** @type {PointerEvent} */ e) => e.isTrusted && e.button === 0 && use(elementAt(e.clientX, e.clientY), ''));
-  for (const type of ['invalid', 'copy', 'beforeprint', 'play', 'pause', 'volumechange', 'animationstart']) {
+  for (const type of ['invalid', 'copy', 'beforeprint', 'play', 'pause', 'volumechange', 'animationstart', 'humanish-outside']) {
     on(type, ({ target }) => { if (used && (type !== 'animationstart' || !(holds(used.el, target) || holds(target, used.el)))) used.noticed = true; });
   }
 
@@ -123,7 +158,8 @@ const gauge = (() => {
     if (!used) return false;
     const { el } = used, focus = focused();
     const moved = focus && focus !== used.focus && el.isConnected && !holds(el, focus) && !holds(focus, el);
-    return used.noticed || !!moved || (scrolls !== used.scrolls && (attr(el, 'href') !== '#' || /top/i.test(nameOf(el))));
+    const altered = used.altered.some(({ target, attributeName, oldValue }) => isElement(target) && target.isConnected && attr(target, attributeName ?? '') !== (oldValue ?? ''));
+    return used.noticed || altered || !!moved || (scrolls !== used.scrolls && (attr(el, 'href') !== '#' || /top/i.test(nameOf(el))));
   }
 
   // repeated reports whether the last use only put a message up again, in the words that it had.
@@ -137,10 +173,11 @@ const gauge = (() => {
   function read() {
     const now = sight(), anchor = location.hash.slice(1);
     return {
-      ...now, noticed: noticed(), repeated: repeated(), usedRemains: !!used && used.el.isConnected && isPresent(used.el),
+      ...now, noticed: noticed(), repeated: repeated(), redrawn: !!used?.redrawn.size, said: used?.said.splice(0) ?? [],
+      labels: queryAll('button, a[href], h1, h2, h3, th, label').slice(0, 300).map(textOf), usedRemains: !!used && used.el.isConnected && isPresent(used.el),
       anchored: !!anchor && (anchor === 'top' || !!document.getElementById(anchor) || document.getElementsByName(anchor).length > 0),
-      bare: !queryAll('a[href], button, input').length, heading: textOf(queryAll('h1').find(isShown) ?? document.createElement('p')),
-      notice: queryAll('[role=alert], [class*=flash], [class*=alert], [class*=notice], [class*=toast], [class*=error], [class*=success], [class*=message]').some((el) => isShown(el) && !!textOf(el)),
+      bare: !queryAll('a[href], button, input').length, heading: textOf([...queryAll('h1'), ...queryAll('h2')].find((el) => isShown(el) && !closest(el, (a) => roleOf(a) === 'banner')) ?? document.createElement('p')),
+      notice: wordsIn(notices()),
       debris: flaws.debris(now.text, now.fields.map((f) => f.value)), cutOff: flaws.cutOff(), unnamed: flaws.unnamed(), images: flaws.brokenImages(),
     };
   }
@@ -167,6 +204,8 @@ const gauge = (() => {
   let tab;
   /** @type {{el: Element, forced: boolean}[]} */
   let stops = [];
+  /** @type {Element | undefined} */
+  let leftModal;
 
   on('keydown', (/** @type {KeyboardEvent} */ e) => {
     if (!e.isTrusted || e.ctrlKey || e.metaKey || e.altKey) return;
@@ -190,7 +229,9 @@ const gauge = (() => {
       problem(`plain ${from.localName} ${attr(from, 'class')}`, from, 'looks the same with the focus as without, so a keyboard user cannot see where the focus is');
     }
     tab = undefined;
-    if (modal && holds(modal, from) && to && !holds(modal, to) && isControl(to) && !closest(to, floats)) {
+    // From the end of a document, Tab passes through the browser's own controls.
+    if (from) leftModal = holds(modal, from) ? modal : undefined;
+    if (modal && modal === leftModal && to && !holds(modal, to) && isControl(to) && !closest(to, floats)) {
       problem(`escape ${offered.structureOf(modal)}`, modal, 'is modal, but Tab leaves it for the page behind');
     }
     if (!to || isFrame(to) || modal || event.shiftKey) stops = [];

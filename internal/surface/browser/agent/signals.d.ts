@@ -27,12 +27,19 @@ interface Flaw { key: string; text: string; control?: string; handle?: Handle }
 
 interface Entry { key: string; called: string; value: string; secret: boolean; empty: boolean; typed: boolean; search: boolean }
 
+// Used is what has happened since a control was last used.
+interface Used {
+  el: Element; focus: Element | null; scrolls: number; text: string; noticed: boolean;
+  redrawn: Set<Node>; altered: MutationRecord[]; said: string[]; looked: number;
+}
+
 interface Sight {
   document: number; url: string; route: string; shape: string; looks: string; text: string;
-  fields: Entry[]; invalid: number; modal: string; focused: boolean; inModal: boolean;
+  fields: Entry[]; invalid: number; alarm: string; modal: string; focused: boolean; inModal: boolean;
 }
 
 interface Gauged extends Sight {
-  noticed: boolean; repeated: boolean; usedRemains: boolean; anchored: boolean; bare: boolean; notice: boolean; heading: string;
+  noticed: boolean; repeated: boolean; usedRemains: boolean; anchored: boolean; bare: boolean;
+  redrawn: boolean; said: string[]; labels: string[]; notice: string; heading: string;
   debris: Debris[]; cutOff: Flaw[]; unnamed: Flaw[]; images: string[];
 }

@@ -31,13 +31,16 @@ type record struct {
 func named(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + pattern) }
 
 var (
-	// unseen are controls whose work need not show on the page.
-	unseen = named(`\b(copy|share|print|refresh|reload|retry|sync|play|pause|stop|mute|skip to|top)\b|^(start|resume|lap|today|home)$|[↻⟳]`)
+	// unseen are controls that have nothing to do in the state in which they are first met.
+	unseen = named(`^\W*(pause|stop|mute|skip to)\b|\bto (the )?top\b|^\W*(top|start|resume|lap|today|home)$`)
+	// renews have done their work if they fetch or draw the same again.
+	renews      = named(`\b(refresh|reload|retry|try again|sync|recalculate|check (again|now|for))\b|[↻⟳]`)
+	firstOfMany = named(`\b1 ?(of|/) ?([2-9]|\d\d+)\b`)
 	// onTicked act on what is ticked, and resets on what was entered.
 	onTicked = named(`\w.*\b(completed|done|selected|checked|finished)\b`)
 	resets   = named(`^(clear|reset)\b`)
 	// stateful often have nothing to do.
-	stateful = named(`^(all|none|any|default|newest|latest|oldest|list|grid|light|cancel|next|last|more|[›»→↓▼+]|\d+)$|\b(sort|order by|all|next|more|move|view|empty|apply)\b`)
+	stateful = named(`^(all|none|any|default|newest|latest|oldest|list|grid|light|cancel|next|last|more|[›»→↓▼+]|\d+)$|\b(sort|order by|all|next|move|empty|apply)\b|\bview$`)
 	// reversals have something to do only after their counterpart.
 	reversals = [][2]*regexp.Regexp{
 		{named(`^undo\b`), named(`delete|remove|clear|archive`)},
@@ -54,6 +57,10 @@ func (g *Gauge) idleness(a *action, p Page) idleness {
 	case u == nil || !u.Judged || !operated:
 		return unjudged
 	case a.noticed || p.Looks != u.Before.Looks || p.Route != u.Before.Route && !strings.Contains(p.Route, "#") || p.Noticed:
+		return effective
+	case slices.ContainsFunc(a.said, func(line string) bool { return !waiting.MatchString(line) }):
+		return effective
+	case renews.MatchString(u.Name) && (p.Redrawn || len(a.requests) > 0):
 		return effective
 	case g.scriptless || unseen.MatchString(u.Name) || len(a.exceptions) > 0 || slices.ContainsFunc(a.requests, (*request).explains):
 		return unjudged
@@ -72,7 +79,7 @@ func (g *Gauge) expectation(a *action, p Page) idleness {
 		}
 	}
 	switch {
-	case u.Chosen, p.Repeated, u.Submits && !u.Edited, wrote && p.Notice:
+	case u.Chosen, p.Repeated, u.Submits && !u.Edited, wrote && p.Notice != "":
 		return excused
 	case u.Href != "" && (p.Anchored || leadsHere(u.Href, u.Before.URL)):
 		return excused
@@ -85,7 +92,10 @@ func (g *Gauge) expectation(a *action, p Page) idleness {
 		return idle
 	case resets.MatchString(name) && !strings.Contains(strings.ToLower(name), " all"):
 		return excused
-	case u.Href != "", u.StandsOut, stateful.MatchString(name), p.URL != u.Before.URL && u.Submits:
+	case u.Submits && entered && p.URL == u.Before.URL && !slices.ContainsFunc(u.Entries, Entry.searches),
+		strings.HasPrefix(strings.ToLower(name), "next") && firstOfMany.MatchString(p.Text):
+		return idle
+	case u.Href != "", u.StandsOut, stateful.MatchString(name), u.Submits && (p.URL != u.Before.URL || slices.ContainsFunc(u.Entries, Entry.searches)):
 		return doubtful
 	}
 	return idle
@@ -124,6 +134,7 @@ func (g *Gauge) judgeControl(a *action, p Page) {
 		}
 		f := g.add(labs.SignalDeadControl, u.Key, u.Before, u.Called, "%s %s", u.Called, how)
 		f.Doubtful, f.cleared = !r.certain && len(r.states) < 2, func() bool { return r.worked }
+		a.reprieves = append(a.reprieves, func(later Page) { r.worked = r.worked || a.noticed || later.Looks != a.looks || len(later.Said) > 0 })
 	}
 }
 

@@ -25,6 +25,9 @@ type Options struct {
 	Patience time.Duration
 	// Keyboard turns on focus problems.
 	Keyboard bool
+	// Thorough also watches a page that says that it is busy, which a participant
+	// with a goal would do by itself.
+	Thorough bool
 }
 
 // Finding is a signal, with a key that is the same in another session that meets it.
@@ -47,6 +50,8 @@ type Gauge struct {
 	keys    map[string]*Finding
 	last    Page
 	now     *action // nil between actions
+	// suspect is the last action, if a slow page could still answer it.
+	suspect *action
 
 	network
 	controls map[string]*record
@@ -62,6 +67,11 @@ type action struct {
 	use        *use
 	requests   []*request
 	exceptions []string
+	said       []string
+	// looks are those of the page that it was judged by, and reprieves withdraw
+	// that judgement if a later page calls for it.
+	looks     string
+	reprieves []func(Page)
 	// noticed is set by an effect outside the page, such as a download, and
 	// spoke by an alert.
 	noticed, spoke bool
@@ -95,6 +105,9 @@ func (g *Gauge) Begin(a labs.Action, underDialog bool) {
 	case underDialog && g.now != nil:
 		g.now.spoke = false
 	case g.started:
+		if !waits(a) {
+			g.suspect = nil
+		}
 		g.now = &action{Action: a}
 	}
 }
@@ -125,9 +138,19 @@ func (g *Gauge) Heard(payload string) {
 func (g *Gauge) Noticed(spoke bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.now != nil {
-		g.now.noticed, g.now.spoke = true, g.now.spoke || spoke
+	for _, a := range []*action{g.now, g.suspect} {
+		if a != nil {
+			a.noticed, a.spoke = true, a.spoke || spoke
+		}
 	}
+}
+
+// Suspects reports whether the page should be given to End once more before the
+// next action, since it may have answered the last one late.
+func (g *Gauge) Suspects() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.suspect != nil && g.now == nil
 }
 
 // Patience returns how long after the action a later page could still change
@@ -139,7 +162,8 @@ func (g *Gauge) Patience(p Page) time.Duration {
 	if a == nil {
 		return 0
 	}
-	if failed, _ := g.unspoken(a, p); failed != nil && !failed.document {
+	a.said = append(a.said, p.Said...)
+	if failed, _ := g.unspoken(a, p); failed != nil && !failed.document || g.opts.Thorough && g.busy(a, p) {
 		return g.opts.Patience
 	}
 	if _, text := g.focusProblem(a, p); text != "" {
@@ -161,7 +185,14 @@ func (g *Gauge) Patience(p Page) time.Duration {
 func (g *Gauge) End(p Page, performed bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if a := g.suspect; a != nil {
+		a.said = append(a.said, p.Said...)
+		for _, reprieve := range a.reprieves {
+			reprieve(p)
+		}
+	}
 	if a := g.now; a != nil && performed {
+		a.said, a.looks = append(a.said, p.Said...), p.Looks
 		g.judgeRequests(a, p)
 		g.judgeExceptions(a)
 		g.judgeControl(a, p)
@@ -171,6 +202,9 @@ func (g *Gauge) End(p Page, performed bool) {
 		}
 		if a.use != nil && a.use.Before.Modal == "" && p.Modal != "" {
 			g.opener = a.use.Called
+		}
+		if len(a.reprieves) > 0 {
+			g.suspect = a
 		}
 	}
 	g.now = nil
@@ -196,7 +230,7 @@ func (g *Gauge) inspect(p Page) {
 	}
 	for _, address := range p.Images {
 		if r := g.images[address]; r != nil {
-			g.add(labs.SignalBrokenLink, shapeOf(r.path()), p.Sight, "", "the image %s answers %s", r.path(), r.outcome())
+			g.add(labs.SignalBrokenLink, shapeOf(r.path()), p.Sight, "", "the image %s answers %s", r.path(), cmp.Or(r.instead, r.outcome()))
 		}
 	}
 }
@@ -226,8 +260,13 @@ func (g *Gauge) add(kind labs.SignalKind, key string, on Sight, control, format 
 	if f := g.keys[key]; f != nil {
 		return f
 	}
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = g.withoutTyped(text)
+		}
+	}
 	f := &Finding{Key: key, Signal: labs.Signal{
-		Kind: kind, Text: g.withoutTyped(fmt.Sprintf(format, args...)), Page: on.Route, Control: g.withoutTyped(control), Step: g.opts.Step(),
+		Kind: kind, Text: fmt.Sprintf(format, args...), Page: on.Route, Control: g.withoutTyped(control), Step: g.opts.Step(),
 	}}
 	if len(g.found) < most {
 		g.keys[key], g.found = f, append(g.found, f)

@@ -12,6 +12,8 @@ type Sight struct {
 	Fields      []Entry
 	// Invalid counts the fields that are marked so.
 	Invalid int
+	// Alarm is the text of the messages that are styled as errors.
+	Alarm string
 	// Modal describes the open modal dialog, and InModal says that the focus is in it.
 	Modal            string
 	Focused, InModal bool
@@ -37,9 +39,15 @@ type Page struct {
 	UsedRemains bool
 	// Anchored is set if the address's fragment names an element.
 	Anchored bool
-	// Bare is set if there is no control, and Notice if a message is shown.
-	Bare, Notice bool
-	Heading      string
+	// Redrawn is set if the last use added or removed anything, and Said has the
+	// new words that it has put up since the last Page, however briefly.
+	Redrawn bool
+	Said    []string
+	// Bare is set if there is no control.
+	Bare bool
+	// Notice is the text of all messages, and Labels that of controls and headings.
+	Notice, Heading string
+	Labels          []string
 
 	Debris          []Debris
 	CutOff, Unnamed []Flaw

@@ -34,6 +34,8 @@ type request struct {
 	owned   bool // it began during an action, after the input
 	status  int
 	failure string
+	// instead says what came in place of an image.
+	instead string
 	done    bool
 }
 
@@ -44,24 +46,21 @@ type network struct {
 	images   map[string]*request // those that failed, by address
 	// unprompted has the failures and exceptions that also came with no action.
 	unprompted map[string]bool
+	// askers has, for each read that fails, the controls after whose use it did.
+	askers map[string]map[string]bool
 	// scriptless and unstyled are set if the harness refused this page a script
 	// or a style sheet. What follows from that is not the app's fault.
 	scriptless, unstyled bool
 }
 
 func newNetwork() network {
-	return network{open: map[string]*request{}, images: map[string]*request{}, unprompted: map[string]bool{}}
+	return network{open: map[string]*request{}, images: map[string]*request{}, unprompted: map[string]bool{}, askers: map[string]map[string]bool{}}
 }
 
 var (
-	telemetry = named(`analytic|telemetry|metric|beacon|gtag|tagmanager|plausible|sentry|segment\.|matomo|/(track|tracking|collect|rum|ping|heartbeat|log|logs)\b`)
+	telemetry = named(`analytic|telemetry|metric|beacon|gtag|tagmanager|plausible|sentry|segment\.|matomo|/(track|tracking|collect|rum|ping|heartbeat|keep-?alive|logs?|pageviews?|impressions?|pixel)/?($|\?)`)
 	fonts     = named(`font`)
-	// complaint is how pages say that something went wrong, and praise that it did not.
-	complaint = named(`error|fail|could ?n[o'’]t|can[ ']?n?[o'’]?t\b|unable|wrong|invalid|required|must|missing|sorry|try again|problem|denied|unavailable|offline|incorrect|already|taken|too (long|short|many)|\bnot\b|n[’']t\b|please|at least`)
-	praise    = named(`\b(saved|success(ful(ly)?)?|sent|added|updated|created|deleted|removed|done|thanks?|thank you|submitted|subscribed|complete[d]?|confirmed|archived|synced)\b|[✓✔]`)
-	apology   = named(`could ?n[o'’]t|failed to|went wrong|try again|unable to`)
-	waiting   = named(`^\W*(loading|saving|sending|working|please wait)\b`)
-	notFound  = named(`^(404\b|(page )?not found)`)
+	notFound  = named(`^\W*(error )?404\b|^(\w+\W+)?(page )?not found\W*$`)
 	digits    = regexp.MustCompile(`\d+`)
 )
 
@@ -121,8 +120,9 @@ func (g *Gauge) Requested(id, method, address string, resource Resource, refused
 	}
 }
 
-// Answered notes a request's status, or why it got none. With neither, the page gave it up.
-func (g *Gauge) Answered(id string, status int, failure string) {
+// Answered notes a request's status and media type, or why it got none. With
+// neither, the page gave it up.
+func (g *Gauge) Answered(id string, status int, mediaType, failure string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	r := g.open[id]
@@ -131,7 +131,10 @@ func (g *Gauge) Answered(id string, status int, failure string) {
 	}
 	delete(g.open, id)
 	r.status, r.failure, r.done = status, failure, true
-	if r.failed() && r.resource == Image {
+	if r.resource == Image && status == http.StatusOK && mediaType == "text/html" {
+		r.instead = "with a web page"
+	}
+	if r.resource == Image && (r.failed() || r.instead != "") {
 		g.images[r.url] = r
 	} else if r.failed() && !r.owned {
 		g.unprompted[r.key()] = true
@@ -161,7 +164,10 @@ func (g *Gauge) disown(a *action) {
 	}
 }
 
-var thrownAt = regexp.MustCompile(` at (\S+ \()?(https?|blob):\S+$`)
+var (
+	thrownAt      = regexp.MustCompile(` at ([^()]+ \()?(https?|blob):\S+$`)
+	lineAndColumn = regexp.MustCompile(`:\d+:\d+\)?$`)
+)
 
 // messageOf leaves out the place, whose address differs from world to world.
 func messageOf(exception string) string {
@@ -184,12 +190,12 @@ func (g *Gauge) cause(a *action) (words, control string, on Sight) {
 	return "the action " + strings.ReplaceAll(string(a.Kind), "_", " "), "", g.last.Sight
 }
 
-func (a *action) waits() bool {
+func waits(a labs.Action) bool {
 	return a.Kind == labs.ActionWait || a.Kind == labs.ActionWaitFor || a.Kind == labs.ActionScreenshot
 }
 
 func (g *Gauge) judgeExceptions(a *action) {
-	if a.waits() || g.scriptless || slices.ContainsFunc(a.requests, func(r *request) bool { return r.refused && r.resource == Data }) {
+	if waits(a.Action) || g.scriptless || slices.ContainsFunc(a.requests, func(r *request) bool { return r.refused && r.resource == Data }) {
 		return
 	}
 	words, control, on := g.cause(a)
@@ -199,22 +205,16 @@ func (g *Gauge) judgeExceptions(a *action) {
 		if strings.Contains(message, "Clipboard") || strings.Contains(message, "ResizeObserver loop") {
 			continue
 		}
-		g.add(labs.SignalPageError, shapeOf(message), on, control, "%s throws an uncaught exception: %s", words, message).
+		g.add(labs.SignalPageError, shapeOf(message)+lineAndColumn.FindString(text), on, control, "%s throws an uncaught exception: %s", words, message).
 			cleared = func() bool { return g.unprompted[message] }
 	}
 }
 
 func (g *Gauge) judgeRequests(a *action, p Page) {
-	words, control, on := g.cause(a)
-	if failed, claim := g.unspoken(a, p); failed != nil {
-		said := "the page says nothing"
-		if claim {
-			said = "the page says that it worked"
-		}
-		g.add(labs.SignalSilentFailure, failed.key(), on, control, "%s sends %s, which fails (%s), and %s", words, failed, failed.outcome(), said).
-			cleared = func() bool { return g.unprompted[failed.key()] }
+	if g.judgeSilence(a, p) {
 		return
 	}
+	_, control, on := g.cause(a)
 	u, r := a.use, g.document
 	switch {
 	case u == nil:
@@ -223,59 +223,4 @@ func (g *Gauge) judgeRequests(a *action, p Page) {
 	case u.Href != "" && p.Route != on.Route && notFound.MatchString(p.Heading) && !strings.Contains(u.Name, p.Heading):
 		g.add(labs.SignalBrokenLink, p.Shape, on, control, "%s leads to %s, which says that it is not found", u.Called, p.Route)
 	}
-}
-
-// unspoken returns a failed request of the action's of which the page does not
-// tell, and whether it claims success.
-func (g *Gauge) unspoken(a *action, p Page) (failed *request, claim bool) {
-	if a.spoke || a.waits() || a.Kind == labs.ActionNavigate {
-		return nil, false
-	}
-	_, _, before := g.cause(a)
-	for _, r := range a.requests {
-		switch {
-		case failed != nil && r.key() == failed.key() && r.done && !r.failed():
-			failed = nil // it was sent again, and worked
-		case !r.failed() || telemetry.MatchString(r.url) || r.resource != Data && (!r.document || !r.writes()):
-		case r.writes(), failed == nil && (p.Document == before.Document && (r.status == 0 || r.status >= 500) || a.use != nil && p.Looks == before.Looks):
-			failed = r
-		}
-	}
-	if failed == nil || p.Invalid > before.Invalid {
-		return nil, false
-	}
-	silent := !failed.document
-	for _, line := range g.newLines(before.Text, p.Text) {
-		switch {
-		case complaint.MatchString(line) && !waiting.MatchString(line):
-			return nil, false
-		case praise.MatchString(line) && failed.writes():
-			claim = true
-		case !waiting.MatchString(line) && (len(strings.Fields(line)) > 1 || !failed.writes() || len(line) > 12):
-			silent = false // it may be a complaint in other words
-		}
-	}
-	// A complaint that is still up from the last attempt.
-	standing := a.use != nil && (p.Noticed || p.Repeated) || p.Notice && complaint.MatchString(p.Text) || apology.MatchString(p.Text)
-	if claim || silent && !standing {
-		return failed, claim
-	}
-	return nil, false
-}
-
-// newLines returns the lines that have appeared, other than counts that have
-// changed and the participant's own words.
-func (g *Gauge) newLines(before, after string) []string {
-	old := map[string]bool{}
-	for line := range strings.Lines(before) {
-		old[shapeOf(strings.TrimSpace(line))] = true
-	}
-	var lines []string
-	for line := range strings.Lines(after) {
-		line = strings.TrimSpace(line)
-		if own := g.withoutTyped(line); !old[shapeOf(line)] && (own == line || complaint.MatchString(own) || praise.MatchString(own) && len(own) < 40 && !strings.HasPrefix(own, "…")) {
-			lines = append(lines, own)
-		}
-	}
-	return lines
 }

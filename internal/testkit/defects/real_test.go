@@ -1,0 +1,89 @@
+//go:build signals
+
+package defects_test
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/humanishtest/humanish/examples/gitea"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// The tests here explore apps that know nothing of this library, and log their signals.
+
+func TestRealGitea(t *testing.T) {
+	testenv.Program(t, "gitea")
+	explore(t, labs.Lab{
+		ID: "gitea", Subject: gitea.Subject(), Secrets: []labs.Secret{{Name: "PASSWORD", Value: rand.Text()}},
+		// These would have the server call other hosts.
+		Actor: labs.Explorer{Avoid: []string{"migrat", "mirror", "hook", "openid", "/-/admin"}},
+		Browser: labs.Browser{SetUp: labs.Script(
+			labs.Visit("/user/sign_up"),
+			labs.Fill(labs.Field("Username"), "owner"),
+			labs.Fill(labs.Field("Email Address"), "owner@example.test"),
+			labs.Fill(labs.Field("Password"), "{{PASSWORD}}"),
+			labs.Fill(labs.Field("Confirm Password"), "{{PASSWORD}}"),
+			labs.Click(labs.Button("Register Account")),
+			labs.Visit("/repo/create"),
+			labs.Fill(labs.Field("Repository Name"), "notes"),
+			labs.Click(labs.Button("Create Repository")),
+		)},
+	})
+}
+
+func TestRealDjango(t *testing.T) {
+	python, password := tool(t, "django/bin/python"), rand.Text()
+	prepare := func(ctx context.Context, w *labs.World) error {
+		for _, args := range [][]string{
+			{"-m", "django", "startproject", "site1", "."}, {"manage.py", "migrate"},
+			{"manage.py", "createsuperuser", "--noinput", "--username", "owner", "--email", "owner@example.test"},
+		} {
+			cmd := exec.CommandContext(ctx, python, args...)
+			cmd.Dir, cmd.Env = w.Vars["DIR"], []string{"DJANGO_SUPERUSER_PASSWORD=" + password}
+			if out, err := cmd.CombinedOutput(); err != nil {
+				return fmt.Errorf("%s: %w\n%s", args, err, out)
+			}
+		}
+		return nil
+	}
+	explore(t, labs.Lab{
+		ID: "django", Actor: labs.Explorer{}, Secrets: []labs.Secret{{Name: "PASSWORD", Value: password}},
+		Subject: labs.Command{Args: []string{python, "{{DIR}}/manage.py", "runserver", "--noreload", "127.0.0.1:{{PORT}}"}, Prepare: prepare},
+		Browser: labs.Browser{SetUp: labs.Script(
+			labs.Visit("/admin/"),
+			labs.Fill(labs.Field("Username"), "owner"),
+			labs.Fill(labs.Field("Password"), "{{PASSWORD}}"),
+			labs.Click(labs.Button("Log in")),
+		)},
+	})
+}
+
+func TestRealPrometheus(t *testing.T) {
+	explore(t, labs.Lab{ID: "prometheus", Actor: labs.Explorer{}, Subject: labs.Command{
+		Args: []string{
+			testenv.Program(t, "prometheus"), "--config.file={{DIR}}/config.yml", "--storage.tsdb.path={{DIR}}/data", "--web.listen-address=127.0.0.1:{{PORT}}",
+		},
+		ReadyPath: "/-/ready",
+		Prepare: func(_ context.Context, w *labs.World) error {
+			itself := "scrape_configs: [{job_name: self, static_configs: [{targets: ['127.0.0.1:" + w.Vars["PORT"] + "']}]}]"
+			return os.WriteFile(filepath.Join(w.Vars["DIR"], "config.yml"), []byte(itself), 0o600)
+		},
+	}})
+}
+
+func TestRealTodoMVC(t *testing.T) {
+	for _, build := range []string{"vanillajs", "react", "vue", "angularjs", "backbone"} {
+		t.Run(build, func(t *testing.T) {
+			files := http.FileServer(http.Dir(tool(t, "node_modules/todomvc/examples/"+build)))
+			explore(t, labs.Lab{ID: build, Actor: labs.Explorer{}, Subject: labs.Handler(func() http.Handler { return files })})
+		})
+	}
+}
