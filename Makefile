@@ -24,6 +24,8 @@ lint: ## Run go vet and golangci-lint, on tests too
 	go vet ./...
 	golangci-lint run --build-tags tutorial,workflow,mailclients,stress,docker,e2bclient,agents,realmodel,ourpages,widgets ./...
 
+	golangci-lint run --build-tags workflow,mailclients,stress,docker,e2bclient,agents,realmodel,signals ./...
+
 cross: ## Build for macOS and Windows
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build ./...
@@ -131,3 +133,18 @@ RUNS := 20
 .PHONY: soak
 soak: ## Run the browser suite RUNS times under ginkgo -p, and look for leftovers (Linux; needs both Chromium builds)
 	sh .ci/soak $(RUNS)
+
+SIGNALS := .tools/signals
+
+.PHONY: test-signals test-real-apps
+test-signals: browser $(SIGNALS)/node_modules ## Explore the apps with planted defects and their twins, HUMANISH_TEST_RUNS times (needs npm)
+	go test -tags signals -v -count=1 -timeout 2h -run Recall ./internal/testkit/defects
+
+test-real-apps: browser $(SIGNALS)/node_modules $(SIGNALS)/django ## Explore Gitea, Django's admin, Prometheus and TodoMVC (needs gitea, prometheus, npm and python3)
+	go test -tags signals -v -count=1 -timeout 2h -run Real ./internal/testkit/defects
+
+$(SIGNALS)/node_modules:
+	npm install --silent --no-audit --no-fund --ignore-scripts --prefix $(SIGNALS) bootstrap@5.3.9 todomvc@0.1.1
+
+$(SIGNALS)/django:
+	python3 -m venv $@ && $@/bin/pip install -q django==5.2.20

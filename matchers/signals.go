@@ -84,8 +84,8 @@ func unmeasured(e evidence) error {
 			return e.unfinished()
 		case !p.SignalsMeasured:
 			return fmt.Errorf("the signals of %s were not measured; that takes a session in this machine's browser that runs to its end", explain.Line(p.ID))
-		case p.Coverage != nil && p.Coverage.Tried == 0 && p.Coverage.Controls > 0:
-			return fmt.Errorf("the explorer %s could use none of the %s that it found", explain.Line(p.ID), words.Count(p.Coverage.Controls, "control"))
+		case p.Coverage != nil && signals.Unexplored(*p.Coverage):
+			return fmt.Errorf("the explorer %s met only a blank page or controls that it could not use: it %s", explain.Line(p.ID), signals.Covered(*p.Coverage))
 		}
 	}
 	return nil

@@ -24,6 +24,8 @@ type Offers struct {
 	Dialog bool
 	// Modal describes the page's own modal dialog, if one is open.
 	Modal string
+	// Blank is set if there is no control and nothing to read.
+	Blank bool
 	// Rows counts the rows that have controls.
 	Rows int
 	// Controls leaves out the fields and the submit buttons of Forms.
@@ -69,5 +71,7 @@ type Field struct {
 	Type, Hints                    string
 	Placeholder, Pattern, Min, Max string
 	Required, Empty                bool
-	Options                        []string
+	// Formatted is set if it holds a number, a date or the like.
+	Formatted bool
+	Options   []string
 }

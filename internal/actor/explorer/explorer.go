@@ -22,6 +22,8 @@ const (
 	defaultActions = 500
 	// targetWait is short, since a control is used only when it has just been seen.
 	targetWait = 600 * time.Millisecond
+	// mostWaits, of a second each, are given to a blank page.
+	mostWaits = 3
 	// timeToEnd is kept free before the session's deadline.
 	timeToEnd = 10 * time.Second
 )
@@ -57,7 +59,9 @@ type Explorer struct {
 	attempts int // actions, as the evidence counts them
 	trip     *trip
 	tabbed   map[string]bool // the pages and dialogs that Tab has gone round
-	complete bool
+	waited   int             // for the present page to show anything
+	// large is set once there is more to try than the budget is likely to cover.
+	large, complete bool
 }
 
 // turn is a batch of actions that was asked for.
@@ -79,6 +83,9 @@ func (e *Explorer) NextTurn(ctx context.Context, req labs.Request) (labs.Turn, e
 		return labs.Turn{}, err
 	}
 	e.page, e.start = page, cmp.Or(e.start, page.URL)
+	if !page.Dialog && !page.Blank {
+		e.waited = 0
+	}
 	if !page.Dialog {
 		e.chart(page, e.last())
 	}
@@ -135,7 +142,7 @@ func (e *Explorer) learn(results []labs.ActionResult) (blocked bool) {
 func (e *Explorer) done() labs.Turn {
 	turn := labs.Turn{Done: true, Outcome: labs.OutcomeReached}
 	c := e.Coverage()
-	if turn.Message = "The explorer " + signals.Covered(c) + "."; c.Tried == 0 && c.Controls > 0 {
+	if turn.Message = "The explorer " + signals.Covered(c) + "."; signals.Unexplored(c) {
 		turn.Outcome = labs.OutcomeNotReached
 	}
 	return turn
@@ -151,6 +158,9 @@ func (e *Explorer) decide(ctx context.Context, blocked bool) (*turn, error) {
 	switch {
 	case e.page.Dialog:
 		return e.after(labs.AcceptDialog(e.values.phrase())), nil
+	case e.page.Blank && e.waited < mostWaits:
+		e.waited++
+		return &turn{actions: []labs.Action{{Kind: labs.ActionWait, Wait: time.Second}}}, nil
 	case blocked: // by a menu or a popover, as a rule
 		return e.after(labs.Press("Escape")), nil
 	}
@@ -255,6 +265,9 @@ func pathOf(address string) string {
 
 // try returns the turn that tries n in the next way that it has not been tried.
 func (e *Explorer) try(ctx context.Context, n *node) (*turn, error) {
+	if n.Href == "" {
+		e.spent[n.route]++
+	}
 	if n.form != nil {
 		kind := n.variants[0]
 		n.variants, n.tries = n.variants[1:], n.tries+1

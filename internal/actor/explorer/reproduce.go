@@ -73,6 +73,7 @@ func Source(steps []labs.Action) []string {
 		}
 		lines[i] = "labs." + map[labs.ActionKind]string{
 			labs.ActionNavigate: "Visit(" + text + ")", labs.ActionAcceptDialog: "AcceptDialog(" + text + ")",
+			labs.ActionWait:     "Action{Kind: labs.ActionWait, Wait: time.Second}",
 			labs.ActionKeypress: "Press(" + strconv.Quote(strings.Join(a.Keys, "+")) + ")",
 			labs.ActionClick:    "Click(" + target + ")", labs.ActionMove: "Hover(" + target + ")",
 			labs.ActionCheck: "Check(" + target + ")", labs.ActionUncheck: "Uncheck(" + target + ")",

@@ -110,6 +110,7 @@ var typicals = []struct {
 	{hint(`expir|cc-exp`), "12/35", ""},
 	{hint(`user[ _-]?name|login|handle|slug`), "explorer", ""},
 	{hint(`\bdate\b|birthday|deadline`), "2035-06-15", "soon"},
+	{hint(`\btime\b`), "14:30", ""},
 	{hint(`\byear\b`), "2020", "x"},
 	{hint(`\bage\b`), "30", "-1"},
 	{hint(`number|amount|price|quantity|\bqty\b|\bcount\b|cost|numeric|decimal`), "3", "-1"},
@@ -249,6 +250,7 @@ func (v *values) entries(form surface.Form, kind variant, nth int, page surface.
 			if !f.Empty {
 				entries = append(entries, entry{f, labs.ActionFill, ""})
 			}
+		case f.Formatted && f.Type == "text" && kind != mistaken: // the app knows its format best
 		case !left && (f.Empty || typical(f) == "" || kind == mistaken || nth <= 1):
 			entries = append(entries, entry{f, labs.ActionFill, v.of(f, kind, page)})
 		}

@@ -46,6 +46,9 @@ func Covered(c labs.Coverage) string {
 	return text
 }
 
+// Unexplored reports whether an explorer saw only blank pages, or could use none of the controls.
+func Unexplored(c labs.Coverage) bool { return len(c.Pages) == 0 || c.Tried == 0 && c.Controls > 0 }
+
 // Confirmation says how far a signal's steps can be trusted.
 func Confirmation(s labs.Signal) string {
 	if s.Confirmed {

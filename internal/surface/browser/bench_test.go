@@ -16,7 +16,9 @@ import (
 	"github.com/chromedp/chromedp"
 	"gotest.tools/v3/assert"
 
+	"github.com/humanishtest/humanish/examples/shop"
 	"github.com/humanishtest/humanish/internal/surface/browser"
+	"github.com/humanishtest/humanish/internal/surface/browser/gauge"
 	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -84,6 +86,44 @@ func BenchmarkTurn(b *testing.B) {
 			b.ReportMetric(float64(b.Elapsed())/float64(theirs), "x-chromedp")
 		})
 	}
+}
+
+// BenchmarkSignalsOnALargePage alternates turns with and without a gauge.
+func BenchmarkSignalsOnALargePage(b *testing.B) {
+	compareGauging(b, quietShop(b), click("More"))
+}
+
+// BenchmarkSignalsOnAJourney does so for a purchase in the example shop.
+func BenchmarkSignalsOnAJourney(b *testing.B) {
+	server := httptest.NewServer(shop.New())
+	b.Cleanup(server.Close)
+	compareGauging(b, server.URL,
+		labs.Click(labs.Button("Add to cart").In("Red mug")), labs.Click(labs.Link("Continue shopping")),
+		labs.Click(labs.Button("Add to cart").In("Blue mug")), labs.Click(labs.Button("Remove").In("Red mug")), labs.Click(labs.Link("Check out")),
+		labs.Fill(labs.Field("Name"), "Buyer"), labs.Fill(labs.Field("Address"), "1 Example Road"), click("Place order"), labs.Visit("/"))
+}
+
+// compareGauging reports the time that signals add. The gauge's patience is an
+// hour, so it ends only if no working control is waited on.
+func compareGauging(b *testing.B, address string, steps ...labs.Action) {
+	testenv.Browser(b)
+	b.Cleanup(func() { assert.Check(b, browser.Shutdown(context.Background())) })
+	plain := openForBench(b, browser.Options{URL: address, Frames: true})
+	gauged := openForBench(b, browser.Options{URL: address, Frames: true, Gauge: gauge.New(gauge.Options{Step: func() int { return 0 }, Patience: time.Hour})})
+	gauged.StartGauge(b.Context())
+	took := map[*browser.Session]time.Duration{}
+	for b.Loop() {
+		for _, session := range []*browser.Session{plain, gauged} {
+			start := time.Now()
+			for _, step := range steps {
+				turn(b, session, step)
+			}
+			took[session] += time.Since(start)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(took[plain].Seconds()*1000/float64(b.N), "ms-without")
+	b.ReportMetric(100*(float64(took[gauged])/float64(took[plain])-1), "%-added")
 }
 
 // BenchmarkOpen makes a context in a running browser, loads a page and closes it.

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/humanishtest/humanish/examples/gitea"
 	"github.com/humanishtest/humanish/internal/testkit/testenv"
@@ -22,7 +23,7 @@ import (
 func TestRealGitea(t *testing.T) {
 	testenv.Program(t, "gitea")
 	explore(t, labs.Lab{
-		ID: "gitea", Subject: gitea.Subject(), Secrets: []labs.Secret{{Name: "PASSWORD", Value: rand.Text()}},
+		ID: "gitea", SessionTimeout: 20 * time.Minute, Subject: gitea.Subject(), Secrets: []labs.Secret{{Name: "PASSWORD", Value: rand.Text()}},
 		// These would have the server call other hosts.
 		Actor: labs.Explorer{Avoid: []string{"migrat", "mirror", "hook", "openid", "/-/admin"}},
 		Browser: labs.Browser{SetUp: labs.Script(
@@ -55,7 +56,7 @@ func TestRealDjango(t *testing.T) {
 		return nil
 	}
 	explore(t, labs.Lab{
-		ID: "django", Actor: labs.Explorer{}, Secrets: []labs.Secret{{Name: "PASSWORD", Value: password}},
+		ID: "django", SessionTimeout: 20 * time.Minute, Actor: labs.Explorer{}, Secrets: []labs.Secret{{Name: "PASSWORD", Value: password}},
 		Subject: labs.Command{Args: []string{python, "{{DIR}}/manage.py", "runserver", "--noreload", "127.0.0.1:{{PORT}}"}, Prepare: prepare},
 		Browser: labs.Browser{SetUp: labs.Script(
 			labs.Visit("/admin/"),
@@ -67,7 +68,7 @@ func TestRealDjango(t *testing.T) {
 }
 
 func TestRealPrometheus(t *testing.T) {
-	explore(t, labs.Lab{ID: "prometheus", Actor: labs.Explorer{}, Subject: labs.Command{
+	explore(t, labs.Lab{ID: "prometheus", SessionTimeout: 20 * time.Minute, Actor: labs.Explorer{}, Subject: labs.Command{
 		Args: []string{
 			testenv.Program(t, "prometheus"), "--config.file={{DIR}}/config.yml", "--storage.tsdb.path={{DIR}}/data", "--web.listen-address=127.0.0.1:{{PORT}}",
 		},

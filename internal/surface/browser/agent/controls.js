@@ -78,7 +78,7 @@ const offered = (() => {
     const host = /** @type {Partial<ShadowRoot>} */ (el.getRootNode()).host;
     const tag = (host ? `${host.localName} ` : '') + el.localName;
     if (steadyId(el)) return `${tag}#${steadyId(el)}`;
-    if (whole(attr(el, 'name'))) return `${tag}[name=${unnumbered(attr(el, 'name'))}]`;
+    if (whole(attr(el, 'name'))) return `${tag}[name${/\d/.test(attr(el, 'name')) ? '^' : ''}=${attr(el, 'name').split(/\d/)[0]}]`;
     if (hrefOf(el)) return `${tag}[href=${shapeOf(/** @type {URL} */ (hrefOf(el)).pathname)}]`;
     const classes = [...el.classList].filter((name) => !/\d|focus|hover|active/.test(name)).slice(0, 3);
     const around = !classes.length && closest(el, (a) => steadyId(a) || is(a, 'li, td, th, form, header, nav, footer, dialog'));
@@ -118,7 +118,7 @@ const offered = (() => {
     const titles = row ? wordsOf(row).filter((text) => text !== textOf(el)) : [];
     const stem = unnumbered(titles.reduce((rest, title) => (title.length > 2 ? rest.replace(title, '') : rest), name)).trim() || hint(el);
     const dialog = closest(el, isDialog), route = shapeOf(routeOf(location)).split('/');
-    const siteWide = closest(el, (a) => ['banner', 'navigation', 'contentinfo'].includes(roleOf(a)));
+    const siteWide = closest(el, (a) => ['banner', 'navigation', 'contentinfo'].includes(roleOf(a)) || is(a, 'body > footer'));
     const place = (siteWide ? '' : `${route[1]}/${route.length}`) + (dialog ? (nameOf(dialog) || textOf(dialog)).split(' ')[0] : '')
       + unnumbered(row ? structureOf(parentOf(row)) : structureOf(el));
     const key = href ? `link ${stem} ${shapeOf(routeOf(href))}` : `${role} ${stem} ${place}`;
@@ -139,8 +139,8 @@ const offered = (() => {
     const own = closest(el, (a) => a.localName === 'form' || isDialog(a));
     if (own) return own;
     const near = lineage(el).slice(1, 6).filter((a) => a !== document.documentElement);
-    const row = near.findIndex((a) => is(a, 'li, tr'));
-    return near.slice(0, row < 0 ? undefined : row + 1).find((a) => buttonsIn(a).some((b) => SUBMITS.test(nameOf(b)) && precedes(el, b))) ?? near[0] ?? el;
+    const row = near.findIndex((a) => is(a, 'li, tr, nav, aside'));
+    return near.slice(0, row < 0 ? undefined : row + 1).find((a) => buttonsIn(a).some((b) => SUBMITS.test(nameOf(b)) && precedes(el, b) && !b.closest('form'))) ?? near[0] ?? el;
   });
   /** @type {(a: Element, b: Element) => boolean} */
   const precedes = (a, b) => elements().indexOf(a) < elements().indexOf(b);
@@ -152,7 +152,7 @@ const offered = (() => {
   /** @type {(form: Element) => Element | undefined} */
   const submitOf = memo((form) => {
     const [first] = fieldsIn(form);
-    const buttons = buttonsIn(form).filter((b) => !LEAVES.test(nameOf(b)) && first && precedes(first, b));
+    const buttons = buttonsIn(form).filter((b) => !LEAVES.test(nameOf(b)) && first && precedes(first, b) && (b.closest('form') === first.closest('form') || isDialog(form)));
     const native = buttons.filter((b) => /** @type {HTMLButtonElement} */ (b).form && /** @type {HTMLButtonElement} */ (b).type === 'submit');
     return native.find((b) => SUBMITS.test(nameOf(b))) ?? native[0] ?? buttons.find((b) => SUBMITS.test(nameOf(b)))
       ?? (isDialog(form) || form.localName === 'form' ? buttons.at(-1) : buttons.find((b) => b === first.nextElementSibling));
@@ -173,9 +173,10 @@ const offered = (() => {
     return {
       ...identify(el),
       type: is(el, 'input, select, textarea') ? input.type : takesText(el) ? 'textarea' : roleOf(el),
-      hints: [nameOf(el), ...['name', 'id', 'autocomplete', 'inputmode'].map((name) => attr(el, name)), roleOf(el) === 'searchbox' ? 'search' : ''].join(' '),
+      hints: [nameOf(el), ...['name', 'id', 'autocomplete', 'inputmode'].map((name) => attr(el, name)), roleOf(el) === 'searchbox' ? 'search' : '']
+        .join(' ').replace(/_|(?<=[a-z])(?=[A-Z])/g, ' '),
       placeholder: attr(el, 'placeholder'), pattern: attr(el, 'pattern'), min: attr(el, 'min'), max: attr(el, 'max'),
-      required: is(el, ':required, [aria-required=true]'), empty: !valueOf(el), options: options.slice(0, 6).map((o) => tidy(o.label)),
+      required: is(el, ':required, [aria-required=true]'), empty: !valueOf(el), formatted: /^[\d\s:./-]+$/.test(input.value ?? ''), options: options.slice(0, 6).map((o) => tidy(o.label)),
     };
   }
 
@@ -215,8 +216,10 @@ const offered = (() => {
     const hiding = elements().filter((el) => is(el, 'li, tr') && isUsable(el) && [...el.querySelectorAll('button, a[href]')].some((inner) => !isShown(inner)));
     return {
       url: location.href, shape: shapeOf(routeOf(location)), route: routeOf(location), modal: modal() ? call(/** @type {Element} */ (modal())) : '',
+      blank: !usable.length && /^(loading\b.{0,30})?$/i.test(document.body ? textOf(document.body) : ''),
       rows: new Set(usable.map(rowOf).filter((row) => row && wordsOf(row).length)).size, forms,
-      controls: usable.filter((el) => !isFilled(el) && !submits.has(hold(el)) && !['listbox', 'slider'].includes(roleOf(el))).map((el) => ({
+      controls: usable.filter((el) => !isFilled(el) && !submits.has(hold(el)) && !['listbox', 'slider'].includes(roleOf(el)) && el.localName !== 'option'
+        && !(roleOf(el) === 'textbox' && !isDisabled(el))).map((el) => ({
         ...identify(el), upload: is(el, '[type=file]'),
         form: forms.find((form) => form.submit && holds(formOf(/** @type {Element} */ (held(form.fields[0].handle))), el))?.key ?? '',
       })),

@@ -35,7 +35,8 @@ const gauge = (() => {
       if (ticking.has(el) || (classes.some((name) => /ripple|wave/i.test(name)) && !isControl(el) && !textOf(el))) return;
       parts.push(el.localName, isPainted(el), classes.filter((name) => !PASSING.test(name)).join());
       if (el.hasAttributes()) for (const name of STATES) parts.push(attr(el, name));
-      if (is(el, 'input, select, textarea, button')) parts.push(el.value, /** @type {HTMLInputElement} */ (el).checked, el.type, el.disabled);
+      const input = /** @type {HTMLInputElement} */ (el);
+      if (['input', 'select', 'textarea', 'button'].includes(el.localName)) parts.push(input.value, input.checked, input.type, input.disabled);
       else if (el.localName === 'canvas') parts.push(sketchOf(/** @type {HTMLCanvasElement} */ (el)));
       else if (isFrame(el)) parts.push(/** @type {HTMLIFrameElement} */ (el).contentDocument?.body?.innerHTML ?? '');
       for (const node of childrenOf(el)) {
@@ -60,7 +61,7 @@ const gauge = (() => {
   /** @type {WeakMap<Element, string>} */
   const entered = new WeakMap();
   /** @type {(el: Element) => string} */
-  const contentOf = (el) => (is(el, 'input, textarea, select') ? el.value : textOf(el));
+  const contentOf = (el) => (isNativeField(el) ? el.value : textOf(el));
   on('input', ({ isTrusted }) => {
     const el = focused();
     if (el && isTrusted) entered.set(el, contentOf(el));
@@ -106,7 +107,7 @@ const gauge = (() => {
   function noteSaid(node, into) {
     if (++into.looked > 200) return;
     if (!isText(node)) return node.childNodes.forEach((child) => noteSaid(child, into));
-    if (node.length < 300 && !into.text.includes(plainly(node.data).trim()) && node.parentElement?.checkVisibility()) into.said.push(tidy(node.data));
+    if (node.length < 300 && !into.text.includes(plainly(node.data).trim()) && node.parentElement?.checkVisibility({ visibilityProperty: true })) into.said.push(tidy(node.data));
   }
 
   const redraws = new MutationObserver((records) => {
@@ -129,10 +130,10 @@ const gauge = (() => {
     const control = closest(hit, (a) => isControl(a) || isLabel(a) || is(a, 'a') || (a.hasAttribute('onclick') && !isPageLevel(a) && !a.querySelector('button, a, input')));
     const el = control && isLabel(control) ? control.control : control ?? hit;
     if (takesText(el) && key !== 'Enter' && key !== 'Escape') return;
-    ticking = new WeakSet(elements().filter(isTicking));
+    ticking = new WeakSet(elements().filter((e) => isTicking(e) && e.textContent.length <= 120 && !holds(e, el)));
     used = {
       el, focus: focused(), scrolls, noticed: false, redrawn: new Set(), altered: [], said: [], looked: 0,
-      text: plainly(roots().map((root) => (root === document ? document.body : root).textContent).join()),
+      text: plainly(rawText(document.body)),
     };
     for (const root of roots()) redraws.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
     const role = roleOf(el), form = offered.formAround(el), fields = form ? offered.fieldsIn(form) : [];
@@ -186,7 +187,8 @@ const gauge = (() => {
   /** @type {(el: Element) => string} */
   function dress(el) {
     const near = lineage(el).slice(0, 5);
-    const parts = [...near, ...descendants(el).slice(1, 12), ...labelsOf(el).flatMap(descendants), ...[...el.parentElement?.children ?? []].slice(0, 8).flatMap((e) => descendants(e).slice(0, 4))];
+    const parts = [...near, ...descendants(el).slice(1, 12), ...labelsOf(el).flatMap(descendants), ...[...el.parentElement?.children ?? []].slice(0, 8).flatMap((e) => descendants(e).slice(0, 4))]
+      .filter((part) => !closest(part, (a) => isControl(a) && !holds(a, el) && !holds(el, a))); // the next control gets a ring of its own
     if (parts.some((part) => part.getAnimations({ subtree: !near.includes(part) || part === el }).length)) return '';
     return parts.map((part) => [null, '::before', '::after'].map((pseudo) => {
       const s = getComputedStyle(part, pseudo);
@@ -250,7 +252,7 @@ const gauge = (() => {
     const cycle = stops.slice(laps[1] + 1), holder = cycle.find((stop) => stop.forced)?.el;
     stops = [];
     if (!holder || closest(el, (a) => floats(a) || ['fixed', 'absolute'].includes(styleOf(a).position)) || /\besc(ape)?\b/i.test(pageText())) return;
-    const missed = elements().some((e) => is(e, 'a[href], button') && e.tabIndex >= 0 && isShown(e) && !isDisabled(e) && !isBackground(e) && !cycle.some((stop) => stop.el === e));
+    const missed = elements().some((e) => is(e, 'a[href], button') && attr(e, 'tabindex') !== '-1' && isShown(e) && !isDisabled(e) && !isBackground(e) && !cycle.some((stop) => stop.el === e));
     if (missed) problem(`trap ${offered.structureOf(holder)}`, holder, 'traps the focus: Tab never moves on to the rest of the page');
   }
 

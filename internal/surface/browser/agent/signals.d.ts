@@ -12,11 +12,11 @@ interface OfferedControl {
 
 interface OfferedField extends OfferedControl {
   type: string; hints: string; placeholder: string; pattern: string; min: string; max: string;
-  required: boolean; empty: boolean; options: string[];
+  required: boolean; empty: boolean; formatted: boolean; options: string[];
 }
 
 interface Offers {
-  url: string; route: string; shape: string; modal: string; rows: number;
+  url: string; route: string; shape: string; modal: string; blank: boolean; rows: number;
   controls: OfferedControl[]; hovers: OfferedControl[];
   forms: { key: string; fields: OfferedField[]; submit: OfferedControl | null }[];
 }

@@ -50,7 +50,7 @@ const observer = new MutationObserver((records) => {
   for (const { type, target, addedNodes, attributeName } of records) {
     const el = isElement(target) ? target : target.parentElement ?? /** @type {Partial<ShadowRoot>} */ (target).host;
     if (attributeName === MARK) continue;
-    if (el && type !== 'attributes') noteText(el, now);
+    if (el && type !== 'attributes' && document.readyState !== 'loading') noteText(el, now);
     if (el && type === 'attributes' && (handlingInput || now - inputAt < PROMPTLY)) touched.add(el);
     if ([...addedNodes].some(isElement)) scannedAt = -Infinity;
     if (el && isTicking(el)) continue;

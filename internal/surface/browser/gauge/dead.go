@@ -128,11 +128,11 @@ func (g *Gauge) judgeControl(a *action, p Page) {
 		r.worked, g.worked = true, u.Name
 	case doubtful, idle:
 		r.awaited, r.certain, r.states[u.Before.Looks] = true, r.certain || verdict == idle, true
-		how := "does nothing: the page is the same after it is used"
+		format, args := "%s does nothing: the page is the same after it is used", []any{u.Called}
 		if i := slices.IndexFunc(a.requests, (*request).writes); i >= 0 {
-			how = "shows no result: it sends " + a.requests[i].String() + ", and the page is the same afterwards"
+			format, args = "%s shows no result: it sends %s, and the page is the same afterwards", append(args, a.requests[i].String())
 		}
-		f := g.add(labs.SignalDeadControl, u.Key, u.Before, u.Called, "%s %s", u.Called, how)
+		f := g.add(labs.SignalDeadControl, u.Key, u.Before, u.Called, format, args...)
 		f.Doubtful, f.cleared = !r.certain && len(r.states) < 2, func() bool { return r.worked }
 		a.reprieves = append(a.reprieves, func(later Page) { r.worked = r.worked || a.noticed || later.Looks != a.looks || len(later.Said) > 0 })
 	}

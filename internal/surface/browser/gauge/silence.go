@@ -41,7 +41,7 @@ func (g *Gauge) judgeSilence(a *action, p Page) bool {
 		said = "the page says that it worked"
 	}
 	key, told := failed.key(), false
-	f := g.add(labs.SignalSilentFailure, key, on, control, "%s sends %s, which fails (%s), and %s", words, failed.String(), failed.outcome(), said)
+	f := g.add(labs.SignalSilentFailure, key, on, control, "%s sends %s, which fails (%s), and "+said, words, failed.String(), failed.outcome())
 	f.cleared = func() bool { return told || g.unprompted[key] || len(g.askers[key]) >= poll }
 	a.reprieves = append(a.reprieves, func(later Page) {
 		if still, _ := g.unspoken(a, later); still == nil {
@@ -97,7 +97,7 @@ func (g *Gauge) unspoken(a *action, p Page) (failed *request, claim bool) {
 		}
 	}
 	// A complaint that is still up from the last attempt.
-	standing := a.use != nil && p.Repeated || p.Alarm != "" || complaint.MatchString(p.Notice) || apology.MatchString(p.Text)
+	standing := a.use != nil && p.Repeated && len(shown) == 0 || p.Alarm != "" || complaint.MatchString(p.Notice) || apology.MatchString(p.Text)
 	if claim || silent && !standing {
 		return failed, claim
 	}

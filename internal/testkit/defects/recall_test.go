@@ -4,7 +4,6 @@ package defects_test
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,12 +17,6 @@ import (
 	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
-
-func TestMain(m *testing.M) {
-	code := m.Run()
-	_ = engine.Shutdown(context.Background())
-	os.Exit(code)
-}
 
 type score struct{ planted, found, confirmed, invented int }
 

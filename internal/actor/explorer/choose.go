@@ -1,0 +1,224 @@
+package explorer
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/surface"
+)
+
+// The situations on which a control's effect may depend.
+const (
+	ticked = "something is ticked"
+	filled = "a field is filled"
+)
+
+// situation describes the state of the page, in parts that each deserve a try.
+func (e *Explorer) situation() []string {
+	now := []string{"rows " + strconv.Itoa(min(e.page.Rows, 2))}
+	if slices.ContainsFunc(e.page.Controls, func(c surface.Control) bool { return c.Role == "checkbox" && c.Checked }) {
+		now = append(now, ticked)
+	}
+	if e.field(false) != nil {
+		now = append(now, filled)
+	}
+	if e.recent != nil && destroys.MatchString(e.recent.Name) && !e.recent.Idle {
+		now = append(now, "after a removal")
+	}
+	return now
+}
+
+// field returns a line of text on the page that is empty, or one that is not.
+func (e *Explorer) field(empty bool) *surface.Field {
+	for _, form := range e.page.Forms {
+		for i, f := range form.Fields {
+			if isLine(f) && f.Empty == empty && !e.avoids(f.Control) {
+				return &form.Fields[i]
+			}
+		}
+	}
+	return nil
+}
+
+// primer returns what would bring about a situation in which an idle control has not been tried.
+func (e *Explorer) primer(n *node, now []string) (*surface.Field, string) {
+	k := e.kinds[n.Key]
+	if !n.Idle || n.Href != "" || n.Chosen || n.primed || e.isNew(n, now) {
+		return nil, ""
+	}
+	i := slices.IndexFunc(e.page.Controls, func(c surface.Control) bool {
+		return c.Role == "checkbox" && !c.Checked && !c.Disabled && !e.avoids(c)
+	})
+	if i >= 0 && !k.situations[ticked] {
+		return &surface.Field{Control: e.page.Controls[i]}, ticked
+	}
+	if f := e.field(true); f != nil && !k.situations[filled] && (resets.MatchString(n.Name) || n.Form != "") {
+		return f, filled
+	}
+	return nil, ""
+}
+
+// situationsOf adds, for a control that has done nothing, the use of one of its neighbours.
+func (a *atlas) situationsOf(n *node, now []string) []string {
+	if r := a.recent; r != nil && n.Idle && r.Key != n.Key && r.Group == n.Group && !r.Idle {
+		return append(slices.Clone(now), "after "+r.Key)
+	}
+	return now
+}
+
+func (a *atlas) isNew(n *node, now []string) bool {
+	return slices.ContainsFunc(a.situationsOf(n, now), func(s string) bool { return !a.kinds[n.Key].situations[s] })
+}
+
+func (a *atlas) noteTry(n *node, now []string) {
+	k := a.kinds[n.Key]
+	if k.tries == 0 {
+		a.families[n.Family]++
+	}
+	if n.tries == 0 {
+		k.tried++
+	}
+	n.tries, k.tries, n.primed = n.tries+1, k.tries+1, false
+	for _, s := range a.situationsOf(n, now) {
+		k.situations[s] = true
+	}
+}
+
+var (
+	destroys  = regexp.MustCompile(`(?i)\b(delete|remove|clear|destroy|discard|archive|trash|erase|empty|reset|withdraw|revoke|deactivate)\b|🗑`)
+	resets    = regexp.MustCompile(`(?i)^(clear|reset|cancel)\b`)
+	closes    = regexp.MustCompile(`(?i)^(cancel|close|dismiss|back|no\b|[×✕✖x]$)`)
+	languages = regexp.MustCompile(`(?i)^(Deutsch|Español|Français|Italiano|Português|Nederlands|Русский|日本語|中文|简体中文)`)
+	leaves    = regexp.MustCompile(`(?i)\b(sign|log) ?(out|off)\b|\b(delete|close)\b.*\baccount\b`)
+)
+
+// The order in which things are tried. What could take others out of reach comes last.
+const (
+	first = iota
+	again
+	removesRow
+	removesAll
+	endsSession
+	never
+)
+
+// How many of each are tried.
+const (
+	mostOfFamily = 10 // differently named controls of one list
+	mostKin      = 2  // links of one name that end alike
+	mostRows     = 2  // rows, for one control
+	mostLinks    = 6  // rows, for one link
+	mostTries    = 7  // uses of a control that does nothing
+)
+
+// urgency says when n should be tried.
+func (e *Explorer) urgency(n *node, now []string) int {
+	k := e.kinds[n.Key]
+	limit := mostOfFamily
+	if strings.HasPrefix(n.Family, "link ") {
+		limit = mostKin
+	}
+	when := never
+	switch {
+	case n.skipped != "" || n.Disabled:
+	case n.form != nil && len(n.variants) == 0:
+	case n.form != nil && (n.tries == 0 || n.present && (len(n.form.Fields) <= 2 || !n.used)):
+		when = first
+	case n.form != nil:
+		when = again
+	case n.primed && n.present:
+		return first
+	case k.tries == 0 && e.families[n.Family] < mostKin:
+		when = first
+	case k.tries == 0 && e.families[n.Family] < limit, k.tries == 0 && n.Href != "" && !n.InRow && limit == mostOfFamily:
+		when = again
+	case k.tries == 0 || n.hover:
+	case n.tries == 0 && n.Href != "" && k.tried < mostLinks && n.InRow:
+		when = again
+	case !n.present:
+	case n.Idle && k.tries < mostTries && !n.Chosen && !n.InRow:
+		if primer, _ := e.primer(n, now); primer != nil {
+			when = again
+		} else if e.isNew(n, now) {
+			return first
+		}
+	case n.tries == 0 && k.tried < mostRows && n.Href == "" && (n.Role != "checkbox" || n.Idle) && !destroys.MatchString(n.Name):
+		when = again
+	case n.Role == "button" && k.tries < 2 && !n.InRow && !n.inModal && n.Form == "" && !closes.MatchString(n.Name) && e.page.Rows == 0 && !k.situations["rows 0"]:
+		when = again // now that the list is empty
+	}
+	switch {
+	case when == never || n.hover:
+		return when
+	case e.translating[n.Group], leaves.MatchString(n.Name) || n.Href != "" && leaves.MatchString(pathOf(n.Href)):
+		return endsSession
+	case n.inModal && n.present && n.opener() != nil && destroys.MatchString(n.opener().Name):
+		return when // it confirms what has waited its turn
+	case n.InRow && (destroys.MatchString(n.Name+" "+n.Called) || closes.MatchString(n.Name) && len([]rune(n.Name)) == 1):
+		return removesRow
+	case destroys.MatchString(n.Name):
+		return removesAll
+	}
+	return when
+}
+
+// order ranks the things of one page: what keeps the explorer there comes first.
+func order(n *node) int {
+	switch {
+	case n.Idle || n.primed:
+		return 0
+	case n.form == nil && n.Form != "" && (n.Role == "combobox" || n.Role == "option"), n.Role == "option":
+		return 1
+	case n.form != nil:
+		return 2
+	case n.hover:
+		return 3
+	case closes.MatchString(n.Name):
+		return 7
+	case n.Href != "":
+		return 6
+	case n.InRow:
+		return 4
+	}
+	return 5
+}
+
+// choose returns what to try next: the most urgent, on this page if possible.
+// In an app that is too large for the budget, it spreads its tries over the
+// pages that are nearest to the first.
+func (e *Explorer) choose(now []string) *node {
+	const triesAtOnce = 8
+	urgencies, urgent := map[*node]int{}, map[string]bool{}
+	for _, n := range e.nodes {
+		if urgencies[n] = e.urgency(n, now); urgencies[n] == first {
+			urgent[n.Key] = true
+		}
+	}
+	e.large = e.large || len(urgent) > e.budget/8
+	var best *node
+	bestRank := []int{never}
+	for _, n := range slices.Concat(e.here, e.nodes) {
+		rank := []int{urgencies[n], 0, 2, 0}
+		onTheWay := e.trip != nil && e.trip.to == n
+		switch {
+		case n.present:
+			rank[2], rank[3] = 0, order(n)
+		case onTheWay:
+			rank[2] = 1
+		}
+		switch {
+		case !e.large || onTheWay || n.present && n.inModal:
+		case n.Href != "":
+			rank[1] = n.depth + 1
+		case n.present && e.spent[n.route] < triesAtOnce:
+		default:
+			rank[1] = n.depth + 1 + e.spent[n.route]/triesAtOnce
+		}
+		if rank[0] != never && slices.Compare(rank, bestRank) < 0 {
+			best, bestRank = n, rank
+		}
+	}
+	return best
+}

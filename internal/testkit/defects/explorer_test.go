@@ -1,0 +1,113 @@
+package defects_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+
+	"github.com/humanishtest/humanish/internal/engine"
+	"github.com/humanishtest/humanish/internal/engine/loop"
+	"github.com/humanishtest/humanish/internal/testkit/defects"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
+	"github.com/humanishtest/humanish/labs"
+	"github.com/humanishtest/humanish/matchers"
+)
+
+func TestMain(m *testing.M) {
+	code := m.Run()
+	_ = engine.Shutdown(context.Background())
+	os.Exit(code)
+}
+
+// onPage returns an explorer's lab for one page, and the number of requests to /wipe.
+func onPage(page string) (labs.Lab, *atomic.Int32) {
+	var wipes atomic.Int32
+	return labs.Lab{ID: "page", Actor: labs.Explorer{}, Subject: labs.Handler(func() http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/wipe" {
+				wipes.Add(1)
+			}
+			fmt.Fprint(w, `<!DOCTYPE html><meta charset=utf-8>`+page)
+		})
+	})}, &wipes
+}
+
+func runBriskly(t *testing.T, lab labs.Lab) *labs.Result {
+	t.Helper()
+	testenv.Browser(t)
+	run, err := engine.Run(t.Context(), lab, engine.Options{Dir: t.TempDir(), Bounds: loop.Bounds{Late: 100 * time.Millisecond}})
+	assert.NilError(t, err)
+	return run
+}
+
+func TestASignalComesWithStepsAndCanBeAccepted(t *testing.T) {
+	lab, _ := onPage(`<form onsubmit="list.innerHTML = '<li>A task <button>Edit</button>'; return false"><input aria-label=Task><button>Add</button></form><ul id=list></ul>`)
+	lab.AcceptedSignals = []labs.SignalPattern{{Kind: labs.SignalDeadControl, Part: "Edit"}, {Part: "Add"}}
+	run := runBriskly(t, lab)
+
+	i := slices.IndexFunc(run.Signals, lab.AcceptedSignals[0].Matches)
+	assert.Assert(t, i >= 0, run.Signals)
+	assert.Check(t, run.Signals[i].Confirmed && run.Signals[i].Accepted)
+	steps := run.Signals[i].Reproduce
+	assert.Assert(t, cmp.Len(steps, 3))
+	assert.DeepEqual(t, steps[:2], []string{`labs.Fill(labs.Role("textbox", "Task"), "Maple garden")`, `labs.Click(labs.Button("Add"))`})
+	assert.Check(t, cmp.Regexp(`^labs.Click\(.*"Edit"`, steps[2]))
+	none, err := matchers.HaveNoSignals().Match(run)
+	assert.Check(t, none && err == nil, err)
+}
+
+func TestTheExplorerLeavesAloneWhatItMustAvoid(t *testing.T) {
+	lab, wipes := onPage(`<button onclick="fetch('/wipe')">Erase everything</button><a href=/wipe>Start anew</a>
+		<form action=/wipe><input aria-label=Reason><button>Erase the account</button></form><button onclick="this.after('Hello')">Greet</button>`)
+	lab.Actor = labs.Explorer{Avoid: []string{"erase", "/wipe"}}
+	coverage := runBriskly(t, lab).Participants[0].Coverage
+	assert.Equal(t, wipes.Load(), int32(0))
+	assert.Equal(t, coverage.Tried, 1)
+	assert.Equal(t, strings.Count(strings.Join(coverage.Untried, "\n"), "the lab avoids it"), 3)
+}
+
+func TestAnExplorerStopsAtItsBudget(t *testing.T) {
+	lab, _ := onPage(`<form onsubmit="this.after('Thanks'); return false"><input aria-label=Task><button>Add</button></form>`)
+	lab.Actor = labs.Explorer{MaxActions: 3}
+	p := runBriskly(t, lab).Participants[0]
+	assert.Check(t, cmp.Len(p.Steps, 3))
+	assert.Check(t, !p.Coverage.Complete)
+}
+
+func TestABlankPageProvesNothing(t *testing.T) {
+	lab, _ := onPage(`<div id=root>Loading…</div>`)
+	run := runBriskly(t, lab)
+	assert.Check(t, !run.Participants[0].ReachedGoal())
+	_, err := matchers.HaveNoSignals().Match(run)
+	assert.ErrorContains(t, err, "blank page")
+}
+
+func TestAnExplorerIsRefusedOffLoopback(t *testing.T) {
+	lab := labs.Lab{ID: "far", Actor: labs.Explorer{}, Subject: labs.URL("https://example.test"), AllowPublicTargets: true}
+	assert.ErrorContains(t, lab.Validate(), "presses Delete")
+}
+
+// BenchmarkExplorer includes the confirming of each signal.
+func BenchmarkExplorer(b *testing.B) {
+	testenv.Browser(b)
+	for _, app := range []defects.App{defects.Library(), defects.Todo(), defects.Transit()} {
+		for _, twin := range []string{"planted", "clean"} {
+			b.Run(app.Name+"/"+twin, func(b *testing.B) {
+				for b.Loop() {
+					run, err := engine.Run(b.Context(), app.Lab(twin == "clean"), engine.Options{Dir: b.TempDir()})
+					assert.NilError(b, err)
+					assert.Assert(b, run.Participants[0].Coverage.Complete)
+				}
+			})
+		}
+	}
+}
