@@ -140,11 +140,11 @@ SIGNALS := .tools/signals
 test-signals: browser $(SIGNALS)/node_modules ## Explore the apps with planted defects and their twins, HUMANISH_TEST_RUNS times (needs npm)
 	go test -tags signals -v -count=1 -timeout 2h -run Recall ./internal/testkit/defects
 
-test-real-apps: browser $(SIGNALS)/node_modules $(SIGNALS)/django ## Explore Gitea, Django's admin, Prometheus and TodoMVC (needs gitea, prometheus, npm and python3)
+test-real-apps: browser $(SIGNALS)/node_modules $(SIGNALS)/django ## Explore Gitea, Django's admin, TiddlyWiki and TodoMVC (needs gitea, npm and python3)
 	go test -tags signals -v -count=1 -timeout 2h -run Real ./internal/testkit/defects
 
 $(SIGNALS)/node_modules:
-	npm install --silent --no-audit --no-fund --ignore-scripts --prefix $(SIGNALS) bootstrap@5.3.9 todomvc@0.1.1
+	npm install --silent --no-audit --no-fund --ignore-scripts --prefix $(SIGNALS) bootstrap@5.3.9 tiddlywiki@5.4.1 todomvc@0.1.1
 
 $(SIGNALS)/django:
 	python3 -m venv $@ && $@/bin/pip install -q django==5.2.20

@@ -7,7 +7,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net/http"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -67,15 +66,12 @@ func TestRealDjango(t *testing.T) {
 	})
 }
 
-func TestRealPrometheus(t *testing.T) {
-	explore(t, labs.Lab{ID: "prometheus", SessionTimeout: 20 * time.Minute, Actor: labs.Explorer{}, Subject: labs.Command{
-		Args: []string{
-			testenv.Program(t, "prometheus"), "--config.file={{DIR}}/config.yml", "--storage.tsdb.path={{DIR}}/data", "--web.listen-address=127.0.0.1:{{PORT}}",
-		},
-		ReadyPath: "/-/ready",
-		Prepare: func(_ context.Context, w *labs.World) error {
-			itself := "scrape_configs: [{job_name: self, static_configs: [{targets: ['127.0.0.1:" + w.Vars["PORT"] + "']}]}]"
-			return os.WriteFile(filepath.Join(w.Vars["DIR"], "config.yml"), []byte(itself), 0o600)
+func TestRealTiddlyWiki(t *testing.T) {
+	node, wiki := testenv.Program(t, "node"), tool(t, "node_modules/tiddlywiki/tiddlywiki.js")
+	explore(t, labs.Lab{ID: "tiddlywiki", SessionTimeout: 20 * time.Minute, Actor: labs.Explorer{}, Subject: labs.Command{
+		Args: []string{node, wiki, "{{DIR}}/wiki", "--listen", "host=127.0.0.1", "port={{PORT}}"},
+		Prepare: func(ctx context.Context, w *labs.World) error {
+			return exec.CommandContext(ctx, node, wiki, filepath.Join(w.Vars["DIR"], "wiki"), "--init", "server").Run()
 		},
 	}})
 }

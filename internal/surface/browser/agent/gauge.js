@@ -163,11 +163,11 @@ const gauge = (() => {
     return used.noticed || altered || !!moved || (scrolls !== used.scrolls && (attr(el, 'href') !== '#' || /top/i.test(nameOf(el))));
   }
 
-  // repeated reports whether the last use only put a message up again, in the words that it had.
-  /** @type {() => boolean} */
+  // repeated returns the message, if all that the last use did was to write one.
+  /** @type {() => string} */
   function repeated() {
     const said = [...used?.redrawn ?? []].filter((node) => node.isConnected && !(isElement(node) && ticking.has(node)));
-    return said.length === 1 && !!said[0].textContent?.trim() && (!isElement(said[0]) || said[0].querySelectorAll('*').length < 2);
+    return said.length === 1 && (!isElement(said[0]) || said[0].querySelectorAll('*').length < 2) ? tidy(said[0].textContent ?? '') : '';
   }
 
   /** @type {() => Gauged} */

@@ -39,7 +39,7 @@ interface Sight {
 }
 
 interface Gauged extends Sight {
-  noticed: boolean; repeated: boolean; usedRemains: boolean; anchored: boolean; bare: boolean;
+  noticed: boolean; repeated: string; usedRemains: boolean; anchored: boolean; bare: boolean;
   redrawn: boolean; said: string[]; labels: string[]; notice: string; heading: string;
   debris: Debris[]; cutOff: Flaw[]; unnamed: Flaw[]; images: string[];
 }

@@ -79,7 +79,7 @@ func (g *Gauge) expectation(a *action, p Page) idleness {
 		}
 	}
 	switch {
-	case u.Chosen, p.Repeated, u.Submits && !u.Edited, wrote && p.Notice != "":
+	case u.Chosen, p.Repeated != "", u.Submits && !u.Edited, wrote && p.Notice != "":
 		return excused
 	case u.Href != "" && (p.Anchored || leadsHere(u.Href, u.Before.URL)):
 		return excused

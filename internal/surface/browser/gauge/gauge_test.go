@@ -205,11 +205,11 @@ func TestAFormThatComesBackWiped(t *testing.T) {
 
 func TestBrokenText(t *testing.T) {
 	visit{page: `<h1>Hello, {name}!</h1><div>Total: $NaN</div><p>Tea &amp;amp; cake</p><section>Used: Infinity%</section><footer>By &lt;no value></footer>
-		<aside>%!s(int=3) left</aside><header>CafÃ© hours</header><main>{% if user %}</main>`,
-	}.meets(t, labs.SignalBrokenText, "{name}", "NaN", "&amp;", "Infinity", "<no value>", "%!s(int=3)", "Ã©", "{% if user %}")
+		<aside>%!s(int=3) left</aside><header>CafÃ© hours</header><main>{% if user %}</main><ul><li>Team lunch 42 USD undefined</ul>`,
+	}.meets(t, labs.SignalBrokenText, "{name}", "NaN", "&amp;", "Infinity", "<no value>", "%!s(int=3)", "Ã©", "USD undefined", "{% if user %}")
 
 	visit{
-		page: `<p>The result is undefined when the list is empty.</p><pre>undefined</pre><p>Call <code>{{ name }}</code>.</p><p>GET /users/{id}</p>
+		page: `<p>Division by zero is considered undefined</p><p>The result is undefined when the list is empty.</p><pre>undefined</pre><p>Call <code>{{ name }}</code>.</p><p>GET /users/{id}</p>
 			<p>Use {{name}} to insert a name.</p><p>In HTML, write &amp;amp; for an ampersand.</p><p>SÃO PAULO</p><p hidden>NaN</p><p>NaNoWriMo starts soon</p>
 			<input aria-label=Note oninput="say(this.value)">`,
 		steps: fill("Note", "[object Object]"),

@@ -33,8 +33,8 @@ type Page struct {
 	Sight
 	// Noticed is set if the last use had an effect that Looks does not show.
 	Noticed bool
-	// Repeated is set if it only wrote a message that was there already.
-	Repeated bool
+	// Repeated is the message, if all that it did was to write one, new or not.
+	Repeated string
 	// UsedRemains is set if the control that was used is still there.
 	UsedRemains bool
 	// Anchored is set if the address's fragment names an element.

@@ -79,6 +79,9 @@ func (g *Gauge) unspoken(a *action, p Page) (failed *request, claim bool) {
 	}
 	_, _, before := g.cause(a)
 	shown := g.newLines(before.Text, p.Text)
+	if len(shown) == 0 && a.use != nil && p.Repeated != "" && !digits.MatchString(p.Repeated) {
+		shown = []string{p.Repeated}
+	}
 	stuck := slices.ContainsFunc(shown, waiting.MatchString) || slices.ContainsFunc(shown, nothing.MatchString)
 	if failed = failure(a, before, p, shown); failed == nil || alarmed(before, p) {
 		return nil, false
@@ -97,7 +100,7 @@ func (g *Gauge) unspoken(a *action, p Page) (failed *request, claim bool) {
 		}
 	}
 	// A complaint that is still up from the last attempt.
-	standing := a.use != nil && p.Repeated && len(shown) == 0 || p.Alarm != "" || complaint.MatchString(p.Notice) || apology.MatchString(p.Text)
+	standing := p.Alarm != "" || complaint.MatchString(p.Notice) || apology.MatchString(p.Text)
 	if claim || silent && !standing {
 		return failed, claim
 	}

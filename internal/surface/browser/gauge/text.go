@@ -53,6 +53,7 @@ var (
 	welcome     = named(`\b(hello|hi|welcome|back|dear|thanks|thank you),? $`)
 	counted     = named(`\b(have|has|showing|found) $`)
 	markup      = named(`html|entit|escap|encod|ampersand|written`)
+	sentence    = named(`\b(is|are|was|were|be|been|an?|the|this|that|it|not|can|may|will|considered|becomes?|remains?)\b|[.?!]$`)
 	amount      = named(`\b(total|balance|price|score|average|cost|name) is $`)
 	instruction = named(`\b(use|type|write|insert|enter|placeholders?|variables?|e\.g|such as|example|templates?|syntax|replaced?|like)\b`)
 	explanation = named(`\b(means|prints?|returns?|such as|example|shows?|instead of|why)\b`)
@@ -79,7 +80,8 @@ func isDebris(d Debris) bool {
 		if proseBefore.MatchString(before) || proseAfter.MatchString(after) {
 			return false
 		}
-		return d.Alone || words <= 3 || words <= 16 && (valueBefore.MatchString(before) || valueAfter.MatchString(after))
+		listed := token == "undefined" && (before == "" || after == "") && words <= 12 && !sentence.MatchString(d.Line)
+		return d.Alone || words <= 3 || listed || words <= 16 && (valueBefore.MatchString(before) || valueAfter.MatchString(after))
 	case strings.HasPrefix(token, "&"):
 		return words > 1 && !instruction.MatchString(d.Line) && !markup.MatchString(d.Line)
 	case token[0] == '{' && token[1] != '{' && token[1] != '%':
