@@ -54,7 +54,7 @@ type session struct {
 	outcome loop.Outcome
 
 	unconfirmed []unconfirmed
-	// hasty marks a copy that confirms a silence, which has had its time already.
+	// hasty marks a copy that confirms a signal for which no waiting is needed.
 	hasty bool
 }
 

@@ -95,7 +95,7 @@ func (r *run) confirmSignals(ctx context.Context, s *session) {
 			if round >= len(u.routes) || len(u.routes[round]) > longestRoute || ctx.Err() != nil {
 				return true
 			}
-			route, hasty := u.routes[round], u.Kind == labs.SignalDeadControl || u.Kind == labs.SignalSilentFailure
+			route, hasty := u.routes[round], !u.Late || u.Kind == labs.SignalDeadControl || u.Kind == labs.SignalSilentFailure
 			i := slices.IndexFunc(done, func(d rehearsal) bool { return (hasty || !d.hasty) && reflect.DeepEqual(d.route, route) })
 			if i < 0 {
 				i, done = len(done), append(done, rehearsal{route, hasty, r.rehearse(ctx, s, len(done)+1, route, hasty)})

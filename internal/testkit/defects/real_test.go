@@ -24,7 +24,7 @@ func TestRealGitea(t *testing.T) {
 	explore(t, labs.Lab{
 		ID: "gitea", SessionTimeout: 20 * time.Minute, Subject: gitea.Subject(), Secrets: []labs.Secret{{Name: "PASSWORD", Value: rand.Text()}},
 		// These would have the server call other hosts.
-		Actor: labs.Explorer{Avoid: []string{"migrat", "mirror", "hook", "openid", "/-/admin"}},
+		Actor: labs.Explorer{MaxActions: 300, Avoid: []string{"migrat", "mirror", "hook", "openid", "/-/admin"}},
 		Browser: labs.Browser{SetUp: labs.Script(
 			labs.Visit("/user/sign_up"),
 			labs.Fill(labs.Field("Username"), "owner"),
@@ -55,7 +55,7 @@ func TestRealDjango(t *testing.T) {
 		return nil
 	}
 	explore(t, labs.Lab{
-		ID: "django", SessionTimeout: 20 * time.Minute, Actor: labs.Explorer{}, Secrets: []labs.Secret{{Name: "PASSWORD", Value: password}},
+		ID: "django", SessionTimeout: 20 * time.Minute, Actor: labs.Explorer{MaxActions: 300}, Secrets: []labs.Secret{{Name: "PASSWORD", Value: password}},
 		Subject: labs.Command{Args: []string{python, "{{DIR}}/manage.py", "runserver", "--noreload", "127.0.0.1:{{PORT}}"}, Prepare: prepare},
 		Browser: labs.Browser{SetUp: labs.Script(
 			labs.Visit("/admin/"),
@@ -68,7 +68,7 @@ func TestRealDjango(t *testing.T) {
 
 func TestRealTiddlyWiki(t *testing.T) {
 	node, wiki := testenv.Program(t, "node"), tool(t, "node_modules/tiddlywiki/tiddlywiki.js")
-	explore(t, labs.Lab{ID: "tiddlywiki", SessionTimeout: 20 * time.Minute, Actor: labs.Explorer{}, Subject: labs.Command{
+	explore(t, labs.Lab{ID: "tiddlywiki", SessionTimeout: 20 * time.Minute, Actor: labs.Explorer{MaxActions: 300}, Subject: labs.Command{
 		Args: []string{node, wiki, "{{DIR}}/wiki", "--listen", "host=127.0.0.1", "port={{PORT}}"},
 		Prepare: func(ctx context.Context, w *labs.World) error {
 			return exec.CommandContext(ctx, node, wiki, filepath.Join(w.Vars["DIR"], "wiki"), "--init", "server").Run()

@@ -11,7 +11,7 @@ const offered = (() => {
   /** @type {(path: string) => string} */
   const shapeOf = (path) => path.split('/').map((part) => (/\d/.test(part) ? ':id' : part)).join('/');
   /** @type {(url: URL | Location) => string} */
-  const routeOf = (url) => url.pathname + (/^#!?\//.test(url.hash) ? url.hash.split('?')[0] : '');
+  const routeOf = (url) => url.pathname + (/^#!?\/[^?]/.test(url.hash) ? url.hash.split('?')[0] : '');
   /** @type {(el: Element) => string} */
   const steadyId = (el) => (/[\d:«_]/.test(attr(el, 'id')) ? '' : attr(el, 'id'));
 
@@ -112,14 +112,26 @@ const offered = (() => {
     return others.length > 1 && others.every((other) => other === others[0] && other !== dress(el));
   }
 
+  // view tells the pages of a single-page app apart by the heading that each had
+  // at first, since a fragment may as well be a filter on one page.
+  /** @type {Map<string, string>} */
+  const views = new Map();
+  /** @type {() => string} */
+  const view = memo(() => {
+    const route = shapeOf(routeOf(location));
+    if (route.includes(':id') || !/^\/(index\.html)?$/.test(location.pathname)) return route;
+    if (!views.has(route)) views.set(route, unnumbered(queryAll('h1').filter(isShown).map(textOf).join()));
+    return /** @type {string} */ (views.get(route));
+  });
+
   /** @type {(el: Element) => OfferedControl} */
   function identify(el) {
     const role = roleOf(el), name = nameOf(el) || (isField(el) ? '' : textOf(el)), href = hrefOf(el), row = rowOf(el);
     const titles = row ? wordsOf(row).filter((text) => text !== textOf(el)) : [];
     const stem = unnumbered(titles.reduce((rest, title) => (title.length > 2 ? rest.replace(title, '') : rest), name)).trim() || hint(el);
-    const dialog = closest(el, isDialog), route = shapeOf(routeOf(location)).split('/');
+    const dialog = closest(el, isDialog), route = shapeOf(location.pathname).split('/');
     const siteWide = closest(el, (a) => ['banner', 'navigation', 'contentinfo'].includes(roleOf(a)) || is(a, 'body > footer'));
-    const place = (siteWide ? '' : `${route[1]}/${route.length}`) + (dialog ? (nameOf(dialog) || textOf(dialog)).split(' ')[0] : '')
+    const place = (siteWide ? '' : `${route[1]}/${route.length}${route.length > 2 ? '' : view()}`) + (dialog ? (nameOf(dialog) || textOf(dialog)).split(' ')[0] : '')
       + unnumbered(row ? structureOf(parentOf(row)) : structureOf(el));
     const key = href ? `link ${stem} ${shapeOf(routeOf(href))}` : `${role} ${stem} ${place}`;
     const kin = href ? `link ${stem} ${href.pathname.split('/').at(-1)}` : key;

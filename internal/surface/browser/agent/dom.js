@@ -97,6 +97,7 @@ const parentOf = memo((node) => {
   const parent = node.parentNode;
   if (!parent || parent === document) return null;
   if (parent instanceof ShadowRoot) return parent.host;
+  if (!isElement(parent)) return null; // a fragment, in which a framework parks what it has removed
   const slots = closedRoots.get(parent)?.querySelectorAll('slot') ?? [];
   return node.assignedSlot ?? [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? /** @type {Element} */ (parent);
 });

@@ -80,7 +80,7 @@ const flaws = (() => {
       const between = lineage(el).filter((a) => !outer.includes(a) && (!clipper || holds(clipper, a)));
       const floating = between.filter((a) => a !== clipper).map((a) => styleOf(a).position);
       if (floating.includes('fixed') || (floating.includes('absolute') && (clipper || locked || box.left >= edge))) continue;
-      const what = callContent(el), key = offered.structureOf(clipper ?? root);
+      const what = callContent(el), key = offered.structureOf(clipper ?? closest(el, (a) => is(a, 'table, ul, ol')) ?? el);
       if (!clipper && !locked) {
         if (!found.has(root)) found.set(root, { key, text: `the page needs sideways scrolling on a screen ${width} px wide: ${what} runs past its edge` });
       } else if (!between.some((a) => slides(a) || elides(a)) && !is(el, 'img') && !isPaged(between, clipper) && (!isControl(el) || box.right - edge > box.width / 2)) {

@@ -149,7 +149,7 @@ const gauge = (() => {
   }
 
   on('pointerdown', (/** @type {PointerEvent} */ e) => e.isTrusted && e.button === 0 && use(elementAt(e.clientX, e.clientY), ''));
-  for (const type of ['invalid', 'copy', 'beforeprint', 'play', 'pause', 'volumechange', 'animationstart', 'humanish-outside']) {
+  for (const type of ['invalid', 'copy', 'beforeprint', 'play', 'pause', 'volumechange', 'animationstart', 'humanish-outside', 'humanish-write', 'humanish-read']) {
     on(type, ({ target }) => { if (used && (type !== 'animationstart' || !(holds(used.el, target) || holds(target, used.el)))) used.noticed = true; });
   }
 

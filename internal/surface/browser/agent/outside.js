@@ -1,4 +1,4 @@
-// Effects that leave no trace on the page, such as a write to the clipboard.
+// Effects that leave no trace on the page, such as a sound or the print dialog.
 // Only the page's own world sees them, so this script alone runs there. It
 // changes no result, and tells gauge.js by an event.
 
@@ -9,7 +9,6 @@
 
   for (const [owner, ...methods] of [
     [world, 'print', 'showOpenFilePicker', 'showSaveFilePicker', 'showDirectoryPicker'],
-    [world.Clipboard?.prototype, 'write', 'writeText', 'read', 'readText'],
     [Document.prototype, 'execCommand'],
     [Navigator.prototype, 'share', 'vibrate'],
     [Element.prototype, 'requestFullscreen'],

@@ -36,6 +36,8 @@ type Finding struct {
 	Key string
 	// Doubtful marks a control that did nothing in too few states to be called dead.
 	Doubtful bool
+	// Late marks one that was met only after a wait.
+	Late bool
 
 	cleared func() bool
 }
@@ -50,6 +52,7 @@ type Gauge struct {
 	keys    map[string]*Finding
 	last    Page
 	now     *action // nil between actions
+	late    bool    // the page was waited for after the last action
 	// suspect is the last action, if a slow page could still answer it.
 	suspect *action
 
@@ -108,7 +111,7 @@ func (g *Gauge) Begin(a labs.Action, underDialog bool) {
 		if !waits(a) {
 			g.suspect = nil
 		}
-		g.now = &action{Action: a}
+		g.now, g.late = &action{Action: a}, false
 	}
 }
 
@@ -158,6 +161,12 @@ func (g *Gauge) Suspects() bool {
 func (g *Gauge) Patience(p Page) time.Duration {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	wait := g.patience(p)
+	g.late = g.late || wait > 0
+	return wait
+}
+
+func (g *Gauge) patience(p Page) time.Duration {
 	a := g.now
 	if a == nil {
 		return 0
@@ -222,7 +231,7 @@ func (g *Gauge) inspect(p Page) {
 	}
 	for _, f := range p.CutOff {
 		if !g.unstyled {
-			g.add(labs.SignalCutOff, p.Shape+f.Key, p.Sight, f.Control, "%s", f.Text)
+			g.add(labs.SignalCutOff, strings.Split(p.Shape, "#")[0]+f.Key, p.Sight, f.Control, "%s", f.Text)
 		}
 	}
 	for _, f := range p.Unnamed {
@@ -265,7 +274,7 @@ func (g *Gauge) add(kind labs.SignalKind, key string, on Sight, control, format 
 			args[i] = g.withoutTyped(text)
 		}
 	}
-	f := &Finding{Key: key, Signal: labs.Signal{
+	f := &Finding{Key: key, Late: g.late, Signal: labs.Signal{
 		Kind: kind, Text: fmt.Sprintf(format, args...), Page: on.Route, Control: g.withoutTyped(control), Step: g.opts.Step(),
 	}}
 	if len(g.found) < most {

@@ -290,3 +290,11 @@ func TestASignalDoesNotQuoteWhatWasTyped(t *testing.T) {
 	assert.Equal(t, len(found), 1)
 	assert.Equal(t, found[0].Text, `button "Greet …" does nothing: the page is the same after it is used`)
 }
+
+func TestTheSameButtonOnTwoPagesOfOneDocument(t *testing.T) {
+	visit{
+		page: `<a href=#/a>Profile</a> <a href=#/b>Billing</a><h1 id=h></h1><button onclick="location.hash === '#/a' && say('Stored.')">Store</button>
+			<script>onhashchange = () => { h.textContent = location.hash; document.createDocumentFragment().append(h.appendChild(document.createElement('b'))) }</script>`,
+		steps: []labs.Action{labs.Click(labs.Link("Profile")), labs.Click(labs.Button("Store")), labs.Click(labs.Link("Billing")), labs.Click(labs.Button("Store"))},
+	}.meets(t, labs.SignalDeadControl, "/#/b")
+}

@@ -201,8 +201,7 @@ func (g *Gauge) judgeExceptions(a *action) {
 	words, control, on := g.cause(a)
 	for _, text := range a.exceptions {
 		message := messageOf(text)
-		// The browser under test has no clipboard, and the other is a notice, not an error.
-		if strings.Contains(message, "Clipboard") || strings.Contains(message, "ResizeObserver loop") {
+		if strings.Contains(message, "ResizeObserver loop") { // a notice, not an error
 			continue
 		}
 		g.add(labs.SignalPageError, shapeOf(message)+lineAndColumn.FindString(text), on, control, "%s throws an uncaught exception: %s", words, message).
