@@ -96,3 +96,23 @@ func TestAModelByPixelsIsStoppedOnADeadButtonBesideATickingClock(t *testing.T) {
 	assert.Assert(t, p.Reason == labs.GaveUp && strings.Contains(p.Detail, "progress"), "%s: %s", p.Reason, p.Detail)
 	assert.Assert(t, server.Count() < 30)
 }
+
+func TestAClosingReportIsToldWhichRowAClickByCoordinatesHit(t *testing.T) {
+	testenv.Browser(t)
+	page := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `<!doctype html><style>body{margin:0} td{height:50px;padding:0} button{width:100px;height:40px}</style>
+			<table onclick="event.target.closest('tr').remove(); document.body.append('Removed')">
+			<tr><td><button>Remove</button><td>Order 6<tr><td><button>Remove</button><td>Order 7</table>`)
+	})
+	for _, actor := range []labs.Actor{labs.OpenAI{}, labs.Anthropic{Mode: labs.AnthropicComputerUse}} {
+		server := mock.Start(t, mock.Sequence(mock.Act(mock.ClickAt(50, 80))))
+		result, err := conduct(t, labs.Lab{
+			ID: "rows", Subject: labs.Handler(func() http.Handler { return page }), Actor: actor, Mission: "Remove the last order.",
+			StopWhen: labs.TextIncludes("Removed"), Analysis: labs.Analysis{Off: true},
+			Participants: []labs.Participant{{Viewport: labs.Viewport{Width: 400, Height: 300}}},
+		})
+		assert.NilError(t, err)
+		assert.Assert(t, result.Participants[0].ReachedGoal())
+		assert.Assert(t, is.Regexp(`click \(50, 80\) on button "Remove" .*Order 7`, server.Requests()[1].Text))
+	}
+}
