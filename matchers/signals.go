@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/onsi/gomega/types"
 
@@ -54,23 +53,8 @@ func HaveSignal(kind labs.SignalKind, part string) types.GomegaMatcher {
 	return m
 }
 
-// signalLines gives every signal a line, and spends what room is left on their steps.
-func signalLines(e evidence, found []labs.Signal) (lines []string) {
-	room := messageLines - len(found)
-	for _, s := range found {
-		line := s.String()
-		if len(s.Participants) < len(e.sessions) {
-			line += " (" + strings.Join(s.Participants, ", ") + ")"
-		}
-		lines = append(lines, explain.Line(line))
-		if len(s.Reproduce) <= room {
-			room -= len(s.Reproduce)
-			for _, step := range s.Reproduce {
-				lines = append(lines, "  "+explain.Line(step)+",")
-			}
-		}
-	}
-	return lines
+func signalLines(e evidence, found []labs.Signal) []string {
+	return explain.Signals(found, len(e.sessions), messageLines)
 }
 
 // unmeasured says why the absence of a signal proves nothing, if that is so.

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"math"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -106,6 +107,10 @@ func (r runReview) write(w io.Writer) {
 		rows = append(rows, []string{"analysis cost", words.Cost(*c)}, []string{"total cost", words.Cost(budget.Total(r.Result.Cost, *c))})
 	}
 	table(w, rows...)
+	if found := r.Result.Signals; len(found) > 0 {
+		fmt.Fprintln(w, "\nSignals:")
+		printLines(w, explain.Indent(explain.Signals(found, len(r.Result.Participants), math.MaxInt)))
+	}
 	fmt.Fprintln(w)
 	for _, p := range r.Result.Participants {
 		if p.ReachedGoal() && len(p.Friction)+len(p.Events) == 0 {

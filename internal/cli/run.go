@@ -15,6 +15,7 @@ import (
 	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/engine"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/labs"
@@ -41,6 +42,8 @@ type runOutcome struct {
 	Cost     labs.Cost  `json:"cost,omitzero"`
 	Dir      string     `json:"dir,omitempty"`
 	Observer string     `json:"observer,omitempty"`
+	// Signals are those that the lab does not accept.
+	Signals []labs.Signal `json:"signals,omitempty"`
 	// Log is set for a detached run, and takes what it prints.
 	Log string `json:"log,omitempty"`
 }
@@ -240,6 +243,7 @@ func (a *app) reportRun(r *labs.Result, fault error) error {
 	out := runOutcome{
 		RunID: r.RunID, Verdict: r.Verdict, Warnings: append([]string{}, r.Warnings...), Error: problemOf(fault),
 		LabID: r.LabID, Mode: r.Mode, Grade: r.Grade, Summary: r.Summary, Cost: r.Cost, Dir: r.Dir, Observer: r.Observer,
+		Signals: signals.Open(r.Signals),
 	}
 	missed := explain.Missed(r)
 	if r.Mode == labs.ModeDryRun {
@@ -261,6 +265,10 @@ func (a *app) reportRun(r *labs.Result, fault error) error {
 func printRun(w io.Writer, r *labs.Result, missed []labs.ParticipantResult, ok bool) {
 	fmt.Fprintf(w, "%s  %s: %s\n", passOrFail(ok), explain.Run(r), explain.Line(strings.TrimPrefix(r.Summary, "dry run: ")))
 	printLines(w, explain.Indent(explain.Sessions(missed, 60)))
+	if open := signals.Open(r.Signals); len(open) > 0 {
+		fmt.Fprintf(w, "%s, on which gate --require-no-signals fails:\n", words.Count(len(open), "signal"))
+		printLines(w, explain.Indent(explain.Signals(open, len(r.Participants), 0)))
+	}
 	rows := [][]string{{"Run:", r.RunID}, {"Grade:", string(r.Grade)}}
 	if r.Mode != labs.ModeDryRun {
 		rows = append(rows, []string{"Cost:", words.Cost(r.Cost)})

@@ -84,6 +84,19 @@ func TestRunAScriptInTheBrowser(t *testing.T) {
 	humanish(t, dir, "lab", "preflight", "door").exits(2, "nothing answers at")
 }
 
+func TestRunAndReviewListSignals(t *testing.T) {
+	testenv.Browser(t)
+	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(`<!DOCTYPE html><button>Knock</button>`))
+	}))
+	defer app.Close()
+	const dead = `dead_control on /: button "Knock" does nothing`
+	dir := projectWith(t, "subject: {source: app-url, appUrl: '"+app.URL+"'}\nactors: [{type: explorer}]\nscenario: {mode: live}")
+	humanish(t, dir, "run", "door").exits(0, "1/1 finished exploring", "1 signal,", dead)
+	humanish(t, dir, "review").exits(0, dead, `labs.Click(labs.Button("Knock")),`)
+	humanish(t, dir, "gate", "--min-grade", "local_only", "--require-no-signals").exits(2, dead)
+}
+
 func TestRunFailsWhenSomeoneMissesTheGoalAndCanRerunThem(t *testing.T) {
 	dir := doorLab(t, twoVisitors)
 	humanish(t, dir, "run", "door", "--run-id", "first").exits(2, "FAIL  lab front-door", "stranger: failed", `unmet StopWhen: text includes "Welcome"`)

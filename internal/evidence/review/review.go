@@ -123,14 +123,18 @@ func Label(r *bundle.Run, sessions []Session) string {
 	bases := map[words.Basis]int{}
 	for _, s := range sessions {
 		if s.Status == labs.StatusPassed {
-			p := labs.ParticipantResult{Mode: r.RunMode(), Status: s.Status, Source: s.Source, StopWhen: s.Facts.StopWhen, Tasks: s.Facts.Tasks}
-			if trace := s.Stream.Actor; trace != nil {
-				addSignals(&p, trace.Signals)
-			}
-			bases[words.BasisOf(p)]++
+			bases[s.basis(r)]++
 		}
 	}
 	return words.Completions(bases, len(sessions))
+}
+
+func (s Session) basis(r *bundle.Run) words.Basis {
+	p := labs.ParticipantResult{Mode: r.RunMode(), Status: s.Status, Source: s.Source, StopWhen: s.Facts.StopWhen, Tasks: s.Facts.Tasks}
+	if trace := s.Stream.Actor; trace != nil {
+		addSignals(&p, trace.Signals)
+	}
+	return words.BasisOf(p)
 }
 
 // Summary is the Label, followed by what became of the others.
@@ -190,7 +194,9 @@ func Gaps(r *bundle.Run, sessions []Session) []string {
 		add(w.Unproven() != "", "Every role completed, but "+w.Unproven()+".")
 		add(!w.Checkpointed(), "No checkpoint read the shared world, so nothing shows that its state changed.")
 	}
-	add(slices.ContainsFunc(sessions, func(s Session) bool { return s.Status == labs.StatusPassed && s.Source != "" }),
+	add(slices.ContainsFunc(sessions, func(s Session) bool {
+		return s.Status == labs.StatusPassed && s.Source != "" && s.basis(r) != words.Explored
+	}),
 		"A participant's report is only its word, and a matched condition shows only that condition. Neither proves the whole mission.")
 	return gaps
 }
