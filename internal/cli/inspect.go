@@ -32,6 +32,9 @@ labs.Inspect() into a script, or {action: inspect} into a YAML lab.`,
 		Args: arguments("URL"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			address := args[0]
+			if strings.HasPrefix(address, ":") { // as in http.ListenAndServe
+				address = "localhost" + address
+			}
 			if !strings.Contains(address, "://") {
 				address = "http://" + address
 			}
@@ -74,6 +77,6 @@ func (a *app) inspect(ctx context.Context, lab labs.Lab, asYAML bool) error {
 	text := syntax.Page(page, hide)
 	steps := strings.Split(text, "\n")[1 : 1+len(page.Offers)]
 	a.warn(warnings...)
-	return a.print(map[string]any{"ok": true, "url": hide(page.URL), "title": hide(page.Title), "steps": steps, "more": page.More, "warnings": warnings},
+	return a.print(map[string]any{"ok": true, "url": hide(page.URL), "title": hide(page.Title), "status": page.Status, "steps": steps, "more": page.More, "warnings": warnings},
 		func(w io.Writer) { fmt.Fprint(w, text) })
 }

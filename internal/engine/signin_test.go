@@ -99,6 +99,7 @@ func TestANameWithoutAValueIsNeverSent(t *testing.T) {
 		"the header X-A: {{ TOKEN }} is":    func(l *labs.Lab) { l.SignIn.Headers = map[string]string{"X-A": "Bearer {{ TOKEN }}"} },
 		"item a: {{.Token}} is":             func(l *labs.Lab) { l.SignIn.LocalStorage = map[string]string{"a": `{"t":"{{.Token}}"}`} },
 		"the password: {{pw}} is":           func(l *labs.Lab) { l.SignIn.Password = "{{pw}}" },
+		`"s": http: invalid byte ';'`:       func(l *labs.Lab) { l.SignIn.Cookies = []*http.Cookie{{Name: "s", Value: "{{URL}};b"}} },
 		"the header X-A must be one line":   func(l *labs.Lab) { l.SignIn.Headers = map[string]string{"X-A": "a\r\nX-B: b"} },
 		"failed: {{PW}} is neither":         func(l *labs.Lab) { l.Browser.SetUp = []labs.Action{labs.Type("{{PW}}")} },
 		`nearest text is "Let me in"`:       func(l *labs.Lab) { l.SignIn.Steps = []labs.Action{brieflyUntil(labs.TextIncludes("Let us in"))} },

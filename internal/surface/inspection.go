@@ -5,7 +5,9 @@ import "github.com/humanishtest/humanish/labs"
 // Inspection is what a page offers to the author of a script.
 type Inspection struct {
 	URL, Title string
-	Offers     []Offer
+	// Status is that of the page's response, or 0 if it had none.
+	Status int
+	Offers []Offer
 	// More counts the controls that were left out.
 	More int
 }

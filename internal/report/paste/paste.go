@@ -3,6 +3,7 @@ package paste
 
 import (
 	"fmt"
+	"net/http"
 	"strconv"
 	"strings"
 
@@ -28,10 +29,14 @@ const mostOptions = 8
 // Page writes a line for each offer. Every text of the page goes through redact, and is quoted.
 func (s Syntax) Page(page surface.Inspection, redact func(string) string) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s %q at %q\n", s.comment, redact(page.Title), redact(page.URL))
+	fmt.Fprintf(&out, "%s %q at %q", s.comment, redact(page.Title), redact(page.URL))
+	if page.Status >= http.StatusBadRequest {
+		fmt.Fprintf(&out, ", which answered %d %s", page.Status, http.StatusText(page.Status))
+	}
+	out.WriteString("\n")
 	for _, offer := range page.Offers {
 		a, t := &offer.Step, &offer.Step.Target
-		for _, text := range []*string{&a.Text, &t.Name, &t.Label, &t.Text, &t.CSS, &t.Within, &t.Section} {
+		for _, text := range []*string{&a.Text, &t.Name, &t.Label, &t.Text, &t.CSS, &t.Within, &t.Column, &t.Section} {
 			*text = redact(*text)
 		}
 		notes := append([]string{}, offer.States...)
@@ -98,11 +103,11 @@ func goTarget(t labs.Target) string {
 	case labs.CSS(t.CSS):
 		return fmt.Sprintf("labs.CSS(%q)%s", t.CSS, in)
 	}
-	return "labs.Target{" + strings.Join(fields(t, "Role Name Label Text CSS Within Section Exact Nth Of"), ", ") + "}"
+	return "labs.Target{" + strings.Join(fields(t, "Role Name Label Text CSS Within Column Section Exact Nth Of"), ", ") + "}"
 }
 
 func yamlStep(a labs.Action) string {
-	keys := append([]string{"action: " + forms[a.Kind].yamlName}, fields(a.Target, "role name field text selector within section exact nth of")...)
+	keys := append([]string{"action: " + forms[a.Kind].yamlName}, fields(a.Target, "role name field text selector within column section exact nth of")...)
 	if a.Kind == labs.ActionUpload {
 		keys = append(keys, `files: [""]`)
 	} else if forms[a.Kind].value {
@@ -113,7 +118,7 @@ func yamlStep(a labs.Action) string {
 
 // fields writes those of a target that are set, under names. Go and YAML read the values alike.
 func fields(t labs.Target, names string) []string {
-	values := []any{t.Role, t.Name, t.Label, t.Text, t.CSS, t.Within, t.Section, t.Exact, t.Nth, t.Of}
+	values := []any{t.Role, t.Name, t.Label, t.Text, t.CSS, t.Within, t.Column, t.Section, t.Exact, t.Nth, t.Of}
 	var set []string
 	for i, name := range strings.Fields(names) {
 		if v := values[i]; v != "" && v != false && v != 0 {

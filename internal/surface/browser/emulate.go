@@ -160,7 +160,7 @@ func (s *Session) setCookies(ctx context.Context) error {
 			Cookies: []*network.CookieParam{cookie}, BrowserContextID: s.context,
 		})
 		if err != nil {
-			return fmt.Errorf("the browser did not take the cookie %q: %w", c.Name, err)
+			return fmt.Errorf("the browser did not take the cookie %q: %w", c.Name, cmp.Or(c.Valid(), err))
 		}
 	}
 	return nil

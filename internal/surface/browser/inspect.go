@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/humanishtest/humanish/internal/surface"
@@ -28,6 +29,13 @@ func (s *Session) Inspect(ctx context.Context) (found surface.Inspection, err er
 	defer done()
 	err = s.patiently(ctx, 0, func() error {
 		found = surface.Inspection{URL: o.URL, Title: o.Title}
+		top, err := s.top(ctx)
+		if err == nil {
+			found.Status, err = ask[int](ctx, top, "status")
+		}
+		if err != nil {
+			return err
+		}
 		frames, err := s.frames(ctx)
 		for i := 0; err == nil && i < len(frames); i++ {
 			err = s.inspectFrame(ctx, frames, frames[i], &found)
@@ -69,12 +77,15 @@ func (s *Session) inspectFrame(ctx context.Context, frames []*frame, f *frame, f
 
 // plainest returns the form of a target that a person would write, if that names the same element.
 func (s *Session) plainest(ctx context.Context, frames []*frame, id identity, kind labs.ActionKind) labs.Target {
-	loose := id.target
-	loose.Exact = false
-	forms := []labs.Target{loose}
-	if field := loose; kind != labs.ActionClick && kind != labs.ActionWaitFor && field.Name != "" {
-		field.Role, field.Name, field.Label = "", "", field.Name
-		forms = []labs.Target{field, loose}
+	var forms []labs.Target
+	for _, column := range slices.Compact([]string{"", id.target.Column}) {
+		loose := id.target
+		loose.Exact, loose.Column = false, column
+		if field := loose; kind != labs.ActionClick && kind != labs.ActionWaitFor && field.Name != "" {
+			field.Role, field.Name, field.Label = "", "", field.Name
+			forms = append(forms, field)
+		}
+		forms = append(forms, loose)
 	}
 	for _, t := range forms {
 		if el, err := s.resolve(ctx, frames, t); err == nil && el.is(id.element) {

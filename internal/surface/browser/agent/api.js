@@ -35,6 +35,7 @@ const api = {
   offers: offered.offers,
   controls: controlsOf,
   offered: offeredControls,
+  status: responseStatus,
   banner: showBanner,
   store: storeItems,
   /** @type {() => number} */

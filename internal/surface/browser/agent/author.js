@@ -33,11 +33,22 @@ function stepKindOf(el) {
   return role === 'heading' && nameOf(el) ? 'wait_for' : '';
 }
 
+// choicesToOffer are the options of a select that can be chosen, with a prompt such as "Choose one" last.
+/** @type {(el: Element) => string[]} */
+function choicesToOffer(el) {
+  const options = optionsOf(el).filter((option) => !option.matches(':disabled'));
+  const prompts = options.filter((option) => option.matches('[value=""]'));
+  return [...options.filter((option) => !prompts.includes(option)), ...prompts].map((option) => tidy(option.label ?? '')).filter(Boolean);
+}
+
+/** @type {() => number} */
+const responseStatus = () => /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'))[0]?.responseStatus ?? 0;
+
 /** @type {() => {handle: Handle, kind: string, options: string[], states: string[]}[]} */
 const offeredControls = () => everything().filter((el) => stepKindOf(el) && isPresent(el) && isSeen(el) && !isDormant(el)).map((el) => ({
   handle: hold(el),
   kind: stepKindOf(el),
-  options: el.localName === 'select' ? optionsOf(el).map((option) => tidy(option.label ?? '')).filter(Boolean) : [],
+  options: el.localName === 'select' ? choicesToOffer(el) : [],
   states: statesOf(el).filter((state) => ['disabled', 'read-only', 'required'].includes(state)),
 }));
 
