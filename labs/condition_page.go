@@ -154,7 +154,7 @@ func searching(t Target, claim string, one bool, holds func(*World, []probe.Cont
 			}
 			return Match{Holds: holds(w, found.Controls), Measured: true}, nil
 		},
-		seen: func(ctx context.Context, w *World, _ Observation) string {
+		seen: func(ctx context.Context, w *World, o Observation) string {
 			switch found, err := find(ctx, w); {
 			case err != nil || found.Unreadable != "":
 				return found.Unreadable
@@ -166,6 +166,8 @@ func searching(t Target, claim string, one bool, holds func(*World, []probe.Cont
 				return describe(control)
 			case one:
 				return fmt.Sprintf("%d controls match, and it must be one", len(found.Controls))
+			case t.Text != "" && t.Within == "": // it may be part of a longer text
+				return fmt.Sprintf("the page shows %d; %s", len(found.Controls), textNear(t.Text)(ctx, w, o))
 			default:
 				return fmt.Sprintf("the page shows %d", len(found.Controls))
 			}

@@ -64,6 +64,7 @@ func TestAFailureSaysWhatWasSeenAndTheBundleDoesNot(t *testing.T) {
 			labs.TextIncludes("Stock"), labs.TextIncludes("Order 1234 was received"), labs.TextIncludes("Key: none"),
 			labs.HasValue(labs.Field("Note"), "sturdy"), labs.HasCount(labs.Button("Delete"), 3),
 			labs.Not(labs.HasState(labs.Button("Delete"), "disabled")), labs.HasState(labs.Button("Ship"), "enabled"),
+			labs.Gone(labs.Text("Order 1234")),
 		))),
 	})
 	assert.NilError(t, err)
@@ -77,6 +78,7 @@ func TestAFailureSaysWhatWasSeenAndTheBundleDoesNot(t *testing.T) {
 		`no:  button "Delete" has count 3; the page shows 2`,
 		`no:  not button "Delete" is disabled; 2 controls match, and it must be one`,
 		`no:  button "Ship" is enabled; it is disabled`,
+		`no:  text "Order 1234" is gone; the page shows 1; the nearest text is "Order 1234 was recieved today"`,
 	})
 	assert.Assert(t, is.Contains(strings.Join(explain.Session(p, 26), "\n"), "recieved today"))
 

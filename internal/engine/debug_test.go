@@ -31,7 +31,8 @@ func TestInspectInMidJourney(t *testing.T) {
 	assert.Assert(t, is.Regexp(`^lab edit, lane-01: the page offers\n// "Keys" at "http.*"\nlabs.Click\(labs.Button\("Save {{KEY}}"\)\),\n\n$`, printed.String()))
 	assert.Assert(t, is.Contains(strings.Join(result.Warnings, "\n"), "does not pause without Browser.Visible"))
 	recorded, err := os.ReadFile(recording)
-	assert.Assert(t, err == nil && !strings.Contains(string(recorded), "inspect") && !strings.Contains(string(recorded), "pause"))
+	assert.NilError(t, err, result.Warnings)
+	assert.Assert(t, !strings.Contains(string(recorded), "inspect") && !strings.Contains(string(recorded), "pause"), string(recorded))
 }
 
 func TestWhatAMissingTargetSuggestsFirst(t *testing.T) {

@@ -47,7 +47,11 @@ func TestAPersonResumesAPauseAndClosesAFailure(t *testing.T) {
 	// The page stands in for the person: it presses the button, and notes its label.
 	page := servingHTML(`<button onclick="this.after(' Went')">Go</button><script>setInterval(() => {
 		const button = document.querySelector('html > [popover]')?.shadowRoot.querySelector('button');
-		if (button && !button.disabled) { button.click(); button.disabled = true; document.body.append(' Pressed ' + button.textContent); }
+		if (!button || button.disabled) return;
+		const { right, bottom } = button.getBoundingClientRect();
+		button.click();
+		button.disabled = true;
+		document.body.append((right < 400 && bottom < 300 ? ' Pressed ' : ' A small window hides ') + button.textContent);
 	}, 50)</script>`)
 	printed, sink := io.Pipe()
 	run := engine.Start(t.Context(), labs.Lab{

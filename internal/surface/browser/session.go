@@ -257,7 +257,12 @@ func (s *Session) confine() (proxy, bypass string, err error) {
 }
 
 func (s *Session) openFirstTab(ctx context.Context) error {
-	err := chrome.Do(ctx, s.browser.Session, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: s.context})
+	tab := target.CreateTargetParams{URL: "about:blank", BrowserContextID: s.context}
+	if s.opts.Settings.Visible { // the usual window would cut the page off
+		const sides, toolbar = 20, 140
+		tab.NewWindow, tab.Width, tab.Height = new(true), int64(s.opts.Viewport.Width+sides), int64(s.opts.Viewport.Height+toolbar)
+	}
+	err := chrome.Do(ctx, s.browser.Session, target.CreateTarget, tab)
 	if err != nil {
 		return err
 	}

@@ -73,7 +73,7 @@ func linked(t *testing.T, patterns ...string) (paths []string) {
 }
 
 func TestLabsNeedsOnlyYAML(t *testing.T) {
-	allowed := whole(`labs|internal/base/(bounded|fold|labfile|probe|suggest|vars|yamlfile)|go.yaml.in/yaml/v3|golang.org/x/text/.*`)
+	allowed := whole(`labs|internal/base/(bounded|fold|labfile|loopback|probe|suggest|vars|yamlfile)|go.yaml.in/yaml/v3|golang.org/x/text/.*`)
 	paths := linked(t, "./labs")
 	assert.Assert(t, slices.Contains(paths, "labs"))
 	assert.DeepEqual(t, slices.DeleteFunc(paths, allowed.MatchString), []string{})

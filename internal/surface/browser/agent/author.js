@@ -56,7 +56,8 @@ const offeredControls = () => everything().filter((el) => stepKindOf(el) && isPr
 let banner = null;
 
 // showBanner keeps a message and a button over the page. Once the button has
-// been pressed, it takes them away and reports true.
+// been pressed, it takes them away and reports true. They start at the top left,
+// the one corner that a window smaller than the page shows, and can be dragged.
 /** @type {(message: string, label: string) => boolean} */
 function showBanner(message, label) {
   if (banner?.pressed) {
@@ -69,12 +70,18 @@ function showBanner(message, label) {
     const shown = { host, pressed: false };
     banner = shown;
     host.popover = 'manual';
-    host.style.cssText = 'all: initial; position: fixed; inset: auto 0 0 0; display: flex; gap: 16px; align-items: center;'
-      + 'padding: 12px 16px; background: #1f2933; color: #fff; font: 14px/1.4 system-ui, sans-serif';
-    text.style.cssText = 'flex: 1; white-space: pre-wrap';
+    host.style.cssText = 'all: initial; position: fixed; inset: 8px auto auto 8px; display: flex; gap: 16px; align-items: baseline;'
+      + 'max-width: min(640px, 85vw); border-radius: 6px; padding: 12px 16px; background: #1f2933; color: #fff; font: 14px/1.4 system-ui, sans-serif';
+    text.style.cssText = 'flex: 1; white-space: pre-wrap; overflow-wrap: anywhere; cursor: move';
     button.style.cssText = 'font: inherit; padding: 6px 16px';
     [text.textContent, button.textContent] = [message, label];
-    host.attachShadow({ mode: 'open' }).append(text, button);
+    host.attachShadow({ mode: 'open' }).append(button, text);
+    text.addEventListener('pointerdown', (event) => text.setPointerCapture(event.pointerId));
+    text.addEventListener('pointermove', (event) => {
+      if (!text.hasPointerCapture(event.pointerId)) return;
+      const { left, top } = host.getBoundingClientRect();
+      host.style.inset = `${Math.max(0, top + event.movementY)}px auto auto ${Math.max(0, left + event.movementX)}px`;
+    });
     button.addEventListener('click', () => { shown.pressed = true; });
     // The page must not take the press for a click outside its menu, or lose its focus.
     for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
