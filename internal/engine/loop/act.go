@@ -70,7 +70,7 @@ func (s *session) attempt(ctx context.Context, action labs.Action, replayed bool
 	if err != nil {
 		return err
 	}
-	if s.Identify {
+	if s.Identify && !isAid(action) {
 		return s.performRecorded(ctx, action, expanded, replayed)
 	}
 	return s.perform(ctx, expanded)
