@@ -95,6 +95,7 @@ func TestWatchStartsALabAndEndsItOnInterrupt(t *testing.T) {
 	b, err := bundle.Open(run)
 	assert.NilError(t, err)
 	assert.Equal(t, b.Phase, bundle.Finished)
+	humanish(t, dir, "review").exits(0, "1 stopped")
 }
 
 func TestWatchGoesOnShowingARunThatHasEndedAndKeepsItsStatus(t *testing.T) {

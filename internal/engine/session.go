@@ -18,6 +18,7 @@ import (
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/engine/loop"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/internal/world/inbox"
 	"github.com/humanishtest/humanish/internal/world/subject"
@@ -134,7 +135,7 @@ func (r *run) runSession(ctx context.Context, s *session, w *subject.World, begu
 		r.bundle.Warn(s.ID + ": " + warning)
 	}
 	if end := s.outcome.Ending; end.Reason == labs.HarnessError || end.Reason == labs.ActorError {
-		r.fault(fmt.Errorf("%s ended with %s: %s", s.id, end.Reason, strings.Join(append([]string{end.Detail}, explain.Quoted(s.outcome.Seen)...), "\n")))
+		r.fault(faultOf(s))
 		if end.Reason == labs.HarnessError {
 			r.halt(haltAfter(s))
 		}
@@ -264,3 +265,12 @@ func (r *run) failSetUp(ctx context.Context, s *session, err error) {
 }
 
 func (s *session) reachedGoal() bool { return s.log.Answer().ReachedGoal }
+
+// faultOf tells of a session that an error or a stop ended.
+func faultOf(s *session) error {
+	end := s.outcome.Ending
+	if words.Stopped(labs.ParticipantResult{Cause: end.Cause, Detail: end.Detail}) {
+		return fmt.Errorf("%s was %s", s.id, end.Detail)
+	}
+	return fmt.Errorf("%s ended with %s: %s", s.id, end.Reason, strings.Join(append([]string{end.Detail}, explain.Quoted(s.outcome.Seen)...), "\n"))
+}

@@ -33,7 +33,7 @@ func TestADeliberateStopIsCalledThat(t *testing.T) {
 			lab.Executor = func(ctx context.Context, _ *labs.World) (labs.Executor, error) { return nil, stopIn(ctx) }
 		}
 		run, err := engine.Run(ctx, lab, engine.Options{Dir: t.TempDir()})
-		assert.ErrorContains(t, err, "stopped", when)
+		assert.ErrorContains(t, err, "was stopped", when)
 		assert.Equal(t, run.Summary, "0/2 recorded completions, "+summary, when)
 		assert.Equal(t, words.Verdict(run, bundle.Finished, nil), words.Label{Text: "Stopped", Tone: words.Warn, Note: "The run was stopped before 2 of 2 sessions could end."}, when)
 		stop()

@@ -142,6 +142,20 @@ func TestAModelsStepIsToldByItsControlAndRow(t *testing.T) {
 		[]string{`click button "Remove" in "Blue mug"`, `button "Remove" is covered`, `Button "Remove" is covered`, "“A banner is in the way.”"})
 }
 
+func TestNoFailureGoesUnexplained(t *testing.T) {
+	w := begin(t, bundle.Plan{Seats: seats("slow", "slower", "lost")})
+	for i, end := range []bundle.Ending{{Reason: labs.TimedOut, Cause: labs.CauseTimeLimit}, {Reason: labs.TimedOut, Cause: labs.CauseTimeLimit}, {Reason: labs.ActorError}} {
+		w.Session(i).Measuring()
+		w.Session(i).Action(click("Next", ""))
+		w.Session(i).End(end)
+	}
+	data := shown(t, seal(t, w), Options{})
+	assert.Assert(t, is.Len(data.Obstacles, 1))
+	o := data.Obstacles[0]
+	assert.Equal(t, fmt.Sprint(o.Title, "|", o.Detail, "|", o.Met), "Ran out, and did not reach the goal|Time limit|[{slow 2} {slower 2}]")
+	assert.Equal(t, data.Limits, "An error of the harness or the actor, and not the app, ended 1 session.")
+}
+
 func TestACrashIsListedOnce(t *testing.T) {
 	w := begin(t, bundle.Plan{Seats: seats("a")})
 	s := w.Session(0)

@@ -23,8 +23,9 @@ const (
 
 // obstacles gathers what got in participants' way, each thing once.
 type obstacles struct {
-	list  []obstacle
-	index map[string]int
+	list     []obstacle
+	index    map[string]int
+	meetings int
 }
 
 // add notes that a session met o at a step, unless it had already.
@@ -40,6 +41,7 @@ func (all *obstacles) add(o obstacle, p *participant, step int) {
 	}
 	if met := &all.list[i].Met; len(*met) == 0 || (*met)[len(*met)-1].ID != p.ID {
 		*met = append(*met, moment{p.ID, step})
+		all.meetings++
 	}
 }
 
@@ -52,10 +54,14 @@ func obstaclesOf(b *bundle.Bundle, r *labs.Result, participants []participant, f
 		if missed[p.ID] = p.Missed; len(p.Steps) == 0 {
 			continue
 		}
+		before := all.meetings
 		all.addSignals(p, result)
 		all.addFailures(p, result)
 		all.addErrors(p, result)
 		all.addReports(p, result, &b.Streams[i])
+		if p.Missed && all.meetings == before {
+			all.addEnding(p, result)
+		}
 	}
 	list := append(all.list, findings...)
 	for i := range list {
@@ -126,6 +132,14 @@ func (all *obstacles) addFailures(p *participant, r labs.ParticipantResult) {
 	}
 }
 
+// addEnding is for a session that missed its goal and met nothing else, unless the harness or its model failed.
+func (all *obstacles) addEnding(p *participant, r labs.ParticipantResult) {
+	if r.Status != labs.StatusFailed && r.Status != labs.StatusRunning {
+		title := p.Outcome.Text + ", and did not reach the goal"
+		all.add(obstacle{Basis: measured, Kind: "ending", Title: title, Detail: words.Capital(words.Of(r.Cause))}, p, p.Opening)
+	}
+}
+
 // addErrors adds the app's crashes, unless a signal tells of one already.
 func (all *obstacles) addErrors(p *participant, r labs.ParticipantResult) {
 	told := map[string]bool{}
@@ -179,8 +193,14 @@ func limitsOf(b *bundle.Bundle, r *labs.Result) string {
 	case !slices.ContainsFunc(r.Participants, func(p labs.ParticipantResult) bool { return p.SignalsMeasured }):
 		parts = append(parts, "Signals were not measured in this run.")
 	}
-	ours := 0
+	ours, lost := 0, 0
 	for _, p := range r.Participants {
+		if words.Stopped(p) {
+			continue // its last step was only cut short
+		}
+		if p.Reason == labs.HarnessError || p.Reason == labs.ActorError {
+			lost++
+		}
 		for _, s := range p.Steps {
 			if s.Blame == labs.BlameHarness {
 				ours++
@@ -189,6 +209,9 @@ func limitsOf(b *bundle.Bundle, r *labs.Result) string {
 	}
 	if ours > 0 {
 		parts = append(parts, fmt.Sprintf("Left out: %s that the harness itself could not take.", words.Count(ours, "step")))
+	}
+	if lost > 0 {
+		parts = append(parts, fmt.Sprintf("An error of the harness or the actor, and not the app, ended %s.", words.Count(lost, "session")))
 	}
 	return strings.Join(parts, " ")
 }

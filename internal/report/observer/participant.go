@@ -38,6 +38,9 @@ func participantOf(b *bundle.Bundle, stream *bundle.Stream, r labs.ParticipantRe
 		if p.Opening = len(p.Steps); r.Reason == labs.StepFailed && len(r.Steps) > 0 && r.Steps[len(r.Steps)-1].Failure != "" {
 			p.Opening = p.stepOfAction(len(r.Steps))
 		}
+		if n := len(p.actionSteps); n > 0 && r.Status == labs.StatusRunning && b.Phase == bundle.Running {
+			p.Outcome.Note = "Its latest step: " + p.Steps[p.actionSteps[n-1]].Title
+		}
 		for _, task := range seat.Tasks {
 			if i := slices.IndexFunc(r.Tasks, func(c labs.CriterionResult) bool { return c.ID == task.ID && c.Held }); i >= 0 {
 				p.markMet(cmp.Or(task.Goal, task.ID), r.Tasks[i].Turn)

@@ -40,7 +40,7 @@ func describe(b *bundle.Bundle, o Options, frames *frameSet) runData {
 	if data.Share, data.Of = shareOf(b, gist, data.Coverage); gist.Signals != nil && *gist.Signals > 0 {
 		data.Found = words.Count(*gist.Signals, "signal")
 		if data.Verdict.Tone == good {
-			data.Verdict = label{"Pass, with signals", warn, "Every session completed, but the app has faults, which change no verdict."}
+			data.Verdict = label{"Pass, with signals", warn, data.Verdict.Note + " Signals are faults of the app that change no verdict."}
 		}
 	}
 	var findings []obstacle
@@ -90,6 +90,8 @@ func gradeOf(b *bundle.Bundle, o Options) label {
 	switch {
 	case b.Phase == bundle.Running:
 		return label{"Not sealed", quiet, "It is graded when the run ends."}
+	case b.Phase == bundle.Interrupted:
+		return label{"Not sealed", bad, "The run did not end, so it cannot be verified or shared."}
 	case o.Grade == labs.ShareReady:
 		return label{"Share ready", good, "Verified, and no secret or key was found. Nothing checks its text for personal data."}
 	case o.Grade == labs.LocalOnly:
@@ -109,7 +111,7 @@ func runCost(b *bundle.Bundle, r *labs.Result) label {
 	}
 	switch {
 	case r.Mode == labs.ModeDryRun:
-		return label{"Nothing", quiet, "A dry run makes no request."}
+		return label{"$0.00", quiet, "A dry run makes no request."}
 	case b.Phase == bundle.Running:
 		return label{costText(labs.Cost{Estimate: cost.Estimate}), quiet, "The run is still going."}
 	case analysing(b):

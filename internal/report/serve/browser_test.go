@@ -29,6 +29,14 @@ func verdictOf(runID, verdict string) string {
 	return fmt.Sprintf(`location.pathname.includes("/%s/") && $(".verdict .figure")?.textContent === %q`, runID, verdict)
 }
 
+// frameless starts a run whose page has no picture to miss when its server is gone.
+func frameless(t *testing.T, p project.Project, id string) *bundle.Writer {
+	t.Helper()
+	w := bt.Start(t, p, bundle.Plan{Lab: labs.Lab{ID: "checkout"}, Mode: labs.ModeLive, RunID: id, Seats: []bundle.Seat{{ID: "a"}}})
+	w.Session(0).Action(bundle.Step{Action: labs.Back()})
+	return w
+}
+
 // editStatus changes the status.json of a run that has no heartbeat.
 func editStatus(t testing.TB, dir string, edit func(*bundle.Status)) {
 	t.Helper()
@@ -91,7 +99,7 @@ func TestInABrowser(t *testing.T) {
 
 	t.Run("a run that was paused is followed to its end", func(t *testing.T) {
 		// The copy has no heartbeat but what the test gives it.
-		w := begin(t, newProject(t), "paused", false)
+		w := frameless(t, newProject(t), "paused")
 		dir := bt.Copy(t, w.Dir())
 		beat := func(ago time.Duration) {
 			editStatus(t, dir, func(s *bundle.Status) { s.UpdatedAt = time.Now().Add(-ago) })
@@ -101,14 +109,14 @@ func TestInABrowser(t *testing.T) {
 		tab.Await(verdictOf("paused", "Interrupted"))
 		beat(-time.Hour)
 		tab.Await(verdictOf("paused", "Running"))
-		assert.NilError(t, os.RemoveAll(dir))
-		assert.NilError(t, os.Rename(finish(t, w), dir))
+		ended := finish(t, w)
+		assert.NilError(t, errors.Join(os.RemoveAll(dir), os.Rename(ended, dir)))
 		tab.Await(verdictOf("paused", "Pass"))
 	})
 
 	t.Run("a deliberate stop is called that, and is seen before the server goes", func(t *testing.T) {
 		p := newProject(t)
-		w, s := begin(t, p, "stopped", false), watch(t, p, "stopped")
+		w, s := frameless(t, p, "stopped"), watch(t, p, "stopped")
 		tab := browser.Open(t, s.URL)
 		tab.Await(verdictOf("stopped", "Running"))
 		w.Session(0).End(bundle.Ending{Reason: labs.HarnessError, Cause: labs.CauseHarnessAborted, Detail: words.StoppedDetail + "interrupted"})
@@ -122,7 +130,7 @@ func TestInABrowser(t *testing.T) {
 
 	t.Run("nothing is said to be running once the server is gone", func(t *testing.T) {
 		p := newProject(t)
-		begin(t, p, "killed", false)
+		frameless(t, p, "killed")
 		s := watch(t, p, "")
 		tab := browser.Open(t, s.URL)
 		tab.Await(verdictOf("killed", "Running"))

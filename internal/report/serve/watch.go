@@ -142,30 +142,26 @@ func (rs *runs) watchList(w http.ResponseWriter, _ *http.Request) {
 	_ = json.NewEncoder(w).Encode(list) // the client has gone
 }
 
-// reply says whether the latest page was of a run that was going, and when one last was.
+// reply is when a run that was going was last served, or when its ending first was.
 type reply struct {
-	running     bool
-	lastRunning time.Time
+	running bool
+	at      time.Time
 }
 
 func (rs *runs) noteReply(running bool) {
-	if last := rs.lastReply.Load(); running {
-		rs.lastReply.Store(&reply{true, time.Now()})
-	} else if last != nil {
-		rs.lastReply.Store(&reply{false, last.lastRunning})
+	if last := rs.lastReply.Load(); running || last != nil && last.running {
+		rs.lastReply.Store(&reply{running, time.Now()})
 	}
 }
 
 // Linger waits for the pages that saw a run going to ask once more, so that
 // they end on how it did. It gives up on one that has been silent for limit.
 func (s *Server) Linger(limit time.Duration) {
-	const everyPageHasAsked = 1500 * time.Millisecond // web/main.js asks each second
+	// web/main.js asks each second, and then fetches the last frames.
+	const everyPageIsDone = 1500 * time.Millisecond
 	for tick := time.Tick(50 * time.Millisecond); ; <-tick {
 		last := s.runs.lastReply.Load()
-		if last == nil {
-			return
-		}
-		if silent := time.Since(last.lastRunning); silent > limit || !last.running && silent > everyPageHasAsked {
+		if last == nil || time.Since(last.at) > limit || !last.running && time.Since(last.at) > everyPageIsDone {
 			return
 		}
 	}
