@@ -53,6 +53,11 @@ var _ = inShell("A recorded target", func() {
 		}
 	})
 
+	It("is refused among more look-alikes than the stated limit", func() {
+		v := openPage(strings.Repeat(`<p><a href=#>x</a>`, 25_000) + `<div>Last <a href=#>x</a></div>`)
+		Expect(v.refusal(labs.Click(labs.Link("x").In("Last")))).To(ContainSubstring("a row can be named among at most 25000"))
+	})
+
 	It("is the row itself if that was asked for, and leaves out the id of what was just made", func() {
 		rows := func(titles ...string) (page string) {
 			for i, title := range titles {

@@ -93,10 +93,17 @@ function objectionTo(el, t) {
   return editorOf(el) ? 'was only typed into an editor' : 'is on the page, but nobody can see it';
 }
 
+// fitting are the elements that fit what t says of the control itself, wherever they stand.
+/** @type {(t: Target) => Element[]} */
+const fitting = (t) => everything().filter((el) => fitOf(el, t) !== NO_FIT && isPresent(el) && !(t.spoken && isBackground(el)) && !objectionTo(el, t));
+
 // matching returns what fits t, each with a rank. Only the best rank counts.
 /** @type {(t: Target) => {el: Element, rank: number}[]} */
 function matching(t) {
-  const pool = everything().filter((el) => fitOf(el, t) !== NO_FIT && isPresent(el) && !(t.spoken && isBackground(el)) && !objectionTo(el, t));
+  const pool = fitting(t);
+  if (t.within && pool.length > MOST_ALIKE) {
+    throw new TooLarge(`the page has ${pool.length} controls of that name, and a row can be named among at most ${MOST_ALIKE}; filter or page the list`);
+  }
   return pool.flatMap((el) => {
     const place = t.within ? placeOf(el, /** @type {TargetWith<'within'>} */ (t), pool) : ROW;
     if (place === OUTSIDE || (t.section && !sectionsOf(el).some((s) => s.name === t.section))) return [];

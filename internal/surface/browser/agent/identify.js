@@ -126,7 +126,7 @@ function targetsOf(el, asPlace, entered) {
   let twins = bases[0];
   for (const base of [...asRow, ...bases]) {
     if (found.length >= most) break;
-    const rivals = matching(base).map((match) => match.el).filter((other) => other !== el);
+    const rivals = fitting(base).filter((other) => other !== el);
     const { settings, needed } = rivals.length || mayStandInRow(el) || most > 1 ? settingsOf(el, rivals, entered) : { settings: [], needed: false };
     const placed = settings.map((setting) => ({ ...base, ...setting })).filter((t) => !asRow.includes(base) || t.column);
     const row = needed && placed.find((t) => t.within);

@@ -5,8 +5,10 @@ const MOST_PEERS = 40;
 // peersOf are the rows nearest to row in its list, in their order, row among them.
 /** @type {(row: Element) => Element[]} */
 const peersOf = memo((row) => {
-  const wrappers = lineage(row).filter((a) => !isPageLevel(a) && (a === row || phrasesOf(a).length === phrasesOf(row).length));
-  const outer = wrappers.at(-1) ?? row, list = parentOf(outer);
+  /** @type {(el: Element, around: Element | null) => boolean} */
+  const isAllOf = (el, around) => !!around && !isPageLevel(around)
+    && childrenOf(around).every((node) => node === el || (isText(node) ? !node.data.trim() : !phrasesOf(node).length));
+  const outer = closest(row, (el) => !isAllOf(el, parentOf(el))) ?? row, list = parentOf(outer);
   /** @type {(el: Element) => boolean} */
   const isPeer = (el) => el.localName === outer.localName && phrasesOf(el).length > 0
     && !(isTableRow(el) && (el.closest('thead, tfoot') || cellsOf(el).some((cell) => roleOf(cell) === 'columnheader')));

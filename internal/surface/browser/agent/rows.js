@@ -110,9 +110,6 @@ const headingsIn = memo((scope) => phrasesOf(scope).filter((p) => p.kind === HEA
 // crowdOf counts, for each element, how many of some controls it holds.
 /** @type {(controls: Element[]) => {members: Set<Element>, held: Map<Element, number>}} */
 const crowdOf = memo((controls) => {
-  if (controls.length > MOST_ALIKE) {
-    throw new TooLarge(`the page has ${controls.length} controls of that name, and a row can be named among at most ${MOST_ALIKE}; filter or page the list`);
-  }
   const held = new Map();
   for (const control of controls) for (const el of lineage(control)) held.set(el, (held.get(el) ?? 0) + 1);
   return { members: new Set(controls), held };
