@@ -49,21 +49,23 @@ var _ = inBoth("A target", func() {
 			recorded := v.identify(v.pixelOf(written.Target))
 			Expect(recorded).To(Equal(labs.Click(labs.Target{Role: "button", Name: "Add", Within: "Blue mug", Column: l.column, Exact: true})))
 
+			released := labs.Click(labs.Target{Role: "button", Name: "Add", Within: "Blue mug", Exact: true}) // as the first release wrote it
+
 			const banner = `<div><b>Blue mug</b></div><p>The <a href=#>Blue mug</a> is on offer</p>`
 			for _, page := range []string{
 				banner + `<div><div>` + l.page("Blue mug", "Green mug", "Blue mug XL", "Red mug") + `</div></div>`,
 				l.page("Red mug-", "Blue mug"),
 			} {
 				v.show(page)
-				v.do(written, recorded)
-				Expect(v.text()).To(HaveSuffix("took Blue mug.\ntook Blue mug."), page)
+				v.do(written, recorded, released)
+				Expect(v.text()).To(HaveSuffix("took Blue mug.\ntook Blue mug.\ntook Blue mug."), page)
 			}
 			for _, page := range []string{
 				banner + l.page("Red mug"), l.page("Blue mug XL"), l.page("Dark Blue mug", "Red mug"),
 				l.page("Blue mug-", "Red mug"), l.page("Red mug", "Blue mug-"), l.page("Red mug", "Blue mug-", "Green mug"),
 			} {
 				v.show(page)
-				for _, a := range []labs.Action{written, recorded} {
+				for _, a := range []labs.Action{written, recorded, released} {
 					Expect(v.refusal(a)).To(HavePrefix(`button "Add" in "Blue mug" is not on the page; the nearest are: button "Add"`), page)
 				}
 			}
