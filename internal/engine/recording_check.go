@@ -23,7 +23,7 @@ func (r *run) checkJourneys(ctx context.Context, revised recording.File) recordi
 	var fresh []string
 	for _, p := range r.lab.Roster() {
 		j, current := revised.Current(r.lab, p)
-		if old, had := r.recorded.Current(r.lab, p); current && !(had && old.SameSteps(j)) && r.hasFreshWorld(p) {
+		if old, had := r.recorded.Current(r.lab, p); current && (!had || !old.SameSteps(j)) && r.hasFreshWorld(p) {
 			fresh = append(fresh, p.ID)
 		}
 	}

@@ -211,7 +211,7 @@ func (s *Session) identifyDrag(ctx context.Context, a labs.Action) (labs.Action,
 	a.Target = from.target
 	s.recorder.note(a, from)
 	if to, err := s.nameAt(ctx, a.Path[len(a.Path)-1], true); err == nil && !from.Positional && !to.target.IsZero() &&
-		to.target.CSS != "html" && !to.is(from.element) && !(to.doubtful && to.holds(ctx, from.element)) {
+		to.target.CSS != "html" && !to.is(from.element) && (!to.doubtful || !to.holds(ctx, from.element)) {
 		a.Offset, a.To, a.ToOffset, a.Path = from.Offset, to.target, to.Offset, nil
 		s.recorder.note(a, to)
 		return a, nil
