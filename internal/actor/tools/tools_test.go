@@ -2,6 +2,7 @@ package tools
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,6 +25,8 @@ func TestParse(t *testing.T) {
 		{"press", `{"keys":"Control + c"}`, "keypress Control+c "},
 		{"press", `{"keys":"Control++"}`, "keypress Control++ "},
 		{"scroll", `{"direction":"up"}`, "scroll (0, 0) by (0, -600) "},
+		{"scroll", `{"direction":"right","ref":"e2","pixels":90}`, "scroll [e2] by (90, 0) "},
+		{"click_text", `{"text":"Edit","within":"Ada"}`, `click text "Edit" in "Ada" `},
 		{"go_back", ``, "back "},
 
 		{"click", `{}`, `click needs the argument "ref"`},
@@ -42,6 +45,21 @@ func TestParse(t *testing.T) {
 	}
 	_, err := Terminal().Parse("click", `{"ref":"e1"}`)
 	assert.Error(t, err, `there is no tool "click"; the tools are type, press, scroll, wait, finish`)
+}
+
+func TestOnlyToolsThatCanWorkAreOffered(t *testing.T) {
+	offered := func(p labs.Participant, frames bool) (names []string) {
+		for _, tool := range For(labs.Lab{}, p, frames) {
+			if slices.Contains([]string{"scroll", "hover", "double_click", "click_at"}, tool.Name) {
+				names = append(names, tool.Name)
+			}
+		}
+		return names
+	}
+	assert.DeepEqual(t, offered(labs.Participant{}, false), []string{"double_click", "hover", "scroll"})
+	assert.DeepEqual(t, offered(labs.Participant{Device: labs.Mobile}, true), []string{"double_click", "scroll", "click_at"})
+	assert.Assert(t, offered(labs.Participant{Limits: labs.Limits{ScreenReader: true}}, false) == nil)
+	assert.Assert(t, offered(labs.Participant{Limits: labs.Limits{KeyboardOnly: true}}, true) == nil)
 }
 
 func TestAPageCannotLeaveItsFence(t *testing.T) {

@@ -95,7 +95,7 @@ var _ = inBoth("The pointer", func() {
 
 	It("lands on a page that a phone shrinks to fit", func() {
 		v := openSite(site{"/": func(w http.ResponseWriter, _ *http.Request) {
-			fmt.Fprint(w, `<!doctype html><button onclick="this.textContent = 'Hit ' + ++n" style="position:absolute;left:900px;top:1000px;width:60px;height:60px;background:#f00;border:0;color:#f00">Far</button><script>n = 0</script>`)
+			fmt.Fprint(w, `<!doctype html><button onclick="this.textContent = 'Hit ' + ++n" style="position:absolute;left:900px;top:1000px;width:60px;height:60px;background:#f00;border:0;padding:0 0 44px">Far</button><script>n = 0</script>`)
 		}}, withFrames, onAPhone)
 		Expect(v.Geometry().Width).To(Equal(980))
 		Expect(v.Geometry().FrameScale).To(BeNumerically("~", 414.0/980, 0.001))

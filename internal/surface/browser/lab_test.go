@@ -108,7 +108,7 @@ var _ = inBoth("A lab in the browser", func() {
 	})
 
 	It("names a refused origin and the setting when a criterion is not met", func() {
-		cdn := serve(site{"/app.js": script(`say('Ready')`)})
+		cdn := serve(site{"/app.js": script(`onclick = () => say('Ready')`)})
 		lab := labOf(site{"/": `<button>Start</button><script src=` + cdn + `/app.js></script>`}, labs.Script(click("Start")))
 		lab.StopWhen = labs.TextIncludes("Ready")
 		run := runLab(lab)

@@ -89,7 +89,7 @@ func (v *visitor) agreesWithTheBrowser() int {
 	GinkgoHelper()
 	outline := v.observe().Outline
 	var ours, theirs []string
-	for _, line := range regexp.MustCompile(`(?m)^ *(\w+)(?: (".*"))? \[e\d+\]`).FindAllStringSubmatch(outline, -1) {
+	for _, line := range regexp.MustCompile(`(?m)^ *(\w+)(?: (".*"))?(?: \[e\d+\]|:$)`).FindAllStringSubmatch(outline, -1) {
 		var name string
 		Expect(json.Unmarshal([]byte(cmp.Or(line[2], `""`)), &name)).To(Succeed())
 		if slices.Contains(comparedRoles, line[1]) {
@@ -111,7 +111,13 @@ func (v *visitor) agreesWithTheBrowser() int {
 	var visit func(*accessibility.Node)
 	visit = func(node *accessibility.Node) {
 		role := text(node.Role)
-		if role == "dialog" && slices.ContainsFunc(node.Properties, func(p *accessibility.Property) bool { return p.Name == "modal" && string(p.Value.Value) == "true" }) {
+		has := func(name accessibility.PropertyName) bool {
+			return slices.ContainsFunc(node.Properties, func(p *accessibility.Property) bool { return p.Name == name && string(p.Value.Value) != "false" })
+		}
+		if role == "generic" && has("editable") && has("focusable") { // which screen readers present as a field
+			role = "textbox"
+		}
+		if role == "dialog" && has("modal") {
 			theirs = nil // a screen reader keeps to a modal dialog, though the tree has the rest
 			defer func() { clear(nodes) }()
 		}

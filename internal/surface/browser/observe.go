@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -62,6 +63,8 @@ type reading struct {
 	ScrollY          int
 	State, Focus     string
 	Picker           string // the type of the focused field, if the browser has a picker for it
+	Lines            []outlineLine
+	NextRef          int
 	Geometry
 }
 
@@ -70,11 +73,21 @@ func (s *Session) lookOnce(ctx context.Context, inFull bool) (labs.Observation, 
 	if err != nil {
 		return labs.Observation{}, err
 	}
-	r, err := s.readFrame(ctx, frames[0], inFull)
+	var r reading
+	var shot []byte
+	read := func() (err error) {
+		r, err = s.readFrame(ctx, frames[0], inFull)
+		return err
+	}
+	if inFull && s.opts.Frames {
+		shot, err = s.portrayAfter(ctx, frames, read)
+	} else {
+		err = read()
+	}
 	if err != nil {
 		return labs.Observation{}, err
 	}
-	o := labs.Observation{URL: r.URL, Title: r.Title, Text: r.Text, ScrollY: &r.ScrollY, Notices: s.standingNotices(r.Picker)}
+	o := labs.Observation{Screenshot: shot, URL: r.URL, Title: r.Title, Text: r.Text, ScrollY: &r.ScrollY, Notices: s.standingNotices(r.Picker)}
 	if r.Written != r.Text {
 		o.Written = r.Written
 	}
@@ -85,16 +98,7 @@ func (s *Session) lookOnce(ctx context.Context, inFull bool) (labs.Observation, 
 	if err := s.measure(ctx, frames[0], r.Geometry); err != nil {
 		return o, err
 	}
-	if inFull && s.opts.Outline {
-		if o.Outline, err = s.outline(ctx, frames[0]); err != nil {
-			return o, err
-		}
-	}
-	if inFull && s.opts.Frames {
-		if o.Screenshot, err = s.portray(ctx, frames[0]); err != nil {
-			return o, err
-		}
-	}
+	o.Outline = writeOutline(abridge(r.Lines), !s.opts.Limits.ScreenReader)
 	if inFull || s.lastSeen.URL != o.URL {
 		s.lastSeen = o
 	}
@@ -102,12 +106,61 @@ func (s *Session) lookOnce(ctx context.Context, inFull bool) (labs.Observation, 
 	return o, nil
 }
 
+// portrayAfter reads the page, and returns a screenshot that is no older than
+// the reading. Where it can, it reads while the browser encodes the picture, and
+// takes another if the page has not stood still.
+func (s *Session) portrayAfter(ctx context.Context, frames []*frame, read func() error) ([]byte, error) {
+	top := frames[0]
+	before, err := ask[string](ctx, top, "scene")
+	if err != nil {
+		return nil, err
+	}
+	early := make(chan error, 1)
+	var png []byte
+	// A scene says nothing of other frames, and a scaled capture lays the page out anew.
+	atOnce := !s.stirring && len(frames) == 1 && !s.scalesScreenshots()
+	if atOnce {
+		go func() {
+			var err error
+			png, err = s.screenshot(ctx)
+			early <- err
+		}()
+		_, err = ask[any](ctx, top, "nextFrame") // the one that is captured
+	} else {
+		close(early)
+	}
+	after := before
+	if err == nil {
+		err = read()
+	}
+	if err == nil {
+		after, err = ask[string](ctx, top, "scene")
+	}
+	if err = cmp.Or(err, <-early); err != nil {
+		return nil, err
+	}
+	if s.stirring = after != before; s.stirring || !atOnce {
+		png, err = s.screenshot(ctx)
+	}
+	s.pictured = picture{png, top.unique, after}
+	return png, err
+}
+
 // readFrame reads f with its frames in their places.
-func (s *Session) readFrame(ctx context.Context, f *frame, inFull bool) (reading, error) {
-	r, err := ask[reading](ctx, f, "read", s.opts.Limits.ScreenReader, inFull)
+func (s *Session) readFrame(ctx context.Context, f *frame, inFull bool) (r reading, err error) {
+	nextRef := 0
+	if inFull && s.opts.Outline {
+		nextRef = s.prepareOutline(f)
+	}
+	answer, err := ask[string](ctx, f, "read", s.opts.Limits.ScreenReader, inFull, nextRef)
 	if err != nil {
 		return r, err
 	}
+	if err := json.Unmarshal([]byte(answer), &r); err != nil {
+		return r, err
+	}
+	s.lastRef = max(s.lastRef, r.NextRef-1)
+	outlines := map[handle][]outlineLine{}
 	// Each is text and handles by turns.
 	shown, written := strings.Split(r.Text, "\x00"), strings.Split(cmp.Or(r.Written, r.Text), "\x00")
 	for i := 1; i < min(len(shown), len(written)); i += 2 {
@@ -121,10 +174,11 @@ func (s *Session) readFrame(ctx context.Context, f *frame, inFull bool) (reading
 		if err != nil && !isStale(err) {
 			return r, err
 		}
-		shown[i], written[i] = inner.Text, inner.Written
+		shown[i], written[i], outlines[handle(owner)] = inner.Text, inner.Written, inner.Lines
 		r.State, r.Focus, r.Picker = r.State+inner.State, r.Focus+inner.Focus, max(r.Picker, inner.Picker)
 	}
 	r.Text, r.Written = strings.TrimSpace(strings.Join(shown, "")), strings.TrimSpace(strings.Join(written, ""))
+	r.Lines = s.joinOutlines(r.Lines, outlines)
 	return r, nil
 }
 
@@ -145,12 +199,16 @@ func (s *Session) measure(ctx context.Context, top *frame, g Geometry) error {
 	return nil
 }
 
+func (s *Session) scalesScreenshots() bool {
+	return s.opts.Viewport.Scale != 1 || s.opts.Limits.Zoom != 1
+}
+
 // screenshot is as large as the device's screen in its own CSS pixels, whatever
 // its pixel ratio: a model gains nothing from nine times the pixels.
 func (s *Session) screenshot(ctx context.Context) ([]byte, error) {
 	tab, v := s.tab().session, s.opts.Viewport
 	params := page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormatPng, OptimizeForSpeed: new(true)}
-	if v.Scale != 1 || s.opts.Limits.Zoom != 1 {
+	if s.scalesScreenshots() {
 		metrics, err := chrome.Call(ctx, tab, page.GetLayoutMetrics, cdp.Empty{})
 		if err != nil {
 			return nil, err

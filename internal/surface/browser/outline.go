@@ -2,8 +2,6 @@ package browser
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +21,8 @@ const (
 	landmarkRoom = 4_000
 	// pieceSize is about the most bytes of a long text on one line.
 	pieceSize = 1_000
+	// piecesInWindow is the most pieces of one text that count as in the window, whatever its size on the page.
+	piecesInWindow = 8
 )
 
 type outlineLine struct {
@@ -30,6 +30,8 @@ type outlineLine struct {
 	Text  string
 	// Away is how many pixels it lies below the window, or above it if negative.
 	Away int
+	// InPanel is set if Away is measured from a panel or a frame that is in the window.
+	InPanel bool
 	// Opens is set if the lines that follow are its content.
 	Opens bool
 	// Landmark is set for a control or heading that no other is like.
@@ -43,52 +45,29 @@ type outlineLine struct {
 
 func (l outlineLine) size() int { return l.Depth + len(l.Text) + 1 }
 
-func (s *Session) outline(ctx context.Context, top *frame) (string, error) {
-	lines, err := s.outlineOf(ctx, top)
-	if err != nil {
-		return "", err
-	}
-	return writeOutline(abridge(lines), !s.opts.Limits.ScreenReader), nil
-}
-
-// outlineOf numbers references through the whole session, so that one from an
-// earlier page can never name a control of this one.
-func (s *Session) outlineOf(ctx context.Context, f *frame) ([]outlineLine, error) {
+// prepareOutline has the page's own world tell the agent of its listeners, and
+// returns the number of the next reference. References are numbered through the
+// whole session, so that one from an earlier page can never name a control of this one.
+func (s *Session) prepareOutline(f *frame) (nextRef int) {
 	if own := locked(s, func() string { return s.ownWorlds[f.frameID] }); own != "" && !s.opts.Limits.ScreenReader {
 		// If this fails, the outline goes by cursors and attributes alone.
 		chrome.Send(f.session, runtime.Evaluate, runtime.EvaluateParams{
 			Expression: agent.Listeners, UniqueContextID: own, IncludeCommandLineAPI: new(true), Silent: new(true), ReturnByValue: new(true),
 		})
 	}
-	answer, err := ask[string](ctx, f, "outline", s.lastRef+1, s.opts.Limits.ScreenReader)
-	if err != nil {
-		return nil, err
-	}
-	var own struct {
-		Lines   []outlineLine
-		NextRef int
-	}
-	if err := json.Unmarshal([]byte(answer), &own); err != nil {
-		return nil, err
-	}
-	s.lastRef = max(s.lastRef, own.NextRef-1)
-	var lines []outlineLine
-	for _, line := range own.Lines {
+	return s.lastRef + 1
+}
+
+// joinOutlines puts the lines of each frame under the frame's own, and cuts up long lines.
+func (s *Session) joinOutlines(own []outlineLine, frames map[handle][]outlineLine) (lines []outlineLine) {
+	for _, line := range own {
 		lines = append(lines, s.inPieces(line)...)
-		child := f.children[line.Frame]
-		if child == nil {
-			continue
-		}
-		inner, err := s.outlineOf(ctx, child)
-		if err != nil && !isStale(err) {
-			return nil, err
-		}
-		for _, l := range inner {
-			l.Depth, l.Away = line.Depth+1+l.Depth, cmp.Or(line.Away, l.Away)
+		for _, l := range frames[line.Frame] {
+			l.Depth, l.Away, l.InPanel = line.Depth+1+l.Depth, cmp.Or(line.Away, l.Away), line.Away == 0 || line.InPanel
 			lines = append(lines, l)
 		}
 	}
-	return lines, nil
+	return lines
 }
 
 // inPieces cuts a long line, and places each piece by its share of the text.
@@ -104,6 +83,7 @@ func (s *Session) inPieces(line outlineLine) []outlineLine {
 		return extent.Top + (extent.Bottom-extent.Top)*float64(offset)/float64(len(text))
 	}
 	var pieces []outlineLine
+	inWindow := 0
 	for from, to := 0, 0; from < len(text); from = to {
 		if to = min(from+pieceSize, len(text)); to < len(text) {
 			to = from + cmp.Or(strings.LastIndexByte(text[from:to], ' ')+1, pieceSize)
@@ -111,7 +91,7 @@ func (s *Session) inPieces(line outlineLine) []outlineLine {
 				to--
 			}
 		}
-		piece := outlineLine{Depth: line.Depth, Text: strings.TrimSpace(text[from:to]), Landmark: to == len(text) && line.Landmark}
+		piece := outlineLine{Depth: line.Depth, InPanel: line.InPanel, Text: strings.TrimSpace(text[from:to]), Landmark: to == len(text) && line.Landmark}
 		if from > 0 {
 			piece.Text = `"` + piece.Text
 		}
@@ -122,6 +102,8 @@ func (s *Session) inPieces(line outlineLine) []outlineLine {
 			piece.Away = int(top-extent.Window) + 1
 		} else if bottom < 0 {
 			piece.Away = int(bottom) - 1
+		} else if inWindow++; inWindow > piecesInWindow {
+			piece.Away = inWindow * pieceSize
 		}
 		pieces = append(pieces, piece)
 	}
@@ -172,7 +154,7 @@ func abridge(lines []outlineLine) []outlineLine {
 func writeOutline(lines []outlineLine, sighted bool) string {
 	// A group that spans the window's edge is where its first line is.
 	for i := len(lines) - 2; i >= 0; i-- {
-		if lines[i].Opens && lines[i+1].Skipped == 0 {
+		if lines[i].Opens && lines[i].InPanel == lines[i+1].InPanel {
 			lines[i].Away = lines[i+1].Away
 		}
 	}
@@ -184,7 +166,11 @@ func writeOutline(lines []outlineLine, sighted bool) string {
 	var text strings.Builder
 	last := ""
 	for _, line := range lines {
-		where := [...]string{"above", "in", "below"}[cmp.Compare(line.Away, 0)+1]
+		places := [...]string{"above the window", "in the window", "below the window"}
+		if line.InPanel {
+			places[0], places[2] = "further up in its panel", "further down in its panel"
+		}
+		where := places[cmp.Compare(line.Away, 0)+1]
 		switch {
 		case line.Skipped > 0 && line.Away < 0:
 			fmt.Fprintf(&text, "(%d lines above; %s to read them)\n", line.Skipped, up)
@@ -193,7 +179,7 @@ func writeOutline(lines []outlineLine, sighted bool) string {
 			fmt.Fprintf(&text, "(%d lines below; %s to read them)\n", line.Skipped, down)
 			continue
 		case marked && where != last:
-			fmt.Fprintf(&text, "(%s the window:)\n", where)
+			fmt.Fprintf(&text, "(%s:)\n", where)
 		}
 		last = where
 		text.WriteString(strings.Repeat(" ", line.Depth) + line.Text + "\n")

@@ -1,7 +1,9 @@
 package browser_test
 
 import (
+	"bytes"
 	"fmt"
+	"image/png"
 	"net/http"
 	"regexp"
 	"strings"
@@ -83,6 +85,36 @@ list:
 		Expect(outline).To(HavePrefix("(above the window:)\nheading \"Terms\"\n"))
 	})
 
+	It("has a field's long text, and the rest of the window beside a text of any length", func() {
+		v := openPage(`<textarea aria-label=Terms>`+strings.Repeat("You agree.\n", 300)+`Last word</textarea>
+			<div contenteditable aria-label=Notes><div>Milk</div><div>Eggs</div></div>
+			<pre style="overflow:auto">`+strings.Repeat("data ", 20_000)+`</pre><p>The end`, withOutline)
+		outline := v.observe().Outline
+		Expect(outline).To(And(ContainSubstring("(further down in its panel:)"), ContainSubstring("Last word"), ContainSubstring(`= "Milk\nEggs"`)))
+		Expect(inWindow(outline)).To(And(ContainSubstring("You agree."), Not(ContainSubstring("Last word")), ContainSubstring("The end")))
+	})
+
+	It("goes on, for a screen reader, where PageDown leads", func() {
+		v := openPage(strings.Repeat("<p>"+strings.Repeat("Words of the terms. ", 20), 70)+"<p>The end", screenReader)
+		Expect(v.observe().Outline).To(And(HaveSuffix("lines below; press PageDown to read them)\n"), Not(ContainSubstring("window"))))
+		Eventually(func() string {
+			v.do(labs.Press("PageDown"))
+			return v.observe().Outline
+		}).Should(HaveSuffix("\"The end\"\n"))
+	})
+
+	It("is never newer than the picture", func() {
+		v := openPage(`<body style="background:#00f"><p id=p>Blue</p><script>
+			// The harness reads an element's own properties just before the page's text.
+			Object.defineProperty(p, 'trap', {enumerable: true, get() { if (window.armed) { p.textContent = 'Red'; document.body.style.background = '#f00' } }})</script>`, withOutline, withFrames)
+		v.observe()
+		v.evaluate("armed = true")
+		o := v.observe()
+		picture, err := png.Decode(bytes.NewReader(o.Screenshot))
+		Expect(err).NotTo(HaveOccurred())
+		Expect(o.Text + rgb(picture, 400, 300)).To(Equal("Red#ff0000"))
+	})
+
 	It("has the result that a timer brings", func() {
 		v := openSite(site{"/poll": func(http.ResponseWriter, *http.Request) {}, "/": `<script>(function poll() { fetch('/poll'); setTimeout(poll, 200) })()</script>
 			<button onclick="setTimeout(() => say('Found it'), 300)">Search</button>
@@ -102,7 +134,7 @@ var _ = inShell("What a model can address", func() {
 			<div style="cursor:pointer" onclick="say('opened')">From Ann <span title=Star onclick="say('starred'); event.stopPropagation()">★</span><i class="icon trash" id=c></i></div>
 			<div draggable=true>Card</div><div style="cursor:grab">Grip</div><section aria-label=Done ondrop="" id=d>Drop here</section>
 			<div role=grid><div role=row><div role=gridcell tabindex=-1>Cell</div></div></div>
-			<div style="height:40px;overflow:auto" onscroll="this.said ||= !say('scrolled')"><p>One<p>Two<p>Three</div><canvas width=80 height=30></canvas>
+			<div style="height:40px;overflow:auto" onscroll="this.said ||= !say('scrolled')"><p>One<p>Two<p>Three</div><canvas width=80 height=30 style="position:fixed;left:700px;top:0"></canvas>
 			<script>a.addEventListener('mousedown', () => say('pressed')); b.__reactProps$x = {onDoubleClick() {}}; c.addEventListener('click', () => {});
 			d.addEventListener('dragover', () => {}); document.body.addEventListener('click', () => {})</script>`, withOutline)
 		Expect(v.observe().Outline).To(Equal(`(in the window:)
@@ -123,16 +155,38 @@ grid:
   gridcell "Cell" [e11]
 panel [e12] (40 px high, scrolls down):
  "One"
-(below the window:)
+(further down in its panel:)
  "Two"
  "Three"
 (in the window:)
-canvas [e13]
+canvas [e13] (80x30 at 700,0)
 `))
 		for _, a := range []labs.Action{labs.Click(labs.Target{Ref: "e1"}), labs.Click(labs.Target{Ref: "e6"}), scrollBy(labs.Target{Ref: "e12"}, 0, 50)} {
 			v.do(v.identify(a))
 		}
 		v.sees("pressed\nstarred\nscrolled")
+	})
+
+	It("is each item of a list that listens for them, and no wrapper of what has a reference", func() {
+		v := openPage(`<ul id=a><li>Oak<li>Elm</ul><table id=b><tr><td>Ada<td>30</table><div id=c><button>One</button><a href=#>Two</a></div>
+			<table><tr><td onmouseenter="">Bo<td onmouseenter="">31</table><b class=more>More</b>
+			<svg style="position:fixed;top:0;left:700px"><circle cx=9 cy=9 r=9 fill=red onclick="say('red')" /></svg>
+			<script>for (const el of [a, b, c]) el.addEventListener('click', e => say(e.target.textContent));
+			document.jQuery371 = {events: {click: [{type: 'click', selector: 'b:odd'}, {type: 'click', selector: '.more'}]}}</script>`, withOutline)
+		Expect(v.observe().Outline).To(Equal(`list:
+ listitem "Oak" [e1]
+ listitem "Elm" [e2]
+table:
+ row [e3]: "Ada" | "30"
+button "One" [e4]
+link "Two" [e5]
+table:
+ row: "Bo" | "31"
+clickable "More" [e6]
+clickable [e7] (#ff0000 circle 18x18 at 700,0)
+`))
+		v.do(labs.Click(labs.Target{Ref: "e2"}), labs.Click(labs.Target{Ref: "e7"}))
+		v.sees("Elm\nred")
 	})
 
 	It("keeps its reference when it is rebuilt unchanged, and never hands it to another row", func() {

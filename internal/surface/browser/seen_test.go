@@ -57,7 +57,15 @@ var hidings = []string{
 	`<p style="clip-path:circle(0 at 5px 5px)">WORD`,
 	`<p style="clip-path:circle(40px at 0 0)">WORD`,
 	`<div style="clip-path:polygon(0 0,100% 0,100% 0,0 0)"><p style="position:fixed">WORD`,
+	`<p style="clip-path:xywh(0 0 0 0)">WORD`,
+	`<p style="clip-path:rect(0 90px 30px 0)">WORD`,
+	`<p style="clip-path:ellipse(0 9px)">WORD`,
+	`<div style="width:90px;overflow:hidden"><p style="translate:-100%">WORD`,
+	`<div style="width:90px;overflow:hidden;display:flex"><p style="flex:0 0 90px">One<p style="flex:0 0 90px">WORD`,
+	`<div style="width:90px;overflow:auto;display:flex"><p style="flex:0 0 90px">One<p style="flex:0 0 90px">WORD`,
+	`<table><tr style="visibility:collapse"><td>WORD`,
 	// Scaled.
+	`<div style="transform:scaleX(0)"><p style="position:fixed">WORD`,
 	`<p style="transform:scale(0)">WORD`,
 	`<p style="scale:1 0">WORD`,
 	`<p style="scale:.6">WORD`,
@@ -105,6 +113,14 @@ var hidings = []string{
 	`<p style="margin:260px 0 900px">WORD</p><div style="position:fixed;inset:220px 0 0;background:white"></div>`,
 	// Elsewhere.
 	`<p contenteditable>WORD`,
+	`<p hidden=until-found>WORD`,
+	`<p inert aria-hidden=true>WORD`,
+	`<dialog>WORD`,
+	`<canvas>WORD`,
+	`<p style="-webkit-text-security:disc">WORD`,
+	`<svg><symbol><text y=20>WORD</text></symbol></svg>`,
+	`<svg><mask><text y=20>WORD</text></mask></svg>`,
+	`<h2>Now <span style="font-size:0">WORD`,
 	`<style>p::after{content:"WORD"}</style><p>Now:`,
 	`<style>p::after{content:"WORD";opacity:0}</style><p>Now:`,
 	`<div style="height:0;overflow:hidden"><iframe srcdoc="WORD"></iframe>`,
@@ -181,6 +197,13 @@ var _ = inShell("Text is seen", func() {
 		before := v.peek().StateSignature
 		v.do(labs.Type("!"))
 		Expect(v.peek().StateSignature).NotTo(Equal(before), "writing is progress all the same")
+
+		v.show(`<div onclick=keys.focus()><textarea id=keys oninput="copy.textContent = 'Draft' + value" style="position:absolute;width:1px;height:1px;padding:0"></textarea>
+			<b>1</b><pre id=copy>Draft</pre></div><button onclick="say(copy.textContent)">Post</button>`)
+		v.do(labs.Click(labs.Text("Draft")), labs.Type(" two"))
+		Expect(v.text()).To(Equal("1\nPost"), "in an editor that draws a copy of a hidden field")
+		v.do(click("Post"))
+		Expect(v.text()).To(HaveSuffix("Post\nDraft two"))
 	})
 })
 

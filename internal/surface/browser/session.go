@@ -92,6 +92,7 @@ type Session struct {
 	lastRef   int
 	lastPoint *labs.Point
 	pictured  picture
+	stirring  bool // the page changed while it was last read
 	marking   marking
 	lastSeen  labs.Observation
 	timersDue time.Time

@@ -242,7 +242,7 @@ main:
 		Expect(v.observe().Outline).To(And(ContainSubstring(`"Order 0"`), HaveSuffix("to read them)\n"), Not(ContainSubstring("Order 1990"))))
 		v.do(v.identify(labs.Click(labs.Button("Open").In("Order 1990"))))
 		v.sees("opened 1990")
-		Expect(v.observe().Outline).To(And(ContainSubstring(`"Order 1990"`), MatchRegexp(`^\(\d+ lines above`)))
+		Expect(v.observe().Outline).To(And(ContainSubstring(`"Order 1990"`), MatchRegexp(`^\(above the window:\)\nlist:\n\(\d+ lines above`)))
 	})
 })
 

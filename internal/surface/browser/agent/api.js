@@ -28,8 +28,10 @@ const api = {
   /** @type {() => boolean} */
   isBlank: () => !document.body?.childNodes.length,
 
-  read,
-  outline,
+  // read adds the outline, if nextRef is given. Its answer is JSON, which crosses to the harness faster than objects do.
+  /** @type {(spoken: boolean, inFull: boolean, nextRef: number) => string} */
+  read: (spoken, inFull, nextRef) => JSON.stringify({ ...read(spoken, inFull), ...nextRef ? outline(nextRef, spoken) : {} }),
+  nextFrame,
   settle,
   gauge: gauge.read,
   offers: offered.offers,

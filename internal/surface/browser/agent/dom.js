@@ -121,7 +121,7 @@ function flatChildren(el) {
 }
 
 const opaque = new Set(['textarea', 'iframe', 'canvas', 'video', 'audio', 'progress', 'meter', 'noscript',
-  'script', 'style', 'title', 'desc', 'defs']);
+  'script', 'style', 'title', 'desc', 'defs', 'symbol', 'mask', 'clipPath', 'pattern', 'marker']);
 /** @type {(el: Element) => el is HTMLSelectElement} */
 const isDropdown = (el) => el.localName === 'select'
   && !/** @type {HTMLSelectElement} */ (el).multiple && /** @type {HTMLSelectElement} */ (el).size <= 1;

@@ -54,6 +54,7 @@ function entriesOf(top, spoken) {
     const role = roleOf(el);
     /** @type {(kind: Part['kind'], more?: Partial<Part>) => Part} */
     const entry = (kind, more) => ({ kind, el, role, area: areaOf(el), children: [], ...more });
+    if (spoken && role === 'listbox' && !isShown(el) && isPainted(el)) return entry('group'); // it has no size, and stands for rows without roles
     if (isOperable(el, role)) return isShown(el) && isListed(el) ? entry('control', { role: role || nativeRole(el), hasRef: true }) : undefined;
     if (isFrame(el)) return isSeen(el) ? entry('frame') : undefined;
 
@@ -106,15 +107,25 @@ function entriesOf(top, spoken) {
   return entries;
 }
 
-// needsLine is false of a group with nothing in it, an item of one line, and a wrapper of one control.
+// isAddressed is true if all that an entry shows has a reference.
+/** @type {(entry: Item) => boolean} */
+const isAddressed = (entry) => entry.kind !== 'text' && (!!entry.hasRef || (entry.children.length > 0 && entry.children.every(isAddressed)));
+
+// needsLine is false of a group with nothing in it, an item of one line, and a wrapper that only listens for what is in it.
 /** @type {(entry: Part) => boolean} */
 function needsLine(entry) {
   const { kind, role, el, children } = entry;
-  const wraps = children.length === 1 && (children[0].kind === 'control' || (children[0].kind === 'thing' && encloses(children[0].area, entry.area)));
+  const wraps = (children.length === 1 && (children[0].kind === 'control' || (children[0].kind === 'thing' && encloses(children[0].area, entry.area))))
+    || (entry.hasRef && children.length > 0 && children.every(isAddressed) && role !== 'row' && cursorOf(el) !== 'pointer');
+  // Cells that all answer a resting pointer, and nothing else, only light up their row.
+  const cells = role === 'row' ? children.filter((child) => child.kind === 'cell') : [];
+  if (cells.every((cell) => cell.kind === 'cell' && cell.reactions === HOVERING && !cell.scrolling?.length)) {
+    for (const cell of cells) Object.assign(cell, { hasRef: false });
+  }
   if (wraps && !entry.scrolling?.length && !((entry.reactions ?? 0) & (DROP | DRAG)) && kind !== 'control') entry.hasRef = false;
   if (entry.hasRef) return true;
   if (kind === 'caption') return !!(nameOf(el) || valueOf(el));
   if (kind !== 'group') return kind !== 'thing';
-  if (children.every((child) => child.kind === 'cell' && !child.hasRef && !child.children.length)) return !children.length && role !== 'row' && !!nameOf(el) && isSeen(el);
+  if (children.every((child) => child.kind === 'cell' && !child.hasRef && !child.children.length)) return !children.length && role !== 'row' && !!nameOf(el) && isSeen(el) && !isBackground(el);
   return role !== 'listitem' || children.length > 1 || children[0].children.length > 0 || !!nameOf(el);
 }

@@ -90,7 +90,7 @@ function objectionTo(el, t) {
   if (t.text && !(t.role && isField(el)) ? isRead() : isPerceived()) return '';
   if (isTransparent(el)) return 'is on the page, but is transparent';
   if (!isInReach(el)) return 'is on the page, but is clipped away or lies where scrolling does not reach';
-  return editorOf(el) ? 'was only typed into an editor' : 'is on the page, but nobody can see it';
+  return editorOf(el) || closest(el, (a) => typedForCopy.has(a)) ? 'was only typed into an editor' : 'is on the page, but nobody can see it';
 }
 
 // fitting are the elements that fit what t says of the control itself, wherever they stand.

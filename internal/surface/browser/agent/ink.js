@@ -47,6 +47,7 @@ const paintedBoxes = memo(() => elements().filter((el) => backdropOf(el) === el 
 const hasInk = memo((el) => {
   const style = styleOf(el);
   if (el instanceof SVGElement) return (style.fill !== 'none' && alphaIn(style.fill) * Number(style.fillOpacity) > FAINTEST) || style.stroke !== 'none';
+  if (style.getPropertyValue('-webkit-text-security') !== 'none') return false;
   const colour = style.webkitTextFillColor, backdrop = backdropOf(el);
   const isClear = alphaIn(colour) <= FAINTEST;
   if (!isClear && colour !== (backdrop ? backgroundOf(backdrop) : 'rgb(255, 255, 255)')) return true;
@@ -85,11 +86,26 @@ const unedited = new WeakMap();
 /** @type {(el: Element) => Element | undefined} */
 const editorOf = (el) => (el.isContentEditable ? closest(el, isEditor) : undefined);
 
-/** @type {() => void} */
-function noteEditing() {
+// Other editors take the keys in a hidden text area, and draw a copy. This is what was typed into each.
+/** @type {WeakMap<Element, string>} */
+const typedForCopy = new WeakMap();
+
+// copyingEditorOf is the box that draws what is typed into el, if el is such a text area.
+/** @type {(el: Element) => Element | undefined} */
+function copyingEditorOf(el) {
+  /** @type {(area: Area) => boolean} */
+  const fitsAWord = (area) => area.right - area.left > 24 && area.bottom - area.top > 8;
+  if (el.localName !== 'textarea' || (fitsAWord(common(areaOf(el), spaceAround(el).reach)) && !isTransparent(el) && hasInk(el))) return undefined;
+  const box = lineage(el).slice(1).find((a) => fitsAWord(areaOf(a)));
+  return box && !isPageLevel(box) ? box : undefined;
+}
+
+/** @type {(event: Event) => void} */
+function noteEditing(event) {
   forget();
-  const focus = focused(), editor = focus && editorOf(focus);
+  const focus = focused(), copier = focus && copyingEditorOf(focus), editor = copier ?? (focus && editorOf(focus));
   if (editor && !unedited.has(editor)) unedited.set(editor, editor.textContent);
+  if (copier && event instanceof InputEvent) typedForCopy.set(copier, (typedForCopy.get(copier) ?? '') + (event.data ?? '\n'));
   if (editor) anyEdited = true;
   forget();
 }
@@ -97,9 +113,14 @@ let anyEdited = false;
 
 /** @type {(node: Text, el: Element) => boolean} */
 function wasTyped(node, el) {
-  const editor = anyEdited && editorOf(el);
-  return !!editor && unedited.get(editor)?.includes(node.data) === false;
+  const editor = anyEdited && (editorOf(el) ?? closest(el, (a) => typedForCopy.has(a)));
+  if (!editor || unedited.get(editor)?.includes(node.data) !== false) return false;
+  const typed = typedForCopy.get(editor), text = tidy(node.data);
+  return typed === undefined || typed.split('\n').map(tidy).some((line) => line.includes(text) || (line.length > 2 && text.includes(line)));
 }
+
+/** @type {() => Map<Text, string>} */
+const drawnWords = memo(() => new Map());
 
 // seenWords is what a person can read of a text node of el. With spoken, that
 // includes what is there for screen readers only.
@@ -110,11 +131,12 @@ function seenWords(node, el, { spoken, wholePage = false }) {
   if (!data.trim()) return data;
   if (el.localName === 'option') return isSeen(el) ? data : ''; // the browser draws it from a copy
   if (wasTyped(node, el)) return ' ';
-  const area = textArea(node), { reach } = spaceInside(el);
-  let words = '';
-  if (isRoomy(inked(area)) && !isTransparent(el) && hasInk(el)) {
-    words = encloses(reach, area) ? data : wordsInside(node, reach, 0, node.length);
+  let words = drawnWords().get(node);
+  if (words === undefined) {
+    const area = textArea(node), { reach } = spaceInside(el);
+    words = !isRoomy(inked(area)) || isTransparent(el) || !hasInk(el) ? '' : encloses(reach, area) ? data : wordsInside(node, reach, 0, node.length);
     if (words.trim() && isCovered(el, area, wholePage)) words = '';
+    drawnWords().set(node, words);
   }
   return words !== data && spoken && isForReaders(el) ? data : words;
 }

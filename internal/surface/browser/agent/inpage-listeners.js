@@ -9,7 +9,19 @@
   const MOST_TYPES = 20; // a framework's root listens to everything
   /** @type {(target: EventTarget, detail: number) => void} */
   const tell = (target, detail) => { target.dispatchEvent(new CustomEvent('humanish-reacts', { detail, composed: true })); };
+  // jQuery keeps the selectors of delegated handlers on the element that listens for them.
+  /** @type {(owner: ParentNode) => void} */
+  const tellDelegates = (owner) => {
+    for (const [, data] of Object.entries(owner).filter(([key]) => /^jQuery\d+$/.test(key))) {
+      for (const { type, selector } of /** @type {{type: string, selector?: string}[]} */ (Object.values(data?.events ?? {}).flat())) {
+        try {
+          if (selector && kinds[type]) for (const el of owner.querySelectorAll(selector)) tell(el, kinds[type]);
+        } catch { /* a selector of jQuery's own */ }
+      }
+    }
+  };
   tell(document, 0);
+  for (const owner of [document, document.body]) if (owner) tellDelegates(owner);
   /** @type {(Document | ShadowRoot)[]} */
   const trees = [document];
   for (const tree of trees) {
@@ -17,6 +29,7 @@
       if (el.shadowRoot) trees.push(el.shadowRoot);
       const types = Object.keys(getEventListeners(el));
       if (types.length > MOST_TYPES) continue;
+      if (types.length) tellDelegates(el);
       // Frameworks that listen at the root keep each element's handlers on it.
       for (const [key, value] of Object.entries(el)) {
         if (typeof value === 'function' || Array.isArray(value)) types.push(key.replace(/^(__|\$\$)/, ''));

@@ -58,7 +58,7 @@ function wordsOfRun({ parts }) {
 
 // remarksOn are what is said of an entry in brackets.
 /** @type {(entry: Part, name: string, spoken: boolean) => string[]} */
-function remarksOn({ el, kind, role, reactions = 0, hasRef }, name, spoken) {
+function remarksOn({ el, kind, role, reactions = 0, hasRef, children, scrolling }, name, spoken) {
   const remarks = kind === 'control' ? [...statesOf(el), rangeOf(el)] : [];
   if (kind !== 'control' && hasRef) remarks.push(...statesOf(el));
   if (spoken) {
@@ -75,7 +75,9 @@ function remarksOn({ el, kind, role, reactions = 0, hasRef }, name, spoken) {
   }
   if (hasRef && !name && !isField(el) && !textOf(el)) {
     const tooltip = kind === 'control' && computeName(el, true, true);
-    remarks.push(tooltip ? `tooltip ${quote(tooltip)}` : pictureOf(el) && `icon: ${pictureOf(el)}`);
+    const icon = !tooltip && pictureOf(el);
+    if (tooltip || icon) remarks.push(tooltip ? `tooltip ${quote(tooltip)}` : `icon: ${icon}`);
+    else if (!children.length && !scrolling?.length) remarks.push(looksOf(el));
   }
   if (reactions & DRAG && role) remarks.push('draggable');
   if (reactions & DROP && (role || reactions & (PRESS | DRAG))) remarks.push('takes drops');
@@ -95,36 +97,41 @@ function kindOfThing({ el, reactions = 0, scrolling }) {
   return reactions & DROP ? 'dropzone' : 'hoverable';
 }
 
+// contentOf is a field's value, with the lines of an editor.
+/** @type {(el: Element) => string} */
+const contentOf = memo((el) => (el instanceof HTMLElement && el.isContentEditable && valueOf(el) ? el.innerText.replace(/\n\n/g, '\n').trimEnd() : valueOf(el)));
+
 // headOf words an entry's own line. title is a text in it that stands for its name.
 /** @type {(entry: Part, title: string, spoken: boolean) => string} */
 function headOf(entry, title, spoken) {
   const { el, kind, role = '', hasRef } = entry;
   let name = kind === 'thing' || !namedByContent.has(role) || kind === 'control' ? nameOf(el) : '';
   if (kind === 'thing' && title) name = isWordy(title) || !name ? title : name;
-  else if (kind === 'cell') name = title;
+  else if (kind === 'cell' || title) name = title;
   else if (kind === 'control' && !name) name = isField(el) ? (!spoken && captionsOf(el)[0]) || '' : textOf(el);
   else if (role === 'heading') name = (!spoken && shownText(el, false)) || (spoken || !textOf(el) ? nameOf(el) : '');
   else if (entry.isSilent) name ||= shownText(el, spoken);
-  const value = kind === 'control' || kind === 'caption' ? valueOf(el) : '';
+  const value = kind === 'control' || kind === 'caption' ? contentOf(el) : '';
   const remarks = remarksOn(entry, name, spoken);
   const options = isDropdown(el) && !isOpen(el) ? optionsOf(el).map((option) => quote(option.label)) : [];
   if (options.length > MOST_OPTIONS) options.splice(MOST_OPTIONS, Infinity, `and ${options.length - MOST_OPTIONS} more`);
   return [
     kind === 'thing' ? kindOfThing(entry) : kind === 'frame' ? kind : role, name && quote(name), hasRef && `[${refs.get(el)}]`,
-    value && (value.length > 1000 ? `holds ${value.length} characters` : kind === 'caption' ? value : `= ${quote(value)}`),
+    value && (value.length > LONGEST_ROW ? `holds ${value.length} characters` : kind === 'caption' ? value : `= ${quote(value)}`),
     remarks.length && `(${remarks.join(', ')})`, options.length && `options: ${options.join(', ')}`,
   ].filter(Boolean).join(' ');
 }
 
 // placeInWindow says how many pixels an entry lies below the window or its
 // panel, or above it if negative, and whether it is off to one side.
-/** @type {(entry: Item) => {away: number, side: string}} */
+/** @type {(entry: Item) => {away: number, side: string, inPanel: boolean}} */
 function placeInWindow({ el, kind, area }) {
   let { now, mover } = kind === 'text' ? spaceInside(el) : spaceAround(el);
+  const inPanel = isRoomy(now) && !!mover && mover !== document.documentElement;
   if (!isRoomy(now) && mover) [now, area] = [windowSpace().now, areaOf(mover)];
   const side = area.left >= now.right ? 'right' : area.right <= now.left ? 'left' : '';
-  if (area.top >= now.bottom) return { away: Math.round(area.top - now.bottom) + 1, side };
-  return { away: area.bottom <= now.top ? Math.round(area.bottom - now.top) - 1 : 0, side };
+  if (area.top >= now.bottom) return { away: Math.round(area.top - now.bottom) + 1, side, inPanel };
+  return { away: area.bottom <= now.top ? Math.round(area.bottom - now.top) - 1 : 0, side, inPanel };
 }
 
 /** @type {(cell: Item) => string} */
@@ -163,9 +170,9 @@ function draftsOf(entries, spoken) {
   const lay = (entry, depth, table, column) => {
     /** @type {(words: () => string, ending?: string) => void} */
     const add = (words, ending = '') => {
-      const { away, side } = placeInWindow(entry);
+      const { away, side, inPanel } = placeInWindow(entry);
       drafts.push({
-        entry, depth, away,
+        entry, depth, away, inPanel,
         words: () => words() + (column && ` under ${quote(column)}`) + (side && !spoken ? ` (off to the ${side})` : '') + ending,
       });
     };
@@ -186,9 +193,16 @@ function draftsOf(entries, spoken) {
       return children.forEach((cell, i) => lay(cell, depth + 1, table, roleOf(cell.el) === 'columnheader' ? '' : table.headers[columns[i]] ?? ''));
     }
     const [first] = children;
-    const title = ['thing', 'cell'].includes(entry.kind) && !entry.scrolling?.length && first?.kind === 'text' ? whole(wordsOfRun(first)) : '';
+    const isTitled = ['thing', 'cell'].includes(entry.kind) || (entry.role === 'listitem' && entry.hasRef && !nameOf(entry.el));
+    const title = isTitled && !entry.scrolling?.length && first?.kind === 'text' ? whole(wordsOfRun(first)) : '';
     if (title) children = children.slice(1);
-    add(() => headOf(entry, title, spoken), entry.kind === 'group' || (children.length && entry.kind === 'thing') ? ':' : '');
+    add(() => headOf(entry, title, spoken), children.length && ['group', 'thing'].includes(entry.kind) ? ':' : '');
+    if (entry.kind === 'control' && takesText(entry.el) && contentOf(entry.el).length > LONGEST_ROW) {
+      const { el } = entry, top = entry.area.top - el.scrollTop, area = { ...entry.area, top, bottom: top + el.scrollHeight };
+      /** @type {Run} */
+      const value = { kind: 'text', el, area, last: area, parts: [], children: [] };
+      drafts.push({ entry: value, depth: depth + 1, ...placeInWindow(value), inPanel: el.scrollHeight > el.clientHeight, words: () => quote(contentOf(el)) });
+    }
     for (const child of children) lay(child, depth + 1, table, '');
   };
   const table = { headers: [], spanned: [] };
@@ -198,10 +212,11 @@ function draftsOf(entries, spoken) {
 
 // lineOf words a draft. Of a long text it also says which share is in the window.
 /** @type {(draft: Draft, isLandmark: boolean) => OutlineLine} */
-function lineOf({ entry, depth, away, words }, isLandmark) {
+function lineOf({ entry, depth, away, inPanel, words }, isLandmark) {
   /** @type {OutlineLine} */
   const line = { depth, text: words(), away };
   if (isLandmark) line.landmark = true;
+  if (inPanel) line.inPanel = true;
   if (entry.kind === 'frame') line.frame = hold(entry.el);
   if (entry.children.length && line.text.endsWith(':')) line.opens = true;
   if (line.text.length > LONGEST_ROW) {
@@ -211,12 +226,11 @@ function lineOf({ entry, depth, away, words }, isLandmark) {
   return line;
 }
 
-// outline numbers new references from nextRef. It is given as JSON, which
-// crosses to the harness faster than objects do.
-/** @type {(nextRef: number, spoken: boolean) => string} */
+// outline numbers new references from nextRef.
+/** @type {(nextRef: number, spoken: boolean) => {lines: OutlineLine[], nextRef: number}} */
 function outline(nextRef, spoken) {
   const top = topModal() ?? queryAll('[aria-modal=true]').findLast((el) => isShown(el) && !isDormant(el)) ?? document.documentElement;
-  if (!top) return '{}';
+  if (!top) return { lines: [], nextRef };
   // A dialog's lists and toasts are often drawn outside it, and over it.
   const beside = top === document.documentElement || topModal() ? [] : childrenOf(document.body).filter(isElement)
     .filter((el) => !holds(el, top) && !isBackground(el) && descendants(el).some((inner) => isOnScreenOver(inner, top)));
@@ -241,7 +255,7 @@ function outline(nextRef, spoken) {
     else if (last?.skipped && last.away < 0 === draft.away < 0) last.skipped++;
     else lines.push({ depth: 0, text: '', away: draft.away, skipped: 1 });
   }
-  return JSON.stringify({ lines, nextRef });
+  return { lines, nextRef };
 }
 
 // isOnScreenOver is true of a list, menu or live region that nothing of a dialog, or of its backdrop, lies over.

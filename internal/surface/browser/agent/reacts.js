@@ -10,7 +10,7 @@ let listeners = new WeakMap();
 function noteListeners(event) {
   const [target] = event.composedPath();
   if (target === document) listeners = new WeakMap();
-  else listeners.set(target, Number(/** @type {CustomEvent} */ (event).detail));
+  else listeners.set(target, (listeners.get(target) ?? 0) | Number(/** @type {CustomEvent} */ (event).detail));
   event.stopImmediatePropagation();
 }
 
@@ -21,6 +21,16 @@ const cursorOf = memo((el) => styleOf(el).cursor);
 /** @type {(el: Element) => number} */
 const handlersOf = (el) => (listeners.get(el) ?? 0) | (attr(el, 'onclick') ? PRESS : 0) | (attr(el, 'draggable') === 'true' ? DRAG : 0);
 
+// delegatedBy are the kinds of answer that a list gives for each of its items, through one listener of its own.
+/** @type {(list: Element) => number} */
+const delegatedBy = memo((list) => {
+  if (!(handlersOf(list) & PRESS) || isControl(list)) return 0;
+  const items = childrenOf(list).filter(isElement);
+  const isList = is(list, 'ul, ol, table, tbody') || (items.length > 1 && cursorOf(list) !== 'pointer'
+    && items.every((item) => item.localName === items[0].localName && item.classList[0] === items[0].classList[0]));
+  return isList ? PRESS : 0;
+});
+
 // reactionsOf adds the kinds that el's cursor and style sheets promise.
 /** @type {(el: Element) => number} */
 function reactionsOf(el) {
@@ -29,6 +39,8 @@ function reactionsOf(el) {
   let kinds = handlersOf(el);
   // A listener on most of the page is there for the things in it.
   if (kinds && childrenOf(el).length && fillsScreen(el)) kinds &= DROP | DRAG;
+  const list = parent.localName === 'tbody' && !handlersOf(parent) ? parentOf(parent) : parent;
+  if (list && el.localName !== 'tbody') kinds |= delegatedBy(list);
   if (cursor !== cursorOf(parent)) {
     if (/^(pointer|zoom-in|zoom-out|crosshair|cell)$/.test(cursor)) kinds |= PRESS;
     if (/^(grab|move|all-scroll|.*-resize)$/.test(cursor)) kinds |= DRAG;
@@ -64,12 +76,25 @@ function scrollingOf(el) {
 // which stands in for looking at it.
 /** @type {(el: Element) => string} */
 function pictureOf(el) {
-  const parts = descendants(el).slice(0, 4);
-  const files = parts.map((part) => attr(part, 'src') || attr(part, 'href').match(/^[^#]*#(.+)/)?.[1] || styleOf(part).backgroundImage.match(/^url\("(.*)"\)$/)?.[1] || '');
+  const parts = descendants(el).slice(0, 4).filter((part) => areaOf(part).right - areaOf(part).left <= 64 || is(part, 'img'));
+  /** @type {(part: Element) => string} */
+  const drawingOf = (part) => [styleOf(part).backgroundImage, styleOf(part).content, styleOf(part).maskImage].join().match(/url\("([^"]*)"\)/)?.[1] ?? '';
+  const files = parts.map((part) => attr(part, 'src') || attr(part, 'href').match(/^[^#]*#(.+)/)?.[1] || drawingOf(part));
+  const icons = parts.filter((part) => is(part, 'svg, i') || drawingOf(part) || getComputedStyle(part, '::before').content !== 'none');
   const names = [
     ...parts.map((part) => attr(part, 'data-icon')),
     ...files.filter((file) => !file.startsWith('data:')).map((file) => file.replace(/\?.*/, '').replace(/.*\//, '').replace(/\.\w+$/, '')),
-    ...parts.filter((part) => is(part, 'svg, i, :empty')).flatMap((part) => [...part.classList].reverse()),
+    ...icons.flatMap((part) => [...part.classList].reverse()),
   ];
-  return names.find((name) => /^[a-z]{2,}([-_][a-z]+){0,3}$/.test(name)) ?? '';
+  return names.find((name) => /^[a-z]+([-_][a-z]+){0,3}$/.test(name) && name.length > 1) ?? '';
+}
+
+// looksOf describes what has neither words nor an icon: its colour, shape, size and place in the window.
+/** @type {(el: Element) => string} */
+function looksOf(el) {
+  const isShape = el instanceof SVGGeometryElement, { left, top, right, bottom } = areaOf(el);
+  const colour = isShape ? styleOf(el).fill : backgroundOf(el);
+  const hex = alphaIn(colour) > FAINTEST && colour.match(/^rgba?\((\d+), (\d+), (\d+)/)?.slice(1).map((n) => Number(n).toString(16).padStart(2, '0')).join('');
+  const [width, height, x, y] = [right - left, bottom - top, left, top].map(Math.round);
+  return [hex && `#${hex}`, isShape && el.localName, `${width}x${height} at ${x},${y}`].filter(Boolean).join(' ');
 }

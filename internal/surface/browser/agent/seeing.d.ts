@@ -105,6 +105,7 @@ interface Draft {
   entry: Item;
   depth: number;
   away: number;
+  inPanel: boolean;
   words: () => string;
 }
 
@@ -113,6 +114,7 @@ interface OutlineLine {
   depth: number;
   text: string;
   away: number;
+  inPanel?: boolean;
   opens?: boolean;
   landmark?: boolean;
   skipped?: number;

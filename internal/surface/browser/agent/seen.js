@@ -116,6 +116,7 @@ function anchors(el, position) {
 const spaceAround = memo((el) => {
   const parent = parentOf(el), position = positionOf(el);
   if (!parent) return pageSpace();
+  if (isDropdown(parent) && isOpen(parent)) return { ...windowSpace(), reach: EVERYWHERE }; // the browser draws the list on top
   if ((position !== 'fixed' && position !== 'absolute') || displayOf(el) === 'contents') return spaceInside(parent);
   let shape = EVERYWHERE;
   for (let inner = el, outer = parentOf(el); outer && !isOnTop(inner); inner = outer, outer = parentOf(outer)) {
