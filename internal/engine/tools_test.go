@@ -30,6 +30,7 @@ func TestEveryPointerToolWorksAndReplays(t *testing.T) {
 	server := mock.Start(t, func(r mock.Request) mock.Reply {
 		file := r.Ref("report.pdf")
 		steps := []mock.Reply{
+			mock.Use("click_text", "text", "Made up"),
 			mock.Use("double_click", "ref", file),
 			mock.Use("right_click", "ref", file),
 			mock.Use("click", "ref", file, "hold", "Shift"),
@@ -60,6 +61,9 @@ func TestEveryPointerToolWorksAndReplays(t *testing.T) {
 		assert.NilError(t, err)
 		p := result.Participants[0]
 		assert.Assert(t, p.ReachedGoal(), "%s: %s\n%s\n%+v", mode, p.Detail, p.Message, p.Steps)
+		if mode == labs.ModeLive {
+			assert.Equal(t, p.Steps[0].Blame, labs.BlameHarness, "text that a model made up is no fault of the app's")
+		}
 		assert.Equal(t, server.Count() > requests, mode == labs.ModeLive)
 	}
 }

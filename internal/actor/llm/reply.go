@@ -7,6 +7,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/actor/prompt"
+	"github.com/humanishtest/humanish/internal/actor/tools"
 	"github.com/humanishtest/humanish/internal/model"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -112,6 +113,9 @@ func (p *Provider) functionCall(r *reading, c model.Call) {
 	default:
 		r.turn.Message = lines(r.turn.Message, parsed.Say)
 		action := parsed.Action
+		if len(r.turn.Actions) == 0 { // after another, the page may have more
+			action = tools.Grounded(action, r.outline)
+		}
 		action.Label = control(r.outline, action.Target.Ref) // a reference alone tells a reader nothing
 		r.record(call{id: c.ID}, action)
 	}

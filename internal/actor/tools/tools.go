@@ -10,9 +10,11 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/actor/prompt"
+	"github.com/humanishtest/humanish/internal/base/fold"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -85,6 +87,25 @@ func Browser() Set {
 				return labs.AcceptDialog(a["text"])
 			}},
 	}, Navigation(), Terminal().with(scroll(optional(text("ref", "a panel; else the page")), "up", "down", "left", "right")))
+}
+
+// Grounded refuses a click on text that the outline does not have. That is the
+// model's mistake, and on the page it would look like a control that the app lacks.
+func Grounded(a labs.Action, outline string) labs.Action {
+	letters := func(text string) string {
+		return strings.Map(func(r rune) rune {
+			if unicode.In(r, unicode.L, unicode.N) {
+				return unicode.ToLower(r)
+			}
+			return -1
+		}, fold.Text(text))
+	}
+	for _, text := range []string{a.Target.Text, a.Target.Within} {
+		if text != "" && !strings.Contains(letters(outline), letters(text)) {
+			return actor.Invalid(fmt.Sprintf("the outline has no text %q", text))
+		}
+	}
+	return a
 }
 
 func doubleClick(t labs.Target) labs.Action {

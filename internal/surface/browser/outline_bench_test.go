@@ -4,7 +4,6 @@ package browser_test
 
 import (
 	"context"
-	"fmt"
 	"net/http/httptest"
 	"os"
 	"strconv"
@@ -17,7 +16,7 @@ import (
 	"github.com/humanishtest/humanish/internal/testkit/testenv"
 )
 
-// BenchmarkOutlineOfAFeed observes a feed of plain boxes with its text and
+// BenchmarkOutlineOfAFeed observes a long feed, in several kinds of markup, with its text and
 // outline, and reports the CPU time of the browser's processes.
 func BenchmarkOutlineOfAFeed(b *testing.B) {
 	testenv.Browser(b)
@@ -28,9 +27,16 @@ func BenchmarkOutlineOfAFeed(b *testing.B) {
 		assert.Check(b, browser.Shutdown(context.Background()))
 		assert.Check(b, os.RemoveAll(dir))
 	})
-	for _, posts := range []int{100, 2500, 5000, 10_000} {
-		b.Run(fmt.Sprint(posts, " posts"), func(b *testing.B) {
-			server := httptest.NewServer(site{"/": feed(posts)})
+	const most = 10_000
+	for _, page := range []struct{ name, body string }{
+		{"2500 posts", feed(most / 4)}, {"5000 posts", feed(most / 2)}, {"10000 posts", feed(most)},
+		{"10000 lines", strings.NewReplacer("<div>", "", "</div>", "<br>").Replace(feed(most))},
+		{"10000 rows", "<table>" + strings.NewReplacer("<div>Post", "<tr><td>Post", "<div>", "", "</div>", "", "<button", "<td><button").Replace(feed(most))},
+		{"10000 captions", `<style>p {color:#fff} img {position:absolute;z-index:-1;width:99px;height:30px;background:#000}</style>` +
+			strings.NewReplacer("<div>Post", "<img alt=''><p>Post", "<div>", "", "</div>", "</p>").Replace(feed(most))},
+	} {
+		b.Run(page.name, func(b *testing.B) {
+			server := httptest.NewServer(site{"/": page.body})
 			b.Cleanup(server.Close)
 			session := openForBench(b, browser.Options{URL: server.URL, Outline: true})
 			before := ticksOf(processesIn(dir))

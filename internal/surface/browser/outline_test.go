@@ -146,7 +146,7 @@ hoverable "Menu" [e4]
 clickable "From Ann" [e5]:
  clickable "Star" [e6]
  clickable [e7] (icon: trash)
-draggable "Card" [e8]
+clickable "Card" [e8] (draggable)
 draggable "Grip" [e9]
 region "Done" [e10] (takes drops):
  "Drop here"
@@ -177,7 +177,7 @@ canvas [e13] (80x30 at 700,0)
  listitem "Oak" [e1]
  listitem "Elm" [e2]
 table:
- row [e3]: "Ada" | "30"
+ row "Ada | 30" [e3]
 button "One" [e4]
 link "Two" [e5]
 table:
@@ -187,6 +187,13 @@ clickable [e7] (#ff0000 circle 18x18 at 700,0)
 `))
 		v.do(labs.Click(labs.Target{Ref: "e2"}), labs.Click(labs.Target{Ref: "e7"}))
 		v.sees("Elm\nred")
+	})
+
+	It("has, if it is a row or a card, all of its words before its reference", func() {
+		v := openPage(`<table><tr><th><th>Title<th>State<tr style="cursor:pointer"><td><input type=checkbox><td>Beta<td>Open</table>
+			<div style="cursor:pointer"><small>New</small><h3>Blue mug</h3><button>Add</button><p>$12</div>`, withOutline)
+		Expect(v.observe().Outline).To(And(
+			MatchRegexp(`clickable " \| Beta \| Open" \[e\d\]:\n +checkbox`), MatchRegexp(`clickable "New Blue mug \$12" \[e\d\]:\n button "Add"`)))
 	})
 
 	It("keeps its reference when it is rebuilt unchanged, and never hands it to another row", func() {

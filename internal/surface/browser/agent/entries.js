@@ -98,7 +98,7 @@ function entriesOf(top, spoken) {
     }
     if (!silent) addText(generatedWords(el, '::after'), el, areaOf(el), inner);
     if (entry || !isInline(el)) run = null;
-    if (entry) into.push(...needsLine(entry) ? [entry] : entry.children);
+    if (entry) for (const item of needsLine(entry) ? [entry] : entry.children) into.push(item);
   };
 
   /** @type {Item[]} */

@@ -38,8 +38,27 @@ const backdropOf = memo((el) => (!el || backgroundOf(el) !== 'rgba(0, 0, 0, 0)' 
 /** @type {(el: Element) => boolean} */
 const isDecorated = memo((el) => styleOf(el).backgroundImage !== 'none' || styleOf(el).boxShadow !== 'none' || styleOf(el).borderImageSource !== 'none'
   || ['::before', '::after'].some((pseudo) => getComputedStyle(el, pseudo).content !== 'none'));
-/** @type {() => Element[]} */
-const paintedBoxes = memo(() => elements().filter((el) => backdropOf(el) === el || isDecorated(el) || is(el, 'img, svg, video, canvas, iframe, object, embed')));
+
+/** @type {(el: Element) => boolean} */
+const isBlended = memo((el) => styleOf(el).mixBlendMode !== 'normal' || styleOf(el).filter !== 'none');
+
+// bandsOf numbers the strips of the page that an area crosses.
+/** @type {(area: Area) => number[]} */
+function bandsOf({ top, bottom }) {
+  const height = 512, first = Math.floor(top / height);
+  return Array.from({ length: Math.floor(bottom / height) - first + 1 }, (_, i) => first + i);
+}
+
+// paintedBoxes are, for each band, the boxes that draw something behind text.
+/** @type {() => Map<number, Element[]>} */
+const paintedBoxes = memo(() => {
+  const bands = new Map();
+  for (const el of elements()) {
+    if (backdropOf(el) !== el && !is(el, 'img, svg, video, canvas, iframe, object, embed') && !isDecorated(el)) continue;
+    for (const band of bandsOf(areaOf(el))) (bands.get(band) ?? bands.set(band, []).get(band)).push(el);
+  }
+  return bands;
+});
 
 // hasInk reports whether el's letters differ from what is behind them. Where
 // anything but one plain colour may be behind, they do.
@@ -54,8 +73,9 @@ const hasInk = memo((el) => {
   if (style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0) return true;
   if (isClear) return !!closest(el, (a) => styleOf(a).backgroundClip.includes('text'));
   if (alphaIn(colour) < 1 || (!backdrop && (window !== top || style.colorScheme.includes('dark')))) return true;
-  return !!closest(el, (a) => styleOf(a).mixBlendMode !== 'normal' || styleOf(a).filter !== 'none')
-    || paintedBoxes().some((box) => overlaps(areaOf(box), areaOf(el)) && (holds(box, el) ? isDecorated(box) && holds(backdrop ?? box, box) : true));
+  /** @type {(box: Element) => boolean} */
+  const isBehind = (box) => overlaps(areaOf(box), areaOf(el)) && (!holds(box, el) || (isDecorated(box) && holds(backdrop ?? box, box)));
+  return !!closest(el, (a) => isBehind(a) || isBlended(a)) || bandsOf(areaOf(el)).some((band) => paintedBoxes().get(band)?.some(isBehind));
 });
 
 /** @type {(el: Element) => boolean} */

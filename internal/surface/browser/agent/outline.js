@@ -57,8 +57,8 @@ function wordsOfRun({ parts }) {
 }
 
 // remarksOn are what is said of an entry in brackets.
-/** @type {(entry: Part, name: string, spoken: boolean) => string[]} */
-function remarksOn({ el, kind, role, reactions = 0, hasRef, children, scrolling }, name, spoken) {
+/** @type {(entry: Part, word: string, name: string, spoken: boolean) => string[]} */
+function remarksOn({ el, kind, role, reactions = 0, hasRef, children, scrolling }, word, name, spoken) {
   const remarks = kind === 'control' ? [...statesOf(el), rangeOf(el)] : [];
   if (kind !== 'control' && hasRef) remarks.push(...statesOf(el));
   if (spoken) {
@@ -79,17 +79,25 @@ function remarksOn({ el, kind, role, reactions = 0, hasRef, children, scrolling 
     if (tooltip || icon) remarks.push(tooltip ? `tooltip ${quote(tooltip)}` : `icon: ${icon}`);
     else if (!children.length && !scrolling?.length) remarks.push(looksOf(el));
   }
-  if (reactions & DRAG && role) remarks.push('draggable');
-  if (reactions & DROP && (role || reactions & (PRESS | DRAG))) remarks.push('takes drops');
+  if (reactions & DRAG && word !== 'draggable') remarks.push('draggable');
+  if (reactions & DROP && word !== 'dropzone') remarks.push('takes drops');
+  if (role && word === 'clickable' && kind !== 'thing' && !isItem(el)) remarks.push(role);
   if (hasRef && !isSeen(el)) remarks.push('shows on hover');
   const ways = hasRef ? scrollingOf(el) : [];
   if (ways.length) remarks.push(`${el.clientHeight} px high, scrolls ${ways.join(' and ')}`);
   return remarks.filter(Boolean);
 }
 
-// kindOfThing is the word for something with a reference and no role.
+// invitesClick is true of an entry that is no control, but looks or is marked up like one.
+/** @type {(entry: Part) => boolean} */
+const invitesClick = ({ el, kind, hasRef, scrolling }) => !!hasRef && kind !== 'control' && !scrolling?.length && pointsAt(el);
+
+// wordFor is what a line begins with.
 /** @type {(entry: Part) => string} */
-function kindOfThing({ el, reactions = 0, scrolling }) {
+function wordFor(entry) {
+  const { el, kind, role = '', reactions = 0, scrolling } = entry;
+  if (invitesClick(entry)) return 'clickable';
+  if (kind !== 'thing') return kind === 'frame' ? kind : role;
   if (el.localName === 'canvas') return 'canvas';
   if (scrolling?.length) return 'panel';
   if (reactions & DRAG) return 'draggable';
@@ -112,11 +120,11 @@ function headOf(entry, title, spoken) {
   else if (role === 'heading') name = (!spoken && shownText(el, false)) || (spoken || !textOf(el) ? nameOf(el) : '');
   else if (entry.isSilent) name ||= shownText(el, spoken);
   const value = kind === 'control' || kind === 'caption' ? contentOf(el) : '';
-  const remarks = remarksOn(entry, name, spoken);
+  const word = wordFor(entry), remarks = remarksOn(entry, word, name, spoken);
   const options = isDropdown(el) && !isOpen(el) ? optionsOf(el).map((option) => quote(option.label)) : [];
   if (options.length > MOST_OPTIONS) options.splice(MOST_OPTIONS, Infinity, `and ${options.length - MOST_OPTIONS} more`);
   return [
-    kind === 'thing' ? kindOfThing(entry) : kind === 'frame' ? kind : role, name && quote(name), hasRef && `[${refs.get(el)}]`,
+    word, name && quote(name), hasRef && `[${refs.get(el)}]`,
     value && (value.length > LONGEST_ROW ? `holds ${value.length} characters` : kind === 'caption' ? value : `= ${quote(value)}`),
     remarks.length && `(${remarks.join(', ')})`, options.length && `options: ${options.join(', ')}`,
   ].filter(Boolean).join(' ');
@@ -134,11 +142,25 @@ function placeInWindow({ el, kind, area }) {
   return { away: area.bottom <= now.top ? Math.round(area.bottom - now.top) - 1 : 0, side, inPanel };
 }
 
-/** @type {(cell: Item) => string} */
-const wordsOfCell = (cell) => cell.children.map((child) => (child.kind === 'text' ? wordsOfRun(child) : nameOf(child.el))).join(' ');
+/** @type {(entry: Item) => boolean} */
+const isWords = (entry) => entry.kind === 'text' || (entry.kind === 'caption' && !entry.hasRef && !entry.children.length && !valueOf(entry.el));
+/** @type {(entries: Item[]) => string} */
+const wordsAmong = (entries) => entries.filter(isWords)
+  .map((entry) => (entry.kind === 'text' ? wordsOfRun(entry) : shownText(entry.el, false) || nameOf(entry.el))).join(' ');
 /** @type {(cell: Item) => boolean} */
-const isPlainCell = (cell) => cell.kind === 'cell' && !cell.hasRef
-  && cell.children.every((child) => child.kind === 'text' || (child.kind === 'caption' && !child.hasRef && !child.children.length));
+const isPlainCell = (cell) => cell.kind === 'cell' && !cell.hasRef && cell.children.every(isWords);
+
+// titleOf takes from the children of something with a reference the words that stand for its name.
+/** @type {(entry: Part) => {title: string, rest: Item[]}} */
+function titleOf(entry) {
+  const { el, kind, role, hasRef, scrolling, children } = entry;
+  const isTitled = kind === 'thing' || kind === 'cell' || (kind === 'group' && hasRef && (role === 'listitem' || invitesClick(entry)) && !nameOf(el));
+  if (!isTitled || scrolling?.length) return { title: '', rest: children };
+  const all = invitesClick(entry) ? wordsAmong(children) : '';
+  if (all && all.length <= LONGEST_ROW) return { title: all, rest: children.filter((child) => !isWords(child)) };
+  const title = whole(wordsAmong(children.slice(0, 1)));
+  return { title, rest: children.slice(title ? 1 : 0) };
+}
 
 // columnsOf gives the column of each cell of a row, and notes in table its headers and the cells that span rows.
 /** @type {(cells: Item[], table: Table) => number[]} */
@@ -177,33 +199,35 @@ function draftsOf(entries, spoken) {
       });
     };
     if (entry.kind === 'text') return add(() => quote(wordsOfRun(entry)));
-    let { children } = entry;
+    const { children } = entry;
     if (entry.kind === 'cell' && !entry.hasRef) return children.forEach((child) => lay(child, depth, table, column));
     if (['table', 'grid', 'treegrid'].includes(entry.role ?? '')) table = { headers: [], spanned: [] };
     if (entry.role === 'row' && children.some((child) => child.kind === 'cell')) {
       const columns = columnsOf(children, table);
-      if (children.every(isPlainCell) && textOf(entry.el).length <= LONGEST_ROW) {
-        return add(() => {
-          const cells = Array(columns[columns.length - 1]).fill('');
-          children.forEach((cell, i) => { cells[columns[i]] = wordsOfCell(cell); });
-          return `${headOf(entry, '', spoken)}: ${cells.map((text) => quote(text)).join(' | ')}`;
-        });
-      }
-      add(() => headOf(entry, '', spoken), ':');
-      return children.forEach((cell, i) => lay(cell, depth + 1, table, roleOf(cell.el) === 'columnheader' ? '' : table.headers[columns[i]] ?? ''));
+      const isShort = textOf(entry.el).length <= LONGEST_ROW, isPlain = children.every(isPlainCell);
+      /** @type {() => string[]} */
+      const cells = () => {
+        const texts = Array(columns[columns.length - 1]).fill('');
+        children.forEach((cell, i) => { texts[columns[i]] = isPlainCell(cell) ? wordsAmong(cell.children) : shownText(cell.el, spoken); });
+        return texts;
+      };
+      const isSummed = isShort && entry.hasRef; // its words are on its own line
+      if (isSummed) add(() => headOf(entry, cells().join(' | '), spoken), isPlain ? '' : ':');
+      else if (isShort && isPlain) return add(() => `${headOf(entry, '', spoken)}: ${cells().map((text) => quote(text)).join(' | ')}`);
+      else add(() => headOf(entry, '', spoken), ':');
+      return children.forEach((cell, i) => {
+        if (!isSummed || !isPlainCell(cell)) lay(cell, depth + 1, table, roleOf(cell.el) === 'columnheader' ? '' : table.headers[columns[i]] ?? '');
+      });
     }
-    const [first] = children;
-    const isTitled = ['thing', 'cell'].includes(entry.kind) || (entry.role === 'listitem' && entry.hasRef && !nameOf(entry.el));
-    const title = isTitled && !entry.scrolling?.length && first?.kind === 'text' ? whole(wordsOfRun(first)) : '';
-    if (title) children = children.slice(1);
-    add(() => headOf(entry, title, spoken), children.length && ['group', 'thing'].includes(entry.kind) ? ':' : '');
+    const { title, rest } = titleOf(entry);
+    add(() => headOf(entry, title, spoken), rest.length && ['group', 'thing'].includes(entry.kind) ? ':' : '');
     if (entry.kind === 'control' && takesText(entry.el) && contentOf(entry.el).length > LONGEST_ROW) {
       const { el } = entry, top = entry.area.top - el.scrollTop, area = { ...entry.area, top, bottom: top + el.scrollHeight };
       /** @type {Run} */
       const value = { kind: 'text', el, area, last: area, parts: [], children: [] };
       drafts.push({ entry: value, depth: depth + 1, ...placeInWindow(value), inPanel: el.scrollHeight > el.clientHeight, words: () => quote(contentOf(el)) });
     }
-    for (const child of children) lay(child, depth + 1, table, '');
+    for (const child of rest) lay(child, depth + 1, table, '');
   };
   const table = { headers: [], spanned: [] };
   for (const entry of entries) lay(entry, 0, table, '');
