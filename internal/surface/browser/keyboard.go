@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto/input"
 
@@ -116,6 +117,9 @@ func (s *Session) keypress(ctx context.Context, a labs.Action) error {
 		if err := s.preparePaste(ctx); err != nil {
 			return err
 		}
+	}
+	if len(c) == 1 && strings.TrimSpace(c[0].text) != "" {
+		s.awaitCaret(ctx)
 	}
 	s.typed = false // a key may well be meant to change the page
 	return s.strike(ctx, c)

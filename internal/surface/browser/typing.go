@@ -42,15 +42,23 @@ func (s *Session) findCaret(ctx context.Context) caret {
 	return c
 }
 
+// awaitCaret is findCaret, once a field that earlier keys have filled has had time to pass the focus on.
+func (s *Session) awaitCaret(ctx context.Context) caret {
+	c := s.findCaret(ctx)
+	if c.Room == 0 {
+		if moved, _ := ask[bool](ctx, c.frame, "handedOver"); moved {
+			return s.findCaret(ctx)
+		}
+	}
+	return c
+}
+
 // typeText types key by key, so that masks and suggestions see each character.
 // It waits only where a page shows that it must: for the focus to leave a field
 // that is full, and between the keys of a second try if the first lost some.
 func (s *Session) typeText(ctx context.Context, text string) error {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
-	if utf8.RuneCountInString(text) < 2 {
-		return s.typePieces(ctx, text, func(string) {})
-	}
-	first := s.findCaret(ctx)
+	first := s.awaitCaret(ctx)
 	c := first
 	err := s.typePieces(ctx, text, func(piece string) {
 		if c.Room -= utf8.RuneCountInString(piece); strings.ContainsAny(piece, "\n\r\t") {
@@ -61,7 +69,7 @@ func (s *Session) typeText(ctx context.Context, text string) error {
 			}
 		}
 	})
-	if err != nil || !first.Blank || strings.ContainsAny(text, "\n\r\t") {
+	if err != nil || !first.Blank || utf8.RuneCountInString(text) < 2 || strings.ContainsAny(text, "\n\r\t") {
 		return err
 	}
 	if lost, _ := ask[bool](ctx, first.frame, "lostKeys", text); !lost {

@@ -9,13 +9,15 @@ import (
 
 var _ = inShell("Typing", func() {
 	It("waits for a page that passes the focus on, or that loses quick keys", func() {
-		v := openPage(`<form oninput="const box = event.target; box.value.length == 2 && setTimeout(() => box.nextElementSibling.focus(), 40)">
+		v := openPage(`<form oninput="const box = event.target; box.value.length == 2 && setTimeout(() => box.nextElementSibling.focus(), 120)">
 			<input aria-label=Sort maxlength=2><input maxlength=2><input maxlength=2><button type=button
 			onclick="say([...form.querySelectorAll('input')].map(box => box.value))">Check</button></form>
 			<input aria-label=Slow onkeydown="if (busy && !event.ctrlKey) return false" onchange="say(value)"
 			oninput="if (!once) { busy = once = true; addEventListener('keydown', e => busy &&= !e.ctrlKey) }"><script>let busy, once</script>`)
 		v.do(labs.Fill(labs.Field("Sort"), "204517"), click("Check"), labs.Fill(labs.Field("Slow"), "word"), labs.Press("Tab"))
 		v.sees("20,45,17\nword")
+		v.do(labs.Press("F5"), labs.Fill(labs.Field("Sort"), "20"), labs.Press("4"), labs.Type("5"), labs.Type("1"), labs.Type("7"), click("Check"))
+		v.sees("20,45,17")
 	})
 
 	It("sends each key once to a page that keeps up", func() {

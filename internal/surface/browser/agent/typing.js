@@ -22,8 +22,8 @@ function typingRoom() {
   const field = /** @type {HTMLInputElement} */ (el);
   if (!takesText(field) || /date|time|month|week|color/.test(field.type)) return { room: -1 };
   const kept = field.value.length - ((field.selectionEnd ?? 0) - (field.selectionStart ?? 0));
-  if (field.maxLength > 0) return { room: Math.max(field.maxLength - kept, 1), blank: !kept };
-  return { room: isCodeBox(field) ? 1 : -1, blank: !kept };
+  if (field.maxLength > 0) return { room: Math.max(field.maxLength - kept, 0), blank: !kept };
+  return { room: isCodeBox(field) ? Number(!kept) : -1, blank: !kept };
 }
 
 // after resolves once the page's own timers of up to that many milliseconds have run.
