@@ -69,7 +69,7 @@ WIDGET ?= .
 
 .PHONY: test-widgets
 test-widgets: browser $(WIDGETS)/dist ## Work real component libraries by pointer, keyboard, finger and replay; WIDGET=mui/select picks some (needs npm)
-	HUMANISH_TEST_STRICT=1 HUMANISH_TEST_WIDGETS=$(abspath $(WIDGETS)/dist) go test -tags widgets -count=1 -p 1 -timeout 20m \
+	HUMANISH_TEST_STRICT=1 HUMANISH_TEST_WIDGETS=$(abspath $(WIDGETS)/dist) go test -tags widgets -count=1 -p 1 -parallel 4 -timeout 20m \
 		-run 'Widget/$(WIDGET)' ./internal/testkit/widgets ./internal/surface/browser
 
 $(WIDGETS)/node_modules: $(WIDGET_SOURCES)/package-lock.json

@@ -19,4 +19,6 @@ type Remarks struct {
 	Concealed []string
 	// Reached is set if the action failed after some input had reached the subject.
 	Reached bool
+	// Awaited is set if the next observation will wait for more of the subject's answer.
+	Awaited bool
 }

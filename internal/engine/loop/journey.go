@@ -67,6 +67,11 @@ func (s *session) performRecorded(ctx context.Context, written, a labs.Action, r
 			s.journal.turn, s.journal.ended, s.journal.after = s.turn, time.Now(), nil
 		}
 	}
+	if done.Awaited { // a replay goes on from here, and not from the next observation
+		if now, err := s.peek(ctx); err == nil {
+			s.journal.after = &now.Text
+		}
+	}
 	return err
 }
 

@@ -44,6 +44,7 @@ func (r *recorder) note(a labs.Action, id identity) {
 // Remarks implements surface.Witness.
 func (s *Session) Remarks(ctx context.Context, failed bool) (surface.Remarks, error) {
 	remarks := s.recorder.remarks
+	remarks.Awaited = time.Now().Before(s.timersDue)
 	if !failed {
 		return remarks, nil
 	}

@@ -26,8 +26,7 @@ func widgets() []widget {
 		return widget{name: name, want: want, steps: do(labs.Fill(labs.Field(label), text))}
 	}
 	code := editor("codemirror/editor", "Config", "a:\n  b: [1\nc: 2", `a:\n__b:_[1\nc:_2`)
-	code.clicks = do(labs.Click(labs.Field("Config")), selectAll, labs.Type("a:\nb: [1"), labs.Press("Delete"), labs.Type("\n"),
-		labs.Press("Shift", "Home"), labs.Type("c: 2"))
+	code.clicks, code.clicked = do(labs.Click(labs.Field("Config")), selectAll, labs.Type("a: [1")), "a:_[1]" // it closes the bracket
 	notes := editor("quill/editor", "Notes", "Milk\n- eggs", `Milk\n-_eggs`)
 	notes.clicks = do(labs.Click(labs.Field("Notes")), selectAll, labs.Type("Milk\nx eggs"), labs.Press("Home"), labs.Press("Delete"), labs.Type("-"))
 
@@ -37,6 +36,12 @@ func widgets() []widget {
 		choose("mui/autocomplete", option, labs.Type("Ye")), choose("antd/autocomplete", row, labs.Type("Ye")),
 		choose("react-select/autocomplete", option, labs.Type("Ye")),
 		{name: "react-select/multiple", want: "Oak,Yew", steps: do(labs.Select(wood, "Yew")), clicks: do(labs.Click(wood), labs.Click(option))},
+		{name: "mui/multiple", want: "Oak,Yew", steps: do(labs.Select(wood, "Yew")), clicks: do(labs.Click(wood), labs.Click(option))},
+		{name: "antd/multiple", want: "Oak,Yew", steps: do(labs.Select(wood, "Yew")), clicks: do(labs.Click(wood), labs.Click(row))},
+		{name: "antd/code", want: "481516", steps: do(labs.Fill(labs.Field("OTP Input 1"), "481516")),
+			clicks: do(labs.Click(labs.Field("OTP Input 1")), labs.Type("481516"))},
+		{name: "radix/range", want: "200,637", steps: do(labs.Fill(labs.Field("To"), "637")),
+			clicks: do(labs.Click(labs.Field("From")), labs.Press("Home")), clicked: "0,800"},
 		{name: "antd/virtual", want: "Room_40", steps: do(labs.Select(labs.Field("Room"), "Room 40")), clicks: do(
 			labs.Click(labs.Field("Room")), labs.Action{Kind: labs.ActionScroll, Target: labs.CSS(`[title="Room 4"]`), DY: 1150},
 			labs.Click(labs.CSS(`[title="Room 40"]`)))},

@@ -40,6 +40,8 @@ type widget struct {
 	// clicks replace steps in the recording, which has only what a model can do
 	// from a screenshot. Each target is turned into coordinates.
 	clicks []labs.Action
+	// clicked replaces want in the recording.
+	clicked string
 }
 
 func TestWidgets(t *testing.T) {
@@ -54,22 +56,28 @@ func TestWidgets(t *testing.T) {
 	for _, w := range widgets() {
 		library, query, _ := strings.Cut(w.name, "/")
 		address := server.URL + "/" + library + ".html?" + query
-		lab := func(actor labs.Actor, who labs.Participant) labs.Lab {
+		lab := func(actor labs.Actor, who labs.Participant, want string) labs.Lab {
 			who.ID = "user"
 			return labs.Lab{
 				ID: "widget", Mission: "Use the widget.", Subject: labs.URL(address), Actor: actor, Participants: []labs.Participant{who},
-				StopWhen: labs.TextIncludes("Result: " + w.want + "."), Analysis: labs.Analysis{Off: true},
+				StopWhen: labs.TextIncludes("Result: " + want + "."), Analysis: labs.Analysis{Off: true}, KeepFrames: labs.FramesLastAndFailed,
 			}
 		}
-		t.Run(w.name+"/pointer", func(t *testing.T) { reach(t, lab(labs.Script(w.steps...), labs.Participant{}), labs.ModeLive) })
-		t.Run(w.name+"/keyboard", func(t *testing.T) {
-			reach(t, lab(labs.Script(or(w.keys, w.steps)...), labs.Participant{Limits: labs.Limits{KeyboardOnly: true}}), labs.ModeLive)
-		})
-		t.Run(w.name+"/phone", func(t *testing.T) {
-			reach(t, lab(labs.Script(w.steps...), labs.Participant{Device: labs.Mobile}), labs.ModeLive)
-		})
-		t.Run(w.name+"/replay", func(t *testing.T) {
-			recorded := lab(inOrder(coordinates(t, address, or(w.clicks, w.steps))), labs.Participant{})
+		run := func(name string, test func(*testing.T)) {
+			t.Run(w.name+"/"+name, func(t *testing.T) {
+				t.Parallel()
+				test(t)
+			})
+		}
+		for name, who := range map[string]labs.Participant{"pointer": {}, "keyboard": {Limits: labs.Limits{KeyboardOnly: true}}, "phone": {Device: labs.Mobile}} {
+			steps := w.steps
+			if who.Limits.KeyboardOnly {
+				steps = or(w.keys, steps)
+			}
+			run(name, func(t *testing.T) { reach(t, lab(labs.Script(steps...), who, w.want), labs.ModeLive) })
+		}
+		run("replay", func(t *testing.T) {
+			recorded := lab(inOrder(coordinates(t, address, or(w.clicks, w.steps))), labs.Participant{}, cmp.Or(w.clicked, w.want))
 			recorded.Recording = filepath.Join(t.TempDir(), "journey.json")
 			reach(t, recorded, labs.ModeLive)
 			reach(t, recorded, labs.ModeReplay)

@@ -10,6 +10,8 @@ const field = (label, control, value) => (
 
 const Widget = {
   select: () => field('Wood', <Select options={optionsOf(woods)} onChange={(wood) => report(wood)} />, 'Oak'),
+  multiple: () => field('Wood', <Select mode="multiple" options={optionsOf(woods)} onChange={(all) => report(all.join())} />, ['Oak']),
+  code: () => <Input.OTP length={6} onChange={report} />,
   virtual: () => field('Room', <Select options={optionsOf(rooms)} onChange={(room) => report(room)} />, 'Room 2'),
   autocomplete: () => field('Wood', <AutoComplete options={optionsOf(woods)} showSearch={{ filterOption: true }} onSelect={(wood) => report(wood)} />),
   date: () => field('Due', <DatePicker defaultPickerValue={dayjs('2027-04-01')} onChange={(_, day) => report(day)} />),

@@ -20,6 +20,11 @@ const Widget = {
       </Select>
     </FormControl>
   ),
+  multiple: () => (
+    <TextField select fullWidth label="Wood" defaultValue={['Oak']} slotProps={{ select: { multiple: true } }} onChange={(e) => report(e.target.value.join())}>
+      {woods.map((wood) => <MenuItem key={wood} value={wood}>{wood}</MenuItem>)}
+    </TextField>
+  ),
   autocomplete: () => (
     <Autocomplete options={woods} onChange={(_, wood) => report(wood)} renderInput={(params) => <TextField {...params} label="Wood" />} />
   ),

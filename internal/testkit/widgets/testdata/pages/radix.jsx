@@ -27,6 +27,13 @@ const Widget = {
       <Slider.Thumb aria-label="Volume" style={{ display: 'block', width: 20, height: 20, background: 'navy' }} />
     </Slider.Root>
   ),
+  range: () => (
+    <Slider.Root dir="rtl" defaultValue={[200, 800]} max={1000} onValueCommit={(ends) => report(ends.join())}
+      style={{ position: 'relative', display: 'flex', alignItems: 'center', height: 20, touchAction: 'none' }}>
+      <Slider.Track style={{ flexGrow: 1, height: 4, background: 'grey' }} />
+      {['From', 'To'].map((end) => <Slider.Thumb key={end} aria-label={end} style={{ display: 'block', width: 20, height: 20, background: 'navy' }} />)}
+    </Slider.Root>
+  ),
   menu: () => (
     <DropdownMenu.Root>
       <DropdownMenu.Trigger>Actions</DropdownMenu.Trigger>
