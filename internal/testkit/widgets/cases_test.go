@@ -38,8 +38,8 @@ func widgets() []widget {
 		{name: "react-select/multiple", want: "Oak,Yew", steps: do(labs.Select(wood, "Yew")), clicks: do(labs.Click(wood), labs.Click(option))},
 		{name: "mui/multiple", want: "Oak,Yew", steps: do(labs.Select(wood, "Yew")), clicks: do(labs.Click(wood), labs.Click(option))},
 		{name: "antd/multiple", want: "Oak,Yew", steps: do(labs.Select(wood, "Yew")), clicks: do(labs.Click(wood), labs.Click(row))},
-		{name: "antd/code", want: "481516", steps: do(labs.Fill(labs.Field("OTP Input 1"), "481516")),
-			clicks: do(labs.Click(labs.Field("OTP Input 1")), labs.Type("481516"))},
+		{name: "antd/code", want: "481516", steps: do(labs.Fill(labs.Field("Character 1 of 6"), "481516")),
+			clicks: do(labs.Click(labs.Field("Character 1 of 6")), labs.Type("481516"))},
 		{name: "radix/range", want: "200,637", steps: do(labs.Fill(labs.Field("To"), "637")),
 			clicks: do(labs.Click(labs.Field("From")), labs.Press("Home")), clicked: "0,800"},
 		{name: "antd/virtual", want: "Room_40", steps: do(labs.Select(labs.Field("Room"), "Room 40")), clicks: do(
