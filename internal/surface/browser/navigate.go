@@ -29,7 +29,8 @@ func (s *Session) navigate(ctx context.Context, address string) error {
 	case result.IsDownload:
 		s.update(func() { s.expect(activity{navigating, string(s.fronted.id)}, hintCeiling) })
 	case result.ErrorText != "" && result.ErrorText != errStatusOnly:
-		return surface.Refuse("%s did not load: %s%s", u.Redacted(), netError(result.ErrorText), s.refusals())
+		_ = s.settle(ctx, 1) // the error page says where a redirect led
+		return s.obstacle(u.Redacted() + " did not load: " + netError(result.ErrorText))
 	}
 	return nil
 }

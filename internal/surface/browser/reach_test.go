@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"net/http"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -101,6 +102,17 @@ var _ = inShell("A failed action", func() {
 		for _, a := range []labs.Action{click("Add"), labs.Fill(labs.Text("Terms"), "x"), labs.Check(labs.Text("Terms")), labs.Press("Flurb"), clickAt(-1, 0)} {
 			Expect(v.blame(a)).To(HavePrefix("harness: "), "%s", a)
 		}
+	})
+
+	It("is not the app's on a page that the harness refused to load", func() {
+		other := serve(site{"/": `<button>Pay</button>`})
+		v := openSite(site{"/": `<a href=/pay>Checkout</a>`, "/pay": http.RedirectHandler(other, http.StatusFound).ServeHTTP,
+			"/secure": http.RedirectHandler(strings.Replace(other, "http:", "https:", 1), http.StatusFound).ServeHTTP})
+		v.do(follow("Checkout"))
+		Expect(v.blame(click("Pay"))).To(And(HavePrefix("harness: "), ContainSubstring(other)))
+		v.do(labs.Visit("/"))
+		Expect(v.blame(click("Pay"))).To(HavePrefix("app: "))
+		Expect(v.blame(labs.Visit("/secure"))).To(HavePrefix("harness: "))
 	})
 })
 

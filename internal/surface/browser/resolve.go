@@ -42,6 +42,15 @@ type unable struct{ notYet }
 
 func (u unable) Unwrap() error { return u.notYet }
 
+// obstacle is the error for what the page lacks. That is the app's doing, unless
+// the page is the one that the harness's own confinement put in its place.
+func (s *Session) obstacle(reason string) error {
+	if locked(s, func() bool { return s.front() != nil && s.front().turnedAway }) {
+		return surface.Cannot("%s%s", reason, s.refusals())
+	}
+	return surface.Refuse("%s%s", reason, s.refusals())
+}
+
 // patiently tries until try works or fails for good, or wait has passed.
 func (s *Session) patiently(ctx context.Context, wait time.Duration, try func() error) error {
 	deadline := time.Now().Add(cmp.Or(wait, surface.DefaultWait))
@@ -54,7 +63,7 @@ func (s *Session) patiently(ctx context.Context, wait time.Duration, try func() 
 			if _, ours := errors.AsType[unable](err); late && ours {
 				return surface.Cannot("%s", reason())
 			} else if late {
-				return surface.Refuse("%s%s", reason(), s.refusals())
+				return s.obstacle(reason())
 			}
 		case !isStale(err):
 			return err

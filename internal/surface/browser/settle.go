@@ -1,9 +1,11 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -90,7 +92,8 @@ func (s *Session) followLoading(t *tab, e chrome.Event) {
 		if e.Frame.ID != t.id || e.Frame.URL == "about:blank" {
 			return
 		}
-		t.navigation = ""
+		u, err := url.Parse(cmp.Or(e.Frame.UnreachableURL, e.Frame.URL))
+		t.navigation, t.turnedAway = "", err == nil && u.Host != "" && !s.origins.Allows(u)
 		load(t.id, parseCeiling)
 		s.forgetRequests(t, e.Frame.LoaderID)
 		s.show(t)

@@ -31,6 +31,8 @@ type tab struct {
 	// shown is false while a new tab is blank: the participant stays where it is until then.
 	shown      bool
 	navigation cdp.LoaderID // the one that has begun and has no response yet
+	// turnedAway is set while it shows what stands in for a page of an undeclared origin.
+	turnedAway bool
 }
 
 // front is the tab that the participant sees. The caller holds mu.

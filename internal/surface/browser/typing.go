@@ -20,6 +20,8 @@ type caret struct {
 	// Room is how many characters fill it, or -1. Blank is set if they replace all that it holds.
 	Room           int
 	Blank, InFrame bool
+	// Passes is set if it is likely to pass the focus on when it is full.
+	Passes bool
 }
 
 // findCaret never fails: the keys go to the page whether or not it can be read.
@@ -65,10 +67,14 @@ func (s *Session) typeText(ctx context.Context, text string) error {
 			c, first.Blank = s.findCaret(ctx), false
 		} else if c.Room == 0 {
 			if moved, _ := ask[bool](ctx, c.frame, "handedOver"); moved {
-				c, first.Blank = s.findCaret(ctx), false
+				c, first.Blank, first.Passes = s.findCaret(ctx), false, true
 			}
 		}
 	})
+	if err == nil && first.Passes { // or the focus would be taken from the next action
+		s.awaitCaret(ctx)
+		return nil
+	}
 	if err != nil || !first.Blank || utf8.RuneCountInString(text) < 2 || strings.ContainsAny(text, "\n\r\t") {
 		return err
 	}

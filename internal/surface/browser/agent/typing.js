@@ -14,7 +14,7 @@ function isCodeBox(el) {
 
 // typingRoom says how many characters the field with the focus takes before the
 // page may want to pass the focus on, or -1.
-/** @type {() => {room: number, blank?: boolean, inFrame?: boolean}} */
+/** @type {() => {room: number, blank?: boolean, passes?: boolean, inFrame?: boolean}} */
 function typingRoom() {
   const el = focused();
   typedInto = el;
@@ -22,8 +22,9 @@ function typingRoom() {
   const field = /** @type {HTMLInputElement} */ (el);
   if (!takesText(field) || /date|time|month|week|color/.test(field.type)) return { room: -1 };
   const kept = field.value.length - ((field.selectionEnd ?? 0) - (field.selectionStart ?? 0));
-  if (field.maxLength > 0) return { room: Math.max(field.maxLength - kept, 0), blank: !kept };
-  return { room: isCodeBox(field) ? Number(!kept) : -1, blank: !kept };
+  const passes = isCodeBox(field);
+  const size = field.maxLength > 0 ? field.maxLength : Number(passes);
+  return { room: size ? Math.max(size - kept, 0) : -1, blank: !kept, passes };
 }
 
 // after resolves once the page's own timers of up to that many milliseconds have run.
