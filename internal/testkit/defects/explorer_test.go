@@ -75,6 +75,16 @@ func TestTheExplorerLeavesAloneWhatItMustAvoid(t *testing.T) {
 	assert.Equal(t, strings.Count(strings.Join(coverage.Untried, "\n"), "the lab avoids it"), 3)
 }
 
+func TestAChoiceIsTriedAfterItsNeighbours(t *testing.T) {
+	lab, _ := onPage(`<p><button onclick="list.className = ''">Sort by name</button><button onclick="list.className = 'price'">Sort by price</button><button>Sort by age</button></p>
+		<ul id=list><li>Apples<li>Beans<li>Corn</ul><a href=#list>The list</a> <a href=#terms>Terms</a>`)
+	var dead []string
+	for _, s := range runBriskly(t, lab).Signals {
+		dead = append(dead, s.Control)
+	}
+	assert.DeepEqual(t, dead, []string{`button "Sort by age"`, `link "Terms"`})
+}
+
 func TestAnExplorerStopsAtItsBudget(t *testing.T) {
 	lab, _ := onPage(`<form onsubmit="this.after('Thanks'); return false"><input aria-label=Task><button>Add</button></form>`)
 	lab.Actor = labs.Explorer{MaxActions: 3}

@@ -153,9 +153,13 @@ const flaws = (() => {
     return found;
   }
 
+  /** @type {WeakSet<Element>} */
+  const named = new WeakSet();
+
   /** @type {() => Flaw[]} */
   function unnamed() {
-    const nameless = everything().filter((el) => isControl(el) && !['listbox', 'option'].includes(roleOf(el)) && !nameOf(el) && !is(el, '[type=file]')
+    const nameless = everything().filter((el) => !named.has(el) && isControl(el) && !['listbox', 'option'].includes(roleOf(el)) && !(nameOf(el) && named.add(el)) && !is(el, '[type=file]')
+      && !el.querySelector('[title]:not([title=""])') // a name to some browsers
       && isPresent(el) && !isBackground(el) && facesOf(el).some((face) => face.getBoundingClientRect().width > 2 && !offered.isAway(face)));
     return [...Map.groupBy(nameless, (el) => (is(el, 'a[href]') ? offered.structureOf(el) + attr(el, 'class') : offered.call(el)))].map(([key, [el]]) => (
       { key, control: offered.call(el), handle: hold(el), text: `${offered.call(el)} has no accessible name, so a screen reader cannot say what it is for` }));

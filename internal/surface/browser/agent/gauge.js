@@ -19,7 +19,7 @@ const gauge = (() => {
   // What the pointer and the focus do to any control is no effect of using it.
   const PASSING = /focus|hover|ripple|wave|touch|pressed|clicked/i;
   const BOOKKEEPING = /^(class|style|id|tabindex|title|aria-describedby|data-(active|highlighted|headlessui-state))$/;
-  const STATES = ['style', 'src', 'd', 'open', 'value', 'data-state', 'data-theme', 'aria-checked', 'aria-selected', 'aria-expanded', 'aria-pressed', 'aria-sort', 'aria-invalid', 'aria-valuenow', 'aria-current'];
+  const STATES = new Set(['style', 'src', 'd', 'open', 'value', 'data-state', 'data-theme', 'aria-checked', 'aria-selected', 'aria-expanded', 'aria-pressed', 'aria-sort', 'aria-invalid', 'aria-valuenow', 'aria-current']);
   /** @type {WeakSet<Element>} */
   let ticking = new WeakSet();
 
@@ -31,27 +31,28 @@ const gauge = (() => {
     const parts = [color, backgroundColor, fontSize, document.title, !!document.fullscreenElement];
     /** @type {(el: Element) => void} */
     const visit = (el) => {
-      const classes = [...el.classList];
-      if (ticking.has(el) || (classes.some((name) => /ripple|wave/i.test(name)) && !isControl(el) && !textOf(el))) return;
-      parts.push(el.localName, isPainted(el), classes.filter((name) => !PASSING.test(name)).join());
-      if (el.hasAttributes()) for (const name of STATES) parts.push(attr(el, name));
+      if (ticking.has(el)) return;
+      const classes = attr(el, 'class');
+      if (classes && /ripple|wave/i.test(classes) && !isControl(el) && !textOf(el)) return;
+      parts.push(el.localName, isPainted(el), classes && classes.split(/\s+/).filter((name) => name && !PASSING.test(name)).join());
+      for (const name of Element.prototype.getAttributeNames.call(el)) if (STATES.has(name) && attr(el, name)) parts.push(name, attr(el, name));
       const input = /** @type {HTMLInputElement} */ (el);
       if (['input', 'select', 'textarea', 'button'].includes(el.localName)) parts.push(input.value, input.checked, input.type, input.disabled);
       else if (el.localName === 'canvas') parts.push(sketchOf(/** @type {HTMLCanvasElement} */ (el)));
       else if (isFrame(el)) parts.push(/** @type {HTMLIFrameElement} */ (el).contentDocument?.body?.innerHTML ?? '');
       for (const node of childrenOf(el)) {
         if (isElement(node)) visit(node);
-        else parts.push(node.data.trim().replace(/\d+:\d\d:\d\d([.,]\d+)?|\d+(\.\d+)?\s?ms\b/g, ''));
+        else parts.push(node.data.trim());
       }
     };
     if (document.documentElement) visit(document.documentElement);
-    return digest(parts.join('\n'));
+    return digest(parts.join('\n').replace(/\d+:\d\d:\d\d([.,]\d+)?|\d+(\.\d+)? ?ms\b/g, ''));
   }
 
   // wording is the page's text, a box to a line, with what a style only clips.
   /** @type {(el: Element) => string} */
   function wording(el) {
-    if (styleOf(el).opacity === '0' || is(el, 'input:not([type=submit], [type=button])')) return '';
+    if (styleOf(el).opacity === '0' || (el.localName === 'input' && !faceOf(el))) return '';
     const text = faceOf(el) + childrenOf(el).map((node) => (isElement(node) ? wording(node) : isPainted(el) ? node.data.replace(/\s+/g, ' ') : '')).join('');
     return isInline(el) ? text : `\n${text}\n`;
   }
@@ -127,7 +128,7 @@ const gauge = (() => {
   /** @type {(hit: Element | null, key: string) => void} */
   function use(hit, key) {
     if (!hit) return;
-    const control = closest(hit, (a) => isControl(a) || isLabel(a) || is(a, 'a') || (a.hasAttribute('onclick') && !isPageLevel(a) && !a.querySelector('button, a, input')));
+    const control = closest(hit, (a) => isControl(a) || isLabel(a) || (is(a, 'a') && textOf(a)) || (a.hasAttribute('onclick') && !isPageLevel(a) && !a.querySelector('button, a, input')));
     const el = control && isLabel(control) ? control.control : control ?? hit;
     if (takesText(el) && key !== 'Enter' && key !== 'Escape') return;
     ticking = new WeakSet(elements().filter((e) => isTicking(e) && e.textContent.length <= 120 && !holds(e, el)));
@@ -138,13 +139,14 @@ const gauge = (() => {
     for (const root of roots()) redraws.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
     const role = roleOf(el), form = offered.formAround(el), fields = form ? offered.fieldsIn(form) : [];
     const operates = { '': true, Enter: !toggleRoles.has(role), ' ': role !== 'link' }[key];
-    const struck = elements().some((e) => styleOf(e).textDecorationLine === 'line-through');
     tell({ use: {
       ...offered.identify(el), before: sight(), standsOut: offered.standsOut(el),
       judged: !!control && !!operates && !isDisabled(el) && !offered.isBackdrop(el) && (!isField(el) || toggleRoles.has(role)) && role !== 'option' && !is(el, '[readonly], [aria-readonly=true], [draggable=true], [aria-roledescription]'),
       submits: !!form && key !== 'Escape' && (!isField(el) || takesText(el)), entries: fields.filter(offered.isTextField).map(entry),
       edited: fields.some((f) => entered.has(f) && (!takesText(f) || contentOf(f))),
-      anyChecked: struck || everything().some((e) => roleOf(e) === 'checkbox' && isChecked(e)),
+      lists: queryAll('tr:nth-child(3), li:nth-child(3), article:nth-of-type(3)').some((row) => !row.closest('nav') && isShown(row)),
+      anyChecked: queryAll('[type=checkbox]:checked, [role=checkbox][aria-checked=true]').some(isPresent)
+        || (/\s/.test(nameOf(el)) && elements().some((e) => styleOf(e).textDecorationLine === 'line-through')),
     } });
   }
 

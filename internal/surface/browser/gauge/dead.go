@@ -35,6 +35,9 @@ var (
 	unseen = named(`^\W*(pause|stop|mute|skip to)\b|\bto (the )?top\b|^\W*(top|start|resume|lap|today|home)$`)
 	// renews have done their work if they fetch or draw the same again.
 	renews      = named(`\b(refresh|reload|retry|try again|sync|recalculate|check (again|now|for))\b|[↻⟳]`)
+	sorts       = named(`\b(sort|order by)\b`)
+	filters     = named(`^(filter|apply( filters?)?)$`)
+	nowhere     = named(`#[\w-]+$`)
 	firstOfMany = named(`\b1 ?(of|/) ?([2-9]|\d\d+)\b`)
 	// onTicked act on what is ticked, and resets on what was entered.
 	onTicked = named(`\w.*\b(completed|done|selected|checked|finished)\b`)
@@ -81,6 +84,8 @@ func (g *Gauge) expectation(a *action, p Page) idleness {
 	switch {
 	case u.Chosen, p.Repeated != "", u.Submits && !u.Edited, wrote && p.Notice != "":
 		return excused
+	case u.Submits && g.unfilled != u.Before.Text && (slices.ContainsFunc(u.Entries, Entry.searches) || filters.MatchString(name)):
+		return excused // the page has followed the field by itself
 	case u.Href != "" && (p.Anchored || leadsHere(u.Href, u.Before.URL)):
 		return excused
 	case onTicked.MatchString(name) && !u.InRow:
@@ -94,6 +99,8 @@ func (g *Gauge) expectation(a *action, p Page) idleness {
 		return excused
 	case u.Submits && entered && p.URL == u.Before.URL && !slices.ContainsFunc(u.Entries, Entry.searches),
 		strings.HasPrefix(strings.ToLower(name), "next") && firstOfMany.MatchString(p.Text):
+		return idle
+	case g.opts.Thorough && (sorts.MatchString(name) && u.Lists || nowhere.MatchString(u.Href) && !stateful.MatchString(name)):
 		return idle
 	case u.Href != "", u.StandsOut, stateful.MatchString(name), u.Submits && (p.URL != u.Before.URL || slices.ContainsFunc(u.Entries, Entry.searches)):
 		return doubtful
@@ -127,7 +134,11 @@ func (g *Gauge) judgeControl(a *action, p Page) {
 	case effective:
 		r.worked, g.worked = true, u.Name
 	case doubtful, idle:
-		r.awaited, r.certain, r.states[u.Before.Looks] = true, r.certain || verdict == idle, true
+		state := u.Before.Looks
+		if u.StandsOut && !stateful.MatchString(u.Name) { // had it been the choice, a neighbour would have taken that over
+			state += g.worked
+		}
+		r.awaited, r.certain, r.states[state] = true, r.certain || verdict == idle, true
 		format, args := "%s does nothing: the page is the same after it is used", []any{u.Called}
 		if i := slices.IndexFunc(a.requests, (*request).writes); i >= 0 {
 			format, args = "%s shows no result: it sends %s, and the page is the same afterwards", append(args, a.requests[i].String())

@@ -25,8 +25,8 @@ type Options struct {
 	Patience time.Duration
 	// Keyboard turns on focus problems.
 	Keyboard bool
-	// Thorough also watches a page that says that it is busy, which a participant
-	// with a goal would do by itself.
+	// Thorough is for a participant that tries an idle control again in other
+	// states, and does not wait by itself for a page that says that it is busy.
 	Thorough bool
 }
 
@@ -60,6 +60,8 @@ type Gauge struct {
 	controls map[string]*record
 	worked   string // the name of the last control that had an effect
 	opener   string // the control that opened the modal dialog
+	// unfilled is the text of the page before the last field was filled.
+	unfilled string
 	typed    []string
 	sent     []submitted
 }
@@ -103,6 +105,9 @@ func (g *Gauge) Begin(a labs.Action, underDialog bool) {
 	defer g.mu.Unlock()
 	if a.Text != "" && (a.Kind == labs.ActionFill || a.Kind == labs.ActionType || a.Kind == labs.ActionAcceptDialog) {
 		g.noteTyped(a.Text)
+	}
+	if a.Kind == labs.ActionFill || a.Kind == labs.ActionSelect {
+		g.unfilled = g.last.Text
 	}
 	switch {
 	case underDialog && g.now != nil:

@@ -127,8 +127,12 @@ func TestControlsThatWorkUnseen(t *testing.T) {
 			<button onclick="say('Noted.'); requestAnimationFrame(() => say(''))">Flash</button>
 			<button aria-pressed=true>Newest first</button>
 			<button onclick="if (window.armed) say('Gone.')">Purge</button><button onclick="armed = true; say('Ready.')">Arm</button>
-			<form><input aria-label=Name required><button>Send</button></form>`,
-		steps: press("Kopieren", "Teilen", "Klang", "Schreiben", "Refresh", "Raster", "Flash", "Newest first", "Purge", "Arm", "Purge", "Send"),
+			<form><input aria-label=Name required><button>Send</button></form>
+			<form onsubmit="return false"><input aria-label=Find oninput="say('Matches for ' + value)"><button>Go</button></form>`,
+		steps: slices.Concat(
+			press("Kopieren", "Teilen", "Klang", "Schreiben", "Refresh", "Raster", "Flash", "Newest first", "Purge", "Arm", "Purge", "Send"),
+			fill("Find", "one"), press("Go"), fill("Find", "two"), press("Go"),
+		),
 	}.meets(t, "")
 }
 
@@ -261,7 +265,7 @@ func TestCutOff(t *testing.T) {
 
 func TestUnnamedControls(t *testing.T) {
 	visit{page: `<button id=bin><svg width=9 height=9></svg></button><ul><li><a href=/a/one><img width=9 height=9></a><li><a href=/a/two><img width=9 height=9></a></ul>
-		<button title=Edit></button><button><svg width=9 height=9><title>Add</title></svg></button><label><input type=checkbox> Agree</label><button hidden></button>`,
+		<button title=Edit></button><a href=/c><span title=Calendar style="padding:9px"></span></a><button><svg width=9 height=9><title>Add</title></svg></button><label><input type=checkbox> Agree</label><button hidden></button>`,
 	}.meets(t, labs.SignalUnnamedControl, "#bin", "/a/one")
 }
 

@@ -91,7 +91,7 @@ func (g *Gauge) judgeReturned(p Page) {
 			continue
 		}
 		if n := g.cutAt(s, shown); n > 0 {
-			g.add(labs.SignalLostInput, "cut "+s.Called+strconv.Itoa(n), s.before, s.Called,
+			g.add(labs.SignalLostInput, "cut "+s.Called, s.before, s.Called,
 				"text entered in %s comes back cut to %d characters, and the field states no limit", s.Called, n)
 		}
 		if g.damaged(s, shown) || slices.ContainsFunc(garblings(s.Value), func(form string) bool { return strings.Contains(shown, form) && !strings.Contains(s.before.Text, form) }) {

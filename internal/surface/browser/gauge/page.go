@@ -83,4 +83,6 @@ type use struct {
 	Entries         []Entry
 	// AnyChecked is set if something on the page is ticked or struck through.
 	AnyChecked bool
+	// Lists is set if the page has a list of three rows or more.
+	Lists bool
 }
