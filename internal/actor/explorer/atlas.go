@@ -85,6 +85,7 @@ type atlas struct {
 	here     []*node
 	kinds    map[string]*kind
 	families map[string]int // how many keys of each have been tried
+	forms    map[string]int // how many each page has with a button of one name
 	pages    []string
 	shapes   map[string]bool
 	// translating has the groups of controls that choose a language, and spent
@@ -99,7 +100,7 @@ func newAtlas(avoid []string, hovers bool) *atlas {
 	return &atlas{
 		avoid: avoid, hovers: hovers,
 		byID: map[string]*node{}, kinds: map[string]*kind{}, families: map[string]int{}, shapes: map[string]bool{},
-		translating: map[string]bool{}, spent: map[string]int{},
+		translating: map[string]bool{}, spent: map[string]int{}, forms: map[string]int{},
 	}
 }
 
@@ -183,6 +184,13 @@ func (a *atlas) admit(n *node) {
 		n.skipped = "it asks for a file"
 	case n.form != nil:
 		n.variants, n.fields, n.unfillable = variantsOf(*n.form), map[labs.Target]string{}, map[string]bool{}
+		// Each entry may bring a new form into being.
+		like := n.route + "\n" + n.Name
+		if a.forms[like]++; a.forms[like] > mostOfFamily {
+			n.skipped = "many forms like it were tried"
+		} else if a.forms[like] > mostOfFamily/2 {
+			n.variants = n.variants[:1]
+		}
 	}
 }
 

@@ -58,6 +58,7 @@ type Explorer struct {
 	history  []*turn
 	attempts int // actions, as the evidence counts them
 	trip     *trip
+	unsent   *node           // a form whose button was not found after it was filled
 	tabbed   map[string]bool // the pages and dialogs that Tab has gone round
 	waited   int             // for the present page to show anything
 	// large is set once there is more to try than the budget is likely to cover.
@@ -121,6 +122,7 @@ func (e *Explorer) last() *turn {
 // learn takes the results of the last turn, and reports whether something stood in its way.
 func (e *Explorer) learn(results []labs.ActionResult) (blocked bool) {
 	t := e.last()
+	e.unsent = nil
 	for i, result := range results {
 		e.attempts++
 		if result.Failure == "" {
@@ -128,6 +130,10 @@ func (e *Explorer) learn(results []labs.ActionResult) (blocked bool) {
 		}
 		t.failed, t.actions = true, t.actions[:i+1]
 		if n := t.node; n != nil {
+			if n.form != nil && i > 0 && result.Action.Kind == labs.ActionClick && strings.Contains(result.Failure, "not on the page") {
+				e.unsent = n
+				return false
+			}
 			n.fail(result)
 			return n.failures == 1 && strings.Contains(result.Failure, "covered")
 		}
@@ -161,6 +167,12 @@ func (e *Explorer) decide(ctx context.Context, blocked bool) (*turn, error) {
 	case e.page.Blank && e.waited < mostWaits:
 		e.waited++
 		return &turn{actions: []labs.Action{{Kind: labs.ActionWait, Wait: time.Second}}}, nil
+	case e.unsent != nil && e.unsent.present && e.unsent.form.Submit != nil:
+		// The button was named before the form was filled, by words around it that may have changed since.
+		target, err := e.browser.TargetOf(ctx, *e.unsent.form.Submit)
+		if !target.IsZero() || err != nil {
+			return &turn{actions: []labs.Action{labs.Click(target)}, node: e.unsent, parent: e.last()}, err
+		}
 	case blocked: // by a menu or a popover, as a rule
 		return e.after(labs.Press("Escape")), nil
 	}

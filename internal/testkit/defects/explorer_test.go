@@ -85,6 +85,14 @@ func TestAChoiceIsTriedAfterItsNeighbours(t *testing.T) {
 	assert.DeepEqual(t, dead, []string{`button "Sort by age"`, `link "Terms"`})
 }
 
+func TestAFormIsSentThoughItsSurroundingsChangeAsItIsFilled(t *testing.T) {
+	lab, wipes := onPage(`<ul><li><form onsubmit="fetch('/wipe'); this.after('Thanks'); return false"><b id=hint>Nothing yet</b>
+		<input aria-label=Task oninput="hint.textContent = 'Good choice'"><button>Add</button></form></li><li><b>Other list</b> <button disabled>Add</button></ul>`)
+	lab.Actor = labs.Explorer{MaxActions: 3}
+	runBriskly(t, lab)
+	assert.Equal(t, wipes.Load(), int32(1))
+}
+
 func TestAnExplorerStopsAtItsBudget(t *testing.T) {
 	lab, _ := onPage(`<form onsubmit="this.after('Thanks'); return false"><input aria-label=Task><button>Add</button></form>`)
 	lab.Actor = labs.Explorer{MaxActions: 3}
