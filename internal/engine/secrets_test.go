@@ -48,7 +48,7 @@ func assertNoLeak(t *testing.T, lab labs.Lab, server *mock.Server, turns int, se
 	encoded, _ := json.Marshal(result)
 	outputs := map[string]string{"the result": string(encoded), "the error": fmt.Sprint(err)}
 	for _, r := range server.Requests() {
-		outputs["the prompts"] += string(r.Body)
+		outputs["the prompts"] += r.Body
 	}
 	assert.NilError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && filepath.Ext(path) != ".png" {

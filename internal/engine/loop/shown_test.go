@@ -121,7 +121,7 @@ func TestAModelThatOnlyTalksIsAskedOnceForAnOutcome(t *testing.T) {
 		server := mock.Start(t, func(mock.Request) mock.Reply { return replies[asked.Add(1)-1] })
 		p := mustPlay(t, labtest.Counter(labs.OpenAI{Mode: labs.OpenAITools}))
 		assert.Equal(t, words.Ending(p), ending)
-		assert.Assert(t, cmp.Contains(string(server.Requests()[1].Body), "no action and no outcome"))
+		assert.Assert(t, cmp.Contains(server.Requests()[1].Body, "no action and no outcome"))
 		server.Close()
 	}
 }
