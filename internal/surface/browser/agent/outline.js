@@ -82,6 +82,7 @@ function remarksOn({ el, kind, role, reactions = 0, hasRef, children, scrolling 
   if (reactions & DRAG && word !== 'draggable') remarks.push('draggable');
   if (reactions & DROP && word !== 'dropzone') remarks.push('takes drops');
   if (role && word === 'clickable' && kind !== 'thing' && !isItem(el)) remarks.push(role);
+  if (word === 'clickable' && el.localName === 'canvas') remarks.push('canvas');
   if (hasRef && !isSeen(el)) remarks.push('shows on hover');
   const ways = hasRef ? scrollingOf(el) : [];
   if (ways.length) remarks.push(`${el.clientHeight} px high, scrolls ${ways.join(' and ')}`);
