@@ -25,14 +25,14 @@ type marking struct {
 }
 
 // portray takes a screenshot, and remembers its scene.
-func (s *Session) portray(ctx context.Context, top *frame) ([]byte, error) {
+func (s *Session) portray(ctx context.Context, top *frame) error {
 	scene, err := ask[string](ctx, top, "scene")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	png, err := s.screenshot(ctx)
 	s.pictured = picture{png, top.unique, scene}
-	return png, err
+	return err
 }
 
 // marks reports whether the last observation had a screenshot. Without one, no step is marked.
@@ -68,7 +68,7 @@ func (s *Session) markPixel(ctx context.Context, pixel labs.Point) {
 	s.marking.Control, _ = ask[labs.Target](ctx, p.frame, "caption", p.handle)
 	scene, err := ask[string](ctx, p.frames[0], "scene")
 	if err == nil && (p.frame.parent != nil || !s.pictured.shows(p.frames[0], scene)) {
-		_, err = s.portray(ctx, p.frames[0])
+		err = s.portray(ctx, p.frames[0])
 		s.marking.Fresh = true
 	}
 	if err == nil {
@@ -109,7 +109,7 @@ func (s *Session) mark(ctx context.Context, el element, byKeys bool) (took bool)
 	}
 	if took = seen.Moving || el.frame != top || !s.pictured.shows(top, seen.Scene); took {
 		m.tried = true
-		if _, err := s.portray(ctx, top); err != nil {
+		if err := s.portray(ctx, top); err != nil {
 			return true
 		}
 		if again, _, ok := s.sight(ctx, el); !ok || *again.Point != *seen.Point {
