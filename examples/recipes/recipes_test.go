@@ -51,6 +51,13 @@ var _ = humanishtest.DescribeLab(labs.Lab{
 }, nil)
 
 var _ = humanishtest.DescribeLab(labs.Lab{
+	ID:      "explore-signed-in",
+	Subject: seeded,
+	SignIn:  labs.SignIn{Cookies: []*http.Cookie{{Name: "session", Value: "{{ADMIN_TOKEN}}"}}},
+	Actor:   labs.Explorer{},
+}, nil)
+
+var _ = humanishtest.DescribeLab(labs.Lab{
 	ID:      "delete-a-row",
 	Subject: seeded,
 	Actor:   labs.Script(labs.Click(labs.Button("Delete").In("Red mug"))),
