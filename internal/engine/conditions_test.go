@@ -1,3 +1,4 @@
+//nolint:misspell // the page has a typo, for a failure to quote
 package engine_test
 
 import (
