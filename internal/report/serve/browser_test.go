@@ -131,6 +131,7 @@ func TestInABrowser(t *testing.T) {
 	t.Run("nothing is said to be running once the server is gone", func(t *testing.T) {
 		p := newProject(t)
 		frameless(t, p, "killed")
+		finish(t, begin(t, p, "later", false)) // the run that is going is preferred
 		s := watch(t, p, "")
 		tab := browser.Open(t, s.URL)
 		tab.Await(verdictOf("killed", "Running"))
