@@ -81,7 +81,7 @@ func startFirefox(t *testing.T, program string) Browser {
 	assert.Assert(t, address != "", "%s ended without listening", program)
 	go io.Copy(io.Discard, stderr) //nolint:errcheck // it only keeps Firefox from blocking
 
-	b.conn, _, err = websocket.Dial(t.Context(), address+"/session", nil) //nolint:bodyclose // Dial closes it
+	b.conn, _, err = websocket.Dial(t.Context(), address+"/session", nil)
 	assert.NilError(t, err)
 	b.conn.SetReadLimit(-1)
 	_, err = b.call("session.new", object{"capabilities": object{}})
