@@ -8,8 +8,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/actor/paste"
 	"github.com/humanishtest/humanish/internal/report/explain"
-	"github.com/humanishtest/humanish/internal/report/paste"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/internal/surface/browser"
 	"github.com/humanishtest/humanish/labs"

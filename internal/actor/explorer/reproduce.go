@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/actor/paste"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -67,7 +68,7 @@ func (e *Explorer) Routes(step int) [][]labs.Action {
 func Source(steps []labs.Action) []string {
 	lines := make([]string, len(steps))
 	for i, a := range steps {
-		target, text := targetSource(a.Target), strconv.Quote(a.Text)
+		target, text := paste.Target(a.Target), strconv.Quote(a.Text)
 		if start, _, ok := strings.Cut(a.Text, filler); ok {
 			text = fmt.Sprintf("%q+strings.Repeat(%q, %d)", start, filler, strings.Count(a.Text, filler))
 		}
@@ -81,20 +82,4 @@ func Source(steps []labs.Action) []string {
 		}[a.Kind]
 	}
 	return lines
-}
-
-func targetSource(t labs.Target) string {
-	if t.Name != "" && t == labs.Role(t.Role, t.Name) {
-		if short := map[string]string{"button": "Button", "link": "Link"}[t.Role]; short != "" {
-			return fmt.Sprintf("labs.%s(%q)", short, t.Name)
-		}
-		return fmt.Sprintf("labs.Role(%q, %q)", t.Role, t.Name)
-	}
-	var fields []string
-	for field, value := range reflect.ValueOf(t).Fields() {
-		if !value.IsZero() {
-			fields = append(fields, fmt.Sprintf("%s: %#v", field.Name, value.Interface()))
-		}
-	}
-	return "labs.Target{" + strings.Join(fields, ", ") + "}"
 }

@@ -76,7 +76,7 @@ var forms = map[labs.ActionKind]struct {
 func goStep(a labs.Action) string {
 	var args []string
 	if !a.Target.IsZero() {
-		args = append(args, goTarget(a.Target))
+		args = append(args, Target(a.Target))
 	}
 	if forms[a.Kind].value {
 		args = append(args, strconv.Quote(a.Text))
@@ -84,7 +84,8 @@ func goStep(a labs.Action) string {
 	return fmt.Sprintf("labs.%s(%s),", forms[a.Kind].goName, strings.Join(args, ", "))
 }
 
-func goTarget(t labs.Target) string {
+// Target returns t as Go source.
+func Target(t labs.Target) string {
 	bare, in := t.In(""), ""
 	if t.Within != "" {
 		in = fmt.Sprintf(".In(%q)", t.Within)
