@@ -134,9 +134,9 @@ func TestARetryDoesNotSpendAgain(t *testing.T) {
 	})
 	t.Run("of DescribeLab", func(t *testing.T) {
 		c := newChild(t, "rows")
-		broken := mockmodel.New(mockmodel.Sequence(mockmodel.Fail(500, "server_error", "It broke.")))
+		broken := mockmodel.New(mockmodel.Sequence(mockmodel.Fail(400, "invalid_request_error", "It broke.")))
 		defer broken.Close()
-		c.with(broken.Env()...).run(c.binary("-ginkgo.label-filter=live", "-ginkgo.flake-attempts=3"), 1, "usage")
+		c.with(broken.Env()...).run(c.binary("-ginkgo.label-filter=live", "-ginkgo.flake-attempts=3"), 1, "It broke.")
 		assert.Equal(t, broken.Count(), 1)
 	})
 }

@@ -68,6 +68,7 @@ func claiming(id string, reaches bool) labs.Lab {
 func recorded(id string) labs.Lab {
 	lab := paid(id)
 	lab.Recording = filepath.Join(os.Getenv("HUMANISH_DIR"), "journey.json")
+	lab.SkipReplayCheck = true // so that each world is a run
 	return lab
 }
 
@@ -182,7 +183,7 @@ var cases = map[string]func(){
 	},
 	"local model": func() {
 		lab := counter("local")
-		lab.Recording, lab.Replay = recorded("").Recording, true
+		lab.Recording, lab.Replay, lab.SkipReplayCheck = recorded("").Recording, true, true
 		humanishtest.DescribeLab(lab, func(run *labs.Result) {
 			It("completes", func() { note("judged " + string(run.Mode)); Expect(run).To(ReachGoal()) })
 		})

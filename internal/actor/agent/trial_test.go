@@ -76,10 +76,10 @@ func TestWhereTheKeyIs(t *testing.T) {
 		`echo "own:${OPENAI_API_KEY:-none}"`, madeUpKey[:1], madeUpKey[1:])
 	for auth, outside := range map[string]bool{ledgers.KeyInside: false, ledgers.KeyOutside: true} {
 		t.Run(auth, func(t *testing.T) {
-			service := serveMock(t, reply{run: search}, reply{say: reached})
+			service := serveMock(t, reply{run: "touch searched; " + search}, reply{say: reached})
 			lab := trial(t, labs.CodexExec{KeyOutside: outside})
 			lab.Subject = labs.Product{Name: "widget", Install: "env >installed"}
-			lab.Tasks[0].Success = succeeds("test -s installed && ! grep -q OPENAI installed")
+			lab.Tasks[0].Success = succeeds("test -e searched && test -s installed && ! grep -q OPENAI installed")
 			got := run(t, lab)
 
 			assert.Check(t, got.session.ReachedGoal(), "Install must not see the key")
