@@ -17,8 +17,12 @@ quick: ## Run the tests that need no browser and no nested build, without the ra
 
 # Most tests wait for a browser or a process, so more packages run at once than
 # there are processors, and the slowest start first.
-test: browser ## Run every test that needs no account, with the race detector
-	GORACE=atexit_sleep_ms=0 go test -race -p 4 -timeout 20m ./internal/surface/browser ./internal/actor/replay ./internal/world/... ./...
+test: browser ## Run the tests, with the race detector; they need no account
+	HUMANISH_TEST_BROWSER_LABELS='!full' GORACE=atexit_sleep_ms=0 go test -race -p 4 -timeout 20m ./internal/surface/browser ./internal/actor/replay ./internal/world/... ./...
+
+.PHONY: test-chromium
+test-chromium: ## Run the browser's specs again in the full Chromium, and not its headless shell
+	go test -timeout 20m ./internal/surface/browser -run TestBrowser -ginkgo.label-filter=full
 
 lint: ## Run go vet and golangci-lint, on tests too
 	go vet ./...

@@ -2,6 +2,7 @@ package browser_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"regexp"
 	"strings"
 	"sync"
@@ -47,7 +49,9 @@ func TestBrowser(t *testing.T) {
 	SetDefaultEventuallyTimeout(patience)
 	SetDefaultEventuallyPollingInterval(20 * time.Millisecond)
 	format.TruncatedDiff = false
-	RunSpecs(t, "Browser")
+	suite, _ := GinkgoConfiguration()
+	suite.LabelFilter = cmp.Or(suite.LabelFilter, os.Getenv("HUMANISH_TEST_BROWSER_LABELS")) // go test ./... cannot give one package a flag
+	RunSpecs(t, "Browser", suite)
 }
 
 var _ = AfterSuite(func(ctx SpecContext) { Expect(browser.Shutdown(ctx)).To(Succeed()) })
