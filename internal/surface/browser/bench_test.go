@@ -139,9 +139,9 @@ func BenchmarkOpen(b *testing.B) {
 	}
 }
 
-// BenchmarkSixteenParticipants reports the peak proportional set size of the
-// browser and this process, while 16 sessions each take a turn.
-func BenchmarkSixteenParticipants(b *testing.B) {
+// ownBrowser gives a benchmark a browser of its own, and returns the directory
+// by which processesIn finds it.
+func ownBrowser(b *testing.B) string {
 	testenv.Browser(b)
 	dir, err := os.MkdirTemp("", "b")
 	assert.NilError(b, err)
@@ -150,6 +150,13 @@ func BenchmarkSixteenParticipants(b *testing.B) {
 		assert.Check(b, browser.Shutdown(context.Background()))
 		assert.Check(b, os.RemoveAll(dir))
 	})
+	return dir
+}
+
+// BenchmarkSixteenParticipants reports the peak proportional set size of the
+// browser and this process, while 16 sessions each take a turn.
+func BenchmarkSixteenParticipants(b *testing.B) {
+	dir := ownBrowser(b)
 	address := quietShop(b)
 	sessions := make([]*browser.Session, labs.MaxParticipants)
 	for i := range sessions {

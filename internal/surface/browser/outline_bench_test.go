@@ -3,9 +3,7 @@
 package browser_test
 
 import (
-	"context"
 	"net/http/httptest"
-	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -13,20 +11,12 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/humanishtest/humanish/internal/surface/browser"
-	"github.com/humanishtest/humanish/internal/testkit/testenv"
 )
 
 // BenchmarkOutlineOfAFeed observes a long feed, in several kinds of markup, with its text and
 // outline, and reports the CPU time of the browser's processes.
 func BenchmarkOutlineOfAFeed(b *testing.B) {
-	testenv.Browser(b)
-	dir, err := os.MkdirTemp("", "b")
-	assert.NilError(b, err)
-	b.Setenv("TMPDIR", dir)
-	b.Cleanup(func() {
-		assert.Check(b, browser.Shutdown(context.Background()))
-		assert.Check(b, os.RemoveAll(dir))
-	})
+	dir := ownBrowser(b)
 	const most = 10_000
 	for _, page := range []struct{ name, body string }{
 		{"2500 posts", feed(most / 4)}, {"5000 posts", feed(most / 2)}, {"10000 posts", feed(most)},

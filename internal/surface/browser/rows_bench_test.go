@@ -3,31 +3,21 @@
 package browser_test
 
 import (
-	"context"
 	"fmt"
 	"net/http/httptest"
-	"os"
 	"strings"
 	"testing"
 
 	"gotest.tools/v3/assert"
 
 	"github.com/humanishtest/humanish/internal/surface/browser"
-	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 
 // BenchmarkRows clicks the button of a table's last row by that row's name, and
 // names it for a recording from its coordinates. The largest table is refused.
 func BenchmarkRows(b *testing.B) {
-	testenv.Browser(b)
-	dir, err := os.MkdirTemp("", "b")
-	assert.NilError(b, err)
-	b.Setenv("TMPDIR", dir)
-	b.Cleanup(func() {
-		assert.Check(b, browser.Shutdown(context.Background()))
-		assert.Check(b, os.RemoveAll(dir))
-	})
+	dir := ownBrowser(b)
 	measure := func(b *testing.B, name string, work func(b *testing.B)) {
 		b.Run(name, func(b *testing.B) {
 			before := ticksOf(processesIn(dir))
