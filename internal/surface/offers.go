@@ -44,12 +44,15 @@ type Control struct {
 	Href   string
 	// Key is the same for the same control of any row, and Member tells those apart.
 	Key, Member string
-	// Family is shared by the controls of one list, and Group by those of one toolbar.
+	// Family is shared by the controls that have one place in the rows of a list, and Group by those of one toolbar.
 	Family, Group string
 	// Form is the key of the form that it stands in.
 	Form string
 
 	InRow, Disabled, Checked, Upload bool
+	// Onward and Back are set if it is named like the way through a form of several
+	// steps, and Navigates if it leads to one of the app's main views.
+	Onward, Back, Navigates bool
 	// Chosen is set if it is marked as the present choice.
 	Chosen bool
 	// Idle is set if it has been used, and never to any effect.

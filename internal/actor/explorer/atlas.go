@@ -23,6 +23,7 @@ type node struct {
 	present    bool
 	enabled    bool // it has been seen enabled
 	inModal    bool
+	own        bool // it is named after something that the explorer typed
 	// depth counts the changes of page on the way to it.
 	depth int
 
@@ -30,6 +31,9 @@ type node struct {
 	used, primed    bool
 	// skipped says why it is left alone.
 	skipped string
+	// seen is the number of the last page that had it. elusive is set once a trip to it has failed.
+	seen    int
+	elusive bool
 
 	variants   []variant              // those that a form has yet to get
 	fields     map[labs.Target]string // the keys of its fields
@@ -72,6 +76,12 @@ type kind struct {
 	tried, tries int
 	// situations are those in which it has been tried.
 	situations map[string]bool
+	// view is set for the first few that lead to a main view.
+	view bool
+	// epoch is the atlas's at its last try, and revisits counts the tries that were due to that alone.
+	epoch, revisits int
+	// removes is set while each use has left the list one row shorter.
+	removes bool
 }
 
 // atlas is all that has been seen.
@@ -92,8 +102,20 @@ type atlas struct {
 	// the number of tries on each route.
 	translating map[string]bool
 	spent       map[string]int
+	// typed has the start of each phrase that was entered.
+	typed []string
 	// recent is the last control that was used.
 	recent *node
+	// charted counts the pages seen, and epoch the forms sent and the rows removed.
+	charted, epoch int
+	// emptied is set once a row has been removed.
+	emptied bool
+	// watched is the last control that was used outside a dialog, and rowsThen the
+	// rows that its page had. rows are those of the last page without a dialog.
+	watched        *node
+	rowsThen, rows int
+	// views counts the controls that lead to a main view.
+	views int
 }
 
 func newAtlas(avoid []string, hovers bool) *atlas {
@@ -119,13 +141,18 @@ func (a *atlas) avoids(c surface.Control) bool {
 
 // chart records a page, which the turn after has led to.
 func (a *atlas) chart(page surface.Offers, after *turn) {
+	a.charted++
+	if after != nil && after.node != nil {
+		if a.recent = after.node; a.recent.form != nil {
+			a.epoch++
+		} else if !a.recent.inModal {
+			a.watched, a.rowsThen = a.recent, a.rows
+		}
+	}
 	for _, n := range a.here {
 		n.present = false
 	}
 	a.here = nil
-	if after != nil && after.node != nil {
-		a.recent = after.node
-	}
 	if u, err := url.Parse(page.URL); err == nil && a.home == "" {
 		a.home = u.Host
 	}
@@ -136,14 +163,18 @@ func (a *atlas) chart(page surface.Offers, after *turn) {
 		a.shapes[page.Shape], a.pages = true, append(a.pages, page.Route)
 	}
 	see := func(c surface.Control, form *surface.Form, hover bool) {
+		own := form == nil && slices.ContainsFunc(a.typed, func(start string) bool { return strings.Contains(c.Name, start) })
+		if own && !strings.HasPrefix(c.Family, "row ") { // each entry may bring a new one into being
+			c.Family = "own " + c.Role + c.Group
+		}
 		n := a.byID[c.Key+"\n"+c.Member]
 		if n == nil {
-			n = &node{Control: c, form: form, hover: hover, url: page.URL, route: page.Route, parent: after}
+			n = &node{Control: c, form: form, hover: hover, url: page.URL, route: page.Route, parent: after, own: own}
 			a.admit(n)
 		}
 		if !n.present {
 			n.Control, n.form, n.present, n.inModal, n.enabled = c, form, true, page.Modal != "", n.enabled || !c.Disabled
-			a.here = append(a.here, n)
+			n.seen, a.here = a.charted, append(a.here, n)
 		}
 	}
 	for i := range page.Forms {
@@ -160,12 +191,31 @@ func (a *atlas) chart(page surface.Offers, after *turn) {
 			see(c, nil, true)
 		}
 	}
+	if page.Modal == "" {
+		a.noteRows(page)
+	}
+}
+
+// noteRows learns whether the last control removes its row, which its name may not say.
+func (a *atlas) noteRows(page surface.Offers) {
+	a.rows = page.Rows
+	if n := a.watched; n != nil {
+		isRow := strings.HasPrefix(n.Family, "row ") && n.Role == "button" && n.route == page.Route
+		k := a.kinds[n.Key]
+		if k.removes = isRow && a.rows < a.rowsThen; k.removes {
+			a.epoch, a.emptied = a.epoch+1, true
+		}
+		a.watched = nil
+	}
 }
 
 func (a *atlas) admit(n *node) {
 	a.byID[n.Key+"\n"+n.Member], a.nodes = n, append(a.nodes, n)
 	if a.kinds[n.Key] == nil {
-		a.kinds[n.Key] = &kind{situations: map[string]bool{}}
+		a.kinds[n.Key] = &kind{situations: map[string]bool{}, view: n.Navigates && a.views < mostViews}
+		if n.Navigates {
+			a.views++
+		}
 	}
 	if opener := n.opener(); opener != nil {
 		if n.depth = opener.depth; opener.route != n.route {
@@ -226,9 +276,11 @@ func (e *Explorer) Coverage() labs.Coverage {
 		case counted[n.Key] || n.hover:
 			continue
 		case why != "":
+		case n.elusive && e.families[n.Family] == 0:
+			why = "it did not appear again"
 		case !n.enabled:
 			why = "it was never enabled"
-		case e.complete || e.families[n.Family] >= mostOfFamily:
+		case e.complete || n.elusive || e.families[n.Family] >= mostOfFamily:
 			continue // others of its list stand for it
 		default:
 			why = "the budget ended"

@@ -84,11 +84,37 @@ func (a *atlas) noteTry(n *node, now []string) {
 	for _, s := range a.situationsOf(n, now) {
 		k.situations[s] = true
 	}
+	if a.leadsBack(n) {
+		k.situations["back to "+a.recent.Key] = true
+	}
+	if k.tries > 1 && k.view && !n.Idle {
+		k.revisits++
+	}
+	k.epoch = a.epoch
+}
+
+// leadsBack reports whether n has yet to be tried as the way back to the form that was just sent.
+func (a *atlas) leadsBack(n *node) bool {
+	r := a.recent
+	return n.Back && n.present && r != nil && r.form != nil && r.Onward && !r.present && !a.kinds[n.Key].situations["back to "+r.Key]
+}
+
+// sequel returns the control that has been used before to confirm n, or as the step after it.
+func (a *atlas) sequel(n *node) *node {
+	for _, next := range a.here {
+		opener := next.opener()
+		follows := opener != nil && opener.Key == n.Key && next.used && next.skipped == "" && !next.Disabled
+		if follows && (next.inModal || n.Onward && !n.present) && (next.Onward || concludes.MatchString(next.Name)) {
+			return next
+		}
+	}
+	return nil
 }
 
 var (
 	destroys  = regexp.MustCompile(`(?i)\b(delete|remove|clear|destroy|discard|archive|trash|erase|empty|reset|withdraw|revoke|deactivate)\b|🗑`)
 	resets    = regexp.MustCompile(`(?i)^(clear|reset|cancel)\b`)
+	concludes = regexp.MustCompile(`(?i)^(yes|ok|confirm|delete|remove|finish|done|submit|send|save|create|place|book|pay|order)\b`)
 	closes    = regexp.MustCompile(`(?i)^(cancel|close|dismiss|back|no\b|[×✕✖x]$)`)
 	languages = regexp.MustCompile(`(?i)^(Deutsch|Español|Français|Italiano|Português|Nederlands|Русский|日本語|中文|简体中文)`)
 	leaves    = regexp.MustCompile(`(?i)\b(sign|log) ?(out|off)\b|\b(delete|close)\b.*\baccount\b`)
@@ -98,8 +124,11 @@ var (
 const (
 	first = iota
 	again
+	revisits
 	removesRow
 	removesAll
+	empties
+	revisitsEmpty
 	endsSession
 	never
 )
@@ -108,7 +137,9 @@ const (
 const (
 	mostOfFamily = 10 // differently named controls of one list
 	mostKin      = 2  // links of one name that end alike
-	mostRows     = 2  // rows, for one control
+	mostRows     = 4  // rows, for one control
+	mostViews    = 8  // views that are visited again
+	mostRemoved  = 12 // rows of a list that is emptied
 	mostLinks    = 6  // rows, for one link
 	mostTries    = 7  // uses of a control that does nothing
 )
@@ -119,10 +150,14 @@ func (e *Explorer) urgency(n *node, now []string) int {
 	limit := mostOfFamily
 	if strings.HasPrefix(n.Family, "link ") {
 		limit = mostKin
+	} else if strings.HasPrefix(n.Family, "own ") {
+		limit = mostRows
 	}
 	when := never
 	switch {
-	case n.skipped != "" || n.Disabled:
+	case n.skipped != "" || n.Disabled || !n.present && (n.elusive || n.own && e.families[n.Family] >= mostRows):
+	case e.leadsBack(n):
+		return first
 	case n.form != nil && len(n.variants) == 0:
 	case n.form != nil && (n.tries == 0 || n.present && (len(n.form.Fields) <= 2 || !n.used)):
 		when = first
@@ -135,6 +170,10 @@ func (e *Explorer) urgency(n *node, now []string) int {
 	case k.tries == 0 && e.families[n.Family] < limit, k.tries == 0 && n.Href != "" && !n.InRow && limit == mostOfFamily:
 		when = again
 	case k.tries == 0 || n.hover:
+	case k.removes && !e.large:
+		if n.present && k.tries < 2*mostRemoved && (e.rows <= mostRemoved || k.tried < mostRows) {
+			return empties
+		}
 	case n.tries == 0 && n.Href != "" && k.tried < mostLinks && n.InRow:
 		when = again
 	case !n.present:
@@ -148,6 +187,14 @@ func (e *Explorer) urgency(n *node, now []string) int {
 		when = again
 	case n.Role == "button" && k.tries < 2 && !n.InRow && !n.inModal && n.Form == "" && !closes.MatchString(n.Name) && e.page.Rows == 0 && !k.situations["rows 0"]:
 		when = again // now that the list is empty
+	}
+	// Another view may show what has been entered or removed since it was seen.
+	if when == never && k.view && n.used && !n.Idle && !n.elusive && n.skipped == "" && !n.Disabled && k.epoch < e.epoch && !e.large {
+		if k.revisits == 0 && !e.emptied {
+			when = revisits
+		} else if k.revisits < 2 && e.emptied {
+			when = revisitsEmpty
+		}
 	}
 	switch {
 	case when == never || n.hover:
@@ -165,10 +212,12 @@ func (e *Explorer) urgency(n *node, now []string) int {
 }
 
 // order ranks the things of one page: what keeps the explorer there comes first.
-func order(n *node) int {
+func (e *Explorer) order(n *node) int {
 	switch {
-	case n.Idle || n.primed:
+	case n.Idle || n.primed || e.leadsBack(n):
 		return 0
+	case n.tries == 0 && !n.InRow && n.Href == "" && n.parent == e.last() && n.opener() != nil && n.opener().tries > 1 && n.opener().form != nil && n.opener().present:
+		return 1 // only this entry brings it up, as a search without results does
 	case n.form == nil && n.Form != "" && (n.Role == "combobox" || n.Role == "option"), n.Role == "option":
 		return 1
 	case n.form != nil:
@@ -204,7 +253,7 @@ func (e *Explorer) choose(now []string) *node {
 		onTheWay := e.trip != nil && e.trip.to == n
 		switch {
 		case n.present:
-			rank[2], rank[3] = 0, order(n)
+			rank[2], rank[3] = 0, e.order(n)
 		case onTheWay:
 			rank[2] = 1
 		}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -58,7 +57,6 @@ type Explorer struct {
 	history  []*turn
 	attempts int // actions, as the evidence counts them
 	trip     *trip
-	unsent   *node           // a form whose button was not found after it was filled
 	tabbed   map[string]bool // the pages and dialogs that Tab has gone round
 	waited   int             // for the present page to show anything
 	// large is set once there is more to try than the budget is likely to cover.
@@ -74,6 +72,12 @@ type turn struct {
 	// first is the number of actions attempted before it.
 	first  int
 	failed bool
+	// visits is the address that it loads, if that is all that it does.
+	visits string
+	// unfinished is the form that it fills in part.
+	unfinished *filling
+	// pursue is set if a further step or a confirmation should follow at once.
+	pursue bool
 }
 
 // NextTurn implements labs.Provider.
@@ -122,7 +126,6 @@ func (e *Explorer) last() *turn {
 // learn takes the results of the last turn, and reports whether something stood in its way.
 func (e *Explorer) learn(results []labs.ActionResult) (blocked bool) {
 	t := e.last()
-	e.unsent = nil
 	for i, result := range results {
 		e.attempts++
 		if result.Failure == "" {
@@ -130,16 +133,12 @@ func (e *Explorer) learn(results []labs.ActionResult) (blocked bool) {
 		}
 		t.failed, t.actions = true, t.actions[:i+1]
 		if n := t.node; n != nil {
-			if n.form != nil && i > 0 && result.Action.Kind == labs.ActionClick && strings.Contains(result.Failure, "not on the page") {
-				e.unsent = n
-				return false
-			}
 			n.fail(result)
 			return n.failures == 1 && strings.Contains(result.Failure, "covered")
 		}
 		return false
 	}
-	if t != nil && t.node != nil {
+	if t != nil && t.node != nil && t.unfinished == nil {
 		t.node.used = true
 	}
 	return false
@@ -167,14 +166,11 @@ func (e *Explorer) decide(ctx context.Context, blocked bool) (*turn, error) {
 	case e.page.Blank && e.waited < mostWaits:
 		e.waited++
 		return &turn{actions: []labs.Action{{Kind: labs.ActionWait, Wait: time.Second}}}, nil
-	case e.unsent != nil && e.unsent.present && e.unsent.form.Submit != nil:
-		// The button was named before the form was filled, by words around it that may have changed since.
-		target, err := e.browser.TargetOf(ctx, *e.unsent.form.Submit)
-		if !target.IsZero() || err != nil {
-			return &turn{actions: []labs.Action{labs.Click(target)}, node: e.unsent, parent: e.last()}, err
-		}
 	case blocked: // by a menu or a popover, as a rule
 		return e.after(labs.Press("Escape")), nil
+	}
+	if t, err := e.finish(ctx); t != nil || err != nil {
+		return t, err
 	}
 	if lap := e.lap(); lap != nil {
 		return lap, nil
@@ -198,6 +194,23 @@ func (e *Explorer) decide(ctx context.Context, blocked bool) (*turn, error) {
 	}
 }
 
+// finish returns a turn that completes what the last one began, if any.
+func (e *Explorer) finish(ctx context.Context) (t *turn, err error) {
+	last := e.last()
+	switch {
+	case last == nil || last.failed:
+	case last.unfinished != nil && last.node.present:
+		return e.fill(ctx, last.unfinished, last)
+	case last.pursue:
+		if n := e.sequel(last.node); n != nil {
+			if t, err = e.use(ctx, n, plausible); t != nil {
+				t.parent, t.pursue = last, n.Onward
+			}
+		}
+	}
+	return t, err
+}
+
 // lap sends Tab round each page and each modal dialog once.
 func (e *Explorer) lap() *turn {
 	const longest = 40
@@ -211,68 +224,6 @@ func (e *Explorer) lap() *turn {
 		stops += len(form.Fields) + 1
 	}
 	return e.after(slices.Repeat([]labs.Action{labs.Press("Tab")}, min(stops, longest))...)
-}
-
-// trip is the way back to a control that was seen earlier.
-type trip struct {
-	to *node
-	// way has the control and then whatever revealed each one before it.
-	way     []*node
-	taken   map[*node]bool
-	visited map[string]bool
-	turns   int
-	escaped bool
-}
-
-// approach returns a turn that leads towards n, or gives n up and returns nil.
-func (e *Explorer) approach(ctx context.Context, n *node) (*turn, error) {
-	const longest = 12
-	if e.trip == nil || e.trip.to != n {
-		e.trip = &trip{to: n, taken: map[*node]bool{}, visited: map[string]bool{}}
-		for at := n; at != nil && len(e.trip.way) < longest; at = at.opener() {
-			e.trip.way = append(e.trip.way, at)
-		}
-	}
-	t := e.trip
-	if t.turns++; t.turns > longest {
-		t.way = nil
-	}
-	for i, at := range t.way {
-		if like := e.presentLike(at); i > 0 && like != nil && !t.taken[at] && !like.Disabled {
-			for _, nearer := range t.way[:i] {
-				delete(t.taken, nearer)
-			}
-			t.taken[at] = true
-			if next, err := e.use(ctx, like, plausible); next != nil || err != nil {
-				return next, err
-			}
-		}
-		// What revealed it without leaving its page comes before loading that page.
-		if i+1 < len(t.way) && t.way[i+1].url == at.url {
-			continue
-		}
-		if e.page.Modal != "" && !t.escaped && e.page.URL == at.url {
-			t.escaped = true
-			return e.after(labs.Press("Escape")), nil
-		}
-		if !t.visited[at.url] {
-			t.visited[at.url] = true
-			clear(t.taken)
-			return &turn{actions: []labs.Action{labs.Visit(pathOf(at.url))}}, nil
-		}
-	}
-	n.abandon("it did not appear again")
-	e.trip = nil
-	return nil, nil
-}
-
-func pathOf(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return address
-	}
-	u.Scheme, u.Host, u.User = "", "", nil
-	return "/" + strings.TrimLeft(u.String(), "/")
 }
 
 // try returns the turn that tries n in the next way that it has not been tried.
@@ -289,6 +240,9 @@ func (e *Explorer) try(ctx context.Context, n *node) (*turn, error) {
 	primer, prepares := e.primer(n, now)
 	e.noteTry(n, now)
 	t, err := e.use(ctx, n, plausible)
+	if t != nil && e.kinds[n.Key].removes {
+		t.pursue = true
+	}
 	if t == nil || primer == nil {
 		return t, err
 	}
@@ -306,14 +260,10 @@ func (e *Explorer) try(ctx context.Context, n *node) (*turn, error) {
 
 // use returns the turn that operates n, or nil if it has gone.
 func (e *Explorer) use(ctx context.Context, n *node, kind variant) (*turn, error) {
-	t := &turn{node: n, parent: n.parent}
 	if n.form != nil {
-		var err error
-		if t.actions, err = e.submit(ctx, n, kind); len(t.actions) == 0 {
-			return nil, err
-		}
-		return t, err
+		return e.fill(ctx, &filling{node: n, kind: kind, entries: e.values.entries(*n.form, kind, n.tries, e.page)}, n.parent)
 	}
+	t := &turn{node: n, parent: n.parent}
 	target, err := e.browser.TargetOf(ctx, n.Control)
 	if err != nil || target.IsZero() {
 		n.abandon("no target names it")
@@ -330,34 +280,4 @@ func (e *Explorer) use(ctx context.Context, n *node, kind variant) (*turn, error
 		t.actions = []labs.Action{labs.Click(target)}
 	}
 	return t, nil
-}
-
-// submit fills a form in one of the ways, and sends it.
-func (e *Explorer) submit(ctx context.Context, n *node, kind variant) ([]labs.Action, error) {
-	var actions []labs.Action
-	typed := false
-	for _, entry := range e.values.entries(*n.form, kind, n.tries, e.page) {
-		if n.unfillable[entry.field.Key] || e.avoids(entry.field.Control) {
-			continue
-		}
-		target, err := e.browser.TargetOf(ctx, entry.field.Control)
-		if err != nil {
-			return nil, err
-		}
-		if !target.IsZero() {
-			actions = append(actions, labs.Action{Kind: entry.kind, Target: target, Text: entry.text})
-			n.fields[target], typed = entry.field.Key, entry.kind == labs.ActionFill && isLine(entry.field)
-		}
-	}
-	if n.form.Submit == nil {
-		if typed {
-			actions = append(actions, labs.Press("Enter"))
-		}
-		return actions, nil
-	}
-	target, err := e.browser.TargetOf(ctx, *n.form.Submit)
-	if target.IsZero() || n.form.Submit.Disabled && kind == blank {
-		return actions, err
-	}
-	return append(actions, labs.Click(target)), nil
 }

@@ -37,6 +37,7 @@ func isLine(f surface.Field) bool { return isText(f) && f.Type != "textarea" }
 var (
 	searches = regexp.MustCompile(`(?i)search|filter|query|find|\bq\b`)
 	consents = regexp.MustCompile(`(?i)agree|accept|terms|consent|confirm`)
+	remarks  = regexp.MustCompile(`(?i)\b(notes?|comments?|message|instructions|remarks?)\b`)
 	examples = regexp.MustCompile(`(?i)^(e\.g\.?|ex\.|example:?)\s*`)
 )
 
@@ -199,6 +200,10 @@ func (v *values) of(f surface.Field, kind variant, page surface.Offers) string {
 	}
 	text := v.phrase()
 	switch kind {
+	case plausible:
+		if f.Type == "textarea" || remarks.MatchString(f.Hints) { // the form may take only one try, as at a checkout
+			text += ", by the side door of the old café, some time after nine"
+		}
 	case foreign:
 		word, _, _ := strings.Cut(text, " ")
 		text = word + " Zoë 東京 Мир🙂 & d'Or inn"
@@ -215,7 +220,8 @@ func (v *values) of(f surface.Field, kind variant, page surface.Offers) string {
 
 // entry is what to do with one field.
 type entry struct {
-	field surface.Field
+	index int
+	key   string
 	kind  labs.ActionKind
 	text  string
 }
@@ -235,24 +241,24 @@ func (v *values) entries(form surface.Form, kind variant, nth int, page surface.
 		switch {
 		case f.Role == "radio":
 			if !chosen && kind != blank {
-				entries, chosen = append(entries, entry{f, labs.ActionCheck, ""}), true
+				entries, chosen = append(entries, entry{i, f.Key, labs.ActionCheck, ""}), true
 			}
 		case f.Role == "checkbox" || f.Role == "switch":
 			if !f.Checked && kind != blank && (f.Required || consents.MatchString(f.Hints)) {
-				entries = append(entries, entry{f, labs.ActionCheck, ""})
+				entries = append(entries, entry{i, f.Key, labs.ActionCheck, ""})
 			}
 		case strings.HasPrefix(f.Type, "select"):
 			// The last round returns to the first option, which as a rule filters nothing out.
 			if n := min(len(f.Options), 4); n > 0 && (len(texts) == 0 || nth <= 2 || f.Empty) {
-				entries = append(entries, entry{f, labs.ActionSelect, f.Options[nth%n]})
+				entries = append(entries, entry{i, f.Key, labs.ActionSelect, f.Options[nth%n]})
 			}
 		case left && isText(f):
 			if !f.Empty {
-				entries = append(entries, entry{f, labs.ActionFill, ""})
+				entries = append(entries, entry{i, f.Key, labs.ActionFill, ""})
 			}
 		case f.Formatted && f.Type == "text" && kind != mistaken: // the app knows its format best
 		case !left && (f.Empty || typical(f) == "" || kind == mistaken || nth <= 1):
-			entries = append(entries, entry{f, labs.ActionFill, v.of(f, kind, page)})
+			entries = append(entries, entry{i, f.Key, labs.ActionFill, v.of(f, kind, page)})
 		}
 	}
 	return entries

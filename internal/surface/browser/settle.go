@@ -248,6 +248,7 @@ func (s *Session) awaitTimers(ctx context.Context) error {
 			}
 		}
 	})
+	defer s.lookAgain(ctx)
 	ctx, done := s.begin(ctx)
 	defer done()
 	if err := pause(ctx, time.Until(s.timersDue)); err != nil {

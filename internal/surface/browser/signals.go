@@ -84,7 +84,11 @@ func (s *Session) Findings(ctx context.Context) ([]gauge.Finding, error) {
 	return s.opts.Gauge.Findings(), s.gauging.failure
 }
 
+// lookAgain shows the gauge the page as it stands between two actions.
 func (s *Session) lookAgain(ctx context.Context) {
+	if !s.gauging.started {
+		return
+	}
 	if p, ok := s.gaugePage(ctx); ok {
 		s.opts.Gauge.End(p, false)
 	}
@@ -155,7 +159,7 @@ func (s *Session) isNameless(ctx context.Context, top *frame, f gauge.Flaw) bool
 func (s *Session) bindGauge(session chrome.Session) {
 	if s.opts.Gauge != nil {
 		chrome.Send(session, runtime.AddBinding, runtime.AddBindingParams{Name: gaugeBinding, ExecutionContextName: worldName})
-		chrome.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: agent.Outside, RunImmediately: new(true)})
+		chrome.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: agent.Outside + agent.Pending, RunImmediately: new(true)})
 	}
 }
 
@@ -235,6 +239,13 @@ func (s *Session) TargetOf(ctx context.Context, c surface.Control) (labs.Target,
 	var id identity
 	if err == nil {
 		id, err = s.name(ctx, frames, element{frames[0], handle(c.Handle)}, nil, false)
+	}
+	// The row is left out where the control is the only one of its name.
+	if bare := (labs.Target{Role: id.target.Role, Name: id.target.Name}); err == nil && bare.Name != "" && bare != id.target {
+		var found []element
+		if found, err = find(ctx, frames, s.query(bare)); len(found) == 1 && found[0].is(id.element) {
+			id.target = bare
+		}
 	}
 	if isStale(err) || errors.Is(err, errDialog) {
 		return labs.Target{}, nil

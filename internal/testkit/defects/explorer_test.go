@@ -60,7 +60,7 @@ func TestASignalComesWithStepsAndCanBeAccepted(t *testing.T) {
 	steps := run.Signals[i].Reproduce
 	assert.Assert(t, cmp.Len(steps, 3))
 	assert.DeepEqual(t, steps[:2], []string{`labs.Fill(labs.Role("textbox", "Task"), "Maple garden")`, `labs.Click(labs.Button("Add"))`})
-	assert.Check(t, cmp.Regexp(`^labs.Click\(.*"Edit"`, steps[2]))
+	assert.Equal(t, steps[2], `labs.Click(labs.Button("Edit"))`)
 	none, err := matchers.HaveNoSignals().Match(run)
 	assert.Check(t, none && err == nil, err)
 }
@@ -91,6 +91,52 @@ func TestAFormIsSentThoughItsSurroundingsChangeAsItIsFilled(t *testing.T) {
 	lab.Actor = labs.Explorer{MaxActions: 3}
 	runBriskly(t, lab)
 	assert.Equal(t, wipes.Load(), int32(1))
+}
+
+// texts returns the sentences of the signals that an explorer meets on a page.
+func texts(t *testing.T, page string) string {
+	t.Helper()
+	lab, _ := onPage(page)
+	var all []string
+	for _, s := range runBriskly(t, lab).Signals {
+		all = append(all, s.Text)
+	}
+	return strings.Join(all, "\n")
+}
+
+func TestAListIsEmptiedThoughItsButtonsHaveNoTellingName(t *testing.T) {
+	got := texts(t, `<ul onclick="event.target.closest('li').remove(); share.textContent = 'Share: ' + 0 / this.children.length + '%'">
+		<li>Apples <button>Pois</button><li>Beans <button>Pois</button><li>Corn <button>Pois</button><li>Dates <button>Pois</button>
+		<li>Eggs <button>Pois</button><li>Figs <button>Pois</button></ul><p id=share></p>`)
+	assert.Equal(t, got, `the page shows "NaN" in "Share: NaN%"`)
+}
+
+func TestAStepIsLeftBackwardsBeforeItIsFinished(t *testing.T) {
+	got := texts(t, `<form id=one onsubmit="one.hidden = true; two.hidden = false; return false"><input aria-label=Name><button>Next</button></form>
+		<p id=two hidden><button onclick="document.body.innerHTML = 'Welcome'">Finish</button><button onclick="one.hidden = false; two.hidden = true; one.reset()">Back</button></p>`)
+	assert.Check(t, cmp.Contains(got, `button "Back" leads back to a form without`))
+}
+
+func TestAViewIsSeenAgainAfterAnEntry(t *testing.T) {
+	got := texts(t, `<nav><button onclick="show('<p>Latest: ' + (window.latest ?? 'none'))">Summary</button>
+		<button onclick="show(editor.innerHTML)">Editor</button></nav><main></main><script>const show = (html) => { document.querySelector('main').innerHTML = html }</script>
+		<template id=editor><form onsubmit="latest = {}; this.after('Noted.'); return false"><input type=number aria-label=Amount><button>Add</button></form></template>`)
+	assert.Check(t, cmp.Contains(got, "[object Object]"))
+}
+
+func TestADelayedSearchIsWaitedFor(t *testing.T) {
+	lab, _ := onPage(`<input type=search aria-label=Search oninput="clearTimeout(window.timer); timer = setTimeout((q) => hits.textContent = q.length > 5 ? 'Nothing for {{ query }}' : 'All', 200, value)"><p id=hits></p>`)
+	testenv.Browser(t)
+	run, err := engine.Run(t.Context(), lab, engine.Options{Dir: t.TempDir()})
+	assert.NilError(t, err)
+	assert.Check(t, slices.ContainsFunc(run.Signals, labs.SignalPattern{Part: "{{ query }}"}.Matches), run.Signals)
+}
+
+func TestControlsThatEachEntryMakesDoNotKeepTheExplorerBusy(t *testing.T) {
+	lab, _ := onPage(`<form onsubmit="tags.innerHTML = '<button onclick=this.remove()></button>'; tags.firstChild.textContent = this.tag.value; return false">
+		<input name=tag aria-label=Tag required><button>Add</button></form><p id=tags></p>`)
+	lab.Actor = labs.Explorer{MaxActions: 50}
+	assert.Check(t, runBriskly(t, lab).Participants[0].Coverage.Complete)
 }
 
 func TestAnExplorerStopsAtItsBudget(t *testing.T) {

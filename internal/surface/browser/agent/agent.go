@@ -13,10 +13,13 @@ import (
 //go:embed *.js
 var files embed.FS
 
-// Outside is the one script that runs in the page's own world, when signals are measured.
-//
-//go:embed outside.js
-var Outside string
+// Outside and Pending run in the page's own world, when signals are measured.
+var (
+	//go:embed outside.js
+	Outside string
+	//go:embed pending.js
+	Pending string
+)
 
 // Source returns the script. It defines humanish(method, ...arguments); api.js
 // lists the methods.

@@ -3,7 +3,9 @@
 
 const offered = (() => {
   const SUBMITS = /^(\+|ok|go|add|save|search|find|send|apply|create|submit|post|update|filter|sign ?(in|up)|log ?in|register|subscribe|join|invite|next|continue|comment|rename)(?![a-z])/i;
-  const LEAVES = /^(cancel|close|dismiss|back|previous|reset|clear|delete|remove|discard|[×✕✖x]$)/i;
+  const LEAVES = /^(cancel|close|dismiss|back|previous|reset|clear|delete|remove|discard|[×✕✖x]$)|zurücksetzen|abbrechen|annuler|réinitialiser|cancelar|restablecer/i;
+  const ONWARD = /^(next|continue|proceed|review|weiter|suivant|continuer|siguiente|continuar)\b/i;
+  const BACK = /^\W*(go )?(back|previous|prev|zurück|retour|précédent|atrás|volver)( step)?$|^(change|edit|back to)\b.*\b(details|answers?|address|step)\b/i;
   const CHOSEN = /(^|[\s_-])(active|selected|current|checked|chosen|on)($|\s)/i;
 
   /** @type {(text: string) => string} */
@@ -113,22 +115,36 @@ const offered = (() => {
   }
 
   // view tells the pages of a single-page app apart by the heading that each had
-  // at first, since a fragment may as well be a filter on one page.
+  // at first, since a fragment may as well be a filter on one page. A front page
+  // that links to no fragment is one view, whatever its heading is today.
   /** @type {Map<string, string>} */
   const views = new Map();
+  /** @type {string | undefined} */
+  let frontHeading;
   /** @type {() => string} */
   const view = memo(() => {
     const route = shapeOf(routeOf(location));
     if (route.includes(':id') || !/^\/(index\.html)?$/.test(location.pathname)) return route;
-    if (!views.has(route)) views.set(route, unnumbered(queryAll('h1').filter(isShown).map(textOf).join()));
+    if (!views.has(route)) {
+      const heading = unnumbered(queryAll('h1').filter(isShown).map(textOf).join());
+      if (!route.includes('#') && !document.querySelector('a[href*="#/"], a[href*="#!/"]')) frontHeading = heading;
+      views.set(route, heading === frontHeading ? '' : heading);
+    }
     return /** @type {string} */ (views.get(route));
   });
+
+  // slotOf says where in its row an element stands.
+  /** @type {(el: Element, row: Element) => string} */
+  const slotOf = (el, row) => pathFrom(row, el)
+    .map((a) => a.localName + childrenOf(parentOf(a) ?? row).filter((twin) => isElement(twin) && twin.localName === a.localName).indexOf(a)).join('<');
 
   /** @type {(el: Element) => OfferedControl} */
   function identify(el) {
     const role = roleOf(el), name = nameOf(el) || (isField(el) ? '' : textOf(el)), href = hrefOf(el), row = rowOf(el);
     const titles = row ? wordsOf(row).filter((text) => text !== textOf(el)) : [];
-    const stem = unnumbered(titles.reduce((rest, title) => (title.length > 2 ? rest.replace(title, '') : rest), name)).trim() || hint(el);
+    // A row's title may itself be a control, as where a click renames it.
+    const mentions = row ? [...titles, ...phrasesOf(row).filter((p) => p.kind === CONTROL && p.text !== name).map((p) => p.text)] : [];
+    const stem = unnumbered(mentions.reduce((rest, title) => (title.length > 2 ? rest.replace(title, '') : rest), name)).trim() || hint(el);
     const dialog = closest(el, isDialog), route = shapeOf(location.pathname).split('/');
     const siteWide = closest(el, (a) => ['banner', 'navigation', 'contentinfo'].includes(roleOf(a)) || is(a, 'body > footer'));
     const place = (siteWide ? '' : `${route[1]}/${route.length}${route.length > 2 ? '' : view()}`) + (dialog ? (nameOf(dialog) || textOf(dialog)).split(' ')[0] : '')
@@ -137,11 +153,12 @@ const offered = (() => {
     const kin = href ? `link ${stem} ${href.pathname.split('/').at(-1)}` : key;
     return {
       handle: hold(el), role, name, key, called: call(el), href: href?.href ?? '',
-      member: href ? href.pathname + href.hash : (titles.find(isWordy) ?? '') + name,
-      family: row ? `row ${role} ${place}` : kin,
+      member: href ? href.pathname + href.hash : (titles.find(isWordy) ?? mentions.join()) + name,
+      family: row ? `row ${role} ${place} ${slotOf(el, row)}` : kin,
       group: structureOf(parentOf(row && !titles.length ? row : el)),
       inRow: !!row && titles.length > 0, disabled: isDisabled(el), chosen: isChosen(el),
-      checked: toggleRoles.has(role) && isChecked(el),
+      checked: toggleRoles.has(role) && isChecked(el), onward: ONWARD.test(name), back: BACK.test(name),
+      navigates: role === 'tab' || !!closest(el, (a) => ['navigation', 'complementary'].includes(roleOf(a)) || (href && roleOf(a) === 'banner')),
     };
   }
 
@@ -152,7 +169,7 @@ const offered = (() => {
     if (own) return own;
     const near = lineage(el).slice(1, 6).filter((a) => a !== document.documentElement);
     const row = near.findIndex((a) => is(a, 'li, tr, nav, aside'));
-    return near.slice(0, row < 0 ? undefined : row + 1).find((a) => buttonsIn(a).some((b) => SUBMITS.test(nameOf(b)) && precedes(el, b) && !b.closest('form'))) ?? near[0] ?? el;
+    return near.slice(0, row < 0 ? undefined : row + 1).find((a) => buttonsIn(a).some((b) => SUBMITS.test(nameOf(b)) && !LEAVES.test(nameOf(b)) && precedes(el, b) && !b.closest('form'))) ?? near[0] ?? el;
   });
   /** @type {(a: Element, b: Element) => boolean} */
   const precedes = (a, b) => elements().indexOf(a) < elements().indexOf(b);
@@ -229,7 +246,7 @@ const offered = (() => {
     return {
       url: location.href, shape: shapeOf(routeOf(location)), route: routeOf(location), modal: modal() ? call(/** @type {Element} */ (modal())) : '',
       blank: !usable.length && /^(loading\b.{0,30})?$/i.test(document.body ? textOf(document.body) : ''),
-      rows: new Set(usable.map(rowOf).filter((row) => row && wordsOf(row).length)).size, forms,
+      rows: new Set(usable.map(rowOf).filter((row) => row && (wordsOf(row).length || phrasesOf(row).length > 1))).size, forms,
       controls: usable.filter((el) => !isFilled(el) && !submits.has(hold(el)) && !['listbox', 'slider'].includes(roleOf(el)) && el.localName !== 'option'
         && !(roleOf(el) === 'textbox' && !isDisabled(el))).map((el) => ({
         ...identify(el), upload: is(el, '[type=file]'),

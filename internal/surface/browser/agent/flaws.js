@@ -6,7 +6,9 @@ const flaws = (() => {
   const DEBRIS = new RegExp([
     '(?:undefined)+(?![a-z])', 'NaN', '\\bnull\\b', 'Invalid Date', '\\[object [A-Z]\\w+\\]', '<nil>', '<no value>', '%!\\w?\\([^)]{0,40}\\)?', 'ZgotmplZ',
     '(?<=\\p{Sc})Infinity', 'Infinity(?= ?%)', '\\{[a-z_][\\w.]*\\}', '\\{%[^%]*%\\}', '&(?:amp|quot|nbsp|lt|#\\d+|#x[\\da-f]+);',
-    '\\{\\{-?\\s*[.$]?[A-Za-z_][\\w.]*\\s*(?:\\|[^{}]*)?\\}\\}', '\\$\\{[A-Za-z_][\\w.]*\\}', '<%=[^%]*%>', '\\ufffd',
+    '\\{\\{-?\\s*[.$]?[A-Za-z_][\\w.]*\\s*(?:\\|[^{}]*)?\\}\\}', '\\$\\{[A-Za-z_][\\w.]*\\}', '<%=[^%]*%>', '%\\([a-z_]+\\)[sd]', '\\ufffd',
+    // A zero time, a pointer and an object, as Go, Python and Ruby print them.
+    '\\b0001-01-01\\b', '\\bJan(?:uary)? 0?1, 0001\\b', '\\b0xc000[\\da-f]{6}\\b', '<[\\w.]+ object at 0x[\\da-f]+>', '#<[A-Z][\\w:]*:0x[\\da-f]+>',
     // UTF-8 that was read as Windows-1252.
     'Ã[\\u00a1-\\u00ba\\u00bc-\\u00bfŸœ‰]', 'Â[\\u00a0-\\u00ba]', `â[€‚†œ]${TRAIL}`, 'ðŸ', `(?:[ÐÑ]${TRAIL}){2,}`, `(?:[ã-é]${TRAIL}{2}){2,}`,
   ].join('|'), 'gu');
@@ -90,7 +92,7 @@ const flaws = (() => {
         }
       }
     }
-    return [...found.values(), ...outOfReach()];
+    return [...found.values(), ...outOfReach(found.has(root))];
   }
 
   // isPaged is true of a pane that waits beside another of the same width.
@@ -114,9 +116,9 @@ const flaws = (() => {
   const UNFOLDS = /more|less|expand|show|read|see all|view all|toggle|[▾▼⌄…]/i;
   const DISMISSES = /accept|agree|allow|reject|decline|dismiss|close|got it|undo|hide|^ok|^[×✕✖x]$/i;
 
-  // outOfReach finds controls that no scrolling brings into view.
-  /** @type {() => Flaw[]} */
-  function outOfReach() {
+  // outOfReach finds controls that no scrolling brings into view. On a phone, a page that is too wide stretches its panels.
+  /** @type {(tooWide: boolean) => Flaw[]} */
+  function outOfReach(tooWide) {
     const root = document.documentElement, { clientWidth: width } = root, height = innerHeight;
     const layers = elements().filter((el) => isFixed(el) && isSeen(el) && !isBackground(el));
     /** @type {Flaw[]} */
@@ -129,7 +131,7 @@ const flaws = (() => {
     for (const layer of layers) {
       const own = layer.getBoundingClientRect();
       if (own.top < height / 2) look(layer, (box) => box.top >= height - 4, 'lies below the screen in a panel that does not scroll');
-      if (own.left < width / 2 && own.top < height - 20) look(layer, (box) => box.left >= width - 4, `lies beside the screen, ${width} px wide, in a panel that does not scroll`);
+      if (!tooWide && own.left < width / 2 && own.top < height - 20) look(layer, (box) => box.left >= width - 4, `lies beside the screen, ${width} px wide, in a panel that does not scroll`);
       const isBar = own.bottom >= height - 1 && own.top > height / 2 && own.width > width - 20 && styleOf(layer).pointerEvents !== 'none';
       if (isBar && (is(layer, 'nav, footer') || /nav|tab|bar|footer/i.test(attr(layer, 'class') + attr(layer, 'id'))) && !/cookie|consent|snack|toast/i.test(attr(layer, 'class') + attr(layer, 'id'))
         && !controlsIn(layer).some((el) => DISMISSES.test(nameOf(el)))) {

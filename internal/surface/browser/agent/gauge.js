@@ -19,34 +19,41 @@ const gauge = (() => {
   // What the pointer and the focus do to any control is no effect of using it.
   const PASSING = /focus|hover|ripple|wave|touch|pressed|clicked/i;
   const BOOKKEEPING = /^(class|style|id|tabindex|title|aria-describedby|data-(active|highlighted|headlessui-state))$/;
-  const STATES = new Set(['style', 'src', 'd', 'open', 'value', 'data-state', 'data-theme', 'aria-checked', 'aria-selected', 'aria-expanded', 'aria-pressed', 'aria-sort', 'aria-invalid', 'aria-valuenow', 'aria-current']);
+  const STATES = new Set(['style', 'src', 'd', 'open', 'data-state', 'data-theme', 'aria-checked', 'aria-selected', 'aria-expanded', 'aria-pressed', 'aria-sort', 'aria-invalid', 'aria-valuenow', 'aria-current', 'aria-label', 'alt', 'fill']);
+  // isState is true also of an attribute of the app's own, on which a style sheet may hang.
+  /** @type {(name: string, value: string) => boolean} */
+  const isState = (name, value) => (STATES.has(name) ? !!value : name.startsWith('data-') && /^[a-z]{0,12}$/i.test(value) && !PASSING.test(name) && !BOOKKEEPING.test(name) && name !== MARK);
   /** @type {WeakSet<Element>} */
   let ticking = new WeakSet();
 
-  // looks is a digest of what a person could notice. It is the same for the
-  // same content drawn again, also in another document.
-  /** @type {() => string} */
+  // looks is a digest of what a person could notice, and rest one of all but the
+  // flash messages. They are the same for the same content drawn again, also in another document.
+  /** @type {() => {looks: string, rest: string}} */
   function looks() {
     const { color, backgroundColor, fontSize } = styleOf(document.body ?? document.documentElement);
-    const parts = [color, backgroundColor, fontSize, document.title, !!document.fullscreenElement];
-    /** @type {(el: Element) => void} */
-    const visit = (el) => {
+    /** @type {unknown[]} */
+    const page = [color, backgroundColor, fontSize, document.title, !!document.fullscreenElement], flashed = /** @type {unknown[]} */ ([]);
+    /** @type {(el: Element, parts: unknown[]) => void} */
+    const visit = (el, parts) => {
       if (ticking.has(el)) return;
+      if (flashes().has(el)) parts = flashed;
       const classes = attr(el, 'class');
       if (classes && /ripple|wave/i.test(classes) && !isControl(el) && !textOf(el)) return;
       parts.push(el.localName, isPainted(el), classes && classes.split(/\s+/).filter((name) => name && !PASSING.test(name)).join());
-      for (const name of Element.prototype.getAttributeNames.call(el)) if (STATES.has(name) && attr(el, name)) parts.push(name, attr(el, name));
+      for (const name of Element.prototype.getAttributeNames.call(el)) if (isState(name, attr(el, name))) parts.push(name, attr(el, name));
+      if (el.shadowRoot) parts.push(...[...el.shadowRoot.querySelectorAll('style')].map((sheet) => digest(sheet.textContent)));
       const input = /** @type {HTMLInputElement} */ (el);
-      if (['input', 'select', 'textarea', 'button'].includes(el.localName)) parts.push(input.value, input.checked, input.type, input.disabled);
+      if (['input', 'select', 'textarea', 'button', 'progress', 'meter'].includes(el.localName)) parts.push(input.value, input.checked, input.type, input.disabled);
       else if (el.localName === 'canvas') parts.push(sketchOf(/** @type {HTMLCanvasElement} */ (el)));
       else if (isFrame(el)) parts.push(/** @type {HTMLIFrameElement} */ (el).contentDocument?.body?.innerHTML ?? '');
       for (const node of childrenOf(el)) {
-        if (isElement(node)) visit(node);
-        else parts.push(node.data.trim());
+        if (isElement(node)) visit(node, parts);
+        else if (node.data.trim()) parts.push(node.data.trim());
       }
     };
-    if (document.documentElement) visit(document.documentElement);
-    return digest(parts.join('\n').replace(/\d+:\d\d:\d\d([.,]\d+)?|\d+(\.\d+)? ?ms\b/g, ''));
+    if (document.documentElement) visit(document.documentElement, page);
+    const [rest, flash] = [page, flashed].map((parts) => digest(parts.join('\n').replace(/\d+:\d\d:\d\d([.,]\d+)?|\d+(\.\d+)? ?ms\b/g, '')));
+    return { looks: `${rest} ${flash}`, rest };
   }
 
   // wording is the page's text, a box to a line, with what a style only clips.
@@ -84,6 +91,15 @@ const gauge = (() => {
     const classes = attr(el, 'class');
     return (attr(el, 'role') === 'alert' || NOTICE.test(classes) || ALARMING.test(classes)) && !closest(el, isControl) && isShown(el) && !isTransparent(el);
   }));
+  // flashes are the boxes, empty ones too, in which the page puts a short message for a while.
+  /** @type {() => Set<Element>} */
+  const flashes = memo(() => new Set(elements().filter((el) => (/^(alert|status)$/.test(attr(el, 'role')) || /flash|alert|notice|toast|snack/i.test(attr(el, 'class') + attr(el, 'id')))
+    && !isPageLevel(el) && el.textContent.length < 300 && !closest(el, isControl))));
+  /** @type {(el: Element) => boolean} */
+  function isAlarming(el) {
+    const [red, green, blue] = styleOf(el).color.match(/^rgba?\((\d+), (\d+), (\d+)/)?.slice(1).map(Number) ?? [];
+    return ALARMING.test(attr(el, 'class')) || (red > 130 && green < red / 3 && blue < red / 3);
+  }
   /** @type {(boxes: Element[]) => string} */
   const wordsIn = (boxes) => boxes.slice(0, 20).map(textOf).filter((text) => text && text.length < 500).join('\n');
 
@@ -92,8 +108,8 @@ const gauge = (() => {
     const modal = offered.modal(), focus = focused();
     return {
       document: performance.timeOrigin, url: location.href, route: offered.routeOf(location), shape: offered.shapeOf(offered.routeOf(location)),
-      looks: looks(), text: pageText(), fields: elements().filter((el) => offered.isTextField(el) && isShown(el)).map(entry),
-      invalid: queryAll('[aria-invalid=true]').length, alarm: wordsIn(notices().filter((el) => ALARMING.test(attr(el, 'class')))),
+      ...looks(), flash: wordsIn([...flashes()].filter(isShown)), text: pageText(), fields: elements().filter((el) => offered.isTextField(el) && isShown(el)).map(entry),
+      invalid: queryAll('[aria-invalid=true]').length, alarm: wordsIn(notices().filter(isAlarming)),
       modal: modal ? offered.call(modal) : '', focused: !!focus && isPresent(focus), inModal: !!modal && (holds(modal, focus) || (!!focus && holds(focus, modal))),
     };
   }
@@ -140,7 +156,7 @@ const gauge = (() => {
     const role = roleOf(el), form = offered.formAround(el), fields = form ? offered.fieldsIn(form) : [];
     const operates = { '': true, Enter: !toggleRoles.has(role), ' ': role !== 'link' }[key];
     tell({ use: {
-      ...offered.identify(el), before: sight(), standsOut: offered.standsOut(el),
+      ...offered.identify(el), before: sight(), standsOut: offered.standsOut(el), inFlash: !!closest(el, (a) => flashes().has(a)),
       judged: !!control && !!operates && !isDisabled(el) && !offered.isBackdrop(el) && (!isField(el) || toggleRoles.has(role)) && role !== 'option' && !is(el, '[readonly], [aria-readonly=true], [draggable=true], [aria-roledescription]'),
       submits: !!form && key !== 'Escape' && (!isField(el) || takesText(el)), entries: fields.filter(offered.isTextField).map(entry),
       edited: fields.some((f) => entered.has(f) && (!takesText(f) || contentOf(f))),
@@ -172,11 +188,16 @@ const gauge = (() => {
     return said.length === 1 && (!isElement(said[0]) || said[0].querySelectorAll('*').length < 2) ? tidy(said[0].textContent ?? '') : '';
   }
 
+  // isPending asks pending.js whether the page could still change by itself.
+  /** @type {() => boolean} */
+  const isPending = () => dispatchEvent(new Event('humanish-pending', { cancelable: true })) || frames.length > 0
+    || roots().some((root) => root.getAnimations().some((animation) => animation.playState === 'running'));
+
   /** @type {() => Gauged} */
   function read() {
     const now = sight(), anchor = location.hash.slice(1);
     return {
-      ...now, noticed: noticed(), repeated: repeated(), redrawn: !!used?.redrawn.size, said: used?.said.splice(0) ?? [],
+      ...now, noticed: noticed(), pending: isPending(), repeated: repeated(), redrawn: !!used?.redrawn.size, said: used?.said.splice(0) ?? [],
       labels: queryAll('button, a[href], h1, h2, h3, th, label').slice(0, 300).map(textOf), usedRemains: !!used && used.el.isConnected && isPresent(used.el),
       anchored: !!anchor && (anchor === 'top' || !!document.getElementById(anchor) || document.getElementsByName(anchor).length > 0),
       bare: !queryAll('a[href], button, input').length, heading: textOf([...queryAll('h1'), ...queryAll('h2')].find((el) => isShown(el) && !closest(el, (a) => roleOf(a) === 'banner')) ?? document.createElement('p')),

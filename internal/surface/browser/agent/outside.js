@@ -1,5 +1,5 @@
 // Effects that leave no trace on the page, such as a sound or the print dialog.
-// Only the page's own world sees them, so this script alone runs there. It
+// Only the page's own world sees them, so this script runs there. It
 // changes no result, and tells gauge.js by an event.
 
 (() => {

@@ -7,6 +7,7 @@ interface OfferedControl {
   handle: Handle; role: string; name: string; called: string; href: string;
   key: string; member: string; family: string; group: string;
   inRow: boolean; disabled: boolean; chosen: boolean; checked: boolean;
+  onward: boolean; back: boolean; navigates: boolean;
   upload?: boolean; form?: string;
 }
 
@@ -34,12 +35,12 @@ interface Used {
 }
 
 interface Sight {
-  document: number; url: string; route: string; shape: string; looks: string; text: string;
+  document: number; url: string; route: string; shape: string; looks: string; rest: string; flash: string; text: string;
   fields: Entry[]; invalid: number; alarm: string; modal: string; focused: boolean; inModal: boolean;
 }
 
 interface Gauged extends Sight {
-  noticed: boolean; repeated: string; usedRemains: boolean; anchored: boolean; bare: boolean;
+  noticed: boolean; pending: boolean; repeated: string; usedRemains: boolean; anchored: boolean; bare: boolean;
   redrawn: boolean; said: string[]; labels: string[]; notice: string; heading: string;
   debris: Debris[]; cutOff: Flaw[]; unnamed: Flaw[]; images: string[];
 }

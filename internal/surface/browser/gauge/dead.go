@@ -41,7 +41,9 @@ var (
 	firstOfMany = named(`\b1 ?(of|/) ?([2-9]|\d\d+)\b`)
 	// onTicked act on what is ticked, and resets on what was entered.
 	onTicked = named(`\w.*\b(completed|done|selected|checked|finished)\b`)
-	resets   = named(`^(clear|reset)\b`)
+	resets   = named(`^(clear|reset)\b|zurücksetzen|^(réinitialiser|restablecer|limpiar)`)
+	// dismisses may be there to take a message away.
+	dismisses = named(`\b(dismiss|close|hide|clear|reset|cancel|undo|ok(ay)?|got it|read)\b|^\W*$`)
 	// stateful often have nothing to do.
 	stateful = named(`^(all|none|any|default|newest|latest|oldest|list|grid|light|cancel|next|last|more|[›»→↓▼+]|\d+)$|\b(sort|order by|all|next|move|empty|apply)\b|\bview$`)
 	// reversals have something to do only after their counterpart.
@@ -59,7 +61,7 @@ func (g *Gauge) idleness(a *action, p Page) idleness {
 	switch {
 	case u == nil || !u.Judged || !operated:
 		return unjudged
-	case a.noticed || p.Looks != u.Before.Looks || p.Route != u.Before.Route && !strings.Contains(p.Route, "#") || p.Noticed:
+	case a.noticed || g.changed(u, u.Before, p.Sight) || p.Route != u.Before.Route && !strings.Contains(p.Route, "#") || p.Noticed:
 		return effective
 	case slices.ContainsFunc(a.said, func(line string) bool { return !waiting.MatchString(line) }):
 		return effective
@@ -69,6 +71,14 @@ func (g *Gauge) idleness(a *action, p Page) idleness {
 		return unjudged
 	}
 	return g.expectation(a, p)
+}
+
+// changed reports whether a page differs after a use, other than in that an
+// earlier action's message has gone, as it would have anyway.
+func (g *Gauge) changed(u *use, before, after Sight) bool {
+	mended := (before.Alarm != "" || complaint.MatchString(before.Flash)) && (u.Submits || before.Document == after.Document)
+	stale := g.flashed[before.Flash] && !mended && !u.InFlash && !dismisses.MatchString(u.Name)
+	return after.Looks != before.Looks && (after.Rest != before.Rest || after.Flash != "" || before.Flash == "" || !stale)
 }
 
 // expectation says how surely a use that changed nothing should have.
@@ -145,7 +155,9 @@ func (g *Gauge) judgeControl(a *action, p Page) {
 		}
 		f := g.add(labs.SignalDeadControl, u.Key, u.Before, u.Called, format, args...)
 		f.Doubtful, f.cleared = !r.certain && len(r.states) < 2, func() bool { return r.worked }
-		a.reprieves = append(a.reprieves, func(later Page) { r.worked = r.worked || a.noticed || later.Looks != a.looks || len(later.Said) > 0 })
+		a.reprieves = append(a.reprieves, func(later Page) {
+			r.worked = r.worked || a.noticed || g.changed(u, p.Sight, later.Sight) || len(later.Said) > 0
+		})
 	}
 }
 

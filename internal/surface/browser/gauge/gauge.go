@@ -21,7 +21,8 @@ import (
 type Options struct {
 	// Step returns the number of the action that is under way or was the last.
 	Step func() int
-	// Patience is how long a page that has not answered an action is watched.
+	// Patience is how long a page that has not answered an action is watched, as
+	// long as it has something under way. Otherwise it gets an eighth of that.
 	Patience time.Duration
 	// Keyboard turns on focus problems.
 	Keyboard bool
@@ -62,8 +63,12 @@ type Gauge struct {
 	opener   string // the control that opened the modal dialog
 	// unfilled is the text of the page before the last field was filled.
 	unfilled string
-	typed    []string
-	sent     []submitted
+	// flashed has the passing messages that came in answer to an action.
+	flashed map[string]bool
+	// step is the last form that was sent as a step of several.
+	step  *use
+	typed []string
+	sent  []submitted
 }
 
 // action is what is known of the action under way.
@@ -73,9 +78,7 @@ type action struct {
 	requests   []*request
 	exceptions []string
 	said       []string
-	// looks are those of the page that it was judged by, and reprieves withdraw
-	// that judgement if a later page calls for it.
-	looks     string
+	// reprieves withdraw the judgement of it if a later page calls for that.
 	reprieves []func(Page)
 	// noticed is set by an effect outside the page, such as a download, and
 	// spoke by an alert.
@@ -84,7 +87,7 @@ type action struct {
 
 // New returns a gauge that records nothing until Start.
 func New(opts Options) *Gauge {
-	return &Gauge{opts: opts, keys: map[string]*Finding{}, controls: map[string]*record{}, network: newNetwork()}
+	return &Gauge{opts: opts, keys: map[string]*Finding{}, controls: map[string]*record{}, flashed: map[string]bool{}, network: newNetwork()}
 }
 
 // Start takes the first page of the session.
@@ -167,6 +170,9 @@ func (g *Gauge) Patience(p Page) time.Duration {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	wait := g.patience(p)
+	if !p.Pending && len(g.open) == 0 {
+		wait = min(wait, g.opts.Patience/8)
+	}
 	g.late = g.late || wait > 0
 	return wait
 }
@@ -180,7 +186,7 @@ func (g *Gauge) patience(p Page) time.Duration {
 	if failed, _ := g.unspoken(a, p); failed != nil && !failed.document || g.opts.Thorough && g.busy(a, p) {
 		return g.opts.Patience
 	}
-	if _, text := g.focusProblem(a, p); text != "" {
+	if _, text := g.focusProblem(a, p); text != "" || g.opts.Thorough && p.Pending && narrows(a, p) {
 		return g.opts.Patience / 4
 	}
 	if g.idleness(a, p) < doubtful || a.use.Before.Document != p.Document {
@@ -195,6 +201,12 @@ func (g *Gauge) patience(p Page) time.Duration {
 	return g.opts.Patience / 8
 }
 
+// narrows reports whether an action has changed a search, which a page often answers after a delay.
+func narrows(a *action, p Page) bool {
+	return a.Kind == labs.ActionFill && searching.MatchString(a.Target.Role+" "+a.Target.Name) ||
+		a.Kind == labs.ActionSelect && slices.ContainsFunc(p.Fields, Entry.searches)
+}
+
 // End judges the action by the page that followed it. Of one that failed, only the page is judged.
 func (g *Gauge) End(p Page, performed bool) {
 	g.mu.Lock()
@@ -206,11 +218,15 @@ func (g *Gauge) End(p Page, performed bool) {
 		}
 	}
 	if a := g.now; a != nil && performed {
-		a.said, a.looks = append(a.said, p.Said...), p.Looks
+		a.said = append(a.said, p.Said...)
 		g.judgeRequests(a, p)
 		g.judgeExceptions(a)
 		g.judgeControl(a, p)
 		g.judgeForm(a, p)
+		g.judgeWayBack(a, p)
+		if p.Flash != g.last.Flash {
+			g.flashed[p.Flash] = true
+		}
 		if key, text := g.focusProblem(a, p); text != "" {
 			g.add(labs.SignalFocusProblem, key, a.use.Before, a.use.Called, "%s", text)
 		}

@@ -1,6 +1,7 @@
 package gauge_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -26,7 +27,7 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-// frame goes around every page. /NNN/… answers with that status.
+// frame goes around every page. /NNN/… answers with that status, unless a Status header names another.
 const frame = `<!DOCTYPE html><meta charset=utf-8><meta name=viewport content="width=device-width"><title>Page</title>
 <script>
 const say = (text, kind = '') => Object.assign(out, { textContent: text, className: kind });
@@ -40,6 +41,8 @@ type visit struct {
 	user  labs.Participant
 	// others are further pages, by path.
 	others map[string]string
+	// patience replaces a tenth of a second.
+	patience time.Duration
 }
 
 // meets fails unless the session's signals are one of that kind for each part, and no others.
@@ -65,7 +68,7 @@ func (v visit) signals(t *testing.T) (found []labs.Signal) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
 		page, other := v.others[r.URL.Path]
-		if status, err := strconv.Atoi(strings.Split(r.URL.Path, "/")[1]); err == nil {
+		if status, err := strconv.Atoi(cmp.Or(r.Header.Get("Status"), strings.Split(r.URL.Path, "/")[1])); err == nil {
 			w.WriteHeader(status)
 		} else if !other {
 			page = v.page
@@ -73,7 +76,7 @@ func (v visit) signals(t *testing.T) (found []labs.Signal) {
 		fmt.Fprint(w, frame+page)
 	}))
 	defer server.Close()
-	g := gauge.New(gauge.Options{Step: func() int { return 0 }, Patience: 100 * time.Millisecond, Keyboard: v.user.Limits.KeyboardOnly})
+	g := gauge.New(gauge.Options{Step: func() int { return 0 }, Patience: cmp.Or(v.patience, 100*time.Millisecond), Keyboard: v.user.Limits.KeyboardOnly})
 	session, err := browser.Open(t.Context(), browser.Options{URL: server.URL, Gauge: g, Viewport: v.user.Screen(), Limits: v.user.Limits})
 	assert.NilError(t, err)
 	defer func() { assert.Check(t, session.Close(context.Background())) }()
@@ -147,6 +150,68 @@ func TestALateAnswerClearsAControl(t *testing.T) {
 	}.meets(t, "")
 }
 
+func TestAPageIsWaitedForWhileItHasSomethingUnderWay(t *testing.T) {
+	for name, start := range map[string]string{
+		"timers":    `setTimeout(() => setTimeout(done, 300), 200)`,
+		"interval":  `asked = performance.now()`,
+		"frames":    `const end = performance.now() + 500, frame = () => performance.now() > end ? done() : requestAnimationFrame(frame); frame()`,
+		"worker":    `new Worker(window.URL.createObjectURL(new Blob(['setTimeout(postMessage, 500, 1)']))).onmessage = done`,
+		"animation": `out.animate({}, 1100).finished.then(done)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			poll := map[string]string{"interval": `setInterval(() => performance.now() > window.asked + 500 && done(), 50)`}[name]
+			visit{
+				page:  `<script>const done = () => say('Ready.');` + poll + `</script><button onclick="` + start + `">Report</button>`,
+				steps: press("Report"), patience: 2 * time.Second,
+			}.meets(t, "")
+		})
+	}
+}
+
+func TestAPageWithNothingUnderWayIsHardlyWaitedFor(t *testing.T) {
+	g := gauge.New(gauge.Options{Step: func() int { return 0 }, Patience: 8 * time.Second})
+	g.Start(gauge.Page{})
+	g.Begin(labs.Click(labs.Button("Export")), false)
+	g.Heard(`{"use": {"name": "Export", "judged": true}}`)
+	assert.Equal(t, g.Patience(gauge.Page{Pending: true}), 8*time.Second)
+	assert.Equal(t, g.Patience(gauge.Page{}), time.Second)
+}
+
+func TestAnEarlierMessageGoingAwayIsNoEffect(t *testing.T) {
+	const buttons = `<form action=/saved><button>Save</button></form><form action=/plain><button>Watch</button></form>`
+	visit{
+		page:   buttons,
+		others: map[string]string{"/saved": `<p class=flash>Saved.</p><button onclick="document.querySelector('.flash').remove()">Hide</button>` + buttons},
+		steps:  press("Save", "Hide"),
+	}.meets(t, "")
+	visit{
+		page:  `<button onclick="toast.textContent = 'Saved.'">Save</button><button onclick="toast.textContent = ''">Watch</button><p id=toast role=status></p>`,
+		steps: press("Save", "Watch"),
+	}.meets(t, labs.SignalDeadControl, "Watch")
+}
+
+func TestARedrawThatOnlyAStyleSheetShows(t *testing.T) {
+	visit{
+		page: `<style>[data-urgent=true] { color: red }</style><div id=list><p data-urgent=false>Rent</p></div><div id=card></div>
+			<script>card.attachShadow({ mode: 'open' }).innerHTML = '<style>p { color: blue }</style><p>Bills</p>'</script>
+			<button onclick="list.innerHTML = '<p data-urgent=true>Rent</p>'">Flag</button>
+			<button onclick="card.shadowRoot.innerHTML = '<style>p { color: red }</style><p>Bills</p>'">Tint</button>`,
+		steps: press("Flag", "Tint"),
+	}.meets(t, "")
+}
+
+func TestAFalseClaimInOtherWords(t *testing.T) {
+	visit{
+		page: `<script>const flash = (text) => { toast.textContent = text }; let calls = 0;
+			const answer = () => fetch('/200/seat', { method: 'POST', headers: calls++ ? { Status: 409 } : {} })</script><p id=toast role=status></p>
+			<button onclick="post('/405/pin').then(() => flash('Pinned to the top'))">Pin to top</button>
+			<button onclick="answer().then(() => flash('Paikka on varattu sinulle'))">Varaa</button>
+			<button onclick="post('/500/de').then(() => flash('Vielen Dank, bis bald!'))">Zusagen</button>
+			<button onclick="post('/500/nein').then(() => flash('Die Daten wurden nicht gespeichert'))">Speichern</button>`,
+		steps: press("Varaa", "Pin to top", "Varaa", "Zusagen", "Speichern"),
+	}.meets(t, labs.SignalSilentFailure, "/405/pin", "/200/seat", "/500/de")
+}
+
 func TestSilentFailures(t *testing.T) {
 	visit{
 		page: `<p>Please do not feed the ducks.</p><p class=message>Open until five</p>
@@ -207,6 +272,52 @@ func TestAFormThatComesBackWiped(t *testing.T) {
 	}.meets(t, labs.SignalLostInput, "Anmelden")
 }
 
+func TestARefusalThatOnlyItsColourOrItsRoleTells(t *testing.T) {
+	for _, message := range []string{`<p role=alert style=color:#b00>Tarkista osoite</p>`, `<p role=alert>That town doesn’t look right.</p>`} {
+		visit{
+			page:  `<form onsubmit="out.innerHTML = '` + message + `'; this.reset(); return false"><input aria-label=Name><input aria-label=Town><button>Join</button></form>`,
+			steps: slices.Concat(fill("Name", "Maple garden"), fill("Town", "Harbour walk"), press("Join")),
+		}.meets(t, labs.SignalLostInput, "Join")
+	}
+}
+
+func TestTheWayBackThroughSteps(t *testing.T) {
+	wizard := func(onBack string) string {
+		return `<form id=one onsubmit="one.hidden = true; two.hidden = false; return false"><input aria-label=Name><button>Next</button></form>
+			<p id=two hidden><button onclick="one.hidden = false; two.hidden = true; ` + onBack + `">Back</button><button onclick="say('Sent.')">Finish</button></p>`
+	}
+	name := fill("Name", "Maple garden")
+	visit{page: wizard("one.reset()"), steps: append(name, press("Next", "Back")...)}.meets(t, labs.SignalLostInput, `"Back" leads back to a form without`)
+	visit{page: wizard("one.reset()"), steps: append(name, press("Next", "Finish", "Back")...)}.meets(t, "")
+	visit{page: wizard(""), steps: append(name, press("Next", "Back")...)}.meets(t, "")
+}
+
+func TestTwoEntriesOnOneLineAreNotOneThatIsGarbled(t *testing.T) {
+	visit{
+		page: `<form onsubmit="say(this.job.value.slice(0, 15) + ' at ' + this.firm.value); this.reset(); return false">
+			<p>Jobs have at most 15 characters.</p><input name=job aria-label=Job><input name=firm aria-label=Firm><button>Add</button></form>`,
+		steps: slices.Concat(fill("Job", "Maple Zoë & d'Or inn"), fill("Firm", "River Zoë & d'Or inn"), press("Add")),
+	}.meets(t, "")
+}
+
+func TestDebrisWithinALine(t *testing.T) {
+	for line, want := range map[string]string{
+		`Paid Maple garden 3 USD undefined <button>Duplicate</button>`:                                           "undefined",
+		`Version undefined: members can now be removed in bulk, and we fixed an error in the counting of seats.`: `"undefined" after "Version"`,
+		`Mail: office@example.org<br>Address: private, [object Object]`:                                          "[object Object]",
+		`No tickets match %(query)s.`: "%(query)s",
+		`Due 0001-01-01`:              "0001-01-01",
+		`From JoÃ£o ConceiÃ§Ã£o`:      "mis-decoded",
+		`NaN Bread Bakery`:            "",
+		`The order of the keys is deliberately left undefined: Go shuffles it on purpose.`: "",
+		`If you leave the date undefined (or empty), today is used.`:                       "",
+	} {
+		t.Run(line, func(t *testing.T) {
+			visit{page: "<p>" + line}.meets(t, labs.SignalBrokenText, slices.DeleteFunc([]string{want}, func(s string) bool { return s == "" })...)
+		})
+	}
+}
+
 func TestBrokenText(t *testing.T) {
 	visit{page: `<h1>Hello, {name}!</h1><div>Total: $NaN</div><p>Tea &amp;amp; cake</p><section>Used: Infinity%</section><footer>By &lt;no value></footer>
 		<aside>%!s(int=3) left</aside><header>CafÃ© hours</header><main>{% if user %}</main><ul><li>Team lunch 42 USD undefined</ul>`,
@@ -248,6 +359,7 @@ func TestCutOff(t *testing.T) {
 	phone := labs.Participant{Device: labs.SmallMobile}
 	for want, page := range map[string]string{
 		"sideways":          `<p style="width:700px;text-align:right">Prices</p>`,
+		"needs sideways":    `<p style="width:700px;text-align:right">Prices</p><nav style="position:fixed;inset:0 0 auto;text-align:right"><a href=/>Home</a></nav>`,
 		"under the fixed":   tall + `<button>Pay</button><nav ` + bar + `><a href=/>Home</a></nav>`,
 		"page that does no": `<style>body { overflow: hidden }</style>` + tall + `<button>Pay</button>`,
 		"lower edge":        `<div style="height:200px;overflow:hidden">` + tall + `<button>Pay</button></div>`,

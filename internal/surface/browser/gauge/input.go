@@ -27,6 +27,11 @@ var (
 
 func (e Entry) searches() bool { return e.Search || searching.MatchString(e.Key+" "+e.Called) }
 
+// worthKeeping reports whether a person would mind typing it again.
+func (e Entry) worthKeeping() bool {
+	return e.Typed && !e.Empty && !e.Secret && !e.searches() && !oneTime.MatchString(e.Key+" "+e.Called)
+}
+
 func (g *Gauge) judgeForm(a *action, p Page) {
 	const remembered, essay = 24, 100
 	u := a.use
@@ -43,7 +48,7 @@ func (g *Gauge) judgeForm(a *action, p Page) {
 		g.noteTyped(e.Value)
 		g.sent = append(g.sent[max(0, len(g.sent)-remembered+1):], submitted{e, u.Before})
 		i := slices.IndexFunc(p.Fields, func(now Entry) bool { return now.Key == e.Key })
-		if i >= 0 && p.Fields[i].Empty && !oneTime.MatchString(e.Key+" "+e.Called) && strings.Count(oneLine(p.Text), e.Value) <= strings.Count(oneLine(u.Before.Text), e.Value) {
+		if i >= 0 && p.Fields[i].Empty && e.worthKeeping() && strings.Count(oneLine(p.Text), e.Value) <= strings.Count(oneLine(u.Before.Text), e.Value) {
 			wiped = append(wiped, e.Called)
 		} else {
 			kept++
@@ -68,8 +73,42 @@ func (g *Gauge) rejected(a *action, p Page) bool {
 	case slices.ContainsFunc(a.requests, func(r *request) bool { return r.writes() && r.failed() }):
 		return (p.Route == before.Route || p.Document != before.Document) && (len(lines) > 0 || p.Alarm != "")
 	default:
-		return p.Invalid > before.Invalid || p.Alarm != "" && p.Alarm != before.Alarm || slices.ContainsFunc(lines, refusal.MatchString)
+		return p.Invalid > before.Invalid || p.Alarm != "" && p.Alarm != before.Alarm || slices.ContainsFunc(lines, func(line string) bool {
+			return refusal.MatchString(line) || denial.MatchString(line) && strings.Contains(p.Notice, line) && !praise.MatchString(line)
+		})
 	}
+}
+
+var denial = named(`\b(not|cannot|sorry)\b|\b(is|are|does|do|did)n[’']t\b`)
+
+// judgeWayBack looks whether a step of a form has kept its entries, when the form's own control leads back to it.
+func (g *Gauge) judgeWayBack(a *action, p Page) {
+	u, step := a.use, g.step
+	switch {
+	case u == nil:
+	case u.Submits && u.Onward:
+		if slices.ContainsFunc(u.Entries, Entry.worthKeeping) && !slices.ContainsFunc(p.Fields, func(e Entry) bool { return e.Key == u.Entries[0].Key }) {
+			g.step = u
+		}
+	case step == nil || isStepOf(u):
+	case !u.Back:
+		g.step = nil // it may have been finished or given up
+	default:
+		var wiped []string
+		for _, e := range step.Entries {
+			if e.worthKeeping() && slices.ContainsFunc(p.Fields, func(now Entry) bool { return now.Key == e.Key && now.Called == e.Called && now.Empty }) {
+				wiped = append(wiped, e.Called)
+			}
+		}
+		if len(wiped) > 0 {
+			g.add(labs.SignalLostInput, "back "+u.Key, u.Before, u.Called, "%s leads back to a form without what was entered in %s", u.Called, strings.Join(wiped, ", "))
+		}
+	}
+}
+
+// isStepOf reports whether a use only answers a question, or goes on to the next.
+func isStepOf(u *use) bool {
+	return !u.Judged || u.Role == "checkbox" || u.Role == "radio" || u.Onward
 }
 
 var refusal = named(`error|invalid|required|must|missing|incorrect|wrong|already|taken|too (long|short)|at least|not (a )?valid|(do|does) ?n[o'’]t match|please (enter|fill|choose|select|provide|give|correct|fix)|can[ ']?n?[o'’]?t be|could ?n[o'’]t`)
@@ -119,6 +158,11 @@ func (g *Gauge) damaged(s submitted, shown string) bool {
 		if !begins || !ends || len(again) > 6*len(s.Value) || strings.Contains(again, "…") || strings.Contains(again, "...") ||
 			strings.Contains(s.before.Text, again) || slices.Contains(g.typed, again) {
 			continue
+		}
+		if slices.ContainsFunc(g.typed, func(other string) bool {
+			return len(other) > len(last) && !strings.Contains(s.Value, other) && strings.HasSuffix(again, other)
+		}) {
+			continue // the last word is that of the next entry on the line
 		}
 		lost := strings.ContainsFunc(s.Value, func(r rune) bool { return unicode.IsLetter(r) && !strings.ContainsRune(again, r) })
 		marked := strings.ContainsFunc(again, func(r rune) bool { return strings.ContainsRune("?\uFFFD\\;%", r) && !strings.ContainsRune(s.Value, r) })

@@ -7,9 +7,10 @@ type Sight struct {
 	// Document tells one load of a page from another.
 	Document          float64
 	URL, Route, Shape string
-	// Looks is a digest of all that a person could notice.
-	Looks, Text string
-	Fields      []Entry
+	// Looks is a digest of all that a person could notice, and Rest one of all but
+	// the passing messages, whose text is Flash.
+	Looks, Rest, Flash, Text string
+	Fields                   []Entry
 	// Invalid counts the fields that are marked so.
 	Invalid int
 	// Alarm is the text of the messages that are styled as errors.
@@ -33,6 +34,8 @@ type Page struct {
 	Sight
 	// Noticed is set if the last use had an effect that Looks does not show.
 	Noticed bool
+	// Pending is set if a timer, a worker or the like could still change the page.
+	Pending bool
 	// Repeated is the message, if all that it did was to write one, new or not.
 	Repeated string
 	// UsedRemains is set if the control that was used is still there.
@@ -77,6 +80,8 @@ type use struct {
 	Judged bool
 	// StandsOut is set if it is styled unlike the rest of its group.
 	StandsOut bool
+	// InFlash is set if it stands in a passing message.
+	InFlash bool
 	// Submits is set if it sends a form with those Entries, and Edited if the
 	// participant changed any of its fields.
 	Submits, Edited bool

@@ -48,13 +48,15 @@ type network struct {
 	unprompted map[string]bool
 	// askers has, for each read that fails, the controls after whose use it did.
 	askers map[string]map[string]bool
+	// onSuccess has a write's key with each message that followed its success.
+	onSuccess map[string]bool
 	// scriptless and unstyled are set if the harness refused this page a script
 	// or a style sheet. What follows from that is not the app's fault.
 	scriptless, unstyled bool
 }
 
 func newNetwork() network {
-	return network{open: map[string]*request{}, images: map[string]*request{}, unprompted: map[string]bool{}, askers: map[string]map[string]bool{}}
+	return network{open: map[string]*request{}, images: map[string]*request{}, unprompted: map[string]bool{}, askers: map[string]map[string]bool{}, onSuccess: map[string]bool{}}
 }
 
 var (
@@ -165,7 +167,7 @@ func (g *Gauge) disown(a *action) {
 }
 
 var (
-	thrownAt      = regexp.MustCompile(` at ([^()]+ \()?(https?|blob):\S+$`)
+	thrownAt      = regexp.MustCompile(` at (([^()]+ \()?(https?|blob):\S+|[\w.$]+ \((eval at |<anonymous>).*)$`)
 	lineAndColumn = regexp.MustCompile(`:\d+:\d+\)?$`)
 )
 

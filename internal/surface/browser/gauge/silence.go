@@ -10,10 +10,12 @@ import (
 // How pages say that something went wrong, that it did not, that they are
 // busy, and that they have nothing to list.
 var (
-	complaint = named(`error|fail|could ?n[o'’]t|can[ ']?n?[o'’]?t\b|unable|wrong|invalid|required|must|missing|sorry|oops|try again|retry|problem|denied|unavailable|offline|incorrect|already|taken|too (long|short|many)|\bnot\b|n[’']t\b|please|at least`)
-	apology   = named(`could ?n[o'’]t|failed to|went wrong|try again|unable to`)
-	praise    = named(`\b(saved|success(ful(ly)?)?|sent|added|updated|created|deleted|removed|done|thanks?|thank you|submitted|subscribed|completed?|confirmed|archived|synced|` +
-		`received|booked|reserved|placed|scheduled|published|posted|applied|changed|invited|uploaded|registered|recorded|all set|on (its|the) way|you['’]re (in|on))\b|[✓✔]`)
+	complaint = named(`error|fail|could ?n[o'’]t|can[ ']?n?[o'’]?t\b|unable|wrong|invalid|required|must|missing|sorry|oops|try again|retry|problem|denied|unavailable|offline|incorrect|already|taken|too (long|short|many)|\bnot\b|n[’']t\b|please|at least|` +
+		`fehl|\b(nicht|kein\w*|leider|bitte|pas|erreur|impossible|veuillez|no se|não|erro|niet|fout|non)\b|échec|échou`)
+	apology = named(`could ?n[o'’]t|failed to|went wrong|try again|unable to`)
+	praise  = named(`\b(saved|success(ful(ly)?)?|sent|added|updated|created|deleted|removed|done|thanks?|thank you|submitted|subscribed|completed?|confirmed|archived|synced|` +
+		`received|booked|reserved|placed|scheduled|published|posted|applied|changed|invited|uploaded|registered|recorded|all set|on (its|the) way|you['’]re (in|on)|` +
+		`dank\w*|erfolgreich|gespeichert|gesendet|hinzugefügt|gelöscht|merci|gracias|guardad[oa]s?|enviad[oa]s?|obrigad[oa]|grazie|salvat[oa]|bedankt|opgeslagen)\b|enregistré|envoyé|succès|éxito|[✓✔]`)
 	// caveat turns praise into an explanation, as in "will be sent later".
 	caveat  = named(`\b(no|nothing|never|only|but|will|would|when|once|later|until|locally|before|first|pending|queued)\b`)
 	waiting = named(`^\W*(loading|saving|sending|working|submitting|processing|searching|please wait)\b[^.!]{0,30}\W*$`)
@@ -32,6 +34,7 @@ func (g *Gauge) judgeSilence(a *action, p Page) bool {
 			g.askers[key][words] = true
 		}
 	}
+	g.noteSuccess(a, on, p)
 	failed, claim := g.unspoken(a, p)
 	if failed == nil {
 		return false
@@ -49,6 +52,20 @@ func (g *Gauge) judgeSilence(a *action, p Page) bool {
 		}
 	})
 	return true
+}
+
+// noteSuccess remembers what the page says when a write has worked. In whatever
+// language, the same words after one that failed are a false claim.
+func (g *Gauge) noteSuccess(a *action, before Sight, p Page) {
+	i := slices.IndexFunc(a.requests, (*request).writes)
+	if i < 0 || slices.ContainsFunc(a.requests, func(r *request) bool { return !r.done || r.failed() }) || alarmed(before, p) {
+		return
+	}
+	for _, line := range g.newLines(before.Text, p.Text) {
+		if strings.Contains(p.Flash, line) && strings.Contains(line, " ") {
+			g.onSuccess[a.requests[i].key()+"\n"+line] = true
+		}
+	}
 }
 
 // failure returns the request of the action's that a page should tell of, if any.
@@ -92,7 +109,7 @@ func (g *Gauge) unspoken(a *action, p Page) (failed *request, claim bool) {
 		case waiting.MatchString(line), nothing.MatchString(line) && !failed.writes():
 		case complaint.MatchString(line):
 			return nil, false
-		case praises(line) && failed.writes():
+		case failed.writes() && (praises(line) || a.use != nil && echoes(line, a.use.Name) || g.onSuccess[failed.key()+"\n"+line]):
 			claim = true
 		case slices.Contains(p.Labels, line) && (stuck || failed.writes() && len(strings.Fields(line)) < 3):
 		case len(strings.Fields(line)) > 1 || !failed.writes() || len(line) > 12:
@@ -110,6 +127,17 @@ func (g *Gauge) unspoken(a *action, p Page) (failed *request, claim bool) {
 func praises(line string) bool {
 	at := praise.FindStringIndex(line)
 	return at != nil && !caveat.MatchString(line[:at[0]]) && (strings.ContainsAny(line[at[1]:], "!") || !caveat.MatchString(strings.SplitN(line[at[1]:], ".", 2)[0]))
+}
+
+// echoes reports whether a line says that what a control is named for has been
+// done, as "Pinned to the top" does after "Pin".
+func echoes(line, name string) bool {
+	verb, _, _ := strings.Cut(strings.ToLower(name), " ")
+	stem := strings.TrimRight(verb, "ey")
+	return len(stem) > 2 && !caveat.MatchString(line) && slices.ContainsFunc(strings.Fields(strings.ToLower(line)), func(word string) bool {
+		word = strings.TrimRight(word, ".!")
+		return strings.HasPrefix(word, stem) && strings.HasSuffix(word, "ed") && len(word) <= len(stem)+3
+	})
 }
 
 // alarmed reports whether the page has marked something as an error, in whatever language.

@@ -1,6 +1,7 @@
 package gauge
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -52,16 +53,23 @@ var (
 	greeting    = named(`(: |\b(by|hello|hi|welcome|back|dear),? )$`)
 	welcome     = named(`\b(hello|hi|welcome|back|dear|thanks|thank you),? $`)
 	counted     = named(`\b(have|has|showing|found) $`)
+	properName  = regexp.MustCompile(`^ \p{Lu}\p{Ll}+ \p{Lu}`)
+	noNoun      = regexp.MustCompile(`^(: | [\p{Lu}\d(·|–—])`)
 	markup      = named(`html|entit|escap|encod|ampersand|written`)
 	sentence    = named(`\b(is|are|was|were|be|been|an?|the|this|that|it|not|can|may|will|considered|becomes?|remains?)\b|[.?!]$`)
 	amount      = named(`\b(total|balance|price|score|average|cost|name) is $`)
 	instruction = named(`\b(use|type|write|insert|enter|placeholders?|variables?|e\.g|such as|example|templates?|syntax|replaced?|like)\b`)
+	// governing words make an adjective or an object of what follows them in a clause.
+	governing   = named(`\b(is|are|was|were|be|been|an?|the|this|that|it|not|can|may|will|considered|\w+ly|(become|remain|leave|keep|make|stay|get|see|avoid|return)s?|left|kept|made|got|null|nan)\b`)
+	clauseEnd   = named(`[.!?;:] `)
+	addresses   = named(`\S+@\S+|\S+\.(com|org|net|test)\S*`)
 	explanation = named(`\b(means|prints?|returns?|such as|example|shows?|instead of|why)\b`)
 )
 
 // isDebris tells a program's leavings from prose that mentions them.
 func isDebris(d Debris) bool {
 	before, after, _ := strings.Cut(d.Line, d.Token)
+	before, after = addresses.ReplaceAllString(before, "address"), addresses.ReplaceAllString(after, "address")
 	words := len(strings.Fields(d.Line))
 	switch token := d.Token; {
 	case d.Term:
@@ -74,6 +82,9 @@ func isDebris(d Debris) bool {
 		if token == "NaN" && (unicode.IsLetter(last) || unicode.IsLetter(first) && !strings.HasPrefix(after, "px") && !strings.HasPrefix(after, "NaN")) {
 			return false
 		}
+		if token == "NaN" && before == "" && properName.MatchString(after) && !valueAfter.MatchString(after) {
+			return false
+		}
 		if amount.MatchString(before) && strings.Trim(after, "!.") == "" {
 			return true
 		}
@@ -81,15 +92,18 @@ func isDebris(d Debris) bool {
 			return false
 		}
 		listed := token == "undefined" && (before == "" || after == "") && words <= 12 && !sentence.MatchString(d.Line)
-		return d.Alone || words <= 3 || listed || words <= 16 && (valueBefore.MatchString(before) || valueAfter.MatchString(after))
+		// As an adjective, it would have a noun after it or a verb before it.
+		clause := clauseEnd.Split(before, -1)
+		adrift := token == "undefined" && noNoun.MatchString(after) && !governing.MatchString(clause[len(clause)-1])
+		return d.Alone || words <= 3 || listed || adrift || words <= 16 && (valueBefore.MatchString(before) || valueAfter.MatchString(after))
 	case strings.HasPrefix(token, "&"):
 		return words > 1 && !instruction.MatchString(d.Line) && !markup.MatchString(d.Line)
 	case token[0] == '{' && token[1] != '{' && token[1] != '%':
 		return !instruction.MatchString(before+" "+after) && (welcome.MatchString(before) || counted.MatchString(before) && valueAfter.MatchString(after))
-	case token[0] == '{' || strings.HasPrefix(token, "${") || strings.HasPrefix(token, "<%"):
+	case token[0] == '{' || strings.HasPrefix(token, "%(") || strings.HasPrefix(token, "${") || strings.HasPrefix(token, "<%"):
 		return !instruction.MatchString(before + " " + after)
 	}
-	return !strings.HasSuffix(before, `"`) && !strings.HasSuffix(before, "“") && (words <= 4 || !explanation.MatchString(d.Line))
+	return !strings.HasSuffix(before, `"`) && !strings.HasSuffix(before, "“") && (words <= 4 || !explanation.MatchString(before+" "+after))
 }
 
 func (g *Gauge) judgeDebris(p Page) {
@@ -103,14 +117,19 @@ func (g *Gauge) judgeDebris(p Page) {
 		if own || mangled || !isDebris(d) {
 			continue
 		}
-		text := `the page shows "` + d.Token + `"`
+		key, text := shapeOf(d.Token+d.Place), `the page shows "`+d.Token+`"`
 		if !isASCII(d.Token) || d.Token[0] == '&' {
-			text = `the page shows the mis-decoded text "` + d.Token + `"`
+			key, text = "mis-decoded "+shapeOf(d.Place), `the page shows the mis-decoded text "`+d.Token+`"`
 		}
 		if d.Line != d.Token && len(d.Line) <= longestQuote {
 			text += ` in "` + d.Line + `"`
+		} else if before, _, _ := strings.Cut(g.withoutTyped(d.Line), d.Token); strings.TrimSpace(before) != "" {
+			words := strings.Fields(before)
+			if lead := strings.Join(words[max(0, len(words)-2):], " "); len(lead) <= longestQuote {
+				text += ` after "` + lead + `"`
+			}
 		}
-		g.add(labs.SignalBrokenText, shapeOf(d.Token+d.Place), p.Sight, "", "%s", text)
+		g.add(labs.SignalBrokenText, key, p.Sight, "", "%s", text)
 	}
 }
 
