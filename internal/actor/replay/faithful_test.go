@@ -107,8 +107,10 @@ func TestPasswordsInRecordings(t *testing.T) {
 func TestARowThatNothingIdentifiesIsWarnedOf(t *testing.T) {
 	testenv.Browser(t)
 	t.Parallel()
-	lab := pageLab(t, home(`<ul><li><b>Paid</b><button>Delete</button><li><b>Draft</b><button onclick="tell('it')">Delete</button></ul>`), told("it"), row(2))
-	assertHas(t, warnings(reach(t, lab, labs.ModeLive)), `may act on another item at step 1 (click button "Delete" in "Draft")`)
+	for other, status := range map[string]string{"Paid": "Draft", "Quarantined": "Escalated"} {
+		lab := pageLab(t, home(`<ul><li><b>`+other+`</b><button>Delete</button><li><b>`+status+`</b><button onclick="tell('it')">Delete</button></ul>`), told("it"), row(2))
+		assertHas(t, warnings(reach(t, lab, labs.ModeLive)), `may act on another item at step 1 (click button "Delete" in "`+status+`")`)
+	}
 }
 
 // inWorlds gives the lab's worlds these buttons in turn, and counts them. The last are given for ever.

@@ -204,6 +204,19 @@ func TestAReplayHitsTheSameRowOrNone(t *testing.T) {
 	})
 }
 
+func TestALoneItemWithoutListMarkupIsKnownByItsName(t *testing.T) {
+	testenv.Browser(t)
+	t.Parallel()
+	note := func(name string) map[string]string {
+		return map[string]string{"/": `<main><div><span>` + name + `</span><button onclick="tell('deleted')">Delete</button></div></main>`}
+	}
+	lab := pageLab(t, note("Buy milk"), told("deleted"), labs.Click(labs.Button("Delete")))
+	reach(t, lab, labs.ModeLive)
+	reach(t, lab, labs.ModeReplay)
+	lab.Subject = serve(note("Pay the rent"))
+	diverge(t, lab, `click button "Delete" in "Buy milk"`)
+}
+
 func TestATimeDoesNotNameARow(t *testing.T) {
 	testenv.Browser(t)
 	t.Parallel()

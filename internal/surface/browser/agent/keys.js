@@ -41,10 +41,14 @@ function rowOf(control, rivals) {
   if (rivals.length && last && saysMore(last) && isRepeated(last, control, rivals)) return last;
   if (rivals.length) return all.find((scope) => phrasesOf(scope).length < 40 && saysMore(scope) && isOneOfMany(scope));
   if (isField(control) && !toggleRoles.has(roleOf(control))) return undefined;
+  // A bare "Delete" means the thing that stands beside it, though there is only one today.
+  /** @type {(scope: Element) => boolean} */
+  const isItsObject = (scope) => /^(delete|remove|edit)$/i.test(nameOf(control)) && phrasesOf(scope).length < 8 && !is(scope, 'form')
+    && around(control, scope).some((p) => p.kind === PLAIN && piecesOf(p).some(({ sort }) => sort === 'name'));
   /** @type {(scope: Element) => boolean} */
   const isNumbered = (scope) => /card|item|row|entry/i.test(attr(scope, 'class')) && phrasesOf(scope).length < 12
     && phrasesOf(scope).flatMap(piecesOf).some(({ sort }) => sort === 'id');
-  return scopes.find((scope) => saysMore(scope) && (isOneOfMany(scope) || isNumbered(scope)))
+  return scopes.find((scope) => saysMore(scope) && (isOneOfMany(scope) || isNumbered(scope) || isItsObject(scope)))
     ?? (last && last === scopesOf(control).at(-1)?.scope && standsInRow(control) ? last : undefined);
 }
 
@@ -119,12 +123,14 @@ function isSerial({ text, column }) {
     || column.every((piece) => piece.text.length > 3));
 }
 
+const PARTICIPLE = /^\p{L}{5,}(ed|ing)$/u;
+
 // mayPass reports whether a name may be a status or a place that no word list knows.
 /** @type {(cell: Cell) => boolean} */
 function mayPass(cell) {
   const { text, column } = cell;
   if (column.every((piece, i) => piece.text.endsWith(` ${i + 1}`))) return true;
-  return !isTitleCell(cell) && (cell.unsure || /^\p{L}{5,}(ed|ing)$/u.test(text) || column.some((piece) => piece.sort === 'status'));
+  return !isTitleCell(cell) && (cell.unsure || PARTICIPLE.test(text) || column.some((piece) => piece.sort === 'status'));
 }
 
 // outranks reports whether a later name is more like an identifier than the lead is.
@@ -202,6 +208,9 @@ function keysOf(el, row, rivals, entered) {
   const key = keyOf(cells, entered), { lasting, doubtful } = targetsByKey(key, cells, by);
   // What the row is about may be too long to record.
   if (phrasesOf(row)[0]?.text.length > LONGEST_NAME && !key.some((cell) => cell.sort === 'id' || isTitleCell(cell))) {
+    for (const target of lasting) target.doubtful = true;
+  }
+  if (key.length === 1 && key[0].sort === 'name' && !isTitleCell(key[0]) && !entered.includes(key[0].text) && PARTICIPLE.test(key[0].text)) {
     for (const target of lasting) target.doubtful = true;
   }
   const saidByName = key.length === 1 && (isItself(key[0])
