@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -18,7 +19,7 @@ func TestEveryPointerToolWorksAndReplays(t *testing.T) {
 	testenv.Browser(t)
 	const page = `<!doctype html><canvas id=pad style="position:fixed;left:500px;top:0"></canvas>
 		<button id=file>report.pdf</button><table><tr><td>Ada<td>Edit<tr><td>Bo<td>Edit</table>
-		<section id=strip aria-label=Weeks style="width:200px;overflow:auto"><p style="width:900px">Weeks</section><p id=log>Did:</p><script>
+		<section id=strip aria-label=Weeks style="width:200px;overflow:auto"><p style="width:900px">Weeks</section><p>Read the terms of sale first</p><p id=log>Did:</p><script>
 		const did = what => log.append(' ' + what);
 		file.ondblclick = () => did('open');
 		file.oncontextmenu = () => { did('menu'); return false };
@@ -31,6 +32,7 @@ func TestEveryPointerToolWorksAndReplays(t *testing.T) {
 		file := r.Ref("report.pdf")
 		steps := []mock.Reply{
 			mock.Use("click_text", "text", "Made up"),
+			mock.Use("click_text", "text", "terms of sale"),
 			mock.Use("double_click", "ref", file),
 			mock.Use("right_click", "ref", file),
 			mock.Use("click", "ref", file, "hold", "Shift"),
@@ -63,6 +65,8 @@ func TestEveryPointerToolWorksAndReplays(t *testing.T) {
 		assert.Assert(t, p.ReachedGoal(), "%s: %s\n%s\n%+v", mode, p.Detail, p.Message, p.Steps)
 		if mode == labs.ModeLive {
 			assert.Equal(t, p.Steps[0].Blame, labs.BlameHarness, "text that a model made up is no fault of the app's")
+			assert.Equal(t, p.Steps[1].Blame, labs.BlameHarness)
+			assert.Assert(t, strings.Contains(p.Steps[1].Failure, "is only part of a longer text"), p.Steps[1].Failure)
 		}
 		assert.Equal(t, server.Count() > requests, mode == labs.ModeLive)
 	}

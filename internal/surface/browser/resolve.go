@@ -111,6 +111,8 @@ func (s *Session) resolve(ctx context.Context, frames []*frame, t labs.Target) (
 		return element{}, err
 	case len(found) == 0 && t.Ref != "":
 		return element{}, surface.Cannot("[%s] is no longer on the page, or is now another control; use a reference from the latest outline", t.Ref)
+	case len(found) == 0 && s.opts.Patient && s.isPartial(ctx, frames, t):
+		return element{}, unable{s.missing(ctx, frames, t)}
 	case len(found) == 0:
 		return element{}, s.missing(ctx, frames, t)
 	case t.Nth == 0 && len(found) == 1:
@@ -124,6 +126,18 @@ func (s *Session) resolve(ctx context.Context, frames []*frame, t labs.Target) (
 		}
 		return fmt.Sprintf("%s is ambiguous, since %d controls match: %s", t, len(found), describeAll(ctx, found))
 	}}
+}
+
+// isPartial reports whether t names words within a sentence. A person could
+// click them, but here they would as well fit "Blue mug XL" for "Blue mug".
+func (s *Session) isPartial(ctx context.Context, frames []*frame, t labs.Target) bool {
+	if t.Text == "" || t.Exact {
+		return false
+	}
+	q := s.query(t)
+	q.Anywhere = true
+	found, _ := find(ctx, frames, q)
+	return len(found) > 0
 }
 
 // find returns the elements that fit q best, in all frames.

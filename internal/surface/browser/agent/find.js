@@ -182,6 +182,7 @@ function absenceOf(t) {
   const loosely = { ...t, anywhere: true };
   const objections = everything().filter((el) => fitOf(el, loosely) !== NO_FIT && isPresent(el)).map((el) => objectionTo(el, loosely));
   if (objections.length && objections.every(Boolean)) return objections[0];
+  if (t.text && objections.length) return 'is only part of a longer text';
   const wanted = t.name || t.label;
   return queryAll(t.css || 'a, button, input, select, textarea, [role]').some((el) => !isPresent(el) && (!t.role || roleOf(el) === t.role)
     && (wanted ? readsAs(nameOf(el), wanted) || readsAs(el.textContent, wanted) : t.css)) ? 'is not on the page, or is hidden' : '';
