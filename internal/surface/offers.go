@@ -2,6 +2,7 @@ package surface
 
 import (
 	"context"
+	"strings"
 
 	"github.com/humanishtest/humanish/labs"
 )
@@ -58,6 +59,9 @@ type Control struct {
 	// Idle is set if it has been used, and never to any effect.
 	Idle bool
 }
+
+// IsListed reports whether it stands in a row of a list, be that only one of controls.
+func (c Control) IsListed() bool { return strings.HasPrefix(c.Family, "row ") }
 
 // Form is a group of fields, with or without a form element.
 type Form struct {

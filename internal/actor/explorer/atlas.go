@@ -38,6 +38,7 @@ type node struct {
 	variants   []variant              // those that a form has yet to get
 	fields     map[labs.Target]string // the keys of its fields
 	unfillable map[string]bool
+	openers    []string // the keys of what has opened its dialog
 }
 
 // opener returns what was used to bring n into reach.
@@ -48,6 +49,17 @@ func (n *node) opener() *node {
 		}
 	}
 	return nil
+}
+
+// openedBy notes the turn that has opened a form's dialog. One dialog may serve
+// to add and to edit, so each opener is worth a try.
+func (n *node) openedBy(t *turn) {
+	if slices.Contains(n.openers, t.node.Key) || len(n.openers) == mostRows {
+		return
+	}
+	if n.openers = append(n.openers, t.node.Key); len(n.openers) > 1 && n.opener() != nil && t.node.Family != n.opener().Family {
+		n.parent, n.primed, n.variants = t, true, slices.Insert(n.variants, 0, plausible)
+	}
 }
 
 func (n *node) abandon(why string) { n.skipped = cmp.Or(n.skipped, why) }
@@ -80,7 +92,7 @@ type kind struct {
 	view bool
 	// epoch is the atlas's at its last try, and revisits counts the tries that were due to that alone.
 	epoch, revisits int
-	// removes is set while each use has left the list one row shorter.
+	// removes is set while each use has taken its row away.
 	removes bool
 }
 
@@ -106,7 +118,7 @@ type atlas struct {
 	typed []string
 	// recent is the last control that was used.
 	recent *node
-	// charted counts the pages seen, and epoch the forms sent and the rows removed.
+	// charted counts the pages seen, and epoch the uses that may have changed data.
 	charted, epoch int
 	// emptied is set once a row has been removed.
 	emptied bool
@@ -143,10 +155,12 @@ func (a *atlas) avoids(c surface.Control) bool {
 func (a *atlas) chart(page surface.Offers, after *turn) {
 	a.charted++
 	if after != nil && after.node != nil {
-		if a.recent = after.node; a.recent.form != nil {
+		n := after.node
+		if a.recent = n; n.Href == "" && !n.Navigates && !n.hover {
 			a.epoch++
-		} else if !a.recent.inModal {
-			a.watched, a.rowsThen = a.recent, a.rows
+		}
+		if n.form == nil && !n.inModal {
+			a.watched, a.rowsThen = n, a.rows
 		}
 	}
 	for _, n := range a.here {
@@ -164,13 +178,16 @@ func (a *atlas) chart(page surface.Offers, after *turn) {
 	}
 	see := func(c surface.Control, form *surface.Form, hover bool) {
 		own := form == nil && slices.ContainsFunc(a.typed, func(start string) bool { return strings.Contains(c.Name, start) })
-		if own && !strings.HasPrefix(c.Family, "row ") { // each entry may bring a new one into being
+		if own && !c.IsListed() { // each entry may bring a new one into being
 			c.Family = "own " + c.Role + c.Group
 		}
 		n := a.byID[c.Key+"\n"+c.Member]
 		if n == nil {
 			n = &node{Control: c, form: form, hover: hover, url: page.URL, route: page.Route, parent: after, own: own}
 			a.admit(n)
+		}
+		if !n.present && form != nil && page.Modal != "" && after != nil && after.node != nil && after.node.form == nil {
+			n.openedBy(after)
 		}
 		if !n.present {
 			n.Control, n.form, n.present, n.inModal, n.enabled = c, form, true, page.Modal != "", n.enabled || !c.Disabled
@@ -200,10 +217,11 @@ func (a *atlas) chart(page surface.Offers, after *turn) {
 func (a *atlas) noteRows(page surface.Offers) {
 	a.rows = page.Rows
 	if n := a.watched; n != nil {
-		isRow := strings.HasPrefix(n.Family, "row ") && n.Role == "button" && n.route == page.Route
+		isRow := n.IsListed() && n.Role == "button" && n.route == page.Route
 		k := a.kinds[n.Key]
-		if k.removes = isRow && a.rows < a.rowsThen; k.removes {
-			a.epoch, a.emptied = a.epoch+1, true
+		refilled := !n.present && destroys.MatchString(n.Name+" "+a.recent.Name) // from the list's next page
+		if k.removes = isRow && (a.rows < a.rowsThen || refilled); k.removes {
+			a.emptied = true
 		}
 		a.watched = nil
 	}
@@ -252,7 +270,10 @@ func (a *atlas) presentLike(n *node) *node {
 	if n.present {
 		return n
 	}
-	if i := slices.IndexFunc(a.here, func(o *node) bool { return o.Key == n.Key && o.skipped == "" }); i >= 0 && n.Href == "" {
+	like := func(o *node) bool {
+		return (o.Key == n.Key || o.own && o.Family == n.Family) && o.skipped == ""
+	}
+	if i := slices.IndexFunc(a.here, like); i >= 0 && n.Href == "" {
 		return a.here[i]
 	}
 	return nil

@@ -122,7 +122,9 @@ var (
 
 // The order in which things are tried. What could take others out of reach comes last.
 const (
-	first = iota
+	// tours sees the main views, and what an empty one offers, before anything is entered.
+	tours = iota
+	first
 	again
 	revisits
 	removesRow
@@ -138,6 +140,7 @@ const (
 	mostOfFamily = 10 // differently named controls of one list
 	mostKin      = 2  // links of one name that end alike
 	mostRows     = 4  // rows, for one control
+	mostRevisits = 2  // of a view, and one more once a row is gone
 	mostViews    = 8  // views that are visited again
 	mostRemoved  = 12 // rows of a list that is emptied
 	mostLinks    = 6  // rows, for one link
@@ -159,12 +162,14 @@ func (e *Explorer) urgency(n *node, now []string) int {
 	case e.leadsBack(n):
 		return first
 	case n.form != nil && len(n.variants) == 0:
-	case n.form != nil && (n.tries == 0 || n.present && (len(n.form.Fields) <= 2 || !n.used)):
+	case n.form != nil && (n.tries == 0 || n.present && (len(n.form.Fields) <= 2 || !n.used || n.primed)):
 		when = first
 	case n.form != nil:
 		when = again
 	case n.primed && n.present:
 		return first
+	case k.tries == 0 && n.present && (k.view && n.Role != "button" || e.isEmptyView(n)):
+		when = tours
 	case k.tries == 0 && e.families[n.Family] < mostKin:
 		when = first
 	case k.tries == 0 && e.families[n.Family] < limit, k.tries == 0 && n.Href != "" && !n.InRow && limit == mostOfFamily:
@@ -174,7 +179,7 @@ func (e *Explorer) urgency(n *node, now []string) int {
 		if n.present && k.tries < 2*mostRemoved && (e.rows <= mostRemoved || k.tried < mostRows) {
 			return empties
 		}
-	case n.tries == 0 && n.Href != "" && k.tried < mostLinks && n.InRow:
+	case n.tries == 0 && n.Href != "" && k.tried < mostLinks && n.IsListed():
 		when = again
 	case !n.present:
 	case n.Idle && k.tries < mostTries && !n.Chosen && !n.InRow:
@@ -190,9 +195,9 @@ func (e *Explorer) urgency(n *node, now []string) int {
 	}
 	// Another view may show what has been entered or removed since it was seen.
 	if when == never && k.view && n.used && !n.Idle && !n.elusive && n.skipped == "" && !n.Disabled && k.epoch < e.epoch && !e.large {
-		if k.revisits == 0 && !e.emptied {
+		if k.revisits < mostRevisits && !e.emptied {
 			when = revisits
-		} else if k.revisits < 2 && e.emptied {
+		} else if k.revisits <= mostRevisits && e.emptied {
 			when = revisitsEmpty
 		}
 	}
@@ -211,6 +216,12 @@ func (e *Explorer) urgency(n *node, now []string) int {
 	return when
 }
 
+// isEmptyView reports whether n is a button that the tour has led to, on a view with nothing else to use.
+func (e *Explorer) isEmptyView(n *node) bool {
+	opener := n.opener()
+	return n.Role == "button" && !n.Navigates && e.page.Rows == 0 && len(e.page.Forms) == 0 && opener != nil && e.kinds[opener.Key].view
+}
+
 // order ranks the things of one page: what keeps the explorer there comes first.
 func (e *Explorer) order(n *node) int {
 	switch {
@@ -226,7 +237,7 @@ func (e *Explorer) order(n *node) int {
 		return 3
 	case closes.MatchString(n.Name):
 		return 7
-	case n.Href != "":
+	case n.Href != "" || n.Navigates:
 		return 6
 	case n.InRow:
 		return 4
@@ -241,7 +252,7 @@ func (e *Explorer) choose(now []string) *node {
 	const triesAtOnce = 8
 	urgencies, urgent := map[*node]int{}, map[string]bool{}
 	for _, n := range e.nodes {
-		if urgencies[n] = e.urgency(n, now); urgencies[n] == first {
+		if urgencies[n] = e.urgency(n, now); urgencies[n] <= first {
 			urgent[n.Key] = true
 		}
 	}

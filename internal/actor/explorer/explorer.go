@@ -233,7 +233,7 @@ func (e *Explorer) try(ctx context.Context, n *node) (*turn, error) {
 	}
 	if n.form != nil {
 		kind := n.variants[0]
-		n.variants, n.tries = n.variants[1:], n.tries+1
+		n.variants, n.tries, n.primed = n.variants[1:], n.tries+1, false
 		return e.use(ctx, n, kind)
 	}
 	now := e.situation()

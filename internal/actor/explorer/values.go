@@ -21,15 +21,22 @@ const (
 	long
 	// longish finds a cut that a check on the length hides from long.
 	longish
-	// lacksFirst, lacksLast and mistaken are meant to be refused.
+	// least leaves out all but the first text and what is marked as required.
+	least
+	// lacksFirst, unticked and mistaken are meant to be refused.
 	lacksFirst
-	lacksLast
+	unticked
 	mistaken
 	blank
 )
 
 func isText(f surface.Field) bool {
 	return slices.Contains([]string{"text", "textarea", "search", "email", "url", "tel", "password", "number"}, f.Type)
+}
+
+// isOptional reports whether a field can be left without an entry, for all that it says.
+func isOptional(f surface.Field) bool {
+	return !f.Required && (isText(f) || slices.Contains([]string{"date", "time", "datetime-local", "month", "week"}, f.Type))
 }
 
 func isLine(f surface.Field) bool { return isText(f) && f.Type != "textarea" }
@@ -57,8 +64,13 @@ func variantsOf(form surface.Form) []variant {
 	if len(texts) > 1 && !texts[0].Required {
 		variants = append(variants, lacksFirst)
 	}
-	if len(texts) > 1 && !texts[len(texts)-1].Required {
-		variants = append(variants, lacksLast)
+	if slices.ContainsFunc(form.Fields, func(f surface.Field) bool { return isOptional(f) && f.Key != texts[0].Key }) {
+		variants = append(variants, least)
+	}
+	if slices.ContainsFunc(form.Fields, func(f surface.Field) bool {
+		return f.Role == "checkbox" && !f.Required && consents.MatchString(f.Hints)
+	}) {
+		variants = append(variants, unticked)
 	}
 	if len(texts) > 1 && slices.ContainsFunc(texts, func(f surface.Field) bool { return mistake(f) != "" }) {
 		variants = append(variants, mistaken)
@@ -73,6 +85,7 @@ func variantsOf(form surface.Form) []variant {
 type values struct {
 	seed int64
 	made int64
+	odd  bool
 }
 
 var phrases = []string{
@@ -184,6 +197,9 @@ func (v *values) of(f surface.Field, kind variant, page surface.Offers) string {
 		return wrong
 	}
 	if value := typical(f); value != "" {
+		if value == "3" && f.Min != "3" { // the same number again would change nothing
+			value, v.odd = map[bool]string{false: "3", true: "2"}[v.odd], !v.odd
+		}
 		if strings.Contains(value, "@") && v.made > 0 && kind != plausible { // an address may be taken only once
 			v.made++
 			value = strings.Replace(value, "@", strconv.FormatInt(v.made, 10)+"@", 1)
@@ -237,14 +253,16 @@ func (v *values) entries(form surface.Form, kind variant, nth int, page surface.
 	chosen := slices.ContainsFunc(form.Fields, func(f surface.Field) bool { return f.Role == "radio" && f.Checked })
 	var entries []entry
 	for i, f := range form.Fields {
-		left := kind == blank || kind == lacksFirst && len(texts) > 0 && i == texts[0] || kind == lacksLast && len(texts) > 0 && i == texts[len(texts)-1]
+		left := kind == blank || kind == lacksFirst && len(texts) > 0 && i == texts[0] || kind == least && isOptional(f) && i != texts[0]
 		switch {
 		case f.Role == "radio":
 			if !chosen && kind != blank {
 				entries, chosen = append(entries, entry{i, f.Key, labs.ActionCheck, ""}), true
 			}
 		case f.Role == "checkbox" || f.Role == "switch":
-			if !f.Checked && kind != blank && (f.Required || consents.MatchString(f.Hints)) {
+			if f.Checked && kind == unticked && !f.Required && consents.MatchString(f.Hints) {
+				entries = append(entries, entry{i, f.Key, labs.ActionUncheck, ""})
+			} else if !f.Checked && kind != blank && (f.Required || kind != unticked && consents.MatchString(f.Hints)) {
 				entries = append(entries, entry{i, f.Key, labs.ActionCheck, ""})
 			}
 		case strings.HasPrefix(f.Type, "select"):
@@ -252,7 +270,7 @@ func (v *values) entries(form surface.Form, kind variant, nth int, page surface.
 			if n := min(len(f.Options), 4); n > 0 && (len(texts) == 0 || nth <= 2 || f.Empty) {
 				entries = append(entries, entry{i, f.Key, labs.ActionSelect, f.Options[nth%n]})
 			}
-		case left && isText(f):
+		case left && (isText(f) || kind == least):
 			if !f.Empty {
 				entries = append(entries, entry{i, f.Key, labs.ActionFill, ""})
 			}

@@ -120,8 +120,26 @@ func TestAStepIsLeftBackwardsBeforeItIsFinished(t *testing.T) {
 func TestAViewIsSeenAgainAfterAnEntry(t *testing.T) {
 	got := texts(t, `<nav><button onclick="show('<p>Latest: ' + (window.latest ?? 'none'))">Summary</button>
 		<button onclick="show(editor.innerHTML)">Editor</button></nav><main></main><script>const show = (html) => { document.querySelector('main').innerHTML = html }</script>
-		<template id=editor><form onsubmit="latest = {}; this.after('Noted.'); return false"><input type=number aria-label=Amount><button>Add</button></form></template>`)
+		<template id=editor><button onclick="latest = {}; this.after('Noted.')">Add</button></template>`)
 	assert.Check(t, cmp.Contains(got, "[object Object]"))
+}
+
+func TestAFormIsSentWithoutWhatIsOptional(t *testing.T) {
+	got := texts(t, `<form onsubmit="due.textContent = 'Due: ' + new Date(this.day.value).getDate(); return false">
+		<input aria-label=Task><input type=date name=day aria-label=Day><button>Add</button></form><p id=due></p>`)
+	assert.Check(t, cmp.Contains(got, "Due: NaN"))
+}
+
+func TestADialogIsSentFromEachOpener(t *testing.T) {
+	got := texts(t, `<button onclick="seats = 1; editor.showModal()">Edit</button> <p><button onclick="seats = undefined; editor.showModal()">Add</button></p><p id=out></p>
+		<dialog id=editor><form method=dialog onsubmit="out.textContent = 'Seats: ' + seats"><input type=email aria-label=Mail required><button>Save</button></form></dialog>`)
+	assert.Check(t, cmp.Contains(got, "Seats: undefined"))
+}
+
+func TestViewsAreSeenBeforeAnythingIsEntered(t *testing.T) {
+	got := texts(t, `<form onsubmit="count = 1; this.after('Noted.'); return false"><input type=number aria-label=Amount required><button>Add</button></form>
+		<nav><a href=#/mean onclick="mean.textContent = 'Mean: ' + count / count">Mean</a></nav><p id=mean></p><script>let count = 0</script>`)
+	assert.Check(t, cmp.Contains(got, "Mean: NaN"))
 }
 
 func TestADelayedSearchIsWaitedFor(t *testing.T) {

@@ -146,14 +146,14 @@ const offered = (() => {
     const mentions = row ? [...titles, ...phrasesOf(row).filter((p) => p.kind === CONTROL && p.text !== name).map((p) => p.text)] : [];
     const stem = unnumbered(mentions.reduce((rest, title) => (title.length > 2 ? rest.replace(title, '') : rest), name)).trim() || hint(el);
     const dialog = closest(el, isDialog), route = shapeOf(location.pathname).split('/');
-    const siteWide = closest(el, (a) => ['banner', 'navigation', 'contentinfo'].includes(roleOf(a)) || is(a, 'body > footer'));
+    const siteWide = closest(el, (a) => ['banner', 'navigation', 'contentinfo', 'search'].includes(roleOf(a)) || is(a, 'body > footer'));
     const place = (siteWide ? '' : `${route[1]}/${route.length}${route.length > 2 ? '' : view()}`) + (dialog ? (nameOf(dialog) || textOf(dialog)).split(' ')[0] : '')
       + unnumbered(row ? structureOf(parentOf(row)) : structureOf(el));
     const key = href ? `link ${stem} ${shapeOf(routeOf(href))}` : `${role} ${stem} ${place}`;
     const kin = href ? `link ${stem} ${href.pathname.split('/').at(-1)}` : key;
     return {
       handle: hold(el), role, name, key, called: call(el), href: href?.href ?? '',
-      member: href ? href.pathname + href.hash : (titles.find(isWordy) ?? mentions.join()) + name,
+      member: href ? href.pathname + (titles.length ? href.search : '') + href.hash : (titles.find(isWordy) ?? mentions.join()) + name,
       family: row ? `row ${role} ${place} ${slotOf(el, row)}` : kin,
       group: structureOf(parentOf(row && !titles.length ? row : el)),
       inRow: !!row && titles.length > 0, disabled: isDisabled(el), chosen: isChosen(el),

@@ -29,7 +29,8 @@ const flaws = (() => {
       for (const [token] of own.matchAll(DEBRIS)) {
         if (found.length >= 50 || !isSeen(el) || isSample(el)) return;
         const stressed = is(el, 'em, i, mark, dfn, abbr, dt, th');
-        found.push({ token, line, place: offered.structureOf(el), alone: tidy(own) === token && !stressed, term: stressed && tidy(own) === token });
+        const cell = closest(el, isCell), row = cell && closest(cell, isTableRow), column = (row && headersOf(tableOf(row))[cellsOf(row).indexOf(cell)]) || '';
+        found.push({ token, line, column, place: offered.structureOf(el), alone: tidy(own) === token && !stressed, term: stressed && tidy(own) === token });
       }
     };
     for (const el of elements()) {

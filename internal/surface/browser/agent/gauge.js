@@ -70,6 +70,13 @@ const gauge = (() => {
   const entered = new WeakMap();
   /** @type {(el: Element) => string} */
   const contentOf = (el) => (isNativeField(el) ? el.value : textOf(el));
+  // What each field before when it was first entered, since its form was last sent.
+  /** @type {WeakMap<Element, string>} */
+  const before = new WeakMap();
+  on('beforeinput', () => {
+    const el = focused();
+    if (el && !before.has(el)) before.set(el, contentOf(el));
+  });
   on('input', ({ isTrusted }) => {
     const el = focused();
     if (el && isTrusted) entered.set(el, contentOf(el));
@@ -159,11 +166,12 @@ const gauge = (() => {
       ...offered.identify(el), before: sight(), standsOut: offered.standsOut(el), inFlash: !!closest(el, (a) => flashes().has(a)),
       judged: !!control && !!operates && !isDisabled(el) && !offered.isBackdrop(el) && (!isField(el) || toggleRoles.has(role)) && role !== 'option' && !is(el, '[readonly], [aria-readonly=true], [draggable=true], [aria-roledescription]'),
       submits: !!form && key !== 'Escape' && (!isField(el) || takesText(el)), entries: fields.filter(offered.isTextField).map(entry),
-      edited: fields.some((f) => entered.has(f) && (!takesText(f) || contentOf(f))),
+      edited: fields.some((f) => entered.has(f) && (!takesText(f) || (contentOf(f) && contentOf(f) !== before.get(f)))),
       lists: queryAll('tr:nth-child(3), li:nth-child(3), article:nth-of-type(3)').some((row) => !row.closest('nav') && isShown(row)),
       anyChecked: queryAll('[type=checkbox]:checked, [role=checkbox][aria-checked=true]').some(isPresent)
         || (/\s/.test(nameOf(el)) && elements().some((e) => styleOf(e).textDecorationLine === 'line-through')),
     } });
+    if (!isField(el) || key === 'Enter') for (const f of fields) before.delete(f);
   }
 
   on('pointerdown', (/** @type {PointerEvent} */ e) => e.isTrusted && e.button === 0 && use(elementAt(e.clientX, e.clientY), ''));

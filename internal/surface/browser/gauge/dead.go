@@ -103,7 +103,7 @@ func (g *Gauge) expectation(a *action, p Page) idleness {
 			return idle
 		}
 		return excused
-	case resets.MatchString(name) && entered:
+	case resets.MatchString(name) && entered, strings.EqualFold(name, "cancel") && (u.IsListed() || u.Before.Modal != ""):
 		return idle
 	case resets.MatchString(name) && !strings.Contains(strings.ToLower(name), " all"):
 		return excused

@@ -106,13 +106,13 @@ func press(buttons ...string) (steps []labs.Action) {
 func fill(field, text string) []labs.Action { return []labs.Action{labs.Fill(labs.Field(field), text)} }
 
 func TestDeadControls(t *testing.T) {
-	dead := []string{"Share", "Copy link", "Print", "Refresh", "Top up", "View details", "Add to cart", "Redraw", "Next"}
+	dead := []string{"Share", "Copy link", "Print", "Refresh", "Top up", "View details", "Add to cart", "Redraw", "Next", "Cancel"}
 	visit{
 		page: `<div><button>Share</button></div><button>Copy link</button><button>Print</button><button>Refresh</button><button>Top up</button>
 			<button onclick="this.classList.add('focused')">View details</button>
 			<div style="position:relative"><span style="position:absolute;right:0">New</span><button>Add to cart</button></div>
 			<ul id=list><li>One</li><li>Two</li></ul><button onclick="list.innerHTML = list.innerHTML">Redraw</button>
-			<p>Page 1 of 3 <button>Next</button></p>
+			<table><tr><td><input aria-label=Title><td><button>Cancel</button></table><p>Page 1 of 3 <button>Next</button></p>
 			<form onsubmit="return false"><input aria-label=Coupon><button>Apply</button></form>`,
 		steps: slices.Concat(press(dead...), fill("Coupon", "SPRING"), press("Apply")),
 	}.meets(t, labs.SignalDeadControl, append(dead, "Apply")...)
@@ -214,7 +214,7 @@ func TestAFalseClaimInOtherWords(t *testing.T) {
 
 func TestSilentFailures(t *testing.T) {
 	visit{
-		page: `<p>Please do not feed the ducks.</p><p class=message>Open until five</p>
+		page: `<p>Please do not feed the ducks.</p><p>The cat is out again, as we failed to keep her in.</p><p class=message>Open until five</p>
 			<button onclick="post('/500/book').then(() => say('Your table is booked.'))">Book</button>
 			<button onclick="post('/403/follow'); this.textContent = 'Stop following'">Follow</button>
 			<button onclick="say('Loading…'); fetch('/503/orders')">Orders</button>
@@ -281,6 +281,28 @@ func TestARefusalThatOnlyItsColourOrItsRoleTells(t *testing.T) {
 	}
 }
 
+func TestAnEntryThatSavingDrops(t *testing.T) {
+	form := func(dropped string) visit {
+		return visit{
+			page:  `<form onsubmit="say('Saved.'); this.last.value = ''; return false"><input aria-label=Name><input name=last aria-label="` + dropped + `"><button>Save</button></form>`,
+			steps: slices.Concat(fill("Name", "Maple garden"), fill(dropped, "Harbour walk"), press("Save")),
+		}
+	}
+	form("Street").meets(t, labs.SignalLostInput, `field "Street" is empty again`)
+	form("Reason for the change").meets(t, "")
+}
+
+func TestSendingWhatAFormHeldAlreadyNeedNotShow(t *testing.T) {
+	form := func(entry string) visit {
+		return visit{
+			page:  `<form onsubmit="post('/200/cart'); return false"><input aria-label=Quantity value=3><button>Update</button></form>`,
+			steps: append(fill("Quantity", entry), press("Update")...),
+		}
+	}
+	form("3").meets(t, "")
+	form("2").meets(t, labs.SignalDeadControl, "Update")
+}
+
 func TestTheWayBackThroughSteps(t *testing.T) {
 	wizard := func(onBack string) string {
 		return `<form id=one onsubmit="one.hidden = true; two.hidden = false; return false"><input aria-label=Name><button>Next</button></form>
@@ -305,10 +327,12 @@ func TestDebrisWithinALine(t *testing.T) {
 		`Paid Maple garden 3 USD undefined <button>Duplicate</button>`:                                           "undefined",
 		`Version undefined: members can now be removed in bulk, and we fixed an error in the counting of seats.`: `"undefined" after "Version"`,
 		`Mail: office@example.org<br>Address: private, [object Object]`:                                          "[object Object]",
-		`No tickets match %(query)s.`: "%(query)s",
-		`Due 0001-01-01`:              "0001-01-01",
-		`From JoÃ£o ConceiÃ§Ã£o`:      "mis-decoded",
-		`NaN Bread Bakery`:            "",
+		`No tickets match %(query)s.`:                   "%(query)s",
+		`Due 0001-01-01`:                                "0001-01-01",
+		`From JoÃ£o ConceiÃ§Ã£o`:                        "mis-decoded",
+		`Thank you, {{ name }}. We will write soon.`:    "{{ name }}",
+		`<table><tr><th>Seats<tr><td>undefined</table>`: `in the column "Seats"`,
+		`NaN Bread Bakery`:                              "",
 		`The order of the keys is deliberately left undefined: Go shuffles it on purpose.`: "",
 		`If you leave the date undefined (or empty), today is used.`:                       "",
 	} {

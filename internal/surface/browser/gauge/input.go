@@ -22,6 +22,9 @@ var (
 	searching = named(`search|filter|query|\bq\b|find`)
 	// oneTime are fields that a careful form does not fill in again.
 	oneTime = named(`cvc|cvv|card|captcha|otp|code|pin\b|token|secret`)
+	saves   = named(`^(save|update|speichern|enregistrer|guardar)\b`)
+	// spent are fields whose text a form uses up when it is saved.
+	spent   = named(`message|comment|note|reply|reason|summary|change|\b(add|new|tags?|invite|confirm\w*|repeat|current|key)\b`)
 	elision = named(`^\W{0,2}(…|\.\.\.|(read |show |see )?more\b)`)
 )
 
@@ -54,6 +57,9 @@ func (g *Gauge) judgeForm(a *action, p Page) {
 			kept++
 		}
 	}
+	if len(wiped) > 0 && saves.MatchString(u.Name) && !g.rejected(a, p) {
+		g.judgeSaved(u, p, wiped)
+	}
 	// Emptying the one field that was wrong is a choice, and so is emptying a form that was accepted.
 	if len(wiped) == 0 || len(wiped) == 1 && kept > 0 || !g.rejected(a, p) {
 		return
@@ -61,6 +67,16 @@ func (g *Gauge) judgeForm(a *action, p Page) {
 	if len(u.Entries) > 1 || len(u.Entries[0].Value) > essay || slices.ContainsFunc(a.requests, func(r *request) bool { return r.writes() && r.status >= 500 }) {
 		g.add(labs.SignalLostInput, "wiped "+u.Key, u.Before, u.Called,
 			"when %s is refused, the form comes back without what was entered in %s", u.Called, strings.Join(wiped, ", "))
+	}
+}
+
+// judgeSaved looks for an entry that a form has dropped while it shows the others as saved.
+func (g *Gauge) judgeSaved(u *use, p Page, wiped []string) {
+	stays := slices.ContainsFunc(u.Entries, func(e Entry) bool {
+		return e.worthKeeping() && slices.ContainsFunc(p.Fields, func(now Entry) bool { return now.Called == e.Called && now.Value == e.Value })
+	})
+	if i := slices.IndexFunc(wiped, func(called string) bool { return !spent.MatchString(called) }); stays && i >= 0 {
+		g.add(labs.SignalLostInput, "dropped "+wiped[i], u.Before, wiped[i], "after %s, %s is empty again, and the form's other entries are kept", u.Called, wiped[i])
 	}
 }
 
@@ -87,7 +103,7 @@ func (g *Gauge) judgeWayBack(a *action, p Page) {
 	switch {
 	case u == nil:
 	case u.Submits && u.Onward:
-		if slices.ContainsFunc(u.Entries, Entry.worthKeeping) && !slices.ContainsFunc(p.Fields, func(e Entry) bool { return e.Key == u.Entries[0].Key }) {
+		if slices.ContainsFunc(u.Entries, Entry.worthKeeping) && !slices.ContainsFunc(p.Fields, func(e Entry) bool { return e.Called == u.Entries[0].Called }) {
 			g.step = u
 		}
 	case step == nil || isStepOf(u):

@@ -12,7 +12,7 @@ import (
 var (
 	complaint = named(`error|fail|could ?n[o'’]t|can[ ']?n?[o'’]?t\b|unable|wrong|invalid|required|must|missing|sorry|oops|try again|retry|problem|denied|unavailable|offline|incorrect|already|taken|too (long|short|many)|\bnot\b|n[’']t\b|please|at least|` +
 		`fehl|\b(nicht|kein\w*|leider|bitte|pas|erreur|impossible|veuillez|no se|não|erro|niet|fout|non)\b|échec|échou`)
-	apology = named(`could ?n[o'’]t|failed to|went wrong|try again|unable to`)
+	apology = named(`(?m)^(\S+ ){0,3}(could ?n[o'’]t|failed to|unable to)|went wrong|try again`)
 	praise  = named(`\b(saved|success(ful(ly)?)?|sent|added|updated|created|deleted|removed|done|thanks?|thank you|submitted|subscribed|completed?|confirmed|archived|synced|` +
 		`received|booked|reserved|placed|scheduled|published|posted|applied|changed|invited|uploaded|registered|recorded|all set|on (its|the) way|you['’]re (in|on)|` +
 		`dank\w*|erfolgreich|gespeichert|gesendet|hinzugefügt|gelöscht|merci|gracias|guardad[oa]s?|enviad[oa]s?|obrigad[oa]|grazie|salvat[oa]|bedankt|opgeslagen)\b|enregistré|envoyé|succès|éxito|[✓✔]`)

@@ -61,6 +61,7 @@ var (
 	instruction = named(`\b(use|type|write|insert|enter|placeholders?|variables?|e\.g|such as|example|templates?|syntax|replaced?|like)\b`)
 	// governing words make an adjective or an object of what follows them in a clause.
 	governing   = named(`\b(is|are|was|were|be|been|an?|the|this|that|it|not|can|may|will|considered|\w+ly|(become|remain|leave|keep|make|stay|get|see|avoid|return)s?|left|kept|made|got|null|nan)\b`)
+	sentenceEnd = named(`[.!?] `)
 	clauseEnd   = named(`[.!?;:] `)
 	addresses   = named(`\S+@\S+|\S+\.(com|org|net|test)\S*`)
 	explanation = named(`\b(means|prints?|returns?|such as|example|shows?|instead of|why)\b`)
@@ -101,7 +102,8 @@ func isDebris(d Debris) bool {
 	case token[0] == '{' && token[1] != '{' && token[1] != '%':
 		return !instruction.MatchString(before+" "+after) && (welcome.MatchString(before) || counted.MatchString(before) && valueAfter.MatchString(after))
 	case token[0] == '{' || strings.HasPrefix(token, "%(") || strings.HasPrefix(token, "${") || strings.HasPrefix(token, "<%"):
-		return !instruction.MatchString(before + " " + after)
+		earlier := sentenceEnd.Split(before, -1)
+		return !instruction.MatchString(earlier[len(earlier)-1] + " " + sentenceEnd.Split(after, 2)[0])
 	}
 	return !strings.HasSuffix(before, `"`) && !strings.HasSuffix(before, "“") && (words <= 4 || !explanation.MatchString(before+" "+after))
 }
@@ -121,7 +123,9 @@ func (g *Gauge) judgeDebris(p Page) {
 		if !isASCII(d.Token) || d.Token[0] == '&' {
 			key, text = "mis-decoded "+shapeOf(d.Place), `the page shows the mis-decoded text "`+d.Token+`"`
 		}
-		if d.Line != d.Token && len(d.Line) <= longestQuote {
+		if d.Line == d.Token && d.Column != "" {
+			text += ` in the column "` + d.Column + `"`
+		} else if d.Line != d.Token && len(d.Line) <= longestQuote {
 			text += ` in "` + d.Line + `"`
 		} else if before, _, _ := strings.Cut(g.withoutTyped(d.Line), d.Token); strings.TrimSpace(before) != "" {
 			words := strings.Fields(before)
