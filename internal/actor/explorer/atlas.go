@@ -90,8 +90,8 @@ type kind struct {
 	situations map[string]bool
 	// view is set for the first few that lead to a main view.
 	view bool
-	// epoch is the atlas's at its last try, and revisits counts the tries that were due to that alone.
-	epoch, revisits int
+	// epoch and known are the atlas's epoch and its number of nodes at the last try.
+	epoch, known, revisits int
 	// removes is set while each use has taken its row away.
 	removes bool
 }

@@ -3,95 +3,8 @@ package explorer
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/humanishtest/humanish/internal/surface"
 )
-
-// The situations on which a control's effect may depend.
-const (
-	ticked = "something is ticked"
-	filled = "a field is filled"
-)
-
-// situation describes the state of the page, in parts that each deserve a try.
-func (e *Explorer) situation() []string {
-	now := []string{"rows " + strconv.Itoa(min(e.page.Rows, 2))}
-	if slices.ContainsFunc(e.page.Controls, func(c surface.Control) bool { return c.Role == "checkbox" && c.Checked }) {
-		now = append(now, ticked)
-	}
-	if e.field(false) != nil {
-		now = append(now, filled)
-	}
-	if e.recent != nil && destroys.MatchString(e.recent.Name) && !e.recent.Idle {
-		now = append(now, "after a removal")
-	}
-	return now
-}
-
-// field returns a line of text on the page that is empty, or one that is not.
-func (e *Explorer) field(empty bool) *surface.Field {
-	for _, form := range e.page.Forms {
-		for i, f := range form.Fields {
-			if isLine(f) && f.Empty == empty && !e.avoids(f.Control) {
-				return &form.Fields[i]
-			}
-		}
-	}
-	return nil
-}
-
-// primer returns what would bring about a situation in which an idle control has not been tried.
-func (e *Explorer) primer(n *node, now []string) (*surface.Field, string) {
-	k := e.kinds[n.Key]
-	if !n.Idle || n.Href != "" || n.Chosen || n.primed || e.isNew(n, now) {
-		return nil, ""
-	}
-	i := slices.IndexFunc(e.page.Controls, func(c surface.Control) bool {
-		return c.Role == "checkbox" && !c.Checked && !c.Disabled && !e.avoids(c)
-	})
-	if i >= 0 && !k.situations[ticked] {
-		return &surface.Field{Control: e.page.Controls[i]}, ticked
-	}
-	if f := e.field(true); f != nil && !k.situations[filled] && (resets.MatchString(n.Name) || n.Form != "") {
-		return f, filled
-	}
-	return nil, ""
-}
-
-// situationsOf adds, for a control that has done nothing, the use of one of its neighbours.
-func (a *atlas) situationsOf(n *node, now []string) []string {
-	if r := a.recent; r != nil && n.Idle && r.Key != n.Key && r.Group == n.Group && !r.Idle {
-		return append(slices.Clone(now), "after "+r.Key)
-	}
-	return now
-}
-
-func (a *atlas) isNew(n *node, now []string) bool {
-	return slices.ContainsFunc(a.situationsOf(n, now), func(s string) bool { return !a.kinds[n.Key].situations[s] })
-}
-
-func (a *atlas) noteTry(n *node, now []string) {
-	k := a.kinds[n.Key]
-	if k.tries == 0 {
-		a.families[n.Family]++
-	}
-	if n.tries == 0 {
-		k.tried++
-	}
-	n.tries, k.tries, n.primed = n.tries+1, k.tries+1, false
-	for _, s := range a.situationsOf(n, now) {
-		k.situations[s] = true
-	}
-	if a.leadsBack(n) {
-		k.situations["back to "+a.recent.Key] = true
-	}
-	if k.tries > 1 && k.view && !n.Idle {
-		k.revisits++
-	}
-	k.epoch = a.epoch
-}
 
 // leadsBack reports whether n has yet to be tried as the way back to the form that was just sent.
 func (a *atlas) leadsBack(n *node) bool {
@@ -193,13 +106,8 @@ func (e *Explorer) urgency(n *node, now []string) int {
 	case n.Role == "button" && k.tries < 2 && !n.InRow && !n.inModal && n.Form == "" && !closes.MatchString(n.Name) && e.page.Rows == 0 && !k.situations["rows 0"]:
 		when = again // now that the list is empty
 	}
-	// Another view may show what has been entered or removed since it was seen.
-	if when == never && k.view && n.used && !n.Idle && !n.elusive && n.skipped == "" && !n.Disabled && k.epoch < e.epoch && !e.large {
-		if k.revisits < mostRevisits && !e.emptied {
-			when = revisits
-		} else if k.revisits <= mostRevisits && e.emptied {
-			when = revisitsEmpty
-		}
+	if when == never && k.view && n.used && !n.Idle && !n.elusive && n.skipped == "" && !n.Disabled {
+		when = e.revisit(k)
 	}
 	switch {
 	case when == never || n.hover:
@@ -216,10 +124,28 @@ func (e *Explorer) urgency(n *node, now []string) int {
 	return when
 }
 
+// revisit says when a view should be seen again, since it may show what has been entered or removed.
+func (e *Explorer) revisit(k *kind) int {
+	switch {
+	case k.epoch == e.epoch || e.large:
+	case e.emptied && k.revisits <= mostRevisits:
+		return revisitsEmpty
+	case k.revisits == 0, k.revisits < mostRevisits && k.known < len(e.nodes):
+		return revisits
+	}
+	return never
+}
+
 // isEmptyView reports whether n is a button that the tour has led to, on a view with nothing else to use.
 func (e *Explorer) isEmptyView(n *node) bool {
 	opener := n.opener()
 	return n.Role == "button" && !n.Navigates && e.page.Rows == 0 && len(e.page.Forms) == 0 && opener != nil && e.kinds[opener.Key].view
+}
+
+// isFleeting reports whether only the last entry has brought n up, as a search without results does.
+func (e *Explorer) isFleeting(n *node) bool {
+	opener := n.opener()
+	return n.tries == 0 && !n.InRow && n.Href == "" && n.parent == e.last() && opener != nil && opener.form != nil && opener.tries > 1 && opener.present
 }
 
 // order ranks the things of one page: what keeps the explorer there comes first.
@@ -227,9 +153,7 @@ func (e *Explorer) order(n *node) int {
 	switch {
 	case n.Idle || n.primed || e.leadsBack(n):
 		return 0
-	case n.tries == 0 && !n.InRow && n.Href == "" && n.parent == e.last() && n.opener() != nil && n.opener().tries > 1 && n.opener().form != nil && n.opener().present:
-		return 1 // only this entry brings it up, as a search without results does
-	case n.form == nil && n.Form != "" && (n.Role == "combobox" || n.Role == "option"), n.Role == "option":
+	case e.isFleeting(n), n.form == nil && n.Form != "" && (n.Role == "combobox" || n.Role == "option"), n.Role == "option":
 		return 1
 	case n.form != nil:
 		return 2

@@ -171,7 +171,7 @@ func (g *Gauge) Patience(p Page) time.Duration {
 	defer g.mu.Unlock()
 	wait := g.patience(p)
 	if !p.Pending && len(g.open) == 0 {
-		wait = min(wait, g.opts.Patience/8)
+		wait /= 8
 	}
 	g.late = g.late || wait > 0
 	return wait
