@@ -96,6 +96,8 @@ func (g *Gauge) expectation(a *action, p Page) idleness {
 		return excused
 	case u.Submits && g.unfilled != u.Before.Text && (slices.ContainsFunc(u.Entries, Entry.searches) || filters.MatchString(name)):
 		return excused // the page has followed the field by itself
+	case u.Submits && (p.URL != u.Before.URL || !u.Lists && slices.ContainsFunc(u.Entries, Entry.searches)):
+		return excused // the search has run, or had nothing to narrow
 	case u.Href != "" && (p.Anchored || leadsHere(u.Href, u.Before.URL)):
 		return excused
 	case onTicked.MatchString(name) && !u.InRow:
@@ -107,12 +109,12 @@ func (g *Gauge) expectation(a *action, p Page) idleness {
 		return idle
 	case resets.MatchString(name) && !strings.Contains(strings.ToLower(name), " all"):
 		return excused
-	case u.Submits && entered && p.URL == u.Before.URL && !slices.ContainsFunc(u.Entries, Entry.searches),
+	case u.Submits && entered && !slices.ContainsFunc(u.Entries, Entry.searches),
 		strings.HasPrefix(strings.ToLower(name), "next") && firstOfMany.MatchString(p.Text):
 		return idle
 	case g.opts.Thorough && (sorts.MatchString(name) && u.Lists || nowhere.MatchString(u.Href) && !stateful.MatchString(name)):
 		return idle
-	case u.Href != "", u.StandsOut, stateful.MatchString(name), u.Submits && (p.URL != u.Before.URL || slices.ContainsFunc(u.Entries, Entry.searches)):
+	case u.Href != "", u.StandsOut, stateful.MatchString(name), u.Submits && slices.ContainsFunc(u.Entries, Entry.searches):
 		return doubtful
 	}
 	return idle

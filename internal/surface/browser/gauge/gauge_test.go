@@ -139,6 +139,14 @@ func TestControlsThatWorkUnseen(t *testing.T) {
 	}.meets(t, "")
 }
 
+func TestASearchOfNothing(t *testing.T) {
+	steps := slices.Concat(fill("Search", "one"), press("Go"), fill("Search", "two"), press("Go"))
+	const field, menu = `<input name=q aria-label=Search><button>Go</button></form><p>No issues</p>`, `<ul><li>Help<li>Terms<li>About</ul>`
+	visit{page: `<form>` + field + menu + `<script>document.forms[0].q.value = new URLSearchParams(location.search).get('q')</script>`, steps: steps}.meets(t, "")
+	visit{page: `<form onsubmit="return false">` + field, steps: steps}.meets(t, "")
+	visit{page: `<form onsubmit="return false">` + field + menu, steps: steps}.meets(t, labs.SignalDeadControl, "Go")
+}
+
 func TestALateAnswerClearsAControl(t *testing.T) {
 	visit{
 		page: `<button onclick="setTimeout(say, 600, 'The report is ready.')">Report</button>
