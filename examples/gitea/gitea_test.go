@@ -87,7 +87,9 @@ var _ = Describe("Two people on a Gitea that confirms addresses by e-mail", Orde
 		Secrets:     password(),
 		SharedWorld: &labs.SharedWorld{Checkpoints: []labs.Checkpoint{{Name: "issues", Read: gitea.Issues}}},
 		Concurrency: 1,
-		Mission:     "Sign up and confirm your address. The author opens an issue, and the helper answers it.",
+		// The second spec replays the recording, so the first need not.
+		SkipReplayCheck: true,
+		Mission:         "Sign up and confirm your address. The author opens an issue, and the helper answers it.",
 		Participants: []labs.Participant{{
 			ID:       "author",
 			Actor:    slices.Concat(signUp("author", "{{EMAIL}}"), confirm, openAnIssue),

@@ -146,8 +146,8 @@ func connections(t *testing.T, box sandbox.Box) {
 	inner, err := box.Expose(t.Context(), 0, Echo(t))
 	assert.NilError(t, err)
 	var wg sync.WaitGroup
-	for range 8 {
-		wg.Go(func() { assert.Check(t, echoes(t.Context(), box, inner, noise(1500<<10))) })
+	for n := range 8 { // from a few bytes to more than a stream's window
+		wg.Go(func() { assert.Check(t, echoes(t.Context(), box, inner, noise(1500<<10>>(n/2*5)))) })
 	}
 	wg.Wait()
 
