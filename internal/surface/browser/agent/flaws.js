@@ -29,8 +29,8 @@ const flaws = (() => {
       for (const [token] of own.matchAll(DEBRIS)) {
         if (found.length >= 50 || !isSeen(el) || isSample(el)) return;
         const stressed = is(el, 'em, i, mark, dfn, abbr, dt, th');
-        const cell = closest(el, isCell), row = cell && closest(cell, isTableRow), column = (row && headersOf(tableOf(row))[cellsOf(row).indexOf(cell)]) || '';
-        found.push({ token, line, column, place: offered.structureOf(el), alone: tidy(own) === token && !stressed, term: stressed && tidy(own) === token });
+        const cell = closest(el, isCell), row = cell && closest(cell, isTableRow), column = row && headersOf(tableOf(row))[cellsOf(row).indexOf(cell)];
+        found.push({ token, line, where: column ? `the column "${column}"` : offered.hint(el), place: offered.structureOf(el), alone: tidy(own) === token && !stressed, term: stressed && tidy(own) === token });
       }
     };
     for (const el of elements()) {
@@ -163,6 +163,7 @@ const flaws = (() => {
   function unnamed() {
     const nameless = everything().filter((el) => !named.has(el) && isControl(el) && !['listbox', 'option'].includes(roleOf(el)) && !(nameOf(el) && named.add(el)) && !is(el, '[type=file]')
       && !el.querySelector('[title]:not([title=""])') // a name to some browsers
+      && !(attr(el, 'tabindex') === '-1' && styleOf(el).pointerEvents === 'none') // it only shows a state
       && isPresent(el) && !isBackground(el) && facesOf(el).some((face) => face.getBoundingClientRect().width > 2 && !offered.isAway(face)));
     return [...Map.groupBy(nameless, (el) => (is(el, 'a[href]') ? offered.structureOf(el) + attr(el, 'class') : offered.call(el)))].map(([key, [el]]) => (
       { key, control: offered.call(el), handle: hold(el), text: `${offered.call(el)} has no accessible name, so a screen reader cannot say what it is for` }));

@@ -22,7 +22,7 @@ interface Offers {
   forms: { key: string; fields: OfferedField[]; submit: OfferedControl | null }[];
 }
 
-interface Debris { token: string; line: string; column: string; place: string; alone: boolean; term: boolean }
+interface Debris { token: string; line: string; where: string; place: string; alone: boolean; term: boolean }
 
 interface Flaw { key: string; text: string; control?: string; handle?: Handle }
 

@@ -333,7 +333,7 @@ func TestTwoEntriesOnOneLineAreNotOneThatIsGarbled(t *testing.T) {
 func TestDebrisWithinALine(t *testing.T) {
 	for line, want := range map[string]string{
 		`Paid Maple garden 3 USD undefined <button>Duplicate</button>`:                                           "undefined",
-		`Version undefined: members can now be removed in bulk, and we fixed an error in the counting of seats.`: `"undefined" after "Version"`,
+		`Version undefined: members can now be removed in bulk, and we fixed an error in the counting of seats.`: `"undefined" in p`,
 		`Mail: office@example.org<br>Address: private, [object Object]`:                                          "[object Object]",
 		`No tickets match %(query)s.`:                   "%(query)s",
 		`Due 0001-01-01`:                                "0001-01-01",
@@ -409,7 +409,7 @@ func TestCutOff(t *testing.T) {
 
 func TestUnnamedControls(t *testing.T) {
 	visit{page: `<button id=bin><svg width=9 height=9></svg></button><ul><li><a href=/a/one><img width=9 height=9></a><li><a href=/a/two><img width=9 height=9></a></ul>
-		<button title=Edit></button><a href=/c><span title=Calendar style="padding:9px"></span></a><button><svg width=9 height=9><title>Add</title></svg></button><label><input type=checkbox> Agree</label><button hidden></button>`,
+		<button title=Edit></button><input type=checkbox tabindex=-1 style="pointer-events:none"><a href=/c><span title=Calendar style="padding:9px"></span></a><button><svg width=9 height=9><title>Add</title></svg></button><label><input type=checkbox> Agree</label><button hidden></button>`,
 	}.meets(t, labs.SignalUnnamedControl, "#bin", "/a/one")
 }
 

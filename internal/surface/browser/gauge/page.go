@@ -60,8 +60,8 @@ type Page struct {
 
 // Debris is text that a program may have left behind.
 type Debris struct {
-	// Column is the header above it, if it is in a table.
-	Token, Line, Column, Place string
+	// Where names its column or its element, for a sentence.
+	Token, Line, Where, Place string
 	// Alone is set if the token is a whole text node, and Term if it is also
 	// marked up as a word that is being discussed.
 	Alone, Term bool

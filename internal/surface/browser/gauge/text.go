@@ -123,15 +123,11 @@ func (g *Gauge) judgeDebris(p Page) {
 		if !isASCII(d.Token) || d.Token[0] == '&' {
 			key, text = "mis-decoded "+shapeOf(d.Place), `the page shows the mis-decoded text "`+d.Token+`"`
 		}
-		if d.Line == d.Token && d.Column != "" {
-			text += ` in the column "` + d.Column + `"`
-		} else if d.Line != d.Token && len(d.Line) <= longestQuote {
+		// A line is quoted whole or not at all, since half a secret would escape redaction.
+		if d.Line != d.Token && len(d.Line) <= longestQuote {
 			text += ` in "` + d.Line + `"`
-		} else if before, _, _ := strings.Cut(g.withoutTyped(d.Line), d.Token); strings.TrimSpace(before) != "" {
-			words := strings.Fields(before)
-			if lead := strings.Join(words[max(0, len(words)-2):], " "); len(lead) <= longestQuote {
-				text += ` after "` + lead + `"`
-			}
+		} else {
+			text += " in " + d.Where
 		}
 		g.add(labs.SignalBrokenText, key, p.Sight, "", "%s", text)
 	}
