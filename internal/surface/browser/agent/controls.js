@@ -102,7 +102,7 @@ const offered = (() => {
     const hovering = (parent && [...parent.children].some((other) => other !== el && styleOf(other).position === 'absolute' && isShown(other) && textOf(other)
       && (/tip|pop|menu|drop|hint|help/i.test(attr(other, 'class') + attr(other, 'role')) || (!isControl(other) && descendants(other).some(isControl)))))
       || (el.hasAttribute('aria-describedby') && queryAll('[role=tooltip]').some(isShown));
-    return marked || !!el.closest('[aria-sort$=ending]') || !!hovering || CHOSEN.test(attr(el, 'class')) || (parent?.childElementCount === 1 && CHOSEN.test(attr(parent, 'class')));
+    return marked || !!el.closest('[aria-sort$=ending]') || /[▲▼↑↓▴▾]/.test(el.closest('th')?.textContent ?? '') || !!hovering || CHOSEN.test(attr(el, 'class')) || (parent?.childElementCount === 1 && CHOSEN.test(attr(parent, 'class')));
   }
 
   // standsOut is true of the one control in a group that is styled unlike the rest.

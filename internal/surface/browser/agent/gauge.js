@@ -35,7 +35,10 @@ const gauge = (() => {
     const page = [color, backgroundColor, fontSize, document.title, !!document.fullscreenElement], flashed = /** @type {unknown[]} */ ([]);
     /** @type {(el: Element, parts: unknown[]) => void} */
     const visit = (el, parts) => {
-      if (ticking.has(el)) return;
+      if (ticking.has(el)) { // what looks like a clock may be a message that tells its time
+        if (/\d:\d\d/.test(el.textContent)) parts.push(plainly(el.textContent));
+        return;
+      }
       if (flashes().has(el)) parts = flashed;
       const classes = attr(el, 'class');
       if (classes && /ripple|wave/i.test(classes) && !isControl(el) && !textOf(el)) return;

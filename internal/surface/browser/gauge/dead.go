@@ -92,7 +92,7 @@ func (g *Gauge) expectation(a *action, p Page) idleness {
 		}
 	}
 	switch {
-	case u.Chosen, p.Repeated != "", u.Submits && !u.Edited, wrote && p.Notice != "":
+	case u.Chosen, p.Repeated != "", u.Submits && !u.Edited, wrote && (p.Notice != "" || confirms(u.Before, p)):
 		return excused
 	case u.Submits && g.unfilled != u.Before.Text && (slices.ContainsFunc(u.Entries, Entry.searches) || filters.MatchString(name)):
 		return excused // the page has followed the field by itself
@@ -118,6 +118,11 @@ func (g *Gauge) expectation(a *action, p Page) idleness {
 		return doubtful
 	}
 	return idle
+}
+
+// confirms reports whether a page has said again that it worked, as "Saved at 10:42" does.
+func confirms(before Sight, p Page) bool {
+	return slices.ContainsFunc(strings.Split(p.Text, "\n"), func(line string) bool { return !strings.Contains(before.Text, line) && praises(line) })
 }
 
 // leadsHere reports whether a link names the page that it is on, or the site's front page.

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -59,8 +60,8 @@ type Gauge struct {
 
 	network
 	controls map[string]*record
-	worked   string // the name of the last control that had an effect
-	opener   string // the control that opened the modal dialog
+	worked   string          // the name of the last control that had an effect
+	opener   surface.Control // the control that opened the modal dialog
 	// unfilled is the text of the page before the last field was filled.
 	unfilled string
 	// flashed has the passing messages that came in answer to an action.
@@ -231,7 +232,7 @@ func (g *Gauge) End(p Page, performed bool) {
 			g.add(labs.SignalFocusProblem, key, a.use.Before, a.use.Called, "%s", text)
 		}
 		if a.use != nil && a.use.Before.Modal == "" && p.Modal != "" {
-			g.opener = a.use.Called
+			g.opener = a.use.Control
 		}
 		if len(a.reprieves) > 0 {
 			g.suspect = a
@@ -271,12 +272,12 @@ func (g *Gauge) focusProblem(a *action, p Page) (key, text string) {
 	if !g.opts.Keyboard || u == nil || a.noticed || u.Before.Document != p.Document || !u.Before.Focused {
 		return "", ""
 	}
-	switch opener := cmp.Or(g.opener, "what opened it"); {
+	switch opener := cmp.Or(g.opener.Called, "what opened it"); {
 	case u.Before.Modal == "" && p.Modal != "" && !p.InModal:
 		return "behind " + u.Key, fmt.Sprintf("%s opens a modal dialog, and the focus stays outside it", u.Called)
 	case p.Focused || u.Before.URL != p.URL:
 	case u.Before.Modal != "" && p.Modal == "":
-		return "closed " + opener, fmt.Sprintf("when %s closes, the focus is lost instead of returning to %s", u.Before.Modal, opener)
+		return "closed " + g.opener.Family, fmt.Sprintf("when %s closes, the focus is lost instead of returning to %s", u.Before.Modal, opener)
 	case !p.UsedRemains && p.Modal == "":
 		return "lost " + u.Key, fmt.Sprintf("the focus is lost after %s is used: nothing on the page has it", u.Called)
 	}

@@ -139,6 +139,19 @@ func TestControlsThatWorkUnseen(t *testing.T) {
 	}.meets(t, "")
 }
 
+func TestAMessageThatTellsItsTimeIsNoClock(t *testing.T) {
+	visit{
+		page: `<script>let n = 10; const stamp = (text) => say(text + ' at 10:42:' + n++)</script>
+			<button onclick="setTimeout(stamp, 1100, 'Tested')">Test</button><button onclick="post('/200/a').then(() => stamp('Saved'))">Save</button>
+			<button onclick="post('/200/b').then(() => stamp('Saved'))">Store</button>`,
+		steps: slices.Concat(press("Test"), []labs.Action{labs.WaitFor(labs.Text("Tested"))}, press("Save", "Store")),
+	}.meets(t, "")
+}
+
+func TestTheColumnThatATableIsSortedByIsChosen(t *testing.T) {
+	visit{page: `<table><tr><th><button>Title</button> ▲<th><button>Year</button></table>`, steps: press("Title", "Year")}.meets(t, labs.SignalDeadControl, "Year")
+}
+
 func TestASearchOfNothing(t *testing.T) {
 	steps := slices.Concat(fill("Search", "one"), press("Go"), fill("Search", "two"), press("Go"))
 	const field, menu = `<input name=q aria-label=Search><button>Go</button></form><p>No issues</p>`, `<ul><li>Help<li>Terms<li>About</ul>`
@@ -281,7 +294,7 @@ func TestAFormThatComesBackWiped(t *testing.T) {
 }
 
 func TestARefusalThatOnlyItsColourOrItsRoleTells(t *testing.T) {
-	for _, message := range []string{`<p role=alert style=color:#b00>Tarkista osoite</p>`, `<p role=alert>That town doesn’t look right.</p>`} {
+	for _, message := range []string{`<p role=alert style=color:#b00>Tarkista osoite</p>`, `<p role=alert>That town doesn’t look right.</p>`, `<p role=status>Enter a town in Finland.</p>`} {
 		visit{
 			page:  `<form onsubmit="out.innerHTML = '` + message + `'; this.reset(); return false"><input aria-label=Name><input aria-label=Town><button>Join</button></form>`,
 			steps: slices.Concat(fill("Name", "Maple garden"), fill("Town", "Harbour walk"), press("Join")),
@@ -340,6 +353,7 @@ func TestDebrisWithinALine(t *testing.T) {
 		`From JoÃ£o ConceiÃ§Ã£o`:                        "mis-decoded",
 		`Thank you, {{ name }}. We will write soon.`:    "{{ name }}",
 		`<table><tr><th>Seats<tr><td>undefined</table>`: `in the column "Seats"`,
+		`Remove undefined selected member(s)?`:          "undefined",
 		`NaN Bread Bakery`:                              "",
 		`The order of the keys is deliberately left undefined: Go shuffles it on purpose.`: "",
 		`If you leave the date undefined (or empty), today is used.`:                       "",

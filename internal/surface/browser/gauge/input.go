@@ -90,12 +90,12 @@ func (g *Gauge) rejected(a *action, p Page) bool {
 		return (p.Route == before.Route || p.Document != before.Document) && (len(lines) > 0 || p.Alarm != "")
 	default:
 		return p.Invalid > before.Invalid || p.Alarm != "" && p.Alarm != before.Alarm || slices.ContainsFunc(lines, func(line string) bool {
-			return refusal.MatchString(line) || denial.MatchString(line) && strings.Contains(p.Notice, line) && !praise.MatchString(line)
+			return refusal.MatchString(line) || denial.MatchString(line) && strings.Contains(p.Notice+p.Flash, line) && !praise.MatchString(line)
 		})
 	}
 }
 
-var denial = named(`\b(not|cannot|sorry)\b|\b(is|are|does|do|did)n[’']t\b`)
+var denial = named(`\b(not|cannot|sorry)\b|\b(is|are|does|do|did)n[’']t\b|^(enter|choose|select|provide) (an?|your)\b`)
 
 // judgeWayBack looks whether a step of a form has kept its entries, when the form's own control leads back to it.
 func (g *Gauge) judgeWayBack(a *action, p Page) {

@@ -14,7 +14,7 @@ var (
 		`fehl|\b(nicht|kein\w*|leider|bitte|pas|erreur|impossible|veuillez|no se|não|erro|niet|fout|non)\b|échec|échou`)
 	apology = named(`(?m)^(\S+ ){0,3}(could ?n[o'’]t|failed to|unable to)|went wrong|try again`)
 	praise  = named(`\b(saved|success(ful(ly)?)?|sent|added|updated|created|deleted|removed|done|thanks?|thank you|submitted|subscribed|completed?|confirmed|archived|synced|` +
-		`received|booked|reserved|placed|scheduled|published|posted|applied|changed|invited|uploaded|registered|recorded|all set|on (its|the) way|you['’]re (in|on)|` +
+		`received|booked|reserved|placed|scheduled|published|posted|applied|changed|invited|uploaded|registered|recorded|activated|copied|moved|renamed|restored|assigned|approved|imported|exported|joined|all set|(reminder|alarm|alert|goal|limit|password) set|on (its|the) way|you['’]re (in|on)|` +
 		`dank\w*|erfolgreich|gespeichert|gesendet|hinzugefügt|gelöscht|merci|gracias|guardad[oa]s?|enviad[oa]s?|obrigad[oa]|grazie|salvat[oa]|bedankt|opgeslagen)\b|enregistré|envoyé|succès|éxito|[✓✔]`)
 	// caveat turns praise into an explanation, as in "will be sent later".
 	caveat  = named(`\b(no|nothing|never|only|but|will|would|when|once|later|until|locally|before|first|pending|queued)\b`)

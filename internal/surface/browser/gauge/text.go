@@ -49,7 +49,7 @@ var (
 	proseAfter  = named(`^(["”’»` + "`" + `]|-\w| (is|are|means|stands|and|or|vs|behaviou?rs?|variables?|values?|terms?|symbols?|references?|errors?|index|propert|method|function|check|handling|pointer|hypothesis|territory|when|if)\b)`)
 	// Where a value belongs, these do.
 	valueBefore = named(`([:#=(/·|•×@\p{Sc}\d–—-] ?|\b(by|of|as|hello|hi|welcome|back|dear|thanks|in|on|at|to|from|for|have|has|due|page|total),? )$`)
-	valueAfter  = named(`^( ?[%/·|•×°\p{Sc}]|:\w| (\w+s|left|ago|of|kg|km|min|px)\b)`)
+	valueAfter  = named(`^( ?[%/·|•×°\p{Sc}]|:\w| (\w+s|left|ago|of|kg|km|min|px|selected|unread|new|more)\b| \w+\(s\))`)
 	greeting    = named(`(: |\b(by|hello|hi|welcome|back|dear),? )$`)
 	welcome     = named(`\b(hello|hi|welcome|back|dear|thanks|thank you),? $`)
 	counted     = named(`\b(have|has|showing|found) $`)
