@@ -21,8 +21,9 @@ const gauge = (() => {
   const BOOKKEEPING = /^(class|style|id|tabindex|title|aria-describedby|data-(active|highlighted|headlessui-state))$/;
   const STATES = new Set(['style', 'src', 'd', 'open', 'data-state', 'data-theme', 'aria-checked', 'aria-selected', 'aria-expanded', 'aria-pressed', 'aria-sort', 'aria-invalid', 'aria-valuenow', 'aria-current', 'aria-label', 'alt', 'fill']);
   // isState is true also of an attribute of the app's own, on which a style sheet may hang.
-  /** @type {(name: string, value: string) => boolean} */
-  const isState = (name, value) => (STATES.has(name) ? !!value : name.startsWith('data-') && /^[a-z]{0,12}$/i.test(value) && !PASSING.test(name) && !BOOKKEEPING.test(name) && name !== MARK);
+  /** @type {(el: Element, name: string) => boolean} */
+  const isState = (el, name) => (STATES.has(name) ? !!attr(el, name)
+    : name.startsWith('data-') && /^[a-z]{0,12}$/i.test(attr(el, name)) && !PASSING.test(name) && !BOOKKEEPING.test(name) && name !== MARK);
   /** @type {WeakSet<Element>} */
   let ticking = new WeakSet();
 
@@ -43,7 +44,7 @@ const gauge = (() => {
       const classes = attr(el, 'class');
       if (classes && /ripple|wave/i.test(classes) && !isControl(el) && !textOf(el)) return;
       parts.push(el.localName, isPainted(el), classes && classes.split(/\s+/).filter((name) => name && !PASSING.test(name)).join());
-      for (const name of Element.prototype.getAttributeNames.call(el)) if (isState(name, attr(el, name))) parts.push(name, attr(el, name));
+      for (const name of Element.prototype.getAttributeNames.call(el)) if (isState(el, name)) parts.push(name, attr(el, name));
       if (el.shadowRoot) parts.push(...[...el.shadowRoot.querySelectorAll('style')].map((sheet) => digest(sheet.textContent)));
       const input = /** @type {HTMLInputElement} */ (el);
       if (['input', 'select', 'textarea', 'button', 'progress', 'meter'].includes(el.localName)) parts.push(input.value, input.checked, input.type, input.disabled);
@@ -101,10 +102,10 @@ const gauge = (() => {
     const classes = attr(el, 'class');
     return (attr(el, 'role') === 'alert' || NOTICE.test(classes) || ALARMING.test(classes)) && !closest(el, isControl) && isShown(el) && !isTransparent(el);
   }));
+  const FLASH = ['[role=alert], [role=status]', ...['flash', 'alert', 'notice', 'toast', 'snack'].map((word) => `[class*=${word} i], [id*=${word} i]`)].join();
   // flashes are the boxes, empty ones too, in which the page puts a short message for a while.
   /** @type {() => Set<Element>} */
-  const flashes = memo(() => new Set(elements().filter((el) => (/^(alert|status)$/.test(attr(el, 'role')) || /flash|alert|notice|toast|snack/i.test(attr(el, 'class') + attr(el, 'id')))
-    && !isPageLevel(el) && el.textContent.length < 300 && !closest(el, isControl))));
+  const flashes = memo(() => new Set(queryAll(FLASH).filter((el) => !isPageLevel(el) && el.textContent.length < 300 && !closest(el, isControl))));
   /** @type {(el: Element) => boolean} */
   function isAlarming(el) {
     const [red, green, blue] = styleOf(el).color.match(/^rgba?\((\d+), (\d+), (\d+)/)?.slice(1).map(Number) ?? [];
