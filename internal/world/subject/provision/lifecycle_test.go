@@ -87,7 +87,9 @@ func (p *childPlan) insert(t *testing.T, phase, line string) {
 	switch serve := &p.Clone.Serve; phase {
 	case "fetch":
 		settings := filepath.Join(p.Dir, "gitconfig")
-		assert.NilError(t, os.WriteFile(settings, fmt.Appendf(nil, "[uploadpack]\npackObjectsHook = %q\n", line+"; :"), 0o644))
+		// A hook that exits before it has read git's request can end git with SIGPIPE, and its words are lost.
+		hook := "cat >/dev/null; " + line + "; :"
+		assert.NilError(t, os.WriteFile(settings, fmt.Appendf(nil, "[uploadpack]\npackObjectsHook = %q\n", hook), 0o644))
 		t.Setenv("GIT_CONFIG_GLOBAL", settings)
 	case "install":
 		serve.Install = line
