@@ -46,7 +46,8 @@ const offered = (() => {
       if (position !== 'fixed' && transform === 'none' && overflow === 'visible') return false;
       const own = a.getBoundingClientRect();
       if (overflow !== 'visible' && a !== el && !isPageLevel(a) && (own.width < 1 || own.height < 1) && displayOf(a) !== 'contents') return styleOf(el).position !== 'fixed';
-      return (position === 'fixed' && own.top >= innerHeight) || ((position === 'fixed' || transform !== 'none') && own.left >= document.documentElement.clientWidth - 1);
+      return (position === 'fixed' && (own.top >= innerHeight || (own.left < 0 && own.right <= 1)))
+        || ((position === 'fixed' || transform !== 'none') && own.left >= document.documentElement.clientWidth - 1);
     });
   }
 

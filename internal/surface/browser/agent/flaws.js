@@ -42,14 +42,21 @@ const flaws = (() => {
     return found;
   }
 
+  // inReadingOrder mirrors a box on a page that is read from the right, so that "right" is where lines end.
+  /** @type {(box: DOMRect) => DOMRect} */
+  const inReadingOrder = (box) => (styleOf(document.body).direction === 'rtl'
+    ? new DOMRect(document.documentElement.clientWidth - box.right, box.top, box.width, box.height) : box);
+  /** @type {(el: Element) => DOMRect} */
+  const readingBoxOf = (el) => inReadingOrder(el.getBoundingClientRect());
+
   // extentOf is the box of a control, or of an element's own text.
   /** @type {(el: Element) => DOMRect | undefined} */
   function extentOf(el) {
-    if (isControl(el) || is(el, 'img')) return el.getBoundingClientRect();
+    if (isControl(el) || is(el, 'img')) return readingBoxOf(el);
     const range = document.createRange();
     return childrenOf(el).filter((node) => isText(node) && node.data.trim()).map((node) => {
       range.selectNode(node);
-      return range.getBoundingClientRect();
+      return inReadingOrder(range.getBoundingClientRect());
     }).sort((a, b) => b.right - a.right)[0];
   }
 
@@ -64,7 +71,7 @@ const flaws = (() => {
   /** @type {() => Flaw[]} */
   function cutOff() {
     const SLACK = 8, root = document.documentElement, width = root.clientWidth;
-    if (!document.body || document.contentType !== 'text/html' || styleOf(document.body).direction === 'rtl') return [];
+    if (!document.body || document.contentType !== 'text/html') return [];
     /** @type {Map<Element, Flaw>} */
     const found = new Map();
     // The body's overflow belongs to the window unless the root has one of its own.
@@ -78,7 +85,7 @@ const flaws = (() => {
       const box = extentOf(el);
       if (!box || !hasArea(box)) continue;
       const clipper = closest(isControl(el) ? parentOf(el) ?? el : el, (a) => !outer.includes(a) && styleOf(a).overflowX !== 'visible' && displayOf(a) !== 'inline');
-      const edge = clipper ? clipper.getBoundingClientRect().right : width - scrollX;
+      const edge = clipper ? readingBoxOf(clipper).right : width - Math.abs(scrollX);
       if (box.right <= edge + SLACK || (clipper && !boxes.includes(clipper)) || !isSeen(el) || isBackground(el)) continue;
       const between = lineage(el).filter((a) => !outer.includes(a) && (!clipper || holds(clipper, a)));
       const floating = between.filter((a) => a !== clipper).map((a) => styleOf(a).position);
@@ -99,7 +106,7 @@ const flaws = (() => {
   // isPaged is true of a pane that waits beside another of the same width.
   /** @type {(between: Element[], clipper?: Element) => boolean} */
   const isPaged = (between, clipper) => !!clipper && between.some((a) => a !== clipper && (a.previousElementSibling ?? a.nextElementSibling)
-    && !is(a, 'tr, thead, tbody') && Math.abs(a.getBoundingClientRect().width - clipper.clientWidth) < 2 && a.getBoundingClientRect().left >= clipper.getBoundingClientRect().right - 2);
+    && !is(a, 'tr, thead, tbody') && Math.abs(readingBoxOf(a).width - clipper.clientWidth) < 2 && readingBoxOf(a).left >= readingBoxOf(clipper).right - 2);
 
   /** @type {(el: Element) => boolean} */
   const isFixed = (el) => styleOf(el).position === 'fixed';
@@ -126,11 +133,11 @@ const flaws = (() => {
     const found = [];
     /** @type {(top: Element, lost: (box: DOMRect) => boolean, why: string) => void} */
     const look = (top, lost, why) => {
-      const el = descendants(top).find((e) => isControl(e) && lost(e.getBoundingClientRect()) && isSeen(e) && !isBackground(e) && !isFixed(e) && isHeldBy(e, top));
+      const el = descendants(top).find((e) => isControl(e) && lost(readingBoxOf(e)) && isSeen(e) && !isBackground(e) && !isFixed(e) && isHeldBy(e, top));
       if (el) found.push({ key: offered.structureOf(el), control: offered.call(el), text: `${offered.call(el)} ${why}` });
     };
     for (const layer of layers) {
-      const own = layer.getBoundingClientRect();
+      const own = readingBoxOf(layer);
       if (own.top < height / 2) look(layer, (box) => box.top >= height - 4, 'lies below the screen in a panel that does not scroll');
       if (!tooWide && own.left < width / 2 && own.top < height - 20) look(layer, (box) => box.left >= width - 4, `lies beside the screen, ${width} px wide, in a panel that does not scroll`);
       const isBar = own.bottom >= height - 1 && own.top > height / 2 && own.width > width - 20 && styleOf(layer).pointerEvents !== 'none';

@@ -403,22 +403,28 @@ func TestCutOff(t *testing.T) {
 		bar  = `style="position:fixed;inset:auto 0 0;height:70px;background:#eee"`
 	)
 	phone := labs.Participant{Device: labs.SmallMobile}
-	for want, page := range map[string]string{
-		"sideways":          `<p style="width:700px;text-align:right">Prices</p>`,
-		"needs sideways":    `<p style="width:700px;text-align:right">Prices</p><nav style="position:fixed;inset:0 0 auto;text-align:right"><a href=/>Home</a></nav>`,
-		"under the fixed":   tall + `<button>Pay</button><nav ` + bar + `><a href=/>Home</a></nav>`,
-		"page that does no": `<style>body { overflow: hidden }</style>` + tall + `<button>Pay</button>`,
-		"lower edge":        `<div style="height:200px;overflow:hidden">` + tall + `<button>Pay</button></div>`,
-		"beside the screen": `<header style="position:fixed;inset:0 0 auto;white-space:nowrap"><button style="width:400px">Home</button><button>Pay</button></header>`,
-	} {
-		t.Run(want, func(t *testing.T) { visit{page: page, user: phone}.meets(t, labs.SignalCutOff, want) })
+	for dir, away := range map[string]string{"ltr": "100%", "rtl": "-100%"} {
+		html := `<html dir=` + dir + `>`
+		for want, page := range map[string]string{
+			"sideways":          `<p style="width:700px;text-align:end">Prices</p>`,
+			"needs sideways":    `<p style="width:700px;text-align:end">Prices</p><nav style="position:fixed;inset:0 0 auto;text-align:end"><a href=/>Home</a></nav>`,
+			"no scrolling":      `<div style="overflow:hidden;white-space:nowrap"><button style="width:400px">Home</button><button>Pay</button></div>`,
+			"under the fixed":   tall + `<button>Pay</button><nav ` + bar + `><a href=/>Home</a></nav>`,
+			"page that does no": `<style>body { overflow: hidden }</style>` + tall + `<button>Pay</button>`,
+			"lower edge":        `<div style="height:200px;overflow:hidden">` + tall + `<button>Pay</button></div>`,
+			"beside the screen": `<header style="position:fixed;inset:0 0 auto;white-space:nowrap"><button style="width:400px">Home</button><button>Pay</button></header>`,
+		} {
+			t.Run(dir+" "+want, func(t *testing.T) { visit{page: html + page, user: phone}.meets(t, labs.SignalCutOff, want) })
+		}
+		t.Run(dir+" look-alikes", func(t *testing.T) {
+			visit{user: phone, page: html + `<div style="overflow-x:auto"><p style="width:700px;text-align:end">Prices</p></div>
+				<section><div style="height:200px;overflow:hidden">` + tall + `<a href=/>Source</a></div><button>Read more</button></section>
+				<aside style="position:fixed;inset-block:0;inset-inline-end:0;width:200px;transform:translateX(` + away + `)"><button>Close</button></aside>
+				<div style="height:200px;overflow:auto">` + tall + `<button>Last</button></div>` + tall + `
+				<button style="margin-bottom:80px">Pay</button><nav ` + bar + `><div style="overflow-x:auto;white-space:nowrap"><button style="width:400px">Home</button><button>Me</button></div></nav>`,
+			}.meets(t, "")
+		})
 	}
-	visit{user: phone, page: `<div style="overflow-x:auto"><p style="width:700px;text-align:right">Prices</p></div>
-		<section><div style="height:200px;overflow:hidden">` + tall + `<a href=/>Source</a></div><button>Read more</button></section>
-		<aside style="position:fixed;inset:0 0 0 auto;width:200px;transform:translateX(100%)"><button>Close</button></aside>
-		<div style="height:200px;overflow:auto">` + tall + `<button>Last</button></div>` + tall + `
-		<button style="margin-bottom:80px">Pay</button><nav ` + bar + `><div style="overflow-x:auto;white-space:nowrap"><button style="width:400px">Home</button><button>Me</button></div></nav>`,
-	}.meets(t, "")
 }
 
 func TestUnnamedControls(t *testing.T) {
