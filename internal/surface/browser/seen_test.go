@@ -3,6 +3,7 @@ package browser_test
 import (
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -15,6 +16,12 @@ import (
 func screenReader(o *browser.Options) { o.Limits.ScreenReader = true }
 
 const forReaders = `position:absolute;width:1px;height:1px;margin:-1px;overflow:hidden;clip:rect(0,0,0,0);white-space:nowrap`
+
+const (
+	farBelow = `<div style="margin-top:900px;position:relative">`
+	lid      = `position:absolute;inset:0;background:white`
+	picture  = `src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='200' height='90'>`
+)
 
 // hidings are ways to hide the text WORD, and look-alikes that leave it to be
 // seen. Which are which is for the browser's pixels to say.
@@ -60,6 +67,15 @@ var hidings = []string{
 	`<p style="clip-path:xywh(0 0 0 0)">WORD`,
 	`<p style="clip-path:rect(0 90px 30px 0)">WORD`,
 	`<p style="clip-path:ellipse(0 9px)">WORD`,
+	`<p style="clip-path:circle(20px at right top)">WORD`,
+	`<p style="clip-path:circle(20px at right 380px top 5px)">WORD`,
+	`<p style="clip-path:circle(10%)">WORD`,
+	`<p style="clip-path:circle(75%)">WORD`,
+	`<p style="clip-path:circle(farthest-side)">WORD`,
+	`<p style="clip-path:ellipse(10% 50% at 90% 50%)">WORD`,
+	`<p style="clip-path:path('M0 0')">WORD`,
+	`<p style="clip-path:path('M90 0h90v30h-90z')">WORD`,
+	`<p style="clip-path:path(evenodd,'M0 0h90v30H0z')">WORD`,
 	`<div style="width:90px;overflow:hidden"><p style="translate:-100%">WORD`,
 	`<div style="width:90px;overflow:hidden;display:flex"><p style="flex:0 0 90px">One<p style="flex:0 0 90px">WORD`,
 	`<div style="width:90px;overflow:auto;display:flex"><p style="flex:0 0 90px">One<p style="flex:0 0 90px">WORD`,
@@ -111,6 +127,29 @@ var hidings = []string{
 	`<p style="position:absolute;z-index:-1;top:0">WORD</p><div style="height:90px;background:white"></div>`,
 	`<div style="position:absolute;inset:0;background:white"></div><p style="position:relative">WORD`,
 	`<p style="margin:260px 0 900px">WORD</p><div style="position:fixed;inset:220px 0 0;background:white"></div>`,
+	`<p>WORD</p><div style="position:fixed;inset:0;background:white;pointer-events:none"></div>`,
+	`<p style="pointer-events:none">WORD</p><div style="position:fixed;inset:0;background:white"></div>`,
+	`<p>WORD</p><div style="position:fixed;inset:0;background:linear-gradient(silver,white)"></div>`,
+	`<p>WORD</p><div style="position:fixed;inset:0;background:linear-gradient(transparent,white)"></div>`,
+	`<p>WORD</p><div style="position:fixed;inset:0;background:linear-gradient(silver,white) 0 0/9px 9px no-repeat"></div>`,
+	`<p>WORD</p><img style="position:absolute;inset:0" ` + picture + `<rect width='100%25' height='100%25'/></svg>">`,
+	`<p>WORD</p><img style="position:absolute;inset:0" ` + picture + `<rect x='50%25' width='50%25' height='100%25'/></svg>">`,
+	`<p style="margin-top:900px">WORD</p><div style="position:fixed;inset:0;background:white"></div>`,
+	`<p style="margin-top:900px;position:relative;z-index:1">WORD</p><div style="position:fixed;inset:0;background:white"></div>`,
+	farBelow + `<p>WORD</p><div style="` + lid + `"></div>`,
+	farBelow + `<div style="` + lid + `"></div><p>WORD`,
+	farBelow + `<div style="` + lid + `"></div><p style="position:relative">WORD`,
+	farBelow + `<div style="` + lid + `"></div><p style="opacity:.9">WORD`,
+	farBelow + `<p style="position:relative">WORD</p><div style="` + lid + `"></div>`,
+	farBelow + `<p>WORD</p><div style="` + lid + `;z-index:-1"></div>`,
+	farBelow + `<p style="z-index:1">WORD</p><div style="` + lid + `"></div>`,
+	farBelow + `<div style="position:relative"><p style="position:relative;z-index:1">WORD</div><div style="` + lid + `"></div>`,
+	farBelow + `<div style="isolation:isolate"><p style="position:relative;z-index:1">WORD</div><div style="` + lid + `"></div>`,
+	farBelow + `<div style="display:grid"><p style="z-index:1">WORD</div><div style="` + lid + `"></div>`,
+	farBelow + `<p>WORD</p><div style="` + lid + `;rotate:20deg"></div>`,
+	farBelow + `<p style="margin:0;height:300px">WORD</p><div style="` + lid + `;border-radius:50%"></div>`,
+	farBelow + `WORD<div style="` + lid + `;left:90px"></div>`,
+	`<div style="margin-top:3000px;content-visibility:auto;contain-intrinsic-size:0 9px"><p>WORD</div><div style="position:relative;height:90px;background:white"></div>`,
 	// Elsewhere.
 	`<p contenteditable>WORD`,
 	`<p hidden=until-found>WORD`,
@@ -174,6 +213,38 @@ var _ = inShell("Text is seen", func() {
 		}
 		Expect(strings.Join(wrong, "\n")).To(BeEmpty())
 		Expect(hidden).To(BeNumerically("~", len(hidings)/2, len(hidings)/4), "the pixels must tell the two apart")
+	})
+
+	It("below the fold as it is in the window, where the browser says what lies on top", func() {
+		random := rand.New(rand.NewPCG(1, 2))
+		styles := []string{
+			"", "", "position:relative", "position:relative;z-index:1", "position:relative;z-index:2", "position:relative;z-index:0", "z-index:3",
+			"display:grid", "opacity:.9", "scale:1", "isolation:isolate", "will-change:opacity", "filter:grayscale(1)",
+		}
+		wrap := func(html string) string {
+			for range random.IntN(4) {
+				html = `<div style="` + styles[random.IntN(len(styles))] + `">` + html + `</div>`
+			}
+			return html
+		}
+		const cells = 300
+		grid := `<div style="display:grid;grid-template-columns:repeat(15,60px);grid-auto-rows:24px">`
+		for i := range cells {
+			parts := []string{wrap(fmt.Sprintf("<div>w%d</div>", i)), wrap(`<div style="position:absolute;background:white;width:60px;height:24px;z-index:` + []string{"auto", "1", "2"}[random.IntN(3)] + `"></div>`)}
+			random.Shuffle(2, func(a, b int) { parts[a], parts[b] = parts[b], parts[a] })
+			grid += `<div><div style="height:0">` + parts[0] + `</div><div style="height:0">` + parts[1] + `</div></div>`
+		}
+		v := openPage(grid, func(o *browser.Options) { o.Viewport = labs.Viewport{Width: 1000, Height: 600} })
+		inWindow := strings.Fields(v.text())
+		Expect(len(inWindow)).To(BeNumerically("~", cells/2, cells/4))
+		v.show(`<body style="margin-top:2000px">` + grid)
+		Expect(strings.Fields(v.text())).To(Equal(inWindow))
+	})
+
+	It("where it has only been scrolled under a sticky header", func() {
+		v := openPage(`<header style="position:sticky;top:0"><div style="height:90px;background:white;position:relative"></div></header><p style="height:3000px">Paid`)
+		v.evaluate("scrollTo(0, 80)")
+		Expect(v.text()).To(Equal("Paid"))
 	})
 
 	It("by a screen reader also where it is meant for one, and nowhere else", func() {

@@ -27,7 +27,7 @@ func Source() string {
 	var script strings.Builder
 	script.WriteString("globalThis.humanish || (() => {'use strict';\n")
 	for _, name := range []string{
-		"dom", "seen", "ink", "sheets", "internals", "aria",
+		"dom", "seen", "ink", "cover", "sheets", "internals", "aria",
 		"rows", "times", "columns", "keys", "find", "identify",
 		"aim", "fields", "lists", "roving", "typing", "clipboard",
 		"messages", "reacts", "watch", "mark", "schemes",

@@ -49,16 +49,20 @@ function bandsOf({ top, bottom }) {
   return Array.from({ length: Math.floor(bottom / height) - first + 1 }, (_, i) => first + i);
 }
 
-// paintedBoxes are, for each band, the boxes that draw something behind text.
-/** @type {() => Map<number, Element[]>} */
-const paintedBoxes = memo(() => {
+// banded sorts boxes into the bands that they cross.
+/** @type {(boxes: Element[]) => Map<number, Element[]>} */
+function banded(boxes) {
   const bands = new Map();
-  for (const el of elements()) {
-    if (backdropOf(el) !== el && !is(el, 'img, svg, video, canvas, iframe, object, embed') && !isDecorated(el)) continue;
+  for (const el of boxes) {
     for (const band of bandsOf(areaOf(el))) (bands.get(band) ?? bands.set(band, []).get(band)).push(el);
   }
   return bands;
-});
+}
+
+// paintedBoxes are, for each band, the boxes that draw something behind text.
+/** @type {() => Map<number, Element[]>} */
+const paintedBoxes = memo(() => banded(elements().filter((el) => backdropOf(el) === el
+  || is(el, 'img, svg, video, canvas, iframe, object, embed') || isDecorated(el))));
 
 // hasInk reports whether el's letters differ from what is behind them. Where
 // anything but one plain colour may be behind, they do.
@@ -77,28 +81,6 @@ const hasInk = memo((el) => {
   const isBehind = (box) => overlaps(areaOf(box), areaOf(el)) && (!holds(box, el) || (isDecorated(box) && holds(backdrop ?? box, box)));
   return !!closest(el, (a) => isBehind(a) || isBlended(a)) || bandsOf(areaOf(el)).some((band) => paintedBoxes().get(band)?.some(isBehind));
 });
-
-/** @type {(el: Element) => boolean} */
-const isOpaque = (el) => alphaIn(backgroundOf(el)) === 1 && opacityOf(el) === 1 && isPainted(el)
-  && styleOf(el).mixBlendMode === 'normal' && styleOf(el).maskImage === 'none' && styleOf(el).clipPath === 'none';
-
-// lids are the boxes in the window that may lie over text. Looking for them
-// first is cheaper, on a whole page, than asking the browser about each text.
-/** @type {() => Element[]} */
-const lids = memo(() => elements().filter((el) => (positionOf(el) !== 'static'
-  ? isOpaque(el) || (parseInt(styleOf(el).zIndex) < 0) : false) && overlaps(areaOf(el), windowSpace().now)));
-
-// isCovered reports whether an opaque box lies over all of a text in the window,
-// and would go on doing so however the page were scrolled.
-/** @type {(el: Element, area: Area, wholePage: boolean) => boolean} */
-function isCovered(el, area, wholePage) {
-  if (!encloses(spaceInside(el).now, area)) return false;
-  if (wholePage && !lids().some((lid) => encloses(areaOf(lid), area) && holds(lid, el) !== !(parseInt(styleOf(lid).zIndex) < 0))) return false;
-  const stack = /** @type {Root} */ (el.getRootNode()).elementsFromPoint((area.left + area.right) / 2, (area.top + area.bottom) / 2);
-  return stack.slice(0, Math.max(0, stack.indexOf(el))).some((lid) => !holds(el, lid) && !is(lid, 'html, body') && isOpaque(lid)
-    && encloses(common(areaOf(lid), spaceAround(lid).now), area) && positionOf(lid) !== 'sticky'
-    && (spaceAround(lid).mover === spaceInside(el).mover || (!spaceAround(lid).mover && encloses(areaOf(lid), windowSpace().now))));
-}
 
 // What each editor held before the participant first wrote in it.
 /** @type {WeakMap<Element, string>} */

@@ -47,18 +47,29 @@ function shapeOf(el) {
     const [top, right, bottom, left] = lengthsIn(clip.slice(5, -1)).map((n, i) => (n === 'auto' ? [0, width, height, 0][i] : parseFloat(n)));
     area = placed(left, top, right, bottom);
   }
-  const [, kind, inside = ''] = path.match(/^(inset|circle|ellipse|polygon)\((.*)\)/) ?? [];
+  const [, kind, inside = ''] = path.match(/^(inset|circle|ellipse|polygon|path)\((.*)\)/) ?? [];
   const lengths = lengthsIn(inside.replace(/ round .*|^(evenodd|nonzero),/, ''));
   if (kind === 'inset') {
     const [top, right = top, bottom = top, left = right] = lengths;
     return common(area, placed(pixelsOf(left, width), pixelsOf(top, height), width - pixelsOf(right, width), height - pixelsOf(bottom, height)));
   }
+  /** @type {(xs: number[], ys: number[]) => Area} */
+  const around = (xs, ys) => common(area, placed(Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)));
   if (kind === 'polygon') {
-    const xs = lengths.filter((_, i) => i % 2 === 0).map((n) => pixelsOf(n, width));
-    const ys = lengths.filter((_, i) => i % 2 === 1).map((n) => pixelsOf(n, height));
-    return common(area, placed(Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)));
+    return around(lengths.filter((_, i) => i % 2 === 0).map((n) => pixelsOf(n, width)), lengths.filter((_, i) => i % 2 === 1).map((n) => pixelsOf(n, height)));
   }
-  return kind && /^(\S+ )?0(px|%)( |$)/.test(inside.replace(/ ?at .*/, '')) ? NOWHERE : area;
+  if (kind === 'path') {
+    const line = document.createElementNS('http://www.w3.org/2000/svg', 'path');
+    line.setAttribute('d', inside.split('"')[1]);
+    const length = line.getTotalLength(), points = length ? Array.from({ length: 64 }, (_, i) => line.getPointAtLength(length * i / 64)) : [];
+    return around(points.map(({ x }) => x), points.map(({ y }) => y));
+  }
+  const [radii, centre = '50% 50%'] = inside.split(/ ?at /);
+  if (!kind || !radii || radii.includes('-side')) return area;
+  const [across, down = across] = lengthsIn(radii), [x, y] = lengthsIn(centre).map((n, i) => pixelsOf(n, i ? height : width));
+  const diagonal = Math.hypot(width, height) / Math.SQRT2; // what a circle's percentage is of
+  const dx = pixelsOf(across, kind === 'circle' ? diagonal : width), dy = pixelsOf(down, kind === 'circle' ? diagonal : height);
+  return around([x - dx, x + dx], [y - dy, y + dy]);
 }
 
 /** @type {(space: Space, area: Area) => Space} */
@@ -161,6 +172,9 @@ const spaceInside = memo((el) => {
 /** @type {(colour: string) => number} */
 const alphaIn = (colour) => Number(colour.match(/(?:^rgba\(.*,|\/) ([\d.e-]+)\)$/)?.[1] ?? 1);
 
+/** @type {(image: string) => string[] | null} */
+const coloursOfGradient = (image) => (image.includes('gradient') && !image.includes('url(') ? image.match(/\b(rgba?|color|(ok)?l(ab|ch))\([^)]*\)/g) : null);
+
 /** @type {(el: Element) => boolean} */
 function isTurnedAway(el) {
   let matrix = new DOMMatrix(styleOf(el).transform);
@@ -176,8 +190,7 @@ const ownOpacity = memo((el) => {
   if (displayOf(el) === 'contents') return 1;
   const { opacity, filter, maskImage, backfaceVisibility } = styleOf(el);
   if (backfaceVisibility === 'hidden' && isTurnedAway(el)) return 0;
-  if (maskImage.includes('gradient') && !maskImage.includes('url(')
-    && maskImage.match(/\b(rgba?|color|(ok)?l(ab|ch))\([^)]*\)/g)?.every((colour) => !alphaIn(colour))) return 0;
+  if (coloursOfGradient(maskImage)?.every((colour) => !alphaIn(colour))) return 0;
   return Number(opacity) * (filter === 'none' ? 1 : Number(filter.match(/opacity\(([\d.e-]+)\)/)?.[1] ?? 1));
 });
 /** @type {(el: Element | null) => number} */
