@@ -148,6 +148,12 @@ var hidings = []string{
 	farBelow + `<div style="display:grid"><p style="z-index:1">WORD</div><div style="` + lid + `"></div>`,
 	farBelow + `<p>WORD</p><div style="` + lid + `;rotate:20deg"></div>`,
 	farBelow + `<p style="margin:0;height:300px">WORD</p><div style="` + lid + `;border-radius:50%"></div>`,
+	farBelow + `<p style="margin:0;height:300px">WORD</p><div style="` + lid + `;border-radius:999px"></div>`,
+	farBelow + `<p style="padding:20px">WORD</p><div style="` + lid + `;border-radius:8px"></div>`,
+	farBelow + `<p>WORD</p><div style="` + lid + `;clip:rect(0 0 0 0)"></div>`,
+	farBelow + `<p>WORD</p><div style="` + lid + `;padding-left:90px;background-clip:content-box"></div>`,
+	farBelow + `<p>WORD</p><input type=range style="` + lid + `;margin:0;height:30px">`,
+	farBelow + `WORD <span style="position:relative;background:white">and then a text that is long enough to run on into a second line of the page</span>`,
 	farBelow + `WORD<div style="` + lid + `;left:90px"></div>`,
 	`<div style="margin-top:3000px;content-visibility:auto;contain-intrinsic-size:0 9px"><p>WORD</div><div style="position:relative;height:90px;background:white"></div>`,
 	// Elsewhere.

@@ -55,14 +55,26 @@ function paintLevelOf(branch) {
   return branch.some((a) => positionOf(a) !== 'static') ? 0 : -0.5;
 }
 
+// fills reports whether the background of lid surely reaches every part of an area within its box.
+/** @type {(lid: Element, area: Area) => boolean} */
+function fills(lid, area) {
+  if (!(lid instanceof HTMLElement) || isNativeField(lid) || displayOf(lid) === 'inline' || styleOf(lid).backgroundClip !== 'border-box') return false;
+  const { left, top, right, bottom } = areaOf(lid), size = Math.min(right - left, bottom - top);
+  if (Math.abs(right - left - lid.offsetWidth) > 1 || Math.abs(bottom - top - lid.offsetHeight) > 1) return false; // turned or skewed
+  const radii = styleOf(lid).borderRadius, corner = Math.min(size, Math.max(...lengthsIn(radii).map((n) => parseFloat(n) || 0)));
+  return !radii.includes('%') && (encloses({ left: left + corner, top, right: right - corner, bottom }, area)
+    || encloses({ left, top: top + corner, right, bottom: bottom - corner }, area));
+}
+
 // isPaintedOver works out what the browser can tell only in the window, and only of
-// boxes that take the pointer. Where the order or the shape is not plain, it says no.
+// boxes that take the pointer. Where the order is not plain, it says no.
 /** @type {(lid: Element, el: Element) => boolean} */
 function isPaintedOver(lid, el) {
-  const over = branchOf(lid, el), under = branchOf(el, lid), { left, right } = areaOf(lid);
-  if (!over.length || !(lid instanceof HTMLElement) || Math.abs(right - left - lid.offsetWidth) > 1 || styleOf(lid).borderRadius.includes('%')) return false;
-  if (under.some(isOnTop) || [...lineage(lid), ...under].some((a) => styleOf(a).transformStyle !== 'flat' || contentVisibilityOf(a) === 'auto')
-    || [...over, ...under].some((a) => styleOf(a).order !== '0' || styleOf(a).clipPath !== 'none' || styleOf(a).maskImage !== 'none' || a.getAnimations().length)) return false;
+  const over = branchOf(lid, el), under = branchOf(el, lid);
+  if (!over.length || under.some(isOnTop)
+    || [...lineage(lid), ...under].some((a) => styleOf(a).transformStyle !== 'flat' || contentVisibilityOf(a) === 'auto')
+    || [...over, ...under].some((a) => styleOf(a).order !== '0' || shapeOf(a) !== EVERYWHERE || styleOf(a).clipPath !== 'none'
+      || styleOf(a).maskImage !== 'none' || a.getAnimations().length)) return false;
   if (paintLevelOf(over) !== paintLevelOf(under)) return paintLevelOf(over) > paintLevelOf(under);
   const siblings = childrenOf(lineage(lid)[over.length]);
   return siblings.indexOf(over[over.length - 1]) > siblings.indexOf(under[under.length - 1]);
@@ -83,5 +95,5 @@ function isCovered(el, area, wholePage) {
     ? /** @type {Root} */ (el.getRootNode()).elementsFromPoint((area.left + area.right) / 2, (area.top + area.bottom) / 2) : [];
   const at = stack.indexOf(el);
   return stack.slice(0, Math.max(0, at)).some(hides)
-    || near.some((lid) => (at < 0 || !stack.includes(lid)) && hides(lid) && isPaintedOver(lid, el));
+    || near.some((lid) => (at < 0 || !stack.includes(lid)) && hides(lid) && fills(lid, isCurtain(lid) ? pane() : area) && isPaintedOver(lid, el));
 }
