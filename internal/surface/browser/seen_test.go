@@ -136,6 +136,7 @@ var hidings = []string{
 	`<p>WORD</p><img style="position:absolute;inset:0" ` + picture + `<rect x='50%25' width='50%25' height='100%25'/></svg>">`,
 	`<p style="margin-top:900px">WORD</p><div style="position:fixed;inset:0;background:white"></div>`,
 	`<p style="margin-top:900px;position:relative;z-index:1">WORD</p><div style="position:fixed;inset:0;background:white"></div>`,
+	`<p>WORD</p><div><template shadowrootmode=open><div style="` + lid + `"></div></template></div>`,
 	farBelow + `<p>WORD</p><div style="` + lid + `"></div>`,
 	farBelow + `<div style="` + lid + `"></div><p>WORD`,
 	farBelow + `<div style="` + lid + `"></div><p style="position:relative">WORD`,

@@ -23,4 +23,4 @@ root.addEventListener('sl-tab-show', (e) => report(e.detail.name));
 one('#edit')?.addEventListener('click', () => one('sl-dialog').show());
 one('#save')?.addEventListener('click', () => { report(one('sl-input').value); one('sl-dialog').hide(); });
 one('#delete')?.addEventListener('click', () => one('sl-alert').toast());
-one('#undo')?.addEventListener('click', () => report('Undone'));
+one('#undo')?.addEventListener('click', (e) => { report('Undone'); e.currentTarget.closest('sl-alert').hide(); });
