@@ -100,15 +100,15 @@ func (p Tab) Shows(texts ...string) {
 // Click focuses and clicks the first link, button or summary whose name holds text.
 func (p Tab) Click(text string) {
 	p.t.Helper()
-	p.Await(fmt.Sprintf(`(window.control = all("a, button, summary").find((e) => (e.ariaLabel ?? e.textContent).includes(%q)))`, text))
-	p.Text(`(control.focus(), control.click())`)
+	// It is found and clicked in one go, since a page that follows a run can be drawn again at any time.
+	p.Await(fmt.Sprintf(`all("a, button, summary").some((e) => (e.ariaLabel ?? e.textContent).includes(%q) && (e.focus(), e.click(), true))`, text))
 }
 
 // GoTo changes the address after "#", and waits until the page has been drawn again.
 func (p Tab) GoTo(hash string) {
 	p.t.Helper()
-	p.Text(fmt.Sprintf(`(window.before = $("main"), location.hash = %q)`, hash))
-	p.Await(`$("main") !== before`)
+	p.Text(fmt.Sprintf(`(window.arrived = false, addEventListener("hashchange", () => arrived = true, {once: true}), location.hash = %q)`, hash))
+	p.Await(`arrived`)
 }
 
 // Reload loads the page again.
