@@ -125,6 +125,14 @@ list:
 		v.do(click("Later"))
 		Expect(v.observe().Text).To(HaveSuffix("Found it"))
 	})
+
+	It("has a popup that opens in stages, some frames apart", func() {
+		v := openPage(`<script>const frame = () => new Promise(requestAnimationFrame)</script>
+			<button onclick="(async () => { for (const stage of 'abcde') { await frame(); await frame(); className = stage } say('Open') })()">Choose</button>`,
+			func(o *browser.Options) { o.Patient = true })
+		v.do(click("Choose"))
+		Expect(v.observe().Text).To(HaveSuffix("Open"))
+	})
 })
 
 var _ = inShell("What a model can address", func() {

@@ -48,7 +48,8 @@ func TestWidgetNames(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			RegisterTestingT(t)
 			session, err := browser.Open(t.Context(), browser.Options{
-				URL: server.URL + "/" + strings.Replace(name, "/", ".html?", 1), Limits: labs.Limits{ScreenReader: true}, Report: func(labs.PageEventKind, string) {},
+				URL: server.URL + "/" + strings.Replace(name, "/", ".html?", 1), Limits: labs.Limits{ScreenReader: true},
+				Patient: true, Report: func(labs.PageEventKind, string) {},
 			})
 			Expect(err).NotTo(HaveOccurred())
 			defer func() { Expect(session.Close(t.Context())).To(Succeed()) }()

@@ -51,7 +51,7 @@ func Source() string {
 //go:embed inpage-listeners.js
 var Listeners string
 
-// Timers is a script for the page's own world. It tells the script of short timers.
+// Timers is a script for the page's own world. It tells the script of short timers and requested frames.
 //
 //go:embed inpage-timers.js
 var Timers string

@@ -92,6 +92,14 @@ function noteTimer(event) {
   else if (pollDelays.size < 100) pollDelays.add(delay);
 }
 
+let framesAsked = 0;
+
+/** @type {(event: Event) => void} */
+function noteFrame(event) {
+  event.stopImmediatePropagation();
+  framesAsked++;
+}
+
 // watch may be called again and again. It must be, since document.open drops listeners.
 /** @type {(root: Root) => void} */
 function watch(root) {
@@ -104,6 +112,7 @@ function watch(root) {
   for (const type of ['keydown', 'beforeinput', 'paste', 'compositionstart']) addEventListener(type, noteEditing, true);
   addEventListener('humanish-reacts', noteListeners, true);
   addEventListener('humanish-timer', noteTimer, true);
+  addEventListener('humanish-frame', noteFrame, true);
 }
 watch(document);
 
@@ -126,6 +135,8 @@ function isPassing(animation) {
 }
 
 let restless = false;
+// A page that asks for frame after frame may be about to change: libraries open a popup in stages, some frames apart.
+const MOST_STILL_FRAMES = 3;
 
 // settle waits for a frame in which nothing changed. A page that was still
 // changing when the last wait gave up gets a shorter one. It returns the
@@ -133,11 +144,13 @@ let restless = false;
 /** @type {(frames: number) => Promise<number>} */
 async function settle(frames) {
   const end = performance.now() + (restless ? 200 : 1000);
-  let busy = !scriptless;
+  let busy = !scriptless, still = 0;
   while (busy && (frames > 0 || performance.now() < end)) {
-    const before = changes;
+    const before = changes, asked = framesAsked;
     await nextFrame();
-    busy = --frames > 0 || changes !== before || roots().some((root) => root.getAnimations().some(isPassing));
+    still = changes === before ? still + 1 : 0;
+    busy = --frames > 0 || !still || (framesAsked !== asked && still < MOST_STILL_FRAMES)
+      || roots().some((root) => root.getAnimations().some(isPassing));
   }
   restless = busy;
   restore();
