@@ -58,8 +58,8 @@ type Options struct {
 	// Gauge, if set, measures signals from StartGauge on.
 	Gauge *gauge.Gauge
 	// Patient makes an action wait for a page that opens something in stages, and
-	// Observe wait for the timers of up to a second that an action
-	// set. To know of them, the page's setTimeout is wrapped.
+	// Observe for the timers of up to a second that an action set. To know of them,
+	// the page's requestAnimationFrame and setTimeout are wrapped.
 	Patient bool
 	// Redact, if set, takes secrets out of a long text before the outline cuts it up.
 	Redact func(string) string
