@@ -1,6 +1,9 @@
 package labs
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // Signal is an obstacle that the harness measured in a browser session. It
 // never changes a verdict.
@@ -12,6 +15,25 @@ type Signal struct {
 	Page string `json:"page"`
 	// Control describes the control concerned, if there is one.
 	Control string `json:"control,omitempty"`
+	// View names the kind of page, with ":id" for what varies, and Key what the signal
+	// is about there: a control, a field, a column or a text, without its row. Kind,
+	// View and Key identify a signal from run to run.
+	View string `json:"view,omitempty"`
+	Key  string `json:"key,omitempty"`
+	// Expected and Got are the two sides of a wrong result.
+	Expected string `json:"expected,omitempty"`
+	Got      string `json:"got,omitempty"`
+	// Request is the method and path of a request that failed, and Answer its status
+	// and the start of its body.
+	Request string `json:"request,omitempty"`
+	Answer  string `json:"answer,omitempty"`
+	// Source has up to three places in the app's code, likeliest first.
+	Source []SourceLine `json:"source,omitempty"`
+	// Log has what the app logged while it answered Request.
+	Log []string `json:"log,omitempty"`
+	// Before and After are frames of the bundle, from before the action and with the defect.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
 	// Step is the number of actions that the first of Participants had
 	// attempted when it was met.
 	Step int `json:"step"`
@@ -22,8 +44,34 @@ type Signal struct {
 	// Reproduce has the steps that lead an [Explorer] to it from the start of a
 	// session, each a Go expression for [Script].
 	Reproduce []string `json:"reproduce,omitempty"`
-	// Confirmed is set if those steps met it again in a fresh world.
+	// Steps are the same steps as data.
+	Steps []SignalStep `json:"steps,omitempty"`
+	// Confirmed is set if those steps met it again.
 	Confirmed bool `json:"confirmed,omitempty"`
+}
+
+// SourceLine is a place in the app's code. File is relative to the module's root.
+type SourceLine struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// String gives the place as editors link it.
+func (l SourceLine) String() string { return l.File + ":" + strconv.Itoa(l.Line) }
+
+// SignalStep is one step towards a [Signal].
+type SignalStep struct {
+	Do ActionKind `json:"do"`
+	Target
+	// Value is the action's Text.
+	Value string   `json:"value,omitempty"`
+	Keys  []string `json:"keys,omitempty"`
+	Files []string `json:"files,omitempty"`
+}
+
+// Action returns the step for a [Script].
+func (s SignalStep) Action() Action {
+	return Action{Kind: s.Do, Target: s.Target, Text: s.Value, Keys: s.Keys, Files: s.Files}
 }
 
 // String gives the kind, the page and the text on one line.
@@ -34,6 +82,20 @@ type SignalKind string
 
 // The kinds of signal.
 const (
+	// SignalNotSaved is a value that was saved, and is missing or different when it is loaded again.
+	SignalNotSaved SignalKind = "not_saved"
+	// SignalWrongEffect is an action that changed another item, acted twice, or acted although it was cancelled.
+	SignalWrongEffect SignalKind = "wrong_effect"
+	// SignalWrongList is a list whose order, filter, pages or count disagree with its rows.
+	SignalWrongList SignalKind = "wrong_list"
+	// SignalStaleView is a view that differs from a fresh load of its address.
+	SignalStaleView SignalKind = "stale_view"
+	// SignalServerError is a 5xx, a panic or a dropped connection in answer to an action.
+	SignalServerError SignalKind = "server_error"
+	// SignalStuck is a page from which a person cannot go on.
+	SignalStuck SignalKind = "stuck"
+	// SignalCustom is a breach of one of the lab's own rules.
+	SignalCustom SignalKind = "custom"
 	// SignalDeadControl is an enabled control whose use had no effect that a person could notice.
 	SignalDeadControl SignalKind = "dead_control"
 	// SignalLostInput is text that came back cut or garbled, or a form that came back wiped.
@@ -54,11 +116,12 @@ const (
 	SignalFocusProblem SignalKind = "focus_problem"
 )
 
-// SignalKinds returns every kind of signal.
+// SignalKinds returns every kind of signal, the gravest first.
 func SignalKinds() []SignalKind {
 	return []SignalKind{
-		SignalDeadControl, SignalLostInput, SignalBrokenText, SignalSilentFailure, SignalBrokenLink,
-		SignalPageError, SignalCutOff, SignalUnnamedControl, SignalFocusProblem,
+		SignalNotSaved, SignalLostInput, SignalWrongEffect, SignalWrongList, SignalStaleView, SignalServerError,
+		SignalSilentFailure, SignalStuck, SignalCustom, SignalPageError, SignalDeadControl, SignalBrokenLink,
+		SignalBrokenText, SignalCutOff, SignalFocusProblem, SignalUnnamedControl,
 	}
 }
 
@@ -73,17 +136,4 @@ type SignalPattern struct {
 func (p SignalPattern) Matches(s Signal) bool {
 	return (p.Kind == "" || p.Kind == s.Kind) &&
 		(strings.Contains(s.Text, p.Part) || strings.Contains(s.Control, p.Part) || strings.Contains(s.Page, p.Part))
-}
-
-// Coverage says how far an [Explorer] got.
-type Coverage struct {
-	// Pages has the path of one page of each kind that it saw.
-	Pages []string `json:"pages"`
-	// Controls counts the distinct controls that it found, and Tried those that it used.
-	Controls int `json:"controls"`
-	Tried    int `json:"tried"`
-	// Untried lists the others, each with the reason.
-	Untried []string `json:"untried,omitempty"`
-	// Complete is false if its budget ended while there was more to try.
-	Complete bool `json:"complete"`
 }
