@@ -28,7 +28,7 @@ test-chromium: ## Run the browser's specs again in the full Chromium, and not it
 # the cache has it look for nolint comments in that checkout's files.
 lint: ## Run go vet and golangci-lint, on tests too
 	go vet ./...
-	GOLANGCI_LINT_CACHE=$(abspath .tools/lint-cache) golangci-lint run --build-tags tutorial,workflow,mailclients,stress,docker,e2bclient,agents,realmodel,ourpages,widgets,signals ./...
+	GOLANGCI_LINT_CACHE=$(abspath .tools/lint-cache) golangci-lint run --build-tags tutorial,workflow,mailclients,stress,docker,e2bclient,agents,realmodel,ourpages,widgets,signals,realapps ./...
 
 cross: ## Build for macOS and Windows
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
@@ -145,7 +145,7 @@ test-signals: browser $(SIGNALS)/node_modules ## Explore the apps with planted d
 	go test -tags signals -v -count=1 -timeout 2h -run Recall ./internal/testkit/defects
 
 test-real-apps: browser $(SIGNALS)/node_modules $(SIGNALS)/django ## Explore Gitea, Django's admin, TiddlyWiki and TodoMVC (needs gitea, npm and python3)
-	go test -tags signals -v -count=1 -timeout 2h -run Real ./internal/testkit/defects
+	go test -tags realapps -v -count=1 -timeout 2h ./internal/testkit/realapps
 
 $(SIGNALS)/node_modules:
 	npm install --silent --no-audit --no-fund --ignore-scripts --prefix $(SIGNALS) bootstrap@5.3.9 tiddlywiki@5.4.1 todomvc@0.1.1

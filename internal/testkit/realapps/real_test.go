@@ -1,18 +1,21 @@
-//go:build signals
+//go:build realapps
 
-package defects_test
+package realapps
 
 import (
 	"context"
 	"crypto/rand"
 	"fmt"
 	"net/http"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/humanishtest/humanish/examples/gitea"
+	"github.com/humanishtest/humanish/internal/engine"
+	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -83,4 +86,37 @@ func TestRealTodoMVC(t *testing.T) {
 			explore(t, labs.Lab{ID: build, Actor: labs.Explorer{}, Subject: labs.Handler(func() http.Handler { return files })})
 		})
 	}
+}
+
+// explore runs a lab of one explorer, and logs what it met.
+func explore(t *testing.T, lab labs.Lab) []labs.Signal {
+	t.Helper()
+	run, err := engine.Run(t.Context(), lab, engine.Options{Dir: t.ArtifactDir()})
+	if err != nil || !run.SignalsMeasured {
+		t.Fatal(err, run)
+	}
+	p := run.Participants[0]
+	t.Logf("%d actions in %s: %s", len(p.Steps), run.Duration, signals.Covered(*p.Coverage))
+	for _, s := range run.Signals {
+		t.Logf("%s (at step %d; %d steps, %s)", s, s.Step, len(s.Reproduce), signals.Confirmation(s))
+	}
+	for _, untried := range p.Coverage.Untried {
+		t.Log("not tried:", untried)
+	}
+	if os.Getenv("HUMANISH_TEST_STEPS") != "" {
+		for i, step := range p.Steps {
+			fmt.Printf("%d %.110s %.150s\n", i+1, step.Action, step.Failure)
+		}
+	}
+	return run.Signals
+}
+
+// tool returns a file of the packages that make installs.
+func tool(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(testenv.Root(), ".tools", "signals", name)
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("%v; make test-signals and make test-real-apps install it", err)
+	}
+	return path
 }
