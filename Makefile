@@ -28,6 +28,7 @@ test-chromium: ## Run the browser's specs again in the full Chromium, and not it
 # the cache has it look for nolint comments in that checkout's files.
 lint: ## Run go vet and golangci-lint, on tests too
 	go vet ./...
+	go test ./internal/surface/browser/agent -rebuild
 	GOLANGCI_LINT_CACHE=$(abspath .tools/lint-cache) golangci-lint run --build-tags tutorial,workflow,mailclients,stress,docker,e2bclient,agents,realmodel,ourpages,widgets,signals,realapps ./...
 
 cross: ## Build for macOS and Windows

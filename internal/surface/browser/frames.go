@@ -109,7 +109,7 @@ func (s *Session) top(ctx context.Context) (*frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := chrome.Do(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: agent.Source(), ContextID: made.ExecutionContextID}); err != nil {
+	if err := chrome.Do(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: agent.Source, ContextID: made.ExecutionContextID}); err != nil {
 		return nil, err
 	}
 	if f, ok := s.frame(t.id); ok {

@@ -198,7 +198,7 @@ func (s *Session) prepare(session chrome.Session, replies []*chrome.Reply) {
 		chrome.Send(session, network.Enable, unbuffered()),
 		chrome.Send(session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true}),
 		chrome.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-			Source: agent.Source(), WorldName: worldName, RunImmediately: new(true),
+			Source: agent.Source, WorldName: worldName, RunImmediately: new(true),
 		}),
 		chrome.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: ownClipboard, RunImmediately: new(true)}),
 		chrome.Send(session, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)}),

@@ -1,7 +1,17 @@
 // Where a pointer must go to reach an element, or why it cannot.
 
+import { isBackground, isControl, isDisabled, isField, isNativeField, labelsOf, nameOf, roleOf, topModal } from './aria.js';
+import {
+  attr, boxesOf, closest, descendants, elementAt, elements, holds, is, isFrame, isShown, lineage, parentOf, styleOf, textOf, tidy,
+} from './dom.js';
+import { describe, isPresent, whole } from './find.js';
+import { selectorsOf } from './identify.js';
+import { isPageLevel, phrasesOf } from './rows.js';
+import { isTransparent } from './seen.js';
+import { isPassing, nextFrame, scriptless, sinceChange } from './watch.js';
+
 /** @type {(point: Point) => boolean} */
-const inView = ({ x, y }) => {
+export const inView = ({ x, y }) => {
   const v = /** @type {VisualViewport} */ (visualViewport);
   return x >= v.offsetLeft && y >= v.offsetTop && x < v.offsetLeft + v.width && y < v.offsetTop + v.height;
 };
@@ -27,11 +37,11 @@ function pointsOn(el, offset) {
 
 // facesOf are the elements through which a pointer operates el.
 /** @type {(el: Element) => Element[]} */
-const facesOf = (el) => [el, ...(isNativeField(el) ? labelsOf(el) : [])].filter(isShown);
+export const facesOf = (el) => [el, ...(isNativeField(el) ? labelsOf(el) : [])].filter(isShown);
 
 // probe looks for a point at which the pointer hits el, as the page now stands.
 /** @type {(el: Element, how: Aiming) => Probed} */
-function probe(el, { offset, blank, dragging, entering }) {
+export function probe(el, { offset, blank, dragging, entering }) {
   const faces = facesOf(el);
   const byLabel = is(el, '[type=checkbox], [type=radio], [type=file]');
   let cover = null;
@@ -90,14 +100,14 @@ function pointOnShell(el) {
 // isUnseenField is true if nothing shows where el is. A field or a frame is often
 // transparent on purpose, over what stands for it.
 /** @type {(el: Element) => boolean} */
-const isUnseenField = (el) => isTransparent(isNativeField(el) || isFrame(el) ? parentOf(el) : el);
+export const isUnseenField = (el) => isTransparent(isNativeField(el) || isFrame(el) ? parentOf(el) : el);
 
 /** @type {(el: Element) => boolean} */
 const paintsOver = (el) => ['::before', '::after'].some((pseudo) => ['absolute', 'fixed'].includes(getComputedStyle(el, pseudo).position));
 
 // lockedAxes are those along which a person cannot scroll el.
 /** @type {(el: Element) => Axis[]} */
-function lockedAxes(el) {
+export function lockedAxes(el) {
   let style = styleOf(el);
   if (el === document.scrollingElement && style.overflow === 'visible' && document.body) style = styleOf(document.body);
   return [['scrollLeft', style.overflowX], ['scrollTop', style.overflowY]]
@@ -179,7 +189,7 @@ function coverOf(hit, el) {
 const placeKey = (el) => JSON.stringify(el.getBoundingClientRect());
 
 /** @type {(el: Element | null, how: Aiming) => Promise<Aimed>} */
-async function aim(el, how) {
+export async function aim(el, how) {
   if (!el || !isPresent(el)) return { problem: 'gone' };
   if (how.operate && isDisabled(el)) return { problem: 'disabled' };
   if (!scriptless && (sinceChange() < 50 || lineage(el).some((a) => a.getAnimations().some(isPassing)))) {
@@ -204,7 +214,7 @@ async function aim(el, how) {
 
 // contentBox places a frame's own coordinates on this page.
 /** @type {(frame: Element) => Point & {scale: number}} */
-function contentBox(frame) {
+export function contentBox(frame) {
   const box = frame.getBoundingClientRect();
   const scale = box.width / /** @type {HTMLElement} */ (frame).offsetWidth || 1;
   const style = styleOf(frame);
@@ -217,7 +227,7 @@ function contentBox(frame) {
 
 // aimThrough carries a point in a frame out to this page.
 /** @type {(frame: Element | null, inner: Point) => Aimed | Promise<Aimed>} */
-function aimThrough(frame, inner) {
+export function aimThrough(frame, inner) {
   if (!frame) return { problem: 'gone' };
   const { x, y, scale } = contentBox(frame);
   const box = frame.getBoundingClientRect();
@@ -229,7 +239,7 @@ function aimThrough(frame, inner) {
 let layout = [];
 
 /** @type {() => void} */
-function rememberLayout() {
+export function rememberLayout() {
   layout = elements().filter((el) => isControl(el) && isShown(el))
     .map((el) => ({ el, box: el.getBoundingClientRect() }))
     .filter(({ el, box }) => holds(el, elementAt(box.left + box.width / 2, box.top + box.height / 2)));
@@ -237,7 +247,7 @@ function rememberLayout() {
 
 // displaced returns the control that lay at a point, if it does so no more.
 /** @type {(point: Point) => Target | null} */
-function displaced({ x, y }) {
+export function displaced({ x, y }) {
   const was = layout.findLast(({ box }) => x >= box.left && x < box.right && y >= box.top && y < box.bottom)?.el;
   const now = elementAt(x, y);
   if (!was || !now || holds(was, now)) return null;

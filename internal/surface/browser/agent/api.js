@@ -1,6 +1,21 @@
 // What the harness calls. Elements cross over as handles.
 
-const RESCAN_AFTER = 250; // milliseconds: attaching a shadow root is not a mutation
+import './schemes.js';
+import { aim, aimThrough, contentBox, displaced, rememberLayout } from './aim.js';
+import { controlsOf, offeredControls, responseStatus, showBanner, storeItems, suggestions } from './author.js';
+import { offered } from './controls.js';
+import { closedRoots, elementAt, focused, held, hold, holds, isFrame, isShown, queryAll, roots, tidy } from './dom.js';
+import { absenceOf, describe, inside, isPresent, isSelector, matching, normalized } from './find.js';
+import { gauge } from './gauge.js';
+import { identity, settingsOf } from './identify.js';
+import { disclose, undisclosed } from './internals.js';
+import { caption, scene, sighting, sightingThrough } from './mark.js';
+import { forget } from './memo.js';
+import { operating } from './operate.js';
+import { outline } from './outline.js';
+import { read } from './read.js';
+import { referent } from './refs.js';
+import { changes, clicks, inputAt, isScanDue, nextFrame, sawPointer, scrolls, settle, watch } from './watch.js';
 
 /** @type {<T>(el: Element | null, answer: () => T) => {frame: Handle} | T} */
 const frameOr = (el, answer) => (el && isFrame(el) ? { frame: hold(el) } : answer());
@@ -10,10 +25,8 @@ const api = {
   /** @type {() => {rescan: boolean, closed: number, frames: Handle[], custom: Handle[]}} */
   survey() {
     roots().forEach(watch);
-    const rescan = performance.now() - scannedAt > RESCAN_AFTER;
-    if (rescan) scannedAt = performance.now();
     return {
-      rescan,
+      rescan: isScanDue(),
       closed: roots().filter((root) => /** @type {Partial<ShadowRoot>} */ (root).mode === 'closed').length,
       frames: queryAll('iframe, frame').filter(isShown).map(hold),
       custom: undisclosed(),
@@ -86,12 +99,7 @@ const api = {
     const v = /** @type {VisualViewport} */ (visualViewport);
     return { x: v.offsetLeft, y: v.offsetTop, scale: v.scale };
   },
-  /** @type {() => boolean} */
-  sawPointer() {
-    const seen = pointerSeen;
-    pointerSeen = false;
-    return seen;
-  },
+  sawPointer,
   rememberLayout,
   displaced,
   scene,
@@ -105,11 +113,13 @@ const api = {
   ...operating,
 };
 
-/** @type {(method: keyof typeof api, ...args: unknown[]) => unknown} */
+watch(document);
+
+/** @type {(method: string, ...args: unknown[]) => unknown} */
 globalThis.humanish = (method, ...args) => {
   forget();
   try {
-    return /** @type {(...args: unknown[]) => unknown} */ (api[method])(...args);
+    return /** @type {(...args: unknown[]) => unknown} */ (api[/** @type {keyof typeof api} */ (method)])(...args);
   } finally {
     forget();
   }

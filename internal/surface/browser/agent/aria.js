@@ -2,46 +2,27 @@
 // name computation. The browser's own tree takes tens of milliseconds to fetch,
 // and says nothing of geometry.
 
-/** @type {(list: string) => Set<string>} */
-const words = (list) => new Set(list.split(' '));
-
-const tagRoles = new Map(Object.entries({
-  article: 'article', aside: 'complementary', button: 'button', dialog: 'dialog', details: 'group', fieldset: 'group',
-  figure: 'figure', form: 'form', h1: 'heading', h2: 'heading', h3: 'heading', h4: 'heading', h5: 'heading',
-  h6: 'heading', hr: 'separator', li: 'listitem', main: 'main', menu: 'list', meter: 'meter', nav: 'navigation',
-  ol: 'list', optgroup: 'group', option: 'option', output: 'status', p: 'paragraph', progress: 'progressbar',
-  search: 'search', summary: 'button', table: 'table', td: 'cell', textarea: 'textbox', tr: 'row', ul: 'list',
-}));
-const inputRoles = new Map(Object.entries({
-  button: 'button', checkbox: 'checkbox', file: 'button', hidden: '', image: 'button', number: 'spinbutton',
-  radio: 'radio', range: 'slider', reset: 'button', search: 'searchbox', submit: 'button',
-}));
-const fieldRoles = words('checkbox combobox listbox radio searchbox slider spinbutton switch textbox');
-const controlRoles = fieldRoles.union(words('button link menuitem menuitemcheckbox menuitemradio option tab treeitem'));
-const toggleRoles = words('checkbox menuitemcheckbox menuitemradio radio switch');
-const landmarkRoles = words('alertdialog banner complementary contentinfo dialog main navigation search');
-const namedByContent = words('button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox '
-  + 'menuitemradio option radio row rowheader switch tab tooltip treeitem');
-
-const knownRoles = controlRoles.union(landmarkRoles).union(namedByContent).union(new Set(tagRoles.values())).union(words(
-  'alert application blockquote caption code comment definition deletion directory document emphasis feed generic grid image img insertion log '
-  + 'mark marquee math menu menubar none note presentation radiogroup region rowgroup scrollbar sectionfooter sectionheader strong subscript '
-  + 'suggestion superscript tablist tabpanel term time timer toolbar tree treegrid'));
-/** @type {(word: string) => boolean} */
-const isRole = (word) => knownRoles.has(word) || /^(doc|graphics)-/.test(word);
+import {
+  attr, childrenOf, closest, flatChildren, fold, holds, is, isDropdown, isElement, isInline, isLabel, isPainted, isShown, isText,
+  parentOf, queryAll, readsAs, styleOf, tidy, transformed,
+} from './dom.js';
+import { stringsIn } from './ink.js';
+import { innerAria } from './internals.js';
+import { memo } from './memo.js';
+import { controlRoles, fieldRoles, inputRoles, isRole, namedByContent, tagRoles } from './roles.js';
 
 /** @type {(el: Element) => boolean | undefined} */
-const isEditor = (el) => el.isContentEditable && !parentOf(el)?.isContentEditable;
+export const isEditor = (el) => el.isContentEditable && !parentOf(el)?.isContentEditable;
 
 /** @type {(el: Element) => string} */
-const roleOf = memo((el) => {
+export const roleOf = memo((el) => {
   const declared = el.hasAttribute('role') && attr(el, 'role').toLowerCase().split(/\s+/).find(isRole);
   if (declared === 'none' || declared === 'presentation') return /** @type {HTMLElement} */ (el).tabIndex >= 0 ? nativeRole(el) : '';
   return declared === 'image' ? 'img' : declared || innerAria.get(el)?.role || nativeRole(el);
 });
 
 /** @type {(el: Element) => string} */
-function nativeRole(el) {
+export function nativeRole(el) {
   switch (el.localName) {
     case 'a': return el.hasAttribute('href') ? 'link' : '';
     case 'input': {
@@ -64,44 +45,44 @@ function nativeRole(el) {
 }
 
 /** @type {(el: Element) => boolean} */
-const isControl = (el) => controlRoles.has(roleOf(el));
+export const isControl = (el) => controlRoles.has(roleOf(el));
 /** @type {(el: Element) => boolean} */
-const isField = (el) => fieldRoles.has(roleOf(el)) || is(el, 'input[type=file]');
+export const isField = (el) => fieldRoles.has(roleOf(el)) || is(el, 'input[type=file]');
 /** @type {(el: Element) => el is Field} */
-const isNativeField = (el) => is(el, 'input, select, textarea');
+export const isNativeField = (el) => is(el, 'input, select, textarea');
 // The browser's own list of an element's labels searches the whole page each time.
 /** @type {() => Map<Element, Label[]>} */
 const labelsByControl = memo(() => Map.groupBy(queryAll('label').filter(isLabel), (label) => label.control));
 /** @type {(el: Element) => HTMLLabelElement[]} */
-const labelsOf = (el) => labelsByControl().get(el) ?? [];
+export const labelsOf = (el) => labelsByControl().get(el) ?? [];
 /** @type {(el: Element, relation: string) => Element[]} */
-const relatedBy = (el, relation) => /** @type {Element[]} */ (attr(el, relation).split(/\s+/)
+export const relatedBy = (el, relation) => /** @type {Element[]} */ (attr(el, relation).split(/\s+/)
   .map((id) => id && /** @type {Root} */ (el.getRootNode()).getElementById(id)).filter(Boolean));
 /** @type {(el: Element) => boolean} */
-const isDisabled = (el) => !!closest(el, (a) => is(a, '[aria-disabled=true], :disabled:not(fieldset)') || innerAria.get(a)?.states.includes('disabled'));
+export const isDisabled = (el) => !!closest(el, (a) => is(a, '[aria-disabled=true], :disabled:not(fieldset)') || innerAria.get(a)?.states.includes('disabled'));
 /** @type {(el: Element) => boolean} */
-const isChecked = (el) => (is(el, 'input') ? el.checked : attr(el, 'aria-checked') === 'true' || !!innerAria.get(el)?.states.includes('checked'));
+export const isChecked = (el) => (is(el, 'input') ? el.checked : attr(el, 'aria-checked') === 'true' || !!innerAria.get(el)?.states.includes('checked'));
 /** @type {(el: Element) => boolean} */
-const takesText = (el) => el.isContentEditable || is(el, 'textarea') || (is(el, 'input')
+export const takesText = (el) => el.isContentEditable || is(el, 'textarea') || (is(el, 'input')
   && !['button', 'checkbox', 'radio', 'slider', ''].includes(nativeRole(el)));
 
 /** @type {() => Element | undefined} */
-const topModal = memo(() => queryAll('dialog:modal').at(-1));
+export const topModal = memo(() => queryAll('dialog:modal').at(-1));
 
 // isBackground is true of what assistive technology is told to pass over, such
 // as the page behind a modal dialog.
 /** @type {(el: Element) => boolean} */
-const isBackground = (el) => (topModal() && !holds(topModal(), el))
+export const isBackground = (el) => (topModal() && !holds(topModal(), el))
   || !!closest(el, (a) => is(a, '[aria-hidden=true], [inert]'));
 
 // nameOf leaves out text that a style sheet generates, unless there is no
 // other: an icon added by restyling does not rename a button.
 /** @type {(el: Element) => string} */
-const nameOf = memo((el) => computeName(el, false) || computeName(el, true));
+export const nameOf = memo((el) => computeName(el, false) || computeName(el, true));
 
 // isNamed takes a name as it is written or as it is displayed.
 /** @type {(el: Element, name: string) => boolean} */
-function isNamed(el, name) {
+export function isNamed(el, name) {
   if (readsAs(nameOf(el), name)) return true;
   const wanted = fold(name).toUpperCase();
   if (!fold(nameOf(el)).toUpperCase().split(/[^\p{L}\p{N}]+/u).every((word) => wanted.includes(word))) return false;
@@ -109,7 +90,7 @@ function isNamed(el, name) {
 }
 
 /** @type {(el: Element, generated: boolean, displayed?: boolean) => string} */
-function computeName(el, generated, displayed) {
+export function computeName(el, generated, displayed) {
   const walk = { start: el, generated, displayed, seen: new Set() };
   return tidy(alternative(el, walk).replace(/\p{Private_Use}/gu, ''));
 }
@@ -149,7 +130,7 @@ function nativeName(el, walk) {
 }
 
 /** @type {(el: Element, walk: Walk) => string} */
-function content(el, walk) {
+export function content(el, walk) {
   const owned = el.hasAttribute('aria-owns') ? relatedBy(el, 'aria-owns').filter((other) => !holds(el, other) && isShown(other)) : [];
   const parts = [...walk.hidden ? flatChildren(el) : childrenOf(el), ...owned].map((node) => {
     if (isText(node) && !walk.hidden && !isPainted(el)) return '';
@@ -166,7 +147,7 @@ const generatedText = (el, pseudo) => stringsIn(getComputedStyle(el, pseudo).con
 
 // valueOf is what a field shows. A password shows only its length.
 /** @type {(el: Element) => string} */
-function valueOf(el) {
+export function valueOf(el) {
   if (el.localName === 'select') return [.../** @type {HTMLSelectElement} */ (el).selectedOptions].map((option) => option.label).join(', ');
   if (is(el, 'input[type=password]')) return '•'.repeat(el.value.length);
   if (is(el, 'input[type=file]')) return [...el.files].map((file) => file.name).join(', ');

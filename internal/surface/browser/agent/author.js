@@ -1,9 +1,20 @@
 // What the author of a lab asks of a page: conditions on targets, and debugging aids.
 
+import { isChecked, isControl, isField, nameOf, roleOf, takesText, topModal, valueOf } from './aria.js';
+import { closest, descendants, elements, held, hold, holds, is, isShown, lineage, parentOf, styleOf, tidy } from './dom.js';
+import { isPicked } from './fields.js';
+import { describe, everything, isDormant, isPresent, nearest, similarity } from './find.js';
+import { pointsAt, targetsOf } from './identify.js';
+import { optionsOf } from './lists.js';
+import { statesOf } from './outline.js';
+import { fieldRoles, toggleRoles } from './roles.js';
+import { phrasesOf } from './rows.js';
+import { isSeen } from './seen.js';
+
 // controlsOf gives the value and states of those elements that can be seen. It
 // is null for a document in which the absence of an element proves nothing.
 /** @type {(list: Handle[] | null) => {value: string, states: string[]}[] | null} */
-function controlsOf(list) {
+export function controlsOf(list) {
   if (document.readyState === 'loading' || location.protocol === 'chrome-error:') return null;
   const found = /** @type {Element[]} */ ((list ?? []).map(held).filter(Boolean));
   return found.filter(isSeen).map((el) => {
@@ -14,7 +25,7 @@ function controlsOf(list) {
 }
 
 /** @type {(items: Record<string, string>) => void} */
-function storeItems(items) {
+export function storeItems(items) {
   for (const [key, value] of Object.entries(items)) localStorage.setItem(key, value);
 }
 
@@ -42,10 +53,10 @@ function choicesToOffer(el) {
 }
 
 /** @type {() => number} */
-const responseStatus = () => /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'))[0]?.responseStatus ?? 0;
+export const responseStatus = () => /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'))[0]?.responseStatus ?? 0;
 
 /** @type {() => {handle: Handle, kind: string, options: string[], states: string[]}[]} */
-const offeredControls = () => everything().filter((el) => stepKindOf(el) && isPresent(el) && isSeen(el) && !isDormant(el)).map((el) => ({
+export const offeredControls = () => everything().filter((el) => stepKindOf(el) && isPresent(el) && isSeen(el) && !isDormant(el)).map((el) => ({
   handle: hold(el),
   kind: stepKindOf(el),
   options: el.localName === 'select' ? choicesToOffer(el) : [],
@@ -59,7 +70,7 @@ let banner = null;
 // been pressed, it takes them away and reports true. They start at the top left,
 // the one corner that a window smaller than the page shows, and can be dragged.
 /** @type {(message: string, label: string) => boolean} */
-function showBanner(message, label) {
+export function showBanner(message, label) {
   if (banner?.pressed) {
     banner.host.remove();
     banner = null;
@@ -132,7 +143,7 @@ function besideLabel(t, controls) {
 // suggestions are what a missing target may have meant: the control beside the
 // label that it names, then what is in the open dialog, then what has a similar name.
 /** @type {(t: Target) => {target: Target, score: number}[]} */
-function suggestions(t) {
+export function suggestions(t) {
   const similar = nearest(t);
   if (t.text && !t.role) return similar;
   const top = overlay();

@@ -1,6 +1,9 @@
 // A browser has one clipboard for all of its contexts, so each participant's is
 // kept by the harness, which is told of every copy and supplies every paste.
 
+import { focused, is } from './dom.js';
+import { offerPaste } from './typing.js';
+
 /** @type {Clip} */
 let clip = {};
 /** @type {(content: Clip) => void} */
@@ -46,7 +49,7 @@ addEventListener('humanish-write', (event) => copied(JSON.parse(/** @type {Custo
 addEventListener('humanish-read', () => console.debug('humanish: clipboard wanted', ''));
 
 /** @type {(content: Clip | null) => void} */
-function setClip(content) {
+export function setClip(content) {
   clip = content ?? {};
   dispatchEvent(new CustomEvent('humanish-clip', { detail: JSON.stringify(clip) }));
 }

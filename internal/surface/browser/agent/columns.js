@@ -1,17 +1,30 @@
 // What each text of a row says of it, and in which column it stands.
 
+import { isControl, roleOf } from './aria.js';
+import {
+  attr, childrenOf, closest, descendants, displayOf, holds, is, isElement, isInline, isText, lineage, parentOf, styleOf, textOf,
+} from './dom.js';
+import { whole } from './find.js';
+import { memo, memoPair } from './memo.js';
+import { landmarkRoles } from './roles.js';
+import {
+  around, CONTROL, HEADING, holdsRival, indexesOf, isAside, isItem, isOwn, isPageLevel, isRepeated, isWordy, JOINT, LONGEST_NAME,
+  names, pathFrom, phrasesOf, PICTURE, PLAIN, scopesOf, shapeFrom, weightOf,
+} from './rows.js';
+import { isTime, isTimeElement, timePatterns } from './times.js';
+
 // SORTS. A name or an id lasts as long as its row. A number may be an id, and a
 // generated id may differ in the next run. A position, a time, a status and a
 // detail (a price, an owner) can pass to another row. An action or a caption is
 // the same in all.
 
-const STATUS = new RegExp('^(?:not |un|in|past |partially |partly )?(?:new|open|closed|draft|paid|due|overdue|pending|active|enabled|disabled'
+export const STATUS = new RegExp('^(?:not |un|in|past |partially |partly )?(?:new|open|closed|draft|paid|due|overdue|pending|active|enabled|disabled'
   + '|done|to ?do|doing|complete|completed|progress|review|stock|hold|out of stock|sold out|on hold|available|ready|running|stopped|paused|queued|waiting'
   + '|failed|passed|error|ok|success|sent|read|shipped|delivered|processing|cancell?ed|refunded|returned|approved|rejected|declined|accepted'
   + '|published|archived|deleted|blocked|suspended|banned|invited|verified|confirmed|resolved|merged|expired|scheduled|submitted|started'
   + '|assigned|online|offline|away|busy|live|void|low|medium|normal|high|urgent|critical|yes|no|true|false|on|off|none|n/a|admin|owner|member|guest'
   + '|editor|viewer|backlog|triage|trial|late|idle|healthy|unknown|warning|(?:awaiting|needs|pending|under|(?:ready|waiting|out) (?:for|to|on)) [a-z ]{2,20}|in transit)$', 'i');
-const ACTION = /^(?:edit|delete|remove|view|show|details|more|select|copy|share|download|reply|read more|learn more|view details|add to cart)$/i;
+export const ACTION = /^(?:edit|delete|remove|view|show|details|more|select|copy|share|download|reply|read more|learn more|view details|add to cart)$/i;
 const CODE = /^(?:#\d+|(?:[A-Z]{1,6}(?:[-_/]\d+|\d{2,})|[a-z]{1,6}[-_]\d+)(?:[-_/]\d+)*)$/;
 // NUMBERED are the things that go by a number, as in "Order 12".
 const NUMBERED = '(?:order|invoice|ticket|issue|case|booking|receipt)';
@@ -30,10 +43,10 @@ const LABELS = [
   ['name', /\b(?:name|title|subject)$/],
 ];
 /** @type {(label: string) => Sort | undefined} */
-const sortByLabel = (label) => LABELS.find(([, pattern]) => pattern.test(label))?.[0];
+export const sortByLabel = (label) => LABELS.find(([, pattern]) => pattern.test(label))?.[0];
 
 /** @type {(text: string, label: string) => Sort} */
-function sortOf(text, label) {
+export function sortOf(text, label) {
   const labelled = sortByLabel(label);
   if (RANDOM_ID.test(text)) return 'generated';
   if (labelled) return labelled;
@@ -46,28 +59,28 @@ function sortOf(text, label) {
 }
 
 /** @type {(el: Element) => boolean} */
-const isCell = (el) => is(el, 'td, th') || ['cell', 'gridcell', 'rowheader', 'columnheader'].includes(roleOf(el));
+export const isCell = (el) => is(el, 'td, th') || ['cell', 'gridcell', 'rowheader', 'columnheader'].includes(roleOf(el));
 /** @type {(el: Element) => boolean} */
-const isTableRow = (el) => el.localName === 'tr' || roleOf(el) === 'row';
+export const isTableRow = (el) => el.localName === 'tr' || roleOf(el) === 'row';
 /** @type {(el: Element) => boolean} */
-const isListed = (el) => isItem(el) && !landmarkRoles.has(roleOf(el));
+export const isListed = (el) => isItem(el) && !landmarkRoles.has(roleOf(el));
 
 // cellsOf lists a row's cells, each as often as it spans columns.
 /** @type {(row: Element) => Element[]} */
-const cellsOf = memo((row) => childrenOf(row).filter(isElement).flatMap((el) => {
+export const cellsOf = memo((row) => childrenOf(row).filter(isElement).flatMap((el) => {
   if (!isCell(el)) return isTableRow(el) ? [] : cellsOf(el);
   return Array(Math.min(Number(attr(el, 'colspan') || attr(el, 'aria-colspan')) || 1, 100)).fill(el);
 }));
 
 /** @type {(table: Element | undefined) => string[]} */
-const headersOf = memo((table) => {
+export const headersOf = memo((table) => {
   const cell = table?.querySelector('thead tr:last-child > *, th:not([scope=row]), [role=columnheader]');
   const row = cell && (roleOf(cell) === 'columnheader' || cell.closest('thead')) && closest(cell, isTableRow);
   if (!row || tableOf(row) !== table) return [];
   return cellsOf(row).map((header) => whole(textOf(header).replace(/^[^\p{L}#]+|[^\p{L}\p{N})#]+$/gu, '').replace(/[·/]/g, ' ')));
 });
 /** @type {(row: Element) => Element | undefined} */
-const tableOf = (row) => closest(row, (el) => el.localName === 'table' || ['table', 'grid', 'treegrid'].includes(roleOf(el)));
+export const tableOf = (row) => closest(row, (el) => el.localName === 'table' || ['table', 'grid', 'treegrid'].includes(roleOf(el)));
 
 // columnNamesOf are the names of a table row's columns: their headers, or else their numbers.
 /** @type {(row: Element) => string[]} */
@@ -79,7 +92,7 @@ const columnNamesOf = memo((row) => {
 // slotsOf says where each phrase stands in a row: in a table by its column, and
 // otherwise by its element, as in "h3" or "span 2 of 3".
 /** @type {(row: Element) => Map<Phrase, string>} */
-const slotsOf = memo((row) => {
+export const slotsOf = memo((row) => {
   /** @type {(phrases: Phrase[]) => [Phrase, string][]} */
   const byElement = (phrases) => [...Map.groupBy(phrases, (p) => p.el.localName)]
     .flatMap(([tag, like]) => like.map((p, i) => /** @type {[Phrase, string]} */ ([p, i ? `${tag} ${i + 1} of ${like.length}` : tag])));
@@ -108,7 +121,7 @@ function labelOf({ el }) {
 
 // isPill is true of a few words on a ground of their own, as a status or a tag is drawn.
 /** @type {(el: Element) => boolean} */
-const isPill = (el) => textOf(el).length < 30 && (displayOf(el).startsWith('inline') || parseFloat(styleOf(el).borderRadius) > 0)
+export const isPill = (el) => textOf(el).length < 30 && (displayOf(el).startsWith('inline') || parseFloat(styleOf(el).borderRadius) > 0)
   && !is(el, 'code, kbd, mark') && !isCell(el) && !isItem(el) && !descendants(el).some(isControl)
   && !['rgba(0, 0, 0, 0)', styleOf(parentOf(el) ?? el).backgroundColor].includes(styleOf(el).backgroundColor);
 
@@ -132,7 +145,7 @@ function factsIn({ el, text, kind }) {
 // piecesOf takes from a line the facts that may change, and leaves the rest as
 // its name: "#12 Roof repair, Paid" has an id, a name and a status.
 /** @type {(p: Phrase) => Piece[]} */
-const piecesOf = memo((phrase) => {
+export const piecesOf = memo((phrase) => {
   const { el, text } = phrase;
   const label = labelOf(phrase);
   /** @type {(text: string, sort: Sort) => Piece} */
@@ -167,7 +180,7 @@ const piecesOf = memo((phrase) => {
 
 // frameOf is the row in which a phrase has its slot, as seen from a control.
 /** @type {(control: Element, p: Phrase) => Element} */
-function frameOf(control, p) {
+export function frameOf(control, p) {
   const item = closest(control, isListed);
   if (item && holds(item, p.el)) return item;
   return closest(control, (a) => holds(a, p.el) && phrasesOf(a).length > 1) ?? control;
@@ -189,7 +202,7 @@ function standsAt(p, text, column, row, leads) {
 
 // byStanding puts first the name that the page makes the most of.
 /** @type {(a: Piece, b: Piece) => number} */
-function byStanding(a, b) {
+export function byStanding(a, b) {
   /** @type {(piece: Piece) => number} */
   const rank = ({ phrase: { el, kind }, label }) => {
     if (kind === HEADING || closest(el, (cell) => roleOf(cell) === 'rowheader')) return 0;
@@ -205,11 +218,11 @@ const stating = memoPair((scope, text) => {
 });
 
 // ON_LINE starts the name of a column of a grid whose rows have no elements.
-const ON_LINE = 'cell ';
+export const ON_LINE = 'cell ';
 
 // levelWith are the phrases that such a grid lays out level with control.
 /** @type {(control: Element) => Phrase[]} */
-const levelWith = memo((control) => {
+export const levelWith = memo((control) => {
   const cell = lineage(control).slice(0, 3).find((el) => displayOf(parentOf(el) ?? el) === 'grid');
   if (!cell) return [];
   const cells = childrenOf(/** @type {Element} */ (parentOf(cell))), own = cell.getBoundingClientRect();
@@ -224,7 +237,7 @@ const levelWith = memo((control) => {
 // inColumns reports whether each of parts stands in its column of control's row.
 // With isWhole, control must itself be that row.
 /** @type {(control: Element, parts: string[], columns: string[], rivals: Element[], isWhole: boolean) => boolean} */
-function inColumns(control, parts, columns, rivals, isWhole) {
+export function inColumns(control, parts, columns, rivals, isWhole) {
   if (columns[0].startsWith(ON_LINE)) {
     return parts.every((part, i) => levelWith(control).some((p, n) => columns[i] === ON_LINE + (n + 1) && piecesOf(p).some(({ text }) => text === part)));
   }
@@ -250,6 +263,6 @@ function sharesRow(p, control, { scope, branch }, rivals) {
 }
 
 /** @type {(el: Element) => string} */
-const markupOf = (el) => `${el.localName}.${el.classList[0] ?? ''}`;
+export const markupOf = (el) => `${el.localName}.${el.classList[0] ?? ''}`;
 /** @type {(scope: Element, p: Phrase) => string} */
-const markupFrom = (scope, p) => pathFrom(scope, p.el).map(markupOf).join();
+export const markupFrom = (scope, p) => pathFrom(scope, p.el).map(markupOf).join();

@@ -1,7 +1,20 @@
 // The controls and forms that a page offers, named so that the same one is
 // known again in another row, after a redraw or on another visit.
 
-const offered = (() => {
+import { facesOf } from './aim.js';
+import { isBackground, isChecked, isControl, isDisabled, isField, nameOf, roleOf, takesText, topModal, valueOf } from './aria.js';
+import {
+  attr, childrenOf, closest, descendants, displayOf, elementAt, elements, held, hold, holds, is, isElement, isShown, lineage,
+  parentOf, queryAll, styleOf, textOf, tidy,
+} from './dom.js';
+import { everything, isPresent, whole } from './find.js';
+import { fillsScreen } from './identify.js';
+import { memo } from './memo.js';
+import { toggleRoles } from './roles.js';
+import { CONTROL, isPageLevel, isWordy, pathFrom, phrasesOf } from './rows.js';
+import { isTransparent } from './seen.js';
+
+export const offered = (() => {
   const SUBMITS = /^(\+|ok|go|add|save|search|find|send|apply|create|submit|post|update|filter|sign ?(in|up)|log ?in|register|subscribe|join|invite|next|continue|comment|rename)(?![a-z])/i;
   const LEAVES = /^(cancel|close|dismiss|back|previous|reset|clear|delete|remove|discard|[×✕✖x]$)|zurücksetzen|abbrechen|annuler|réinitialiser|cancelar|restablecer/i;
   const ONWARD = /^(next|continue|proceed|review|weiter|suivant|continuer|siguiente|continuar)\b/i;

@@ -1,5 +1,14 @@
 // Whether something opaque lies over a text, wherever the page is scrolled to.
 
+import { isNativeField } from './aria.js';
+import { childrenOf, contentVisibilityOf, displayOf, elements, holds, is, isPainted, lineage, parentOf, styleOf } from './dom.js';
+import { backgroundOf, banded, bandsOf } from './ink.js';
+import { memo } from './memo.js';
+import {
+  alphaIn, anchors, areaOf, coloursOfGradient, common, encloses, EVERYWHERE, isOnTop, lengthsIn, opacityOf, ownOpacity, positionOf,
+  shapeOf, spaceAround, spaceInside,
+} from './seen.js';
+
 // isSolidPicture is true of an image that fills its box, and has no holes. One of another origin cannot be read.
 /** @type {(el: Element) => boolean} */
 const isSolidPicture = memo((el) => {
@@ -82,7 +91,7 @@ function isPaintedOver(lid, el) {
 
 // isCovered reports whether an opaque box lies over all of a text, and would go on doing so however the page were scrolled.
 /** @type {(el: Element, area: Area, wholePage: boolean) => boolean} */
-function isCovered(el, area, wholePage) {
+export function isCovered(el, area, wholePage) {
   /** @type {(lid: Element) => boolean} */
   const hides = (lid) => !holds(el, lid) && !is(lid, 'html, body') && isOpaque(lid)
     && (isCurtain(lid) || (encloses(common(areaOf(lid), spaceAround(lid).reach), area) && spaceAround(lid).mover === spaceInside(el).mover

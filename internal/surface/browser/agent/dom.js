@@ -1,25 +1,8 @@
 // The page as it is rendered: one flat tree through shadow roots and slots.
 
-// A document is read in one go, so what was worked out holds until the next call.
-/** @type {Map<unknown, unknown>[]} */
-const memos = [];
-/** @type {() => void} */
-const forget = () => { for (const known of memos) if (known.size) known.clear(); };
-/**
- * @template V, [K=void]
- * @param {(key: K) => V} compute
- * @returns {(key: K) => V}
- */
-const memo = (compute) => {
-  /** @type {Map<K, V>} */
-  const known = new Map();
-  memos.push(known);
-  return (key) => {
-    let value = known.get(key);
-    if (value === undefined && !known.has(key)) known.set(key, value = compute(key));
-    return /** @type {V} */ (value);
-  };
-};
+import { rangeIn } from './ink.js';
+import { memo } from './memo.js';
+import { areaOf, isRoomy } from './seen.js';
 
 // Handles name elements between calls without keeping them alive.
 /** @type {WeakMap<Element, Handle>} */
@@ -27,56 +10,56 @@ const handles = new WeakMap();
 /** @type {WeakRef<Element>[]} */
 const holding = [];
 /** @type {(el: Element) => Handle} */
-function hold(el) {
+export function hold(el) {
   if (!handles.has(el)) handles.set(el, holding.push(new WeakRef(el)));
   return /** @type {Handle} */ (handles.get(el));
 }
 /** @type {(handle: Handle) => Element | null} */
-function held(handle) {
+export function held(handle) {
   const el = holding[handle - 1]?.deref();
   return el?.isConnected && el.ownerDocument === document ? el : null;
 }
 
 /** @type {WeakMap<Node, ShadowRoot>} */
-const closedRoots = new WeakMap();
+export const closedRoots = new WeakMap();
 /** @type {(el: Element) => ShadowRoot | undefined} */
-const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
+export const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
 /** @type {(node: Node) => node is Element} */
-const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
+export const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
 /** @type {(node: Node) => node is Text} */
-const isText = (node) => node.nodeType === Node.TEXT_NODE;
-const is = /** @type {Is} */ (
+export const isText = (node) => node.nodeType === Node.TEXT_NODE;
+export const is = /** @type {Is} */ (
   /** @type {(el: Element, selector: string) => boolean} */
   (el, selector) => Element.prototype.matches.call(el, selector));
 /** @type {(el: Element, name: string) => string} */
-const attr = (el, name) => Element.prototype.getAttribute.call(el, name) ?? '';
+export const attr = (el, name) => Element.prototype.getAttribute.call(el, name) ?? '';
 /** @type {(text: string) => string} */
-const tidy = (text) => (/[^ -~]/.test(text)
+export const tidy = (text) => (/[^ -~]/.test(text)
   ? text.replace(/[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]/g, '').normalize() : text).replace(/\s+/g, ' ').trim();
 // fold is the form in which texts are compared, as by package fold in Go.
 /** @type {(text: string) => string} */
-const fold = (text) => tidy(/[^ -~]/.test(text) ? text.replace(/[\p{Cf}\p{Variation_Selector}]/gu, '')
+export const fold = (text) => tidy(/[^ -~]/.test(text) ? text.replace(/[\p{Cf}\p{Variation_Selector}]/gu, '')
   .replace(/[‘’‚‛ʼ‹›]/g, "'").replace(/[“”„‟«»]/g, '"').replace(/[\u2010\u2011]/g, '-') : text);
 /** @type {(a: string, b: string) => boolean} */
-const readsAs = (a, b) => a === b || fold(a) === fold(b);
+export const readsAs = (a, b) => a === b || fold(a) === fold(b);
 /** @type {(el: Element) => CSSStyleDeclaration} */
-const styleOf = memo((el) => getComputedStyle(el));
+export const styleOf = memo((el) => getComputedStyle(el));
 /** @type {(el: Element) => string} */
-const displayOf = memo((el) => styleOf(el).display);
+export const displayOf = memo((el) => styleOf(el).display);
 /** @type {(el: Element) => string} */
-const contentVisibilityOf = memo((el) => styleOf(el).contentVisibility);
+export const contentVisibilityOf = memo((el) => styleOf(el).contentVisibility);
 /** @type {(el: Element) => boolean} */
-const isInline = (el) => ['inline', 'contents'].includes(displayOf(el)) && el.localName !== 'br';
+export const isInline = (el) => ['inline', 'contents'].includes(displayOf(el)) && el.localName !== 'br';
 /** @type {(el: Element) => boolean} */
-const isFrame = (el) => el.localName === 'iframe' || el.localName === 'frame';
+export const isFrame = (el) => el.localName === 'iframe' || el.localName === 'frame';
 
 // isLabel is true of a label that has a control.
 /** @type {(el: Element) => el is Label} */
-const isLabel = (el) => el.localName === 'label' && !!/** @type {HTMLLabelElement} */ (el).control;
+export const isLabel = (el) => el.localName === 'label' && !!/** @type {HTMLLabelElement} */ (el).control;
 
 // roots are the document and every shadow root in it.
 /** @type {() => Root[]} */
-const roots = () => rootsOf(document);
+export const roots = () => rootsOf(document);
 /** @type {(top: Root) => Root[]} */
 const rootsOf = memo((top) => {
   const found = [top];
@@ -90,10 +73,10 @@ const rootsOf = memo((top) => {
   return found;
 });
 /** @type {(selector: string) => Element[]} */
-const queryAll = (selector) => roots().flatMap((root) => [...root.querySelectorAll(selector)]);
+export const queryAll = (selector) => roots().flatMap((root) => [...root.querySelectorAll(selector)]);
 
 /** @type {(node: Element) => Element | null} */
-const parentOf = memo((node) => {
+export const parentOf = memo((node) => {
   const parent = node.parentNode;
   if (!parent || parent === document) return null;
   if (parent instanceof ShadowRoot) return parent.host;
@@ -104,15 +87,15 @@ const parentOf = memo((node) => {
 
 // lineage is an element and its ancestors, innermost first.
 /** @type {(el: Element | null) => Element[]} */
-const lineage = memo((el) => (el ? [el, ...lineage(parentOf(el))] : []));
-const closest = /** @type {Closest} */ (
+export const lineage = memo((el) => (el ? [el, ...lineage(parentOf(el))] : []));
+export const closest = /** @type {Closest} */ (
   /** @type {(el: Element, test: (el: Element) => unknown) => Element | undefined} */
   (el, test) => lineage(el).find(test));
 /** @type {(outer: Element | null | undefined, inner: Element | null) => boolean} */
-const holds = (outer, inner) => lineage(inner).includes(/** @type {Element} */ (outer));
+export const holds = (outer, inner) => lineage(inner).includes(/** @type {Element} */ (outer));
 
 /** @type {(el: Element) => Node[]} */
-function flatChildren(el) {
+export function flatChildren(el) {
   const assigned = el.localName === 'slot' ? /** @type {HTMLSlotElement} */ (el).assignedNodes() : [];
   if (assigned.length) return assigned;
   const nodes = [];
@@ -123,14 +106,14 @@ function flatChildren(el) {
 const opaque = new Set(['textarea', 'iframe', 'canvas', 'video', 'audio', 'progress', 'meter', 'noscript',
   'script', 'style', 'title', 'desc', 'defs', 'symbol', 'mask', 'clipPath', 'pattern', 'marker']);
 /** @type {(el: Element) => el is HTMLSelectElement} */
-const isDropdown = (el) => el.localName === 'select'
+export const isDropdown = (el) => el.localName === 'select'
   && !/** @type {HTMLSelectElement} */ (el).multiple && /** @type {HTMLSelectElement} */ (el).size <= 1;
 /** @type {(el: Element) => boolean} */
-const isOpen = (el) => CSS.supports('selector(:open)') && is(el, ':open');
+export const isOpen = (el) => CSS.supports('selector(:open)') && is(el, ':open');
 
 // childrenOf are the text nodes and elements that are laid out inside el.
 /** @type {(el: Element) => (Element | Text)[]} */
-const childrenOf = memo((el) => {
+export const childrenOf = memo((el) => {
   if (opaque.has(el.localName) || contentVisibilityOf(el) === 'hidden') return [];
   if (isDropdown(el) && !isOpen(el)) return [];
   const nodes = /** @type {(Element | Text)[]} */ (flatChildren(el)
@@ -140,9 +123,9 @@ const childrenOf = memo((el) => {
 
 // elements are all that are laid out, in reading order.
 /** @type {() => Element[]} */
-const elements = () => descendants(document.documentElement);
+export const elements = () => descendants(document.documentElement);
 /** @type {(top: Element | undefined) => Element[]} */
-const descendants = memo((top) => {
+export const descendants = memo((top) => {
   /** @type {Element[]} */
   const found = [];
   /** @type {(el: Element) => void} */
@@ -155,13 +138,13 @@ const descendants = memo((top) => {
 });
 
 /** @type {(el: Element) => boolean} */
-const isPainted = memo((el) => styleOf(el).visibility === 'visible');
+export const isPainted = memo((el) => styleOf(el).visibility === 'visible');
 /** @type {(rect: DOMRect) => boolean} */
-const hasArea = (rect) => rect.width > 0 && rect.height > 0;
+export const hasArea = (rect) => rect.width > 0 && rect.height > 0;
 
 // boxesOf are the rectangles that el fills, or that its content does if it fills none.
 /** @type {(el: Element) => DOMRect[]} */
-function boxesOf(el) {
+export function boxesOf(el) {
   const own = [...el.getClientRects()].filter(hasArea);
   if (own.length || styleOf(el).overflow !== 'visible') return own;
   return childrenOf(el).flatMap((node) => {
@@ -171,28 +154,28 @@ function boxesOf(el) {
 }
 
 /** @type {(el: Element) => boolean} */
-const isShown = memo((el) => isPainted(el) && (el === document.documentElement || isRoomy(areaOf(el)) || boxesOf(el).length > 0)
+export const isShown = memo((el) => isPainted(el) && (el === document.documentElement || isRoomy(areaOf(el)) || boxesOf(el).length > 0)
   && (displayOf(el) === 'contents' || el.checkVisibility()));
 
 // faceOf is what an element shows in place of content.
 /** @type {(el: Element) => string} */
-function faceOf(el) {
+export function faceOf(el) {
   if (el.localName === 'input' && is(el, 'input[type=submit], input[type=button], input[type=reset]')) return el.value;
   return isDropdown(el) && !isOpen(el) ? el.selectedOptions[0]?.label ?? '' : '';
 }
 
 /** @type {(el: Element) => string} */
-const rawText = memo((el) => faceOf(el) + childrenOf(el).map((node) => {
+export const rawText = memo((el) => faceOf(el) + childrenOf(el).map((node) => {
   if (isText(node)) return isPainted(el) ? node.data : '';
   return isInline(node) ? rawText(node) : ` ${rawText(node)} `;
 }).join(''));
 
 // textOf is el's visible text on one line, in the case in which it was written.
 /** @type {(el: Element) => string} */
-const textOf = memo((el) => tidy(rawText(el)));
+export const textOf = memo((el) => tidy(rawText(el)));
 
 /** @type {(text: string, el: Element) => string} */
-function transformed(text, el) {
+export function transformed(text, el) {
   switch (styleOf(el).textTransform) {
     case 'uppercase': return text.toUpperCase();
     case 'lowercase': return text.toLowerCase();
@@ -203,7 +186,7 @@ function transformed(text, el) {
 
 // elementAt is the innermost element that a pointer would hit.
 /** @type {(x: number, y: number) => Element | null} */
-function elementAt(x, y) {
+export function elementAt(x, y) {
   let el = document.elementFromPoint(x, y);
   while (el && shadowOf(el)) {
     const inner = /** @type {ShadowRoot} */ (shadowOf(el)).elementFromPoint(x, y);
@@ -214,7 +197,7 @@ function elementAt(x, y) {
 }
 
 /** @type {() => Element | null} */
-function focused() {
+export function focused() {
   let el = document.activeElement;
   while (el && shadowOf(el)?.activeElement) el = /** @type {ShadowRoot} */ (shadowOf(el)).activeElement;
   return el === document.body && !el?.isContentEditable ? null : el;

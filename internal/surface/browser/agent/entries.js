@@ -1,14 +1,27 @@
 // The page as a tree of entries: controls, headings, groups and runs of text.
 
+import { isBackground, isControl, nameOf, nativeRole, roleOf, valueOf } from './aria.js';
+import {
+  attr, childrenOf, closest, descendants, displayOf, is, isElement, isFrame, isInline, isLabel, isPainted, isShown, parentOf,
+  styleOf, textOf,
+} from './dom.js';
+import { isMute, isPresent } from './find.js';
+import { generatedWords, seenWords, textArea } from './ink.js';
+import { memo } from './memo.js';
+import { cursorOf, DRAG, DROP, handlersOf, HOVERING, PRESS, reactionsOf, scrollingOf, showsOnHover } from './reacts.js';
+import { spacedAsShown } from './read.js';
+import { controlRoles, landmarkRoles, words } from './roles.js';
+import { areaOf, encloses, isForReaders, isSeen, NOWHERE } from './seen.js';
+
 const groupRoles = landmarkRoles.union(words('alert article figure form grid group list listitem log menu menubar '
   + 'radiogroup region row status table tablist tabpanel toolbar tree treegrid'));
 const cellRoles = words('cell gridcell columnheader rowheader');
 const captionRoles = words('heading img progressbar meter');
 
-const STRUCK = '~~', STRESSED = '*';
+export const STRUCK = '~~', STRESSED = '*';
 // markOf is what stands around el's text in an outline.
 /** @type {(el: Element | null) => string} */
-const markOf = memo((el) => {
+export const markOf = memo((el) => {
   if (!el) return '';
   const outer = markOf(parentOf(el));
   if (styleOf(el).textDecorationLine.includes('line-through') || (outer === STRUCK && !displayOf(el).startsWith('inline-'))) return STRUCK;
@@ -29,7 +42,7 @@ function isPassedOver(el, spoken) {
 
 // entriesOf gives only what a screen reader would if spoken, and then nothing that merely looks clickable.
 /** @type {(top: Element, spoken: boolean) => Item[]} */
-function entriesOf(top, spoken) {
+export function entriesOf(top, spoken) {
   const how = { spoken, wholePage: true };
   /** @type {Run | null} */
   let run = null;

@@ -1,13 +1,22 @@
 // Fields whose pickers are windows of the browser, which no screenshot shows
 // and no input to the page reaches.
 
+import { isUnseenField } from './aim.js';
+import { isChecked, isDisabled, roleOf, takesText } from './aria.js';
+import { attr, closest, is, isDropdown, isOpen, styleOf } from './dom.js';
+import { describe } from './find.js';
+import { toggleRoles } from './roles.js';
+import { controlOf, hasFocus } from './roving.js';
+import { isTransparent } from './seen.js';
+import { segmentsOf } from './typing.js';
+
 /** @type {(el: Element) => el is HTMLInputElement} */
-const isPicked = (el) => is(el, 'input') && ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range'].includes(el.type);
+export const isPicked = (el) => is(el, 'input') && ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range'].includes(el.type);
 
 // pick sets a field as its picker would, and leaves the focus in it. It reports false for a value that the
 // field does not take.
 /** @type {(el: HTMLInputElement, value: string) => boolean} */
-function pick(el, value) {
+export function pick(el, value) {
   el.focus({ preventScroll: true });
   const before = el.value;
   el.value = value;
@@ -22,12 +31,12 @@ function pick(el, value) {
 
 // A select that is about to be opened is made to draw its list inside the page,
 // at its old size, until it closes.
-const MARK = 'data-humanish-list';
+export const MARK = 'data-humanish-list';
 /** @type {{select: HTMLSelectElement, sheet: CSSStyleSheet, root: Root} | null} */
 let restyled = null;
 
 /** @type {(el: Element | null) => Target | null} */
-function restyle(el) {
+export function restyle(el) {
   const select = el && closest(el, isDropdown);
   if (!select || isDisabled(select) || styleOf(select).appearance === 'base-select' || !CSS.supports('appearance', 'base-select')) return null;
   restore();
@@ -45,7 +54,7 @@ function restyle(el) {
 }
 
 /** @type {() => void} */
-function restore() {
+export function restore() {
   if (!restyled || isOpen(restyled.select)) return;
   const { select, sheet, root } = restyled;
   root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet);
@@ -55,7 +64,7 @@ function restore() {
 
 // factsOf is what the harness needs to know in order to operate el.
 /** @type {(el: Element) => Facts} */
-function factsOf(el) {
+export function factsOf(el) {
   const control = controlOf(el);
   const expanded = attr(closest(control, (a) => a === control ? a.hasAttribute('aria-expanded') : roleOf(a) === 'combobox') ?? control, 'aria-expanded');
   return {

@@ -1,20 +1,35 @@
 // From a target to the elements that it names, and the nearest if there are none.
 
+import { content, isBackground, isControl, isField, isNamed, labelsOf, nameOf, roleOf } from './aria.js';
+import {
+  attr, childrenOf, closest, elements, faceOf, fold, holds, is, isElement, isFrame, isInline, isLabel, isPainted, isShown, isText,
+  queryAll, readsAs, styleOf, textOf, tidy, transformed,
+} from './dom.js';
+import { selectorsOf } from './identify.js';
+import { editorOf, typedForCopy } from './ink.js';
+import { memo } from './memo.js';
+import { render } from './read.js';
+import {
+  isSetOff, LONGEST_NAME, MOST_ALIKE, OUTSIDE, phrasesOf, placeOf, ROW, sectionsOf, standsInRow, titlesOf, TooLarge,
+} from './rows.js';
+import { isForReaders, isInReach, isSeen, isTransparent } from './seen.js';
+import { asShown } from './times.js';
+
 // A styled checkbox or file input is often hidden behind its label.
 /** @type {() => Set<Element>} */
 const proxiedFields = memo(() => new Set(elements().filter(isLabel)
   .filter((el) => is(el.control, '[type=checkbox], [type=radio], [type=file]') && isShown(el)).map((label) => label.control)));
 /** @type {(el: Element) => boolean} */
-const isPresent = (el) => isShown(el) || proxiedFields().has(el);
+export const isPresent = (el) => isShown(el) || proxiedFields().has(el);
 /** @type {() => Element[]} */
-const everything = memo(() => [...new Set([...elements(), ...proxiedFields()])]);
+export const everything = memo(() => [...new Set([...elements(), ...proxiedFields()])]);
 
 const NO_FIT = -1;
 
 // captionsOf are the texts that label a field to the eye, though they may not be
 // its whole name: each of several labels, and those of a custom element around it.
 /** @type {(el: Element) => string[]} */
-function captionsOf(el) {
+export function captionsOf(el) {
   const own = [...labelsOf(el), ...el.ariaLabelledByElements ?? []].filter((label) => !holds(el, label))
     .flatMap((label) => [textOf(label), transformed(textOf(label), label)]);
   const { host } = /** @type {Partial<ShadowRoot>} */ (el.getRootNode());
@@ -43,7 +58,7 @@ const foldedText = memo((el) => fold(textOf(el)));
 const textForms = memo((el) => [foldedText(el), fold(displayedText(el))]);
 
 /** @type {(el: Element, t: TargetWith<'text'>) => number} */
-function textFit(el, t) {
+export function textFit(el, t) {
   const text = fold(t.text);
   /** @type {(e: Element) => string[]} */
   const forms = (e) => (t.exact ? [foldedText(e)] : textForms(e));
@@ -68,11 +83,11 @@ function fitOf(el, t) {
 }
 
 /** @type {(el: Element) => boolean} */
-const isDormant = (el) => isBackground(el) || (isTransparent(el) && styleOf(el).pointerEvents === 'none') || !(isInReach(el) || isSeen(el));
+export const isDormant = (el) => isBackground(el) || (isTransparent(el) && styleOf(el).pointerEvents === 'none') || !(isInReach(el) || isSeen(el));
 
 // isMute is true of a tab stop of which a screen reader has nothing to say.
 /** @type {(el: Element) => boolean} */
-const isMute = (el) => /** @type {HTMLElement} */ (el).tabIndex >= 0 && !isFrame(el) && !roleOf(el) && !nameOf(el)
+export const isMute = (el) => /** @type {HTMLElement} */ (el).tabIndex >= 0 && !isFrame(el) && !roleOf(el) && !nameOf(el)
   && !tidy(content(el, { start: el, generated: true, seen: new Set() }));
 
 // objectionTo says why el, which fits t, will not do, or is ''. A control that
@@ -95,11 +110,11 @@ function objectionTo(el, t) {
 
 // fitting are the elements that fit what t says of the control itself, wherever they stand.
 /** @type {(t: Target) => Element[]} */
-const fitting = (t) => everything().filter((el) => fitOf(el, t) !== NO_FIT && isPresent(el) && !(t.spoken && isBackground(el)) && !objectionTo(el, t));
+export const fitting = (t) => everything().filter((el) => fitOf(el, t) !== NO_FIT && isPresent(el) && !(t.spoken && isBackground(el)) && !objectionTo(el, t));
 
 // matching returns what fits t, each with a rank. Only the best rank counts.
 /** @type {(t: Target) => {el: Element, rank: number}[]} */
-function matching(t) {
+export function matching(t) {
   const pool = fitting(t);
   if (t.within && pool.length > MOST_ALIKE) {
     throw new TooLarge(`the page has ${pool.length} controls of that name, and a row can be named among at most ${MOST_ALIKE}; filter or page the list`);
@@ -112,7 +127,7 @@ function matching(t) {
 }
 
 /** @type {(t: Target) => Target} */
-function normalized(t) {
+export function normalized(t) {
   /** @type {Target} */
   const tidied = Object.fromEntries(Object.entries(t).map(([k, v]) => [k, typeof v === 'string' && k !== 'css' ? tidy(v) : v]));
   return { ...tidied, role: tidied.role?.toLowerCase().replace(/^image$/, 'img') };
@@ -121,7 +136,7 @@ function normalized(t) {
 // inside is t as it applies within a frame, whose place on this page may
 // already answer for t's row or section.
 /** @type {(frame: Element, t: Target) => Target} */
-function inside(frame, t) {
+export function inside(frame, t) {
   const rivals = queryAll('iframe, frame').filter((other) => other !== frame);
   return {
     ...t,
@@ -132,7 +147,7 @@ function inside(frame, t) {
 
 // similarity is the share of letter pairs that two texts have in common.
 /** @type {(a?: string, b?: string) => number} */
-function similarity(a = '', b = '') {
+export function similarity(a = '', b = '') {
   /** @type {(text: string) => Set<string>} */
   const pairs = (text) => new Set([...` ${text.toLowerCase()}`].map((c, i, all) => c + (all[i + 1] ?? ' ')));
   const [x, y] = [pairs(a), pairs(b)];
@@ -141,11 +156,11 @@ function similarity(a = '', b = '') {
 
 // Text is never shortened here, since half a secret would escape redaction.
 /** @type {(text: string) => string} */
-const whole = (text) => (text.length <= LONGEST_NAME ? text : '');
+export const whole = (text) => (text.length <= LONGEST_NAME ? text : '');
 
 // describe returns a target by which a message can speak of el.
 /** @type {(el: Element) => Target} */
-function describe(el) {
+export function describe(el) {
   /** @type {Target} */
   let t = { css: selectorsOf(el)[0] };
   if (roleOf(el) && (isControl(el) || nameOf(el))) t = { role: roleOf(el), name: whole(nameOf(el)) };
@@ -159,7 +174,7 @@ function describe(el) {
 const MOST_NEAR = 5;
 
 /** @type {(t: Target) => {target: Target, score: number}[]} */
-function nearest(t) {
+export function nearest(t) {
   const wanted = t.name || t.label || t.text;
   const pool = t.text && !t.role ? [...new Set(phrasesOf(document.documentElement).map((p) => p.el))]
     : everything().filter((el) => isControl(el) || (t.role && roleOf(el) === t.role));
@@ -177,7 +192,7 @@ function nearest(t) {
 
 // absenceOf says why nothing fits t, if there is something that nearly does.
 /** @type {(t: Target) => string} */
-function absenceOf(t) {
+export function absenceOf(t) {
   if (t.within) return '';
   const loosely = { ...t, anywhere: true };
   const objections = everything().filter((el) => fitOf(el, loosely) !== NO_FIT && isPresent(el)).map((el) => objectionTo(el, loosely));
@@ -189,7 +204,7 @@ function absenceOf(t) {
 }
 
 /** @type {(css: string) => boolean} */
-function isSelector(css) {
+export function isSelector(css) {
   try {
     document.createDocumentFragment().querySelector(css);
     return true;

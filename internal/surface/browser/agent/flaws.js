@@ -1,7 +1,19 @@
 // What is wrong with a page as it stands: debris, content that is cut off,
 // controls without names and images that did not load.
 
-const flaws = (() => {
+import { facesOf } from './aim.js';
+import { isBackground, isControl, isNativeField, nameOf, roleOf } from './aria.js';
+import { cellsOf, headersOf, isCell, isTableRow, tableOf } from './columns.js';
+import { offered } from './controls.js';
+import {
+  attr, childrenOf, closest, descendants, displayOf, elements, hasArea, hold, holds, is, isInline, isShown, isText, lineage,
+  parentOf, queryAll, styleOf, textOf, tidy,
+} from './dom.js';
+import { everything, isPresent } from './find.js';
+import { isPageLevel } from './rows.js';
+import { isTransparent } from './seen.js';
+
+export const flaws = (() => {
   const TRAIL = '[\\u0080-\\u00bf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]';
   const DEBRIS = new RegExp([
     '(?:undefined)+(?![a-z])', 'NaN', '\\bnull\\b', 'Invalid Date', '\\[object [A-Z]\\w+\\]', '<nil>', '<no value>', '%!\\w?\\([^)]{0,40}\\)?', 'ZgotmplZ',

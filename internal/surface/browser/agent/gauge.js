@@ -2,7 +2,23 @@
 // was used, the page as it is now, and what became of the focus at each Tab.
 // It does nothing unless the harness has bound humanishGauge.
 
-const gauge = (() => {
+import { isBackground, isControl, isDisabled, isField, isNativeField, labelsOf, nameOf, roleOf, takesText } from './aria.js';
+import { offered } from './controls.js';
+import {
+  attr, childrenOf, closest, descendants, elementAt, elements, faceOf, focused, holds, is, isElement, isFrame, isInline, isLabel,
+  isPainted, isShown, isText, lineage, queryAll, rawText, roots, styleOf, textOf, tidy,
+} from './dom.js';
+import { MARK } from './fields.js';
+import { isPresent } from './find.js';
+import { flaws } from './flaws.js';
+import { forget, memo } from './memo.js';
+import { digest, sketchOf } from './read.js';
+import { toggleRoles } from './roles.js';
+import { isPageLevel } from './rows.js';
+import { isTransparent } from './seen.js';
+import { isTicking, scrolls } from './watch.js';
+
+export const gauge = (() => {
   /** @type {(message: object) => void} */
   const tell = (message) => globalThis.humanishGauge?.(JSON.stringify(message));
 

@@ -1,14 +1,26 @@
 // From an element to the targets that would find it again in another run.
 
+import { isControl, nameOf, roleOf, takesText, valueOf } from './aria.js';
+import { ACTION, isCell, sortOf } from './columns.js';
+import { attr, childrenOf, closest, hold, holds, is, isDropdown, isLabel, isText, parentOf, queryAll, styleOf, textOf } from './dom.js';
+import { isPicked } from './fields.js';
+import { fitting, isPresent, isSelector, matching, textFit, whole } from './find.js';
+import { compared, isDay, keyOf, keysOf, lineKeysOf, peersOf, rowOf } from './keys.js';
+import { landmarkRoles, namedByContent } from './roles.js';
+import {
+  byProminence, isPageLevel, isVolatile, JOINT, phrasesOf, PICTURE, saying, scopesOf, sectionsOf, standsInRow, titlesOf,
+} from './rows.js';
+import { timeless, timePatterns } from './times.js';
+
 /** @type {(el: Element) => boolean} */
 const isSurface = (el) => is(el, 'canvas, video, img[usemap], svg');
 /** @type {(el: Element) => boolean} */
-const pointsAt = (el) => styleOf(el).cursor === 'pointer' || is(el, '[onclick], [draggable=true]');
+export const pointsAt = (el) => styleOf(el).cursor === 'pointer' || is(el, '[onclick], [draggable=true]');
 
 // subjectOf is what a person means by pointing at el: the control that it is
 // part of, or else its text. It is null for blank space.
 /** @type {(el: Element) => Element | null} */
-function subjectOf(el) {
+export function subjectOf(el) {
   const control = closest(el, (a) => isControl(a) || isLabel(a));
   if (control) return isLabel(control) && isPresent(control.control) ? control.control : control;
   el = closest(el, (a) => a.localName === 'svg') ?? el;
@@ -33,14 +45,14 @@ function titleOfClickableRow(el) {
 }
 
 /** @type {(el: Element) => boolean} */
-function fillsScreen(el) {
+export function fillsScreen(el) {
   const { width, height } = el.getBoundingClientRect();
   return width * height > 0.8 * innerWidth * innerHeight;
 }
 
 // selectorsOf go from the attribute least likely to change to the likeliest.
 /** @type {(el: Element) => string[]} */
-function selectorsOf(el) {
+export function selectorsOf(el) {
   const tag = CSS.escape(el.localName);
   /** @type {(name: string) => string[]} */
   const having = (name) => (whole(attr(el, name)) ? [`${tag}[${name}=${JSON.stringify(attr(el, name))}]`] : []);
@@ -70,7 +82,7 @@ function basesOf(el, asPlace) {
 // what the participant has typed. needed is set if el would mean something else
 // in another row, even if there is none today.
 /** @type {(el: Element, rivals: Element[], entered?: string[]) => {settings: Target[], needed: boolean}} */
-function settingsOf(el, rivals, entered = []) {
+export function settingsOf(el, rivals, entered = []) {
   const sections = sectionsOf(el).filter(({ name }) => whole(name) && !name.match(timePatterns().ago)).map(({ name }) => ({ section: name }));
   const row = rowOf(el, rivals);
   if (isDay(el, row)) return { settings: sections, needed: false };
@@ -113,7 +125,7 @@ function wholeRowBases(el) {
 // targetsOf returns targets that fit el alone in this document, the best first,
 // and last one that fits its twins too. Only frames call for more than the best.
 /** @type {(el: Element, asPlace?: boolean, entered?: string[]) => Target[]} */
-function targetsOf(el, asPlace, entered) {
+export function targetsOf(el, asPlace, entered) {
   const most = self === top && !queryAll('iframe, frame').length ? 1 : 3;
   /** @type {(t: Target) => boolean} */
   const alone = (t) => {
@@ -148,7 +160,7 @@ const needsOffset = (el) => (isSurface(el) && !pointsAt(el)) || is(el, 'canvas')
 
 // identity describes el for another run. point is where it was pointed at, if it was.
 /** @type {(el: Element | null, point?: Point | null, asPlace?: boolean, entered?: string[]) => Identity | null} */
-function identity(el, point, asPlace, entered) {
+export function identity(el, point, asPlace, entered) {
   if (!el) return null;
   const subject = point ? subjectOf(el) ?? (asPlace && !isPageLevel(el) ? el : null) : el;
   const anchor = subject ?? document.documentElement;

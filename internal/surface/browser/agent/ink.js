@@ -1,16 +1,27 @@
 // Which words of a text a person can see.
 
+import { isEditor } from './aria.js';
+import { isCovered } from './cover.js';
+import { closest, elements, focused, hasArea, holds, is, isPainted, lineage, parentOf, styleOf, tidy } from './dom.js';
+import { forget, memo } from './memo.js';
+import { isPageLevel } from './rows.js';
+import {
+  alphaIn, areaOf, common, encloses, FAINTEST, isForReaders, isRoomy, isSeen, isTransparent, overlaps, plainArea, spaceAround,
+  spaceInside,
+} from './seen.js';
+import { generators } from './sheets.js';
+
 /** @type {Range | undefined} */
 let ruler; // one for all, since the page pays for every live range whenever it changes
 /** @type {(node: Text, from: number, to: number) => Range} */
-function rangeIn(node, from, to) {
+export function rangeIn(node, from, to) {
   ruler ??= new Range();
   ruler.setStart(node, from);
   ruler.setEnd(node, to);
   return ruler;
 }
 /** @type {(node: Text) => Area} */
-const textArea = memo((node) => plainArea(rangeIn(node, 0, node.length).getBoundingClientRect()));
+export const textArea = memo((node) => plainArea(rangeIn(node, 0, node.length).getBoundingClientRect()));
 
 // inked is the part of a line's box that its letters fill.
 /** @type {(line: Area) => Area} */
@@ -31,7 +42,7 @@ function wordsInside(node, area, from, to) {
 }
 
 /** @type {(el: Element) => string} */
-const backgroundOf = memo((el) => styleOf(el).backgroundColor);
+export const backgroundOf = memo((el) => styleOf(el).backgroundColor);
 // backdropOf is the nearest box, from el outwards, that has a colour of its own.
 /** @type {(el: Element | null) => Element | null} */
 const backdropOf = memo((el) => (!el || backgroundOf(el) !== 'rgba(0, 0, 0, 0)' ? el : backdropOf(parentOf(el))));
@@ -44,14 +55,14 @@ const isBlended = memo((el) => styleOf(el).mixBlendMode !== 'normal' || styleOf(
 
 // bandsOf numbers the strips of the page that an area crosses.
 /** @type {(area: Area) => number[]} */
-function bandsOf({ top, bottom }) {
+export function bandsOf({ top, bottom }) {
   const height = 512, first = Math.floor(top / height);
   return Array.from({ length: Math.floor(bottom / height) - first + 1 }, (_, i) => first + i);
 }
 
 // banded sorts boxes into the bands that they cross.
 /** @type {(boxes: Element[]) => Map<number, Element[]>} */
-function banded(boxes) {
+export function banded(boxes) {
   const bands = new Map();
   for (const el of boxes) {
     for (const band of bandsOf(areaOf(el))) (bands.get(band) ?? bands.set(band, []).get(band)).push(el);
@@ -84,13 +95,13 @@ const hasInk = memo((el) => {
 
 // What each editor held before the participant first wrote in it.
 /** @type {WeakMap<Element, string>} */
-const unedited = new WeakMap();
+export const unedited = new WeakMap();
 /** @type {(el: Element) => Element | undefined} */
-const editorOf = (el) => (el.isContentEditable ? closest(el, isEditor) : undefined);
+export const editorOf = (el) => (el.isContentEditable ? closest(el, isEditor) : undefined);
 
 // Other editors take the keys in a hidden text area, and draw a copy. This is what was typed into each.
 /** @type {WeakMap<Element, string>} */
-const typedForCopy = new WeakMap();
+export const typedForCopy = new WeakMap();
 
 // copyingEditorOf is the box that draws what is typed into el, if el is such a text area.
 /** @type {(el: Element) => Element | undefined} */
@@ -103,7 +114,7 @@ function copyingEditorOf(el) {
 }
 
 /** @type {(event: Event) => void} */
-function noteEditing(event) {
+export function noteEditing(event) {
   forget();
   const focus = focused(), copier = focus && copyingEditorOf(focus), editor = copier ?? (focus && editorOf(focus));
   if (editor && !unedited.has(editor)) unedited.set(editor, editor.textContent);
@@ -127,7 +138,7 @@ const drawnWords = memo(() => new Map());
 // seenWords is what a person can read of a text node of el. With spoken, that
 // includes what is there for screen readers only.
 /** @type {(node: Text, el: Element, how: Looking) => string} */
-function seenWords(node, el, { spoken, wholePage = false }) {
+export function seenWords(node, el, { spoken, wholePage = false }) {
   const { data } = node;
   if (!isPainted(el)) return '';
   if (!data.trim()) return data;
@@ -145,7 +156,7 @@ function seenWords(node, el, { spoken, wholePage = false }) {
 
 // generatedWords is the text that a style sheet puts before or after el's own. Ornaments are left out.
 /** @type {(el: Element, pseudo: string) => string} */
-function generatedWords(el, pseudo) {
+export function generatedWords(el, pseudo) {
   if (!generators().has(el) || !isSeen(el)) return '';
   const style = getComputedStyle(el, pseudo);
   const text = stringsIn(style.content.replace(/ \/ ".*/, ''));
@@ -158,5 +169,5 @@ function generatedWords(el, pseudo) {
 
 // stringsIn joins the strings of a computed content property.
 /** @type {(content: string) => string} */
-const stringsIn = (content) => [...content.matchAll(/(url\()?"((?:[^"\\]|\\.)*)"/g)].map(([, isURL, text]) => (isURL ? '' : text)).join('')
+export const stringsIn = (content) => [...content.matchAll(/(url\()?"((?:[^"\\]|\\.)*)"/g)].map(([, isURL, text]) => (isURL ? '' : text)).join('')
   .replace(/\\([\da-f]{1,6}) ?|\\(.)/g, (_, hex, literal) => literal ?? String.fromCodePoint(parseInt(hex, 16)));

@@ -1,10 +1,23 @@
 // What a recording knows a row by.
 
+import { isControl, isField, nameOf, roleOf, takesText } from './aria.js';
+import {
+  byStanding, cellsOf, frameOf, inColumns, isCell, isListed, isPill, isTableRow, levelWith, markupFrom, markupOf, ON_LINE, piecesOf,
+  slotsOf, sortByLabel,
+} from './columns.js';
+import { attr, childrenOf, closest, descendants, holds, is, isElement, isText, parentOf, styleOf, textOf } from './dom.js';
+import { memo } from './memo.js';
+import { landmarkRoles, toggleRoles } from './roles.js';
+import {
+  around, CONTROL, HEADING, headingsIn, holdsRival, inRow, isOwn, isPageLevel, isRepeated, isWordy, JOINT, LONGEST_NAME, phrasesOf,
+  PICTURE, PLAIN, precedes, scopesOf, shapeFrom, standsInRow,
+} from './rows.js';
+
 const MOST_PEERS = 40;
 
 // peersOf are the rows nearest to row in its list, in their order, row among them.
 /** @type {(row: Element) => Element[]} */
-const peersOf = memo((row) => {
+export const peersOf = memo((row) => {
   /** @type {(el: Element, around: Element | null) => boolean} */
   const isAllOf = (el, around) => !!around && !isPageLevel(around)
     && childrenOf(around).every((node) => node === el || (isText(node) ? !node.data.trim() : !phrasesOf(node).length));
@@ -30,7 +43,7 @@ function isOneOfMany(el) {
 // rowOf is the row, item or card in which control stands, or which it is. It is
 // undefined where there is none, or where rows have no boxes of their own.
 /** @type {(control: Element, rivals: Element[]) => Element | undefined} */
-function rowOf(control, rivals) {
+export function rowOf(control, rivals) {
   if (phrasesOf(control).length > 1 && (isListed(control) || isOneOfMany(control))) return control;
   const all = scopesOf(control).map(({ scope }) => scope).filter((scope) => !isPageLevel(scope) && !landmarkRoles.has(roleOf(scope)));
   /** @type {(scope: Element) => boolean} */
@@ -69,7 +82,7 @@ const keyedPieces = memo((row) => {
 
 // compared are a row's pieces as their columns show them.
 /** @type {(row: Element) => Cell[]} */
-function compared(row) {
+export function compared(row) {
   const peers = peersOf(row);
   return comparedWith(keyedPieces(peers.find((peer) => holds(peer, row)) ?? row), peers.map(keyedPieces));
 }
@@ -145,7 +158,7 @@ function outranks(cell, lead) {
 // keyOf chooses what identifies a row. Where it cannot tell which of two texts
 // does, it takes both: a replay that fails is better than one that strays.
 /** @type {(cells: Cell[], entered: string[]) => Cell[]} */
-function keyOf(cells, entered) {
+export function keyOf(cells, entered) {
   const told = cells.filter(({ sort, phrase }) => sort !== 'action' && sort !== 'caption' && phrase.kind !== PICTURE);
   const named = cells.filter(({ sort }) => sort === 'name'), plain = named.filter(({ phrase }) => !isPill(phrase.el));
   const names = (plain.length ? plain : named).sort(byStanding);
@@ -182,7 +195,7 @@ function keyOf(cells, entered) {
 
 // isDay reports whether el is one of a row of small numbers, as a day is in its week.
 /** @type {(el: Element, row: Element | undefined) => boolean} */
-const isDay = (el, row) => !!row && row !== el && /^\d\d?$/.test(textOf(el))
+export const isDay = (el, row) => !!row && row !== el && /^\d\d?$/.test(textOf(el))
   && descendants(row).filter((inner) => inner.localName === el.localName || isCell(inner)).length >= 5
   && descendants(row).every((inner) => childrenOf(inner).every((node) => !isText(node) || /^\s*\d?\d?\s*$/.test(node.data)));
 
@@ -190,7 +203,7 @@ const isDay = (el, row) => !!row && row !== el && /^\d\d?$/.test(textOf(el))
 // first. The doubtful ones use what may pass to another row. needed is false if
 // el's own name says as much.
 /** @type {(el: Element, row: Element, rivals: Element[], entered: string[]) => {lasting: Target[], doubtful: Target[], needed: boolean}} */
-function keysOf(el, row, rivals, entered) {
+export function keysOf(el, row, rivals, entered) {
   /** @type {(cell: Cell) => boolean} */
   const isItself = (cell) => row !== el && isOwn(el, cell.phrase);
   /** @type {(cell: Cell) => string} */
@@ -236,7 +249,7 @@ function targetsByKey(key, cells, by) {
 
 // lineKeysOf is keysOf for a grid whose rows have no elements. It is undefined for any other layout.
 /** @type {(el: Element, rivals: Element[], entered: string[]) => ReturnType<typeof keysOf> | undefined} */
-function lineKeysOf(el, rivals, entered) {
+export function lineKeysOf(el, rivals, entered) {
   const line = levelWith(el);
   if (!rivals.length || line.filter((p) => !isOwn(el, p)).length < 2 || line.some((p) => p.el !== el && rivals.includes(p.el))) return undefined;
   /** @type {(control: Element) => Map<string, Piece>} */

@@ -1,14 +1,25 @@
 // What a list offers, whatever it is made of, and which option keys have reached.
 
+import { lockedAxes } from './aim.js';
+import { nameOf, relatedBy, roleOf, takesText } from './aria.js';
+import {
+  attr, childrenOf, closest, descendants, displayOf, elements, focused, hold, holds, is, isElement, isInline, isShown, lineage,
+  parentOf, readsAs, styleOf, textOf, tidy,
+} from './dom.js';
+import { memo } from './memo.js';
+import { words } from './roles.js';
+import { cursor, isTabbable } from './roving.js';
+import { isPageLevel } from './rows.js';
+
 const optionRoles = words('option menuitem menuitemradio menuitemcheckbox treeitem');
 /** @type {(el: Element) => boolean} */
-const hasOptionRole = (el) => optionRoles.has(roleOf(el));
+export const hasOptionRole = (el) => optionRoles.has(roleOf(el));
 
 // What was there before a list was opened is no part of it.
 /** @type {WeakSet<Element> | null} */
 let beforeOpening = null;
 /** @type {() => void} */
-function rememberClosed() {
+export function rememberClosed() {
   beforeOpening = new WeakSet(elements().filter((el) => el.checkVisibility({ visibilityProperty: true, opacityProperty: true }) && !isFolded(el)));
 }
 /** @type {(el: Element) => boolean} */
@@ -37,7 +48,7 @@ const ownedBy = (el) => lineage(el).filter((a) => a === el || roleOf(a) === 'com
 
 // optionsOf are the choices of a select or a datalist, or those that another list now shows.
 /** @type {(el: Element) => (Element & {label?: string})[]} */
-function optionsOf(el) {
+export function optionsOf(el) {
   if (el.localName === 'select') return [.../** @type {HTMLSelectElement} */ (el).options].filter((option) => displayOf(option) !== 'none');
   if (is(el, 'input') && el.list) return [...el.list.options];
   /** @type {(scopes: Element[], test: (el: Element) => boolean) => Element[]} */
@@ -80,7 +91,7 @@ function bestOptions(options, wanted) {
 
 // listing says what el offers, and how more of it could be brought into sight.
 /** @type {(el: Element, wanted: string) => Listing} */
-function listing(el, wanted) {
+export function listing(el, wanted) {
   const options = optionsOf(el);
   const matches = bestOptions(options, wanted);
   const focus = focused();
@@ -136,7 +147,7 @@ function singledOut(options) {
 
 // highlight says where the arrows stand in el's list.
 /** @type {(el: Element, wanted: string) => Highlighted} */
-function highlight(el, wanted) {
+export function highlight(el, wanted) {
   const options = optionsOf(el);
   const [match] = bestOptions(options, wanted);
   const at = cursor();
@@ -153,7 +164,7 @@ function highlight(el, wanted) {
 
 // offerOf names the open combobox that has the focus, if el is one of its options.
 /** @type {(el: Element) => {list: Handle, name: string} | null} */
-function offerOf(el) {
+export function offerOf(el) {
   const list = focused();
   if (!list || list.localName === 'select' || !closest(list, (a) => roleOf(a) === 'combobox' && attr(a, 'aria-expanded') === 'true')) return null;
   const option = optionsOf(list).find((o) => holds(o, el));

@@ -1,5 +1,13 @@
 // Where a control is in a screenshot, so that the evidence can mark it there.
 
+import { contentBox, inView, probe } from './aim.js';
+import { isNativeField } from './aria.js';
+import { elementAt, isFrame, lineage, parentOf } from './dom.js';
+import { describe } from './find.js';
+import { subjectOf } from './identify.js';
+import { isTransparent } from './seen.js';
+import { changes } from './watch.js';
+
 // stirs counts what can move or reveal a control without changing the document.
 let stirs = 0;
 const stir = () => { stirs++; };
@@ -7,7 +15,7 @@ const shifts = new PerformanceObserver(stir);
 
 // scene is the same at two moments only if the page has stood still between them.
 /** @type {() => string} */
-function scene() {
+export function scene() {
   shifts.observe({ type: 'layout-shift' });
   for (const type of ['keydown', 'pointerdown', 'mousemove', 'focusin', 'toggle', 'resize', 'transitionend', 'animationend']) {
     addEventListener(type, stir, { capture: true, passive: true }); // again, since document.open drops them
@@ -19,7 +27,7 @@ function scene() {
 
 // sighting gives a point at which el can be seen now, if there is one. It scrolls nothing.
 /** @type {(el: Element | null, offset: Point | null) => {point?: Point, scene: string, moving?: boolean}} */
-function sighting(el, offset) {
+export function sighting(el, offset) {
   if (!el || isTransparent(isNativeField(el) || isFrame(el) ? parentOf(el) : el)) return { scene: scene() };
   const moving = lineage(el).some((a) => a.getAnimations().some(({ playState }) => playState === 'running'));
   return { point: probe(el, { offset }).point, scene: scene(), moving };
@@ -27,7 +35,7 @@ function sighting(el, offset) {
 
 // sightingThrough carries a point in a frame out to this page, if it can be seen there.
 /** @type {(frame: Element | null, inner: Point) => Point | null} */
-function sightingThrough(frame, inner) {
+export function sightingThrough(frame, inner) {
   if (!frame) return null;
   const { x, y, scale } = contentBox(frame);
   const point = { x: x + inner.x * scale, y: y + inner.y * scale };
@@ -36,7 +44,7 @@ function sightingThrough(frame, inner) {
 
 // caption names what a person means by pointing at el. Blank space has no name.
 /** @type {(el: Element | null) => Target} */
-function caption(el) {
+export function caption(el) {
   const subject = el && subjectOf(el);
   return subject ? describe(subject) : {};
 }

@@ -1,7 +1,13 @@
 // Toasts and live regions, which may come and go between two observations. The
 // harness is told of each at once, since the document may not last either.
 
-const LIVE = '[role=alert], [role=status], [role=log], output, [aria-live]:not([aria-live=off])';
+import { closest, displayOf, is, lineage, shadowOf } from './dom.js';
+import { forget } from './memo.js';
+import { FRAME_MARK, render } from './read.js';
+import { areaOf, positionOf } from './seen.js';
+import { inputAt, isTicking, scriptless } from './watch.js';
+
+export const LIVE = '[role=alert], [role=status], [role=log], output, [aria-live]:not([aria-live=off])';
 const CHOICES = '[role=option], [role^=menu], [role=listbox], [role=tooltip], [role=dialog], dialog, input, select, textarea';
 const LOOK_EVERY = 80; // milliseconds
 const FADE_IN = 1500; // milliseconds after a change within which a message may appear
@@ -16,10 +22,12 @@ const messages = new Map();
 const linesKnown = new WeakMap();
 let lookingAgain = 0;
 let listening = false; // the participant has a screen reader
+/** @type {(spoken: boolean) => void} */
+export const listen = (spoken) => { listening = spoken; };
 
 // noteMessage is given each element that was changed or added.
 /** @type {(el: Element) => void} */
-function noteMessage(el) {
+export function noteMessage(el) {
   if (changedLately.size < 20 * MOST_BOXES) changedLately.add(el);
   if (!scriptless) lookingAgain ||= setTimeout(lookForMessages, LOOK_EVERY / 2);
 }
@@ -81,7 +89,7 @@ function lookForMessages() {
 
 // markMessagesSeen keeps what is in an observation from being told of after it.
 /** @type {() => void} */
-function markMessagesSeen() {
+export function markMessagesSeen() {
   sampleMessages();
   for (const message of messages.values()) message.lines = [];
 }

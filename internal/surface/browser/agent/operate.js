@@ -1,12 +1,19 @@
 // The part of the API with which the harness operates controls.
 
+import { setClip } from './clipboard.js';
+import { held } from './dom.js';
+import { factsOf, pick, restyle } from './fields.js';
+import { highlight, listing, offerOf, rememberClosed } from './lists.js';
+import { bearing, controlOf } from './roving.js';
+import { after, editorHolds, gripOf, handedOver, lostKeys, meterOf, pasteInEditor, segmentsOf, typingRoom } from './typing.js';
+
 /** @type {<A extends unknown[], T>(method: (el: Element, ...args: A) => T) => (handle: Handle, ...args: A) => T | null} */
 const onHeld = (method) => (handle, ...args) => {
   const el = held(handle);
   return el && method(el, ...args);
 };
 
-const operating = {
+export const operating = {
   facts: onHeld(factsOf),
   pick: onHeld((el, /** @type {string} */ value) => pick(/** @type {HTMLInputElement} */ (el), value)),
   restyle: onHeld(restyle),

@@ -1,5 +1,27 @@
 // The outline: a line for each entry, worded for a model.
 
+import {
+  computeName, isBackground, isChecked, isDisabled, isField, labelsOf, nameOf, roleOf, takesText, topModal, valueOf,
+} from './aria.js';
+import {
+  attr, childrenOf, descendants, elementAt, focused, fold, hold, holds, is, isDropdown, isElement, isOpen, isShown, lineage,
+  parentOf, queryAll, textOf, tidy,
+} from './dom.js';
+import { entriesOf, markOf, STRUCK } from './entries.js';
+import { isPicked } from './fields.js';
+import { captionsOf, isDormant, whole } from './find.js';
+import { pointsAt } from './identify.js';
+import { innerAria } from './internals.js';
+import { optionsOf } from './lists.js';
+import { memo } from './memo.js';
+import { LIVE } from './messages.js';
+import { DRAG, DROP, looksOf, pictureOf, PRESS, scrollingOf } from './reacts.js';
+import { render } from './read.js';
+import { refer, refs, wordingOf } from './refs.js';
+import { namedByContent, toggleRoles } from './roles.js';
+import { isItem, isWordy } from './rows.js';
+import { areaOf, common, isRoomy, isSeen, positionOf, spaceAround, spaceInside, windowSpace } from './seen.js';
+
 const quote = JSON.stringify;
 const MOST_OPTIONS = 30;
 const LONGEST_ROW = 600; // characters of a table's row that go on one line
@@ -7,7 +29,7 @@ const LONGEST_ROW = 600; // characters of a table's row that go on one line
 const MOST_LINES = 1500, MOST_LANDMARKS = 200;
 
 /** @type {(el: Element) => string[]} */
-function statesOf(el) {
+export function statesOf(el) {
   /** @type {string[]} */
   const states = [];
   if (toggleRoles.has(roleOf(el))) states.push(isChecked(el) ? 'checked' : 'unchecked');
@@ -253,7 +275,7 @@ function lineOf({ entry, depth, away, inPanel, words }, isLandmark) {
 
 // outline numbers new references from nextRef.
 /** @type {(nextRef: number, spoken: boolean) => {lines: OutlineLine[], nextRef: number}} */
-function outline(nextRef, spoken) {
+export function outline(nextRef, spoken) {
   const top = topModal() ?? queryAll('[aria-modal=true]').findLast((el) => isShown(el) && !isDormant(el)) ?? document.documentElement;
   if (!top) return { lines: [], nextRef };
   // A dialog's lists and toasts are often drawn outside it, and over it.

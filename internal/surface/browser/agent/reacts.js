@@ -1,13 +1,22 @@
 // What answers a pointer without being a control.
 
+import { isControl, isNativeField } from './aria.js';
+import { attr, childrenOf, closest, descendants, is, isElement, isLabel, lineage, parentOf, styleOf, textOf } from './dom.js';
+import { fillsScreen } from './identify.js';
+import { backgroundOf } from './ink.js';
+import { memo } from './memo.js';
+import { isPageLevel, isWordy } from './rows.js';
+import { alphaIn, areaOf, FAINTEST, isInReach, isTransparent, overflowOf, ownOpacity, travelIn, travelOf } from './seen.js';
+import { rulesOf, sheetsOf, styledAs } from './sheets.js';
+
 // The kinds of answer, as inpage-listeners.js numbers them.
-const PRESS = 1, DRAG = 2, DROP = 4, HOVERING = 8, WHEEL = 16;
+export const PRESS = 1, DRAG = 2, DROP = 4, HOVERING = 8, WHEEL = 16;
 
 /** @type {WeakMap<EventTarget, number>} */
 let listeners = new WeakMap();
 
 /** @type {(event: Event) => void} */
-function noteListeners(event) {
+export function noteListeners(event) {
   const [target] = event.composedPath();
   if (target === document) listeners = new WeakMap();
   else listeners.set(target, (listeners.get(target) ?? 0) | Number(/** @type {CustomEvent} */ (event).detail));
@@ -15,11 +24,11 @@ function noteListeners(event) {
 }
 
 /** @type {(el: Element) => string} */
-const cursorOf = memo((el) => styleOf(el).cursor);
+export const cursorOf = memo((el) => styleOf(el).cursor);
 
 // handlersOf are the kinds of answer for which el itself has a handler.
 /** @type {(el: Element) => number} */
-const handlersOf = (el) => (listeners.get(el) ?? 0) | (attr(el, 'onclick') ? PRESS : 0) | (attr(el, 'draggable') === 'true' ? DRAG : 0);
+export const handlersOf = (el) => (listeners.get(el) ?? 0) | (attr(el, 'onclick') ? PRESS : 0) | (attr(el, 'draggable') === 'true' ? DRAG : 0);
 
 // delegatedBy are the kinds of answer that a list gives for each of its items, through one listener of its own.
 /** @type {(list: Element) => number} */
@@ -33,7 +42,7 @@ const delegatedBy = memo((list) => {
 
 // reactionsOf adds the kinds that el's cursor and style sheets promise.
 /** @type {(el: Element) => number} */
-function reactionsOf(el) {
+export function reactionsOf(el) {
   const parent = parentOf(el), cursor = cursorOf(el);
   if (!parent || isPageLevel(el) || isLabel(el)) return 0;
   let kinds = handlersOf(el);
@@ -55,7 +64,7 @@ function reactionsOf(el) {
 
 // showsOnHover is true of something transparent that the pointer will, or may, reveal.
 /** @type {(el: Element) => boolean} */
-function showsOnHover(el) {
+export function showsOnHover(el) {
   if (!isTransparent(el) || !isInReach(el) || !matchMedia('(hover)').matches) return false;
   const isRevealed = lineage(el).every((a) => ownOpacity(a) > FAINTEST || styledAs('revealed').has(a));
   return isRevealed || (styleOf(el).pointerEvents !== 'none'
@@ -64,7 +73,7 @@ function showsOnHover(el) {
 
 // scrollingOf lists the ways in which a panel can be scrolled from where it stands.
 /** @type {(el: Element) => string[]} */
-function scrollingOf(el) {
+export function scrollingOf(el) {
   if (overflowOf(el) === 'visible' || !(el instanceof HTMLElement) || isNativeField(el)) return [];
   // A panel that hides its overflow and listens to the wheel scrolls by script.
   const byScript = [el, parentOf(el)].some((box) => box && handlersOf(box) & WHEEL);
@@ -75,7 +84,7 @@ function scrollingOf(el) {
 // pictureOf names an icon that has no name by what its file or class is called,
 // which stands in for looking at it.
 /** @type {(el: Element) => string} */
-function pictureOf(el) {
+export function pictureOf(el) {
   const parts = descendants(el).slice(0, 4).filter((part) => areaOf(part).right - areaOf(part).left <= 64 || is(part, 'img'));
   /** @type {(part: Element) => string} */
   const drawingOf = (part) => [styleOf(part).backgroundImage, styleOf(part).content, styleOf(part).maskImage].join().match(/url\("([^"]*)"\)/)?.[1] ?? '';
@@ -91,7 +100,7 @@ function pictureOf(el) {
 
 // looksOf describes what has neither words nor an icon: its colour, shape, size and place in the window.
 /** @type {(el: Element) => string} */
-function looksOf(el) {
+export function looksOf(el) {
   const isShape = el instanceof SVGGeometryElement, { left, top, right, bottom } = areaOf(el);
   const colour = isShape ? styleOf(el).fill : backgroundOf(el);
   const hex = alphaIn(colour) > FAINTEST && colour.match(/^rgba?\((\d+), (\d+), (\d+)/)?.slice(1).map((n) => Number(n).toString(16).padStart(2, '0')).join('');

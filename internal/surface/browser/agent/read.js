@@ -1,7 +1,18 @@
 // The page's text, and a digest of its state.
 
+import { isControl, isNativeField, valueOf } from './aria.js';
+import {
+  attr, childrenOf, displayOf, elements, faceOf, focused, hold, is, isElement, isFrame, isInline, queryAll, styleOf, transformed,
+} from './dom.js';
+import { isPicked } from './fields.js';
+import { generatedWords, seenWords, textArea, unedited } from './ink.js';
+import { innerAria, tagTells } from './internals.js';
+import { listen, markMessagesSeen } from './messages.js';
+import { common, isSeen } from './seen.js';
+import { isTicking, scrolled, touched } from './watch.js';
+
 // A frame stands in the text as its handle between two of these.
-const FRAME_MARK = '\u0000';
+export const FRAME_MARK = '\u0000';
 
 // spacingOf is what parts el's text from its neighbours'.
 /** @type {(el: Element) => string} */
@@ -23,7 +34,7 @@ function gapBetween(a, b) {
 // spacedAsShown corrects the markup's spacing between two texts: boxes that
 // touch make one word, and a margin makes two.
 /** @type {(spacing: string, before: Area | null, after: Area) => string} */
-function spacedAsShown(spacing, before, after) {
+export function spacedAsShown(spacing, before, after) {
   const gap = before ? gapBetween(before, after) : NaN;
   if (gap > 0.15) return spacing || ' ';
   return Math.abs(gap) < 0.03 && !spacing.includes(' ') ? '' : spacing;
@@ -32,7 +43,7 @@ function spacedAsShown(spacing, before, after) {
 // render returns the text of top that is seen: as displayed, as written, and
 // with what ticks left out.
 /** @type {(top: Element | null, how: Looking) => {text: string, written: string, steady: string}} */
-function render(top, how) {
+export function render(top, how) {
   let text = '', written = '', steady = '', spacing = '';
   /** @type {Area | null} */
   let last = null;
@@ -76,7 +87,7 @@ function render(top, how) {
 
 // sketchOf is a canvas in a few pixels, since drawing is progress too.
 /** @type {(canvas: HTMLCanvasElement) => string} */
-function sketchOf(canvas) {
+export function sketchOf(canvas) {
   const size = 48;
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(size, size).getContext('2d', { willReadFrequently: true }));
   try {
@@ -111,15 +122,15 @@ function state() {
 
 // digest is FNV-1a.
 /** @type {(text: string) => string} */
-function digest(text) {
+export function digest(text) {
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return (hash >>> 0).toString(16);
 }
 
 /** @type {(spoken: boolean, inFull: boolean) => Reading} */
-function read(spoken, inFull) {
-  listening = spoken;
+export function read(spoken, inFull) {
+  listen(spoken);
   if (inFull) markMessagesSeen();
   const { text, written, steady } = render(document.documentElement, { spoken, wholePage: true });
   const focus = /** @type {(Element & Partial<Pick<HTMLInputElement, 'selectionStart' | 'selectionEnd'>>) | null} */ (focused());

@@ -4,8 +4,14 @@
 // control that has not changed. So a reference goes with what its element said
 // and where it stood, and not with the element alone.
 
+import { isControl, isField, nameOf, roleOf, valueOf } from './aria.js';
+import { attr, childrenOf, elements, held, hold, isElement, lineage, textOf } from './dom.js';
+import { memo } from './memo.js';
+import { DRAG, DROP, handlersOf, scrollingOf } from './reacts.js';
+import { isVolatile, isWordy } from './rows.js';
+
 /** @type {WeakMap<Element, string>} */
-const refs = new WeakMap();
+export const refs = new WeakMap();
 /** @type {Map<string, {handle: Handle, essence: Essence}>} */
 const referents = new Map();
 
@@ -67,7 +73,7 @@ function neighboursOf(el, scope) {
 }
 
 /** @type {(el: Element) => string} */
-const wordingOf = memo((el) => `${el.localName} ${roleOf(el)} ${nameOf(el) || (isControl(el) && !isField(el) ? textOf(el) : '')}`);
+export const wordingOf = memo((el) => `${el.localName} ${roleOf(el)} ${nameOf(el) || (isControl(el) && !isField(el) ? textOf(el) : '')}`);
 /** @type {(el: Element) => string} */
 const pathOf = (el) => lineage(el).map((a) => a.localName).join();
 
@@ -99,7 +105,7 @@ function standsAs(el, { wording, path, own, isTwin, levels, row }, isNew) {
 
 // referent is the element that a reference names: its own, or the one that was built in its place.
 /** @type {(ref: string) => Element | null} */
-function referent(ref) {
+export function referent(ref) {
   const known = referents.get(ref);
   if (!known) return null;
   const el = held(known.handle);
@@ -111,7 +117,7 @@ function referent(ref) {
 
 // refer gives references to the elements that are listed, of all that could be. New ones count from next.
 /** @type {(listed: Element[], all: Element[], next: number) => number} */
-function refer(listed, all, next) {
+export function refer(listed, all, next) {
   const byWording = Map.groupBy(new Set(all), wordingOf);
   /** @type {Map<string, Set<Element>>} */
   const crowds = new Map();

@@ -1,23 +1,30 @@
 // How keys can bring the focus to an element.
 
+import { isControl, isDisabled, relatedBy, roleOf } from './aria.js';
+import { attr, closest, focused, hold, holds, is, isDropdown, lineage } from './dom.js';
+import { pointsAt } from './identify.js';
+import { hasOptionRole } from './lists.js';
+import { words } from './roles.js';
+import { isPageLevel } from './rows.js';
+
 const compositeRoles = words('grid listbox menu menubar radiogroup tablist toolbar tree treegrid');
 
 /** @type {(el: Element) => boolean} */
-const isTabbable = (el) => /** @type {HTMLElement} */ (el).tabIndex >= 0;
+export const isTabbable = (el) => /** @type {HTMLElement} */ (el).tabIndex >= 0;
 
 // controlOf is what is operated when el is named.
 /** @type {(el: Element) => Element} */
-const controlOf = (el) => closest(el, isControl) ?? el.closest('label')?.control ?? el;
+export const controlOf = (el) => closest(el, isControl) ?? el.closest('label')?.control ?? el;
 
 // cursor is where the keyboard stands: the focus, or the descendant that it says is active.
 /** @type {() => Element | null} */
-function cursor() {
+export function cursor() {
   const focus = focused();
   return focus && (focus.ariaActiveDescendantElement ?? relatedBy(focus, 'aria-activedescendant')[0] ?? focus);
 }
 
 /** @type {(el: Element) => boolean} */
-function hasFocus(el) {
+export function hasFocus(el) {
   const [control, focus] = [controlOf(el), focused()];
   if (!focus) return false;
   if (focus === control || cursor() === control) return true;
@@ -61,7 +68,7 @@ function arrowsToward(control, at) {
 // bearing says where the focus is, seen from el. It is asked after every key,
 // so it must not read the whole page.
 /** @type {(el: Element) => Bearing} */
-function bearing(el) {
+export function bearing(el) {
   const [control, focus, at] = [controlOf(el), focused(), cursor()];
   const known = { arrived: hasFocus(el), disabled: isDisabled(el) };
   if (!focus || !at) return known;

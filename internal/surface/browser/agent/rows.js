@@ -4,38 +4,37 @@
 // Where the markup leaves that in doubt the answer is no: a miss can be read
 // and mended, but a click in the wrong row cannot be taken back.
 
-const JOINT = ' · ';
+import { isControl, isField, labelsOf, nameOf, roleOf, takesText } from './aria.js';
+import { inColumns, STATUS } from './columns.js';
+import {
+  attr, childrenOf, closest, descendants, elements, holds, is, isElement, isFrame, isInline, isPainted, isText, lineage, parentOf,
+  rawText, styleOf, textOf, tidy,
+} from './dom.js';
+import { memo, memoPair } from './memo.js';
+import { landmarkRoles } from './roles.js';
+
+export const JOINT = ' · ';
 
 // MOST_ALIKE is how many controls of one name a row can be sought among.
-const MOST_ALIKE = 25_000;
+export const MOST_ALIKE = 25_000;
 
 // TooLarge reaches the participant as a refusal, with its message.
-class TooLarge extends Error {}
-
-/** @type {<A, B, V>(compute: (a: A, b: B) => V) => (a: A, b: B) => V} */
-function memoPair(compute) {
-  const tableOf = memo((/** @type {unknown} */ _) => new Map());
-  return (a, b) => {
-    const known = tableOf(a);
-    if (!known.has(b)) known.set(b, compute(a, b));
-    return known.get(b);
-  };
-}
+export class TooLarge extends Error {}
 
 // The kinds of phrase, from the likeliest to name a row to the least.
-const HEADING = 0, PLAIN = 1, PICTURE = 2, FIGURE = 3, CONTROL = 4;
+export const HEADING = 0, PLAIN = 1, PICTURE = 2, FIGURE = 3, CONTROL = 4;
 
 /** @type {(text: string) => boolean} */
-const isWordy = (text) => /\p{L}{2}|\p{Ideographic}/u.test(text);
+export const isWordy = (text) => /\p{L}{2}|\p{Ideographic}/u.test(text);
 /** @type {(text: string) => boolean} */
-const isVolatile = (text) => /\d:\d\d|\d{4}-\d\d-\d\d|\bago\b|just now|\p{Sc}\s?\d|\d\s?\p{Sc}/iu.test(text);
+export const isVolatile = (text) => /\d:\d\d|\d{4}-\d\d-\d\d|\bago\b|just now|\p{Sc}\s?\d|\d\s?\p{Sc}/iu.test(text);
 /** @type {(el: Element) => boolean} */
-const isItem = (el) => is(el, 'li, tr, article')
+export const isItem = (el) => is(el, 'li, tr, article')
   || ['row', 'listitem', 'article', 'treeitem', 'dialog', 'alertdialog'].includes(roleOf(el));
 /** @type {(el: Element) => boolean} */
-const isAside = (el) => ['alert', 'status', 'log', 'complementary', 'navigation', 'banner', 'contentinfo'].includes(roleOf(el));
+export const isAside = (el) => ['alert', 'status', 'log', 'complementary', 'navigation', 'banner', 'contentinfo'].includes(roleOf(el));
 /** @type {(el: Element) => boolean} */
-const isPageLevel = (el) => is(el, 'html, body, main, [role=main]');
+export const isPageLevel = (el) => is(el, 'html, body, main, [role=main]');
 /** @type {(el: Element) => boolean} */
 const isHeading = (el) => roleOf(el) === 'heading' || is(el, 'legend, caption');
 /** @type {(heading: Element) => number} */
@@ -55,7 +54,7 @@ function phrase(el, text, kind) {
 // phrasesOf are the whole lines, cells and names in el. Words that are only
 // part of a sentence, even a link's, are not a phrase.
 /** @type {(el: Element) => Phrase[]} */
-const phrasesOf = memo((el) => {
+export const phrasesOf = memo((el) => {
   if (isControl(el) && roleOf(el) !== 'link' && !isItem(el)) {
     return phrase(el, is(el, 'input:not([type=password])') && takesText(el) ? el.value : nameOf(el), CONTROL);
   }
@@ -100,12 +99,12 @@ const byName = memo(() => Map.groupBy(elements().filter(isControl), (el) => `${r
 const alike = (el) => byName().get(`${roleOf(el)} ${nameOf(el)}`) ?? [el];
 
 /** @type {(control: Element, p: Phrase) => boolean} */
-const isOwn = (control, p) => holds(control, p.el) || labelsOf(control).some((label) => holds(label, p.el));
+export const isOwn = (control, p) => holds(control, p.el) || labelsOf(control).some((label) => holds(label, p.el));
 /** @type {(control: Element, scope: Element) => Phrase[]} */
-const around = (control, scope) => phrasesOf(scope).filter((p) => !isOwn(control, p));
+export const around = (control, scope) => phrasesOf(scope).filter((p) => !isOwn(control, p));
 
 /** @type {(scope: Element) => Phrase[]} */
-const headingsIn = memo((scope) => phrasesOf(scope).filter((p) => p.kind === HEADING));
+export const headingsIn = memo((scope) => phrasesOf(scope).filter((p) => p.kind === HEADING));
 
 // crowdOf counts, for each element, how many of some controls it holds.
 /** @type {(controls: Element[]) => {members: Set<Element>, held: Map<Element, number>}} */
@@ -118,7 +117,7 @@ const crowdOf = memo((controls) => {
 // holdsRival reports whether scope holds one of rivals other than control. It
 // takes constant time as long as rivals is the same array.
 /** @type {(scope: Element, control: Element, rivals: Element[]) => boolean} */
-function holdsRival(scope, control, rivals) {
+export function holdsRival(scope, control, rivals) {
   const { members, held } = crowdOf(rivals);
   return (held.get(scope) ?? 0) > Number(members.has(control) && holds(scope, control));
 }
@@ -130,7 +129,7 @@ const closes = (control, scope) => (isItem(scope) || !isPageLevel(scope))
 
 // scopesOf are the ancestors that may be control's row, each with its child on the way there.
 /** @type {(control: Element) => Place[]} */
-function scopesOf(control) {
+export function scopesOf(control) {
   const scopes = [];
   let branch = control;
   for (const scope of lineage(control).slice(1)) {
@@ -142,22 +141,22 @@ function scopesOf(control) {
 }
 
 /** @type {(scope: Element, el: Element) => Element[]} */
-const pathFrom = (scope, el) => lineage(el).slice(0, lineage(el).indexOf(scope));
+export const pathFrom = (scope, el) => lineage(el).slice(0, lineage(el).indexOf(scope));
 /** @type {(p: Phrase) => string} */
 const kindOf = (p) => `${p.kind} ${p.el.localName} ${attr(p.el, 'class')}`;
 /** @type {(scope: Element) => Map<string, Phrase[]>} */
 const byKind = memo((scope) => Map.groupBy(phrasesOf(scope), kindOf));
 /** @type {(scope: Element, p: Phrase) => string} */
-const shapeFrom = (scope, p) => pathFrom(scope, p.el).map((el) => el.localName).join();
+export const shapeFrom = (scope, p) => pathFrom(scope, p.el).map((el) => el.localName).join();
 /** @type {(list: unknown[]) => Map<unknown, number>} */
-const indexesOf = memo((list) => new Map(list.map((item, i) => [item, i])));
+export const indexesOf = memo((list) => new Map(list.map((item, i) => [item, i])));
 /** @type {(a: Element, b: Element) => boolean} */
-const precedes = (a, b) => (indexesOf(elements()).get(a) ?? -1) < (indexesOf(elements()).get(b) ?? -1);
+export const precedes = (a, b) => (indexesOf(elements()).get(a) ?? -1) < (indexesOf(elements()).get(b) ?? -1);
 
 // names reports whether phrase p of scope names the row in which control is.
 // rivals are the controls that the target could mean.
 /** @type {(p: Phrase, control: Element, place: Place, rivals: Element[], exact?: boolean) => boolean} */
-function names(p, control, { scope, branch }, rivals, exact) {
+export function names(p, control, { scope, branch }, rivals, exact) {
   const path = pathFrom(scope, p.el);
   if (isItem(scope)) return !path.some((el) => isItem(el) && holdsRival(el, control, rivals));
   if (path.some((el) => isItem(el) || isAside(el) || holdsRival(el, control, rivals))) return false;
@@ -184,7 +183,7 @@ const wordsIn = memo((scope) => phrasesOf(scope).filter((p) => p.kind <= PICTURE
 
 // isRepeated reports whether scope, with what merely wraps it, stands beside a rival's row.
 /** @type {(scope: Element, control: Element, rivals: Element[]) => boolean} */
-function isRepeated(scope, control, rivals) {
+export function isRepeated(scope, control, rivals) {
   const list = closest(scope, (el) => phrasesOf(el).length > phrasesOf(scope).length);
   return !!list && !isPageLevel(scope) && holdsRival(list, control, rivals);
 }
@@ -215,7 +214,7 @@ const firstPhrases = memo((scope) => {
 // isSetOff reports whether part stands in text between punctuation: "Blue mug"
 // does in "Blue mug, $12", but not in "Blue mug XL".
 /** @type {(part: string, text: string) => boolean} */
-function isSetOff(part, text) {
+export function isSetOff(part, text) {
   for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) {
     if (/(^|[^\p{L}\p{N}\s] |[("“])$/u.test(text.slice(0, at))
       && /^($|[,:;.!?)"”]( |$)| [^\p{L}\p{N}])/u.test(text.slice(at + part.length))) return true;
@@ -227,13 +226,13 @@ function isSetOff(part, text) {
 const pagePhrases = memo(() => new Set(phrasesOf(document.documentElement).map((p) => p.text)));
 
 /** @type {(scope: Element, part: string) => Phrase[]} */
-const saying = memoPair((scope, part) => phrasesOf(scope).filter((p) => p.text === part));
+export const saying = memoPair((scope, part) => phrasesOf(scope).filter((p) => p.text === part));
 /** @type {(scope: Element, part: string) => Phrase[]} */
 const mentioning = memoPair((scope, part) => (pagePhrases().has(part) ? saying(scope, part)
   : phrasesOf(scope).filter((p) => isSetOff(part, p.text))));
 
 /** @type {(control: Element, parts: string[], rivals: Element[], exact?: boolean) => boolean} */
-function inRow(control, parts, rivals, exact) {
+export function inRow(control, parts, rivals, exact) {
   for (const place of scopesOf(control)) {
     const hits = parts.map((part) => (exact ? saying : mentioning)(place.scope, part).filter((p) => !isOwn(control, p)));
     if (hits.some((list) => !list.length)) continue;
@@ -251,7 +250,7 @@ function inRow(control, parts, rivals, exact) {
 // first. A loose one is a landmark's role, or a heading of the whole page above
 // el's own row.
 /** @type {(el: Element) => Section[]} */
-function sectionsOf(el) {
+export function sectionsOf(el) {
   /** @type {Section[]} */
   const found = isFrame(el) && nameOf(el) ? [{ name: nameOf(el) }] : [];
   let inOwnRow = false;
@@ -291,11 +290,11 @@ function wrappedHeading(el) {
   return wraps ? descendants(el).find(isHeading) : undefined;
 }
 
-const ROW = 0, SECTION = 1, OUTSIDE = -1;
+export const ROW = 0, SECTION = 1, OUTSIDE = -1;
 
 // placeOf says how well control fits a target's Within.
 /** @type {(control: Element, t: TargetWith<'within'>, rivals: Element[]) => typeof ROW | typeof SECTION | typeof OUTSIDE} */
-function placeOf(control, { within, column, exact, name, label, text }, rivals) {
+export function placeOf(control, { within, column, exact, name, label, text }, rivals) {
   const parts = within.split(JOINT);
   if (column) return inColumns(control, parts, column.split(JOINT), rivals, !(exact || name || label || text)) ? ROW : OUTSIDE;
   if (inRow(control, [within], rivals, exact) || (parts.length > 1 && inRow(control, parts, rivals, exact))) return ROW;
@@ -303,22 +302,22 @@ function placeOf(control, { within, column, exact, name, label, text }, rivals) 
 }
 
 /** @type {(p: Phrase) => number} */
-const weightOf = ({ el }) => parseFloat(styleOf(el).fontSize) + (Number(styleOf(el).fontWeight) > 500 ? 1 : 0) + (closest(el, isControl) ? 1 : 0);
+export const weightOf = ({ el }) => parseFloat(styleOf(el).fontSize) + (Number(styleOf(el).fontWeight) > 500 ? 1 : 0) + (closest(el, isControl) ? 1 : 0);
 
 // byProminence puts first the phrase by which a person would call a row.
 /** @type {(p: Phrase, q: Phrase) => number} */
-function byProminence(p, q) {
+export function byProminence(p, q) {
   /** @type {(p: Phrase) => number} */
   const rank = ({ kind, text }) => (kind !== HEADING && (isVolatile(text) || STATUS.test(text)) ? CONTROL + 1 : kind);
   return rank(p) - rank(q) || weightOf(q) - weightOf(p);
 }
 
-const LONGEST_NAME = 200;
+export const LONGEST_NAME = 200;
 
 // titlesOf are the texts that name control's row, the best first, and then the
 // row's other texts.
 /** @type {(control: Element, rivals: Element[]) => string[]} */
-function titlesOf(control, rivals) {
+export function titlesOf(control, rivals) {
   const scopes = scopesOf(control);
   const own = scopes.findLastIndex(({ scope }) => !holdsRival(scope, control, rivals));
   const { scope } = scopes[own >= 0 && around(control, scopes[own].scope).length ? own : own + 1] ?? {};
@@ -334,7 +333,7 @@ function titlesOf(control, rivals) {
 // standsInRow reports whether a control would mean something else in the next
 // row, even if there is none today.
 /** @type {(control: Element) => boolean} */
-function standsInRow(control) {
+export function standsInRow(control) {
   const { scope } = scopesOf(control).at(-1) ?? {};
   if (!scope || isPageLevel(scope) || landmarkRoles.has(roleOf(scope))) return false;
   const [title] = [...phrasesOf(scope)].sort(byProminence);

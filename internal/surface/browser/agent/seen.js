@@ -1,41 +1,48 @@
 // What a person can see, now or by scrolling. Criteria, outlines and targets all ask here.
 
+import { isNativeField, labelsOf } from './aria.js';
+import {
+  childrenOf, closest, contentVisibilityOf, displayOf, is, isDropdown, isElement, isInline, isOpen, isShown, parentOf, styleOf,
+} from './dom.js';
+import { textArea } from './ink.js';
+import { memo } from './memo.js';
+
 /** @type {Area} */
-const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+export const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 /** @type {Area} */
-const NOWHERE = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+export const NOWHERE = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
 
 /** @type {(a: Area, b: Area) => Area} */
-const common = (a, b) => ({
+export const common = (a, b) => ({
   left: Math.max(a.left, b.left), top: Math.max(a.top, b.top), right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom),
 });
 // isRoomy is true of an area in which something can be made out. One pixel is too little.
 /** @type {(a: Area) => boolean} */
-const isRoomy = (a) => a.right - a.left > 1.01 && a.bottom - a.top > 1.01;
+export const isRoomy = (a) => a.right - a.left > 1.01 && a.bottom - a.top > 1.01;
 /** @type {(a: Area, b: Area) => boolean} */
-const overlaps = (a, b) => isRoomy(common(a, b));
+export const overlaps = (a, b) => isRoomy(common(a, b));
 /** @type {(outer: Area, inner: Area) => boolean} */
-const encloses = (outer, inner) => inner.left >= outer.left - 1 && inner.right <= outer.right + 1
+export const encloses = (outer, inner) => inner.left >= outer.left - 1 && inner.right <= outer.right + 1
   && inner.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1;
 /** @type {(el: Element) => Area} */
-const areaOf = memo((el) => plainArea(el.getBoundingClientRect()));
+export const areaOf = memo((el) => plainArea(el.getBoundingClientRect()));
 /** @type {(rect: Area) => Area} */
-const plainArea = ({ left, top, right, bottom }) => ({ left, top, right, bottom });
+export const plainArea = ({ left, top, right, bottom }) => ({ left, top, right, bottom });
 /** @type {(el: Element) => string} */
-const positionOf = memo((el) => styleOf(el).position);
+export const positionOf = memo((el) => styleOf(el).position);
 /** @type {(el: Element) => boolean} */
-const isOnTop = (el) => ['fixed', 'absolute'].includes(positionOf(el)) && is(el, ':modal, :popover-open');
+export const isOnTop = (el) => ['fixed', 'absolute'].includes(positionOf(el)) && is(el, ':modal, :popover-open');
 
 // pixelsOf resolves a computed length, such as calc(100% - 4px), against a size.
 /** @type {(length: string, size: number) => number} */
 const pixelsOf = (length, size) => [...length.replaceAll('- ', '-').matchAll(/(-?[\d.]+(?:e[-+]?\d+)?)(%?)/g)]
   .reduce((sum, [, n, percent]) => sum + Number(n) * (percent ? size / 100 : 1), 0);
 /** @type {(list: string) => string[]} */
-const lengthsIn = (list) => list.match(/calc\([^)]*\)|[^\s,]+/g) ?? [];
+export const lengthsIn = (list) => list.match(/calc\([^)]*\)|[^\s,]+/g) ?? [];
 
 // shapeOf bounds what clip and clip-path leave of el and of all that is in it.
 /** @type {(el: Element) => Area} */
-function shapeOf(el) {
+export function shapeOf(el) {
   const path = styleOf(el).clipPath;
   const clip = ['absolute', 'fixed'].includes(positionOf(el)) ? styleOf(el).getPropertyValue('clip') : 'auto';
   if ((path === 'none' && clip === 'auto') || displayOf(el) === 'contents') return EVERYWHERE;
@@ -77,7 +84,7 @@ const narrowed = (space, area) => (area === EVERYWHERE ? space : { ...space, rea
 
 // travelOf is how far a person can scroll a box each way from where it stands.
 /** @type {(box: Element, style: CSSStyleDeclaration, scrolls: (overflow: string) => boolean) => Area} */
-function travelOf(box, style, scrolls) {
+export function travelOf(box, style, scrolls) {
   const flow = style.display.includes('flex') && box !== document.scrollingElement ? style.flexDirection : '';
   /** @type {(overflow: string, at: number, range: number, reversed: boolean) => number[]} */
   const along = (overflow, at, range, reversed) => {
@@ -99,7 +106,7 @@ const widened = (area, by) => (isRoomy(area)
 const pageBox = memo(() => (styleOf(document.documentElement).overflow === 'visible' && document.body) || document.documentElement);
 
 /** @type {() => Space} */
-const windowSpace = memo(() => {
+export const windowSpace = memo(() => {
   const area = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   return { reach: area, now: area, mover: null };
 });
@@ -113,7 +120,7 @@ const pageSpace = memo(() => {
 
 // anchors reports whether el is what a descendant with that position is placed in.
 /** @type {(el: Element, position: string) => boolean} */
-function anchors(el, position) {
+export function anchors(el, position) {
   if (displayOf(el) === 'contents') return false;
   if (position === 'absolute' && positionOf(el) !== 'static') return true;
   const style = styleOf(el);
@@ -124,7 +131,7 @@ function anchors(el, position) {
 // spaceAround is where el's box can show. A positioned box escapes the
 // overflow of ancestors that do not anchor it, but not their shapes.
 /** @type {(el: Element) => Space} */
-const spaceAround = memo((el) => {
+export const spaceAround = memo((el) => {
   const parent = parentOf(el), position = positionOf(el);
   if (!parent) return pageSpace();
   if (isDropdown(parent) && isOpen(parent)) return { ...windowSpace(), reach: EVERYWHERE }; // the browser draws the list on top
@@ -138,14 +145,14 @@ const spaceAround = memo((el) => {
 });
 
 /** @type {(el: Element) => string} */
-const overflowOf = memo((el) => (el === pageBox() || el === document.documentElement
+export const overflowOf = memo((el) => (el === pageBox() || el === document.documentElement
   || /^(inline|contents|table-row.*|table-(header|footer)-group)$/.test(displayOf(el)) ? 'visible' : styleOf(el).overflow));
 /** @type {(el: Element) => Area} */
-const travelIn = (el) => travelOf(el, styleOf(el), (overflow) => overflow === 'auto' || overflow === 'scroll');
+export const travelIn = (el) => travelOf(el, styleOf(el), (overflow) => overflow === 'auto' || overflow === 'scroll');
 
 // spaceInside is where el's content can show.
 /** @type {(el: Element) => Space} */
-const spaceInside = memo((el) => {
+export const spaceInside = memo((el) => {
   const space = narrowed(spaceAround(el), shapeOf(el));
   const style = styleOf(el);
   // Such content has no true size or place until it is scrolled to.
@@ -170,10 +177,10 @@ const spaceInside = memo((el) => {
 });
 
 /** @type {(colour: string) => number} */
-const alphaIn = (colour) => Number(colour.match(/(?:^rgba\(.*,|\/) ([\d.e-]+)\)$/)?.[1] ?? 1);
+export const alphaIn = (colour) => Number(colour.match(/(?:^rgba\(.*,|\/) ([\d.e-]+)\)$/)?.[1] ?? 1);
 
 /** @type {(image: string) => string[] | null} */
-const coloursOfGradient = (image) => (image.includes('gradient') && !image.includes('url(') ? image.match(/\b(rgba?|color|(ok)?l(ab|ch))\([^)]*\)/g) : null);
+export const coloursOfGradient = (image) => (image.includes('gradient') && !image.includes('url(') ? image.match(/\b(rgba?|color|(ok)?l(ab|ch))\([^)]*\)/g) : null);
 
 /** @type {(el: Element) => boolean} */
 function isTurnedAway(el) {
@@ -186,7 +193,7 @@ function isTurnedAway(el) {
 
 // ownOpacity is how much of what el draws gets through its own effects.
 /** @type {(el: Element) => number} */
-const ownOpacity = memo((el) => {
+export const ownOpacity = memo((el) => {
   if (displayOf(el) === 'contents') return 1;
   const { opacity, filter, maskImage, backfaceVisibility } = styleOf(el);
   if (backfaceVisibility === 'hidden' && isTurnedAway(el)) return 0;
@@ -194,15 +201,15 @@ const ownOpacity = memo((el) => {
   return Number(opacity) * (filter === 'none' ? 1 : Number(filter.match(/opacity\(([\d.e-]+)\)/)?.[1] ?? 1));
 });
 /** @type {(el: Element | null) => number} */
-const opacityOf = memo((el) => (el ? ownOpacity(el) * (isOnTop(el) ? 1 : opacityOf(parentOf(el))) : 1));
+export const opacityOf = memo((el) => (el ? ownOpacity(el) * (isOnTop(el) ? 1 : opacityOf(parentOf(el))) : 1));
 
-const FAINTEST = 0.01;
+export const FAINTEST = 0.01;
 /** @type {(el: Element | null) => boolean} */
-const isTransparent = (el) => opacityOf(el) <= FAINTEST;
+export const isTransparent = (el) => opacityOf(el) <= FAINTEST;
 
 // isInReach is true of a box that is neither clipped away nor parked where no scrolling leads.
 /** @type {(el: Element) => boolean} */
-const isInReach = memo((el) => {
+export const isInReach = memo((el) => {
   if (!isShown(el)) return false;
   const reach = common(spaceAround(el).reach, shapeOf(el));
   if (overlaps(areaOf(el), reach)) return true;
@@ -212,7 +219,7 @@ const isInReach = memo((el) => {
 // isSeen reports whether a person can see el, or the face that stands for it: a
 // native field is often hidden on purpose, under a drawing or behind its label.
 /** @type {(el: Element) => boolean} */
-const isSeen = memo((el) => {
+export const isSeen = memo((el) => {
   if (isInReach(el) && !isTransparent(el)) return true;
   if (!isNativeField(el)) return false;
   if (is(el, '[type=checkbox], [type=radio], [type=file]') && labelsOf(el).some(isSeen)) return true;
@@ -222,12 +229,12 @@ const isSeen = memo((el) => {
 
 // distanceFrom is how many pixels lie between two areas.
 /** @type {(a: Area, b: Area) => number} */
-const distanceFrom = (a, b) => Math.max(0, a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom);
+export const distanceFrom = (a, b) => Math.max(0, a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom);
 
 // isForReaders is true within a box that was hidden from the eye in one of the
 // ways that are meant for screen readers: shrunk to a pixel, or moved far away.
 /** @type {(el: Element | null) => boolean} */
-const isForReaders = memo((el) => {
+export const isForReaders = memo((el) => {
   if (!el || is(el, '[aria-hidden=true], [inert]')) return false;
   const parent = parentOf(el), { left, top, right, bottom } = areaOf(el);
   if (!parent) return false;

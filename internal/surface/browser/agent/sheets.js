@@ -1,6 +1,10 @@
 // What the style sheets say of states and parts that cannot be measured: the
 // pointer's hover, and generated text. A sheet from another origin tells nothing.
 
+import { roots } from './dom.js';
+import { isSelector } from './find.js';
+import { memo } from './memo.js';
+
 /** @type {WeakMap<CSSStyleSheet, SheetFacts>} */
 const sheetFacts = new WeakMap();
 
@@ -40,7 +44,7 @@ function factsOfSheet(sheet) {
 }
 
 /** @type {(sheet: CSSStyleSheet) => CSSRuleList | undefined} */
-function rulesOf(sheet) {
+export function rulesOf(sheet) {
   try {
     return sheet.cssRules;
   } catch {
@@ -49,15 +53,15 @@ function rulesOf(sheet) {
 }
 
 /** @type {(root: Root) => CSSStyleSheet[]} */
-const sheetsOf = (root) => [...root.styleSheets, ...root.adoptedStyleSheets];
+export const sheetsOf = (root) => [...root.styleSheets, ...root.adoptedStyleSheets];
 
 // styledAs are the elements that rules of one kind apply to.
 /** @type {(kind: Exclude<keyof SheetFacts, 'size'>) => Set<Element>} */
-const styledAs = memo((kind) => new Set(roots().flatMap((root) => {
+export const styledAs = memo((kind) => new Set(roots().flatMap((root) => {
   const selectors = sheetsOf(root).flatMap((sheet) => factsOfSheet(sheet)[kind]);
   const any = `:is(${selectors.join()})`; // which passes over a selector that it cannot read
   return selectors.length && isSelector(any) ? [...root.querySelectorAll(any)] : [];
 })));
 
 /** @type {() => Set<Element>} */
-const generators = () => styledAs('generating');
+export const generators = () => styledAs('generating');

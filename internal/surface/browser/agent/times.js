@@ -1,6 +1,14 @@
 // Times that pass: "2 minutes ago" and a clock's reading. A recorded name has
 // ANY_TIME in their place.
 
+import { nameOf, roleOf } from './aria.js';
+import { attr, descendants, is, textOf, tidy } from './dom.js';
+import { whole } from './find.js';
+import { memo } from './memo.js';
+import { toggleRoles } from './roles.js';
+import { isWordy } from './rows.js';
+import { isTicking } from './watch.js';
+
 const ANY_TIME = '{time}';
 
 const SPAN = '(?:(?:about|over|almost|less than) )?(?:\\d+ ?|(?:an?|a few|several) )'
@@ -32,7 +40,7 @@ const timeWords = new Map();
 
 // timePatterns gives what is surely a time gone by, and whatever may be a time.
 /** @type {() => {ago: RegExp, any: string, whole: RegExp}} */
-const timePatterns = memo(() => {
+export const timePatterns = memo(() => {
   const language = document.documentElement ? attr(document.documentElement, 'lang') : '';
   let known = timeWords.get(language);
   if (!known) {
@@ -47,14 +55,14 @@ const timePatterns = memo(() => {
 });
 
 /** @type {(el: Element) => boolean} */
-const isTimeElement = (el) => is(el, 'time, relative-time, time-ago');
+export const isTimeElement = (el) => is(el, 'time, relative-time, time-ago');
 /** @type {(text: string) => boolean} */
-const isTime = (text) => timePatterns().whole.test(text);
+export const isTime = (text) => timePatterns().whole.test(text);
 
 // timeless is el's name or text with ANY_TIME for each time that will pass. A
 // time that someone chooses, as in "Book 09:15", does not pass.
 /** @type {(text: string, el: Element) => string} */
-function timeless(text, el) {
+export function timeless(text, el) {
   let steady = text.replace(timePatterns().ago, ANY_TIME);
   if (toggleRoles.has(roleOf(el)) || ['option', 'tab', 'gridcell'].includes(roleOf(el))
     || /\b(book|reserve|select|choose|pick|schedule|join|depart|slot)/i.test(text)) return steady;
@@ -82,7 +90,7 @@ const wildFields = memo((t) => /** @type {const} */ (['name', 'label', 'text']).
 
 // asShown is t with what el shows in place of each wildcard, if the rest fits.
 /** @type {(el: Element, t: Target) => Target} */
-function asShown(el, t) {
+export function asShown(el, t) {
   for (const field of wildFields(t)) {
     if (t.role && roleOf(el) !== t.role) break;
     const recorded = t[field] ?? '', shown = whole(field === 'text' ? textOf(el) : nameOf(el));

@@ -1,4 +1,4 @@
-// The shapes that the scripts share. They are all in one scope, as agent.go joins them.
+// The shapes that the scripts share.
 
 // What crosses over to the harness.
 
@@ -89,7 +89,7 @@ interface Reading {
   userAgent: string;
 }
 
-declare var humanish: (method: keyof typeof api, ...args: unknown[]) => unknown;
+declare var humanish: (method: string, ...args: unknown[]) => unknown;
 
 // What stays in the page.
 
@@ -134,7 +134,8 @@ interface Walk {
   hidden?: boolean;
 }
 
-type PhraseKind = typeof HEADING | typeof PLAIN | typeof PICTURE | typeof FIGURE | typeof CONTROL;
+/** A PhraseKind is one of the constants in rows.js, from HEADING to CONTROL. */
+type PhraseKind = 0 | 1 | 2 | 3 | 4;
 
 interface Phrase {
   el: Element;

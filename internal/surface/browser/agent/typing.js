@@ -1,5 +1,11 @@
 // Whether a page keeps up with typing, and text that goes in at once.
 
+import { isBackground, isControl, roleOf, takesText } from './aria.js';
+import { attr, closest, descendants, focused, hold, is, isFrame, lineage, styleOf } from './dom.js';
+import { forget } from './memo.js';
+import { isPageLevel } from './rows.js';
+import { changes, nextFrame, scriptless } from './watch.js';
+
 /** @type {Element | null} */
 let typedInto = null;
 
@@ -15,7 +21,7 @@ function isCodeBox(el) {
 // typingRoom says how many characters the field with the focus takes before the
 // page may want to pass the focus on, or -1.
 /** @type {() => {room: number, blank?: boolean, passes?: boolean, inFrame?: boolean}} */
-function typingRoom() {
+export function typingRoom() {
   const el = focused();
   typedInto = el;
   if (!el || !is(el, 'input, textarea')) return { room: -1, inFrame: !!el && isFrame(el) };
@@ -29,11 +35,11 @@ function typingRoom() {
 
 // after resolves once the page's own timers of up to that many milliseconds have run.
 /** @type {(ms: number) => Promise<void>} */
-const after = (ms) => new Promise((resolve) => { if (scriptless) resolve(0); else setTimeout(resolve, ms); }).then(forget);
+export const after = (ms) => new Promise((resolve) => { if (scriptless) resolve(0); else setTimeout(resolve, ms); }).then(forget);
 
 // handedOver waits, as long as a slow typist would, for the focus to leave a full field.
 /** @type {() => Promise<boolean>} */
-async function handedOver() {
+export async function handedOver() {
   for (let i = 0; i < 25 && focused() === typedInto; i++) await after(10);
   return focused() !== typedInto;
 }
@@ -44,7 +50,7 @@ const lettersOf = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 // lostKeys reports whether the field has lost or reordered some of what was
 // typed. A mask may add to it, and a list of tags may take its beginning away.
 /** @type {(text: string) => boolean} */
-function lostKeys(text) {
+export function lostKeys(text) {
   const el = focused();
   if (!el || el !== typedInto || !is(el, 'input, textarea') || el.value.length === el.maxLength) return false;
   const [typed, kept] = [lettersOf(text), lettersOf(el.value)];
@@ -54,11 +60,11 @@ function lostKeys(text) {
 
 // editorHolds reports whether the editor with the focus shows text, white space aside.
 /** @type {(text: string) => boolean} */
-const editorHolds = (text) => focused()?.textContent.replace(/[\s\u200b\ufeff]/g, '') === text.replace(/[\s\u200b\ufeff]/g, '');
+export const editorHolds = (text) => focused()?.textContent.replace(/[\s\u200b\ufeff]/g, '') === text.replace(/[\s\u200b\ufeff]/g, '');
 
 // offerPaste lets the page take a paste, and reports whether it did.
 /** @type {(content: Clip, to?: EventTarget | null) => boolean} */
-function offerPaste(content, to = focused()) {
+export function offerPaste(content, to = focused()) {
   const clipboardData = new DataTransfer();
   for (const [type, data] of Object.entries(content)) clipboardData.setData(type, data);
   return !(to ?? document).dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
@@ -67,7 +73,7 @@ function offerPaste(content, to = focused()) {
 // pasteInEditor reports whether an editor took text as a paste, which it neither
 // indents, completes nor sends.
 /** @type {(text: string) => Promise<boolean>} */
-async function pasteInEditor(text) {
+export async function pasteInEditor(text) {
   await nextFrame(); // an editor learns of a selection after the key that made it
   const before = changes;
   if (!offerPaste({ 'text/plain': text })) return false;
@@ -77,7 +83,7 @@ async function pasteInEditor(text) {
 
 // segmentsOf are the parts of a date or a time that el stands for, or is one of.
 /** @type {(el: Element) => Element[]} */
-function segmentsOf(el) {
+export function segmentsOf(el) {
   /** @type {(scope: Element) => Element[]} */
   const parts = (scope) => descendants(scope).filter((part) => roleOf(part) === 'spinbutton' && !is(part, 'input'));
   const isPart = roleOf(el) === 'spinbutton' && !is(el, 'input');
@@ -87,7 +93,7 @@ function segmentsOf(el) {
 
 // meterOf is where a slider or a segment stands.
 /** @type {(el: Element) => Meter} */
-function meterOf(el) {
+export function meterOf(el) {
   /** @type {(name: string, otherwise: number) => number} */
   const number = (name, otherwise) => (Number.isFinite(parseFloat(attr(el, name))) ? parseFloat(attr(el, name)) : otherwise);
   return {
@@ -102,7 +108,7 @@ function meterOf(el) {
 
 // gripOf says how a drag from el is likely to be picked up.
 /** @type {(el: Element) => {native: boolean, hinted: boolean, slider: boolean}} */
-const gripOf = (el) => ({
+export const gripOf = (el) => ({
   native: !!closest(el, (a) => is(a, '[draggable=true]')),
   hinted: ['grab', 'move'].includes(styleOf(el).cursor) || !!closest(el, (a) => is(a, '[aria-roledescription]:is([role=button], [tabindex]), [aria-grabbed]')),
   slider: !!closest(el, (a) => roleOf(a) === 'slider' || a.localName === 'canvas'),

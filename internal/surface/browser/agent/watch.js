@@ -1,21 +1,28 @@
 // What changes on the page, and whether the participant caused it.
 
-const scriptless = matchMedia('(scripting: none)').matches;
+import { isElement, roots } from './dom.js';
+import { MARK, restore } from './fields.js';
+import { noteEditing } from './ink.js';
+import { forget } from './memo.js';
+import { noteMessage } from './messages.js';
+import { noteListeners } from './reacts.js';
 
-let changes = 0;
-let clicks = 0;
-let scrolls = 0;
+export const scriptless = matchMedia('(scripting: none)').matches;
+
+export let changes = 0;
+export let clicks = 0;
+export let scrolls = 0;
 let changedAt = -Infinity;
-let inputAt = -Infinity;
+export let inputAt = -Infinity;
 let handlingInput = false;
 let scannedAt = -Infinity;
 /** @type {() => number} */
-const sinceChange = () => performance.now() - changedAt;
+export const sinceChange = () => performance.now() - changedAt;
 
 /** @type {Set<Element>} */
-const scrolled = new Set();
+export const scrolled = new Set();
 /** @type {Set<Element>} */
-const touched = new Set(); // elements whose attributes changed in answer to input
+export const touched = new Set(); // elements whose attributes changed in answer to input
 /** @type {WeakMap<Element, Beat>} */
 const rhythms = new WeakMap();
 
@@ -39,7 +46,7 @@ function noteText(el, now) {
 }
 
 /** @type {(el: Element) => boolean} */
-function isTicking(el) {
+export function isTicking(el) {
   const beat = rhythms.get(el);
   if (!beat?.ticks) return false;
   return performance.now() - beat.at < (isTimeLike(beat.text) ? 120_000 : Math.max(2000, 3 * beat.period));
@@ -68,7 +75,25 @@ function onScroll({ target }) {
   changedAt = performance.now();
 }
 
+const RESCAN_AFTER = 250; // milliseconds: attaching a shadow root is not a mutation
+
+// isScanDue says whether to look for closed shadow roots, and takes it that the caller does.
+/** @type {() => boolean} */
+export function isScanDue() {
+  const due = performance.now() - scannedAt > RESCAN_AFTER;
+  if (due) scannedAt = performance.now();
+  return due;
+}
+
 let pointerSeen = false;
+
+// sawPointer says whether the pointer has moved here since the last call.
+/** @type {() => boolean} */
+export function sawPointer() {
+  const seen = pointerSeen;
+  pointerSeen = false;
+  return seen;
+}
 
 /** @type {(event: Event) => void} */
 function onInput({ type, isTrusted }) {
@@ -102,7 +127,7 @@ function noteFrame(event) {
 
 // watch may be called again and again. It must be, since document.open drops listeners.
 /** @type {(root: Root) => void} */
-function watch(root) {
+export function watch(root) {
   observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
   root.addEventListener('scroll', onScroll, { capture: true, passive: true });
   if (root !== document) return;
@@ -114,11 +139,10 @@ function watch(root) {
   addEventListener('humanish-timer', noteTimer, true);
   addEventListener('humanish-frame', noteFrame, true);
 }
-watch(document);
 
 // nextFrame resolves once a frame has been drawn. A frame that is out of sight draws none.
 /** @type {() => Promise<void>} */
-function nextFrame() {
+export function nextFrame() {
   return new Promise((/** @type {(value: void) => void} */ resolve) => {
     if (scriptless) resolve();
     setTimeout(resolve, 100);
@@ -128,7 +152,7 @@ function nextFrame() {
 
 // isPassing is true of an animation that will soon end and may move or reveal something.
 /** @type {(animation: Animation & {transitionProperty?: string}) => boolean} */
-function isPassing(animation) {
+export function isPassing(animation) {
   const { endTime, localTime } = animation.effect?.getComputedTiming() ?? {};
   return animation.playState === 'running' && Number(endTime) - Number(localTime) < 1000
     && !/color|shadow|background|outline|filter/.test(animation.transitionProperty ?? '');
@@ -142,7 +166,7 @@ const MOST_STILL_FRAMES = 3;
 // changing when the last wait gave up gets a shorter one. It returns the
 // milliseconds until the timers that input set off will have fired.
 /** @type {(frames: number) => Promise<number>} */
-async function settle(frames) {
+export async function settle(frames) {
   const end = performance.now() + (restless ? 200 : 1000);
   let busy = !scriptless, still = 0;
   while (busy && (frames > 0 || performance.now() < end)) {
