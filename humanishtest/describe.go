@@ -18,8 +18,8 @@ import (
 // the first of them, so read it only inside specs. Every spec reports even if an
 // earlier one fails, unless an Ordered container around the lab says otherwise.
 //
-// A nil body asserts matchers.ReachGoal; of a labs.Explorer, matchers.HaveNoSignals;
-// and of a dry run, that it verifies. A
+// A nil body asserts matchers.ReachGoal; of a labs.Explorer or a lab with a
+// Baseline, matchers.HaveNoSignals; and of a dry run, that it verifies. A
 // lab that cannot start, a harness fault, a failed cleanup and a bundle that
 // does not verify fail by themselves. Lab.Timeout bounds the run.
 //
@@ -103,7 +103,7 @@ func specs(lab labs.Lab, kind string, body func(*labs.Result), here location) {
 		body(run)
 	case kind == labelDryRun:
 		assert("leaves a plan that verifies", matchers.VerifyAtLeast(labs.LocalOnly))
-	case engine.Explores(lab):
+	case engine.HeldToSignals(lab):
 		assert("has no signals", matchers.HaveNoSignals())
 		if engine.HasGoal(lab) {
 			assert("reaches its goal", matchers.ReachGoal())

@@ -50,13 +50,15 @@ type entry struct {
 	Signals []labs.Signal `json:"signals,omitempty"`
 	// Explored says how far explorers got, in a run that had no other goal.
 	Explored string `json:"explored,omitempty"`
+	// Unfinished counts the explorers that a limit stopped with more to try.
+	Unfinished int `json:"unfinished,omitempty"`
 }
 
 func entryOf(r *labs.Result, fault error) entry {
 	e := entry{
 		Lab: r.LabID, RunID: r.RunID, Mode: r.Mode, Verdict: r.Verdict, Grade: r.Grade, Summary: r.Summary,
 		Sessions: len(r.Participants), Cost: r.Cost, Dir: r.Dir, Observer: r.Observer, Warnings: r.Warnings,
-		Fault: fault != nil, Signals: signals.Open(r.Signals), Explored: explored(r),
+		Fault: fault != nil, Signals: signals.Open(r.Signals), Explored: explored(r), Unfinished: len(words.Unfinished(r)),
 	}
 	if r.Analysis != nil {
 		e.Analysis = &r.Analysis.Cost
@@ -70,11 +72,11 @@ func entryOf(r *labs.Result, fault error) entry {
 	return e
 }
 
-// explored is "" unless everyone is an explorer that had no criterion and ran to its end.
+// explored is "" unless everyone is an explorer that had no criterion, and ended by itself or could not explore.
 func explored(r *labs.Result) string {
 	var covered []string
 	for _, p := range r.Participants {
-		if p.Coverage == nil || p.StopWhen != nil || len(p.Tasks) > 0 || !p.ReachedGoal() {
+		if p.Coverage == nil || p.StopWhen != nil || len(p.Tasks) > 0 || !p.ReachedGoal() && p.Coverage.Failure == "" {
 			return ""
 		}
 		covered = append(covered, signals.Covered(*p.Coverage))
@@ -101,8 +103,8 @@ func (e entry) String() string {
 
 func (e entry) signalLines(prefix string) (lines []string) {
 	const most = 12
-	for _, s := range e.Signals {
-		lines = append(lines, explain.Line(prefix+s.String()))
+	for _, line := range signals.Lines(e.Signals) {
+		lines = append(lines, explain.Line(prefix+line))
 	}
 	return explain.Shorten(lines, most)
 }
@@ -111,12 +113,16 @@ func (e entry) outcome() string {
 	switch {
 	case e.RunID == "":
 		return "did not start"
+	case e.Fault && e.Explored != "":
+		return e.Explored + ", harness fault"
 	case e.Fault:
 		return fmt.Sprintf("%d/%d reached the goal, harness fault", e.Reached, e.Sessions)
 	case e.Mode == labs.ModeDryRun:
 		return fmt.Sprintf("%d planned", e.Sessions)
 	case e.Explored != "":
 		return e.Explored
+	case e.Unfinished > 0:
+		return e.Summary
 	}
 	return fmt.Sprintf("%d/%d reached the goal", e.Reached, e.Sessions)
 }

@@ -58,7 +58,11 @@ type Lab struct {
 	// Dwell holds a session still for a while and watches the subject.
 	Dwell Dwell
 
-	// AcceptedSignals names the signals that the app is known to have. They are
+	// Baseline is the file of the signals that the app is known to have, which
+	// humanish accept writes. They fail nothing, and any other does. A missing
+	// file is an empty one.
+	Baseline string
+	// AcceptedSignals accepts whole kinds of signal, or areas of the app. They are
 	// still reported, and fail neither HaveNoSignals nor the gate.
 	AcceptedSignals []SignalPattern
 

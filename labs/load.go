@@ -79,6 +79,7 @@ func (b *builder) build() {
 	b.lab = Lab{
 		ID: b.ID, Title: b.Title, Description: b.Description,
 		Recording: b.resolve(b.Recording), Replay: b.Replay, Heal: b.Heal, SkipReplayCheck: b.SkipCheck,
+		Baseline:    b.resolve(b.Baseline),
 		KeepFrames:  FramePolicy(b.Policies.KeepFrames),
 		Concurrency: b.Execution.Concurrency, Repeat: b.Execution.Repeat,
 		Timeout: b.Execution.RunTimeout.Duration(), SessionTimeout: b.Execution.Timeout.Duration(),

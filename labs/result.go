@@ -28,6 +28,8 @@ type Result struct {
 	// the whole list only if SignalsMeasured is set: every session ran in a browser.
 	Signals         []Signal `json:"signals,omitzero"`
 	SignalsMeasured bool     `json:"signalsMeasured,omitempty"`
+	// Baseline is the lab's, as a path from the project's root.
+	Baseline string `json:"baseline,omitempty"`
 
 	// World is nil unless the participants shared one.
 	World *SharedWorldResult `json:"world,omitempty"`

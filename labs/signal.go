@@ -1,9 +1,6 @@
 package labs
 
-import (
-	"strconv"
-	"strings"
-)
+import "strconv"
 
 // Signal is an obstacle that the harness measured in a browser session. It
 // never changes a verdict.
@@ -123,17 +120,4 @@ func SignalKinds() []SignalKind {
 		SignalSilentFailure, SignalStuck, SignalCustom, SignalPageError, SignalDeadControl, SignalBrokenLink,
 		SignalBrokenText, SignalCutOff, SignalFocusProblem, SignalUnnamedControl,
 	}
-}
-
-// SignalPattern names signals: those of a kind, those with a part, or both.
-type SignalPattern struct {
-	Kind SignalKind
-	// Part is looked for in a signal's text, control and page.
-	Part string
-}
-
-// Matches reports whether p names s.
-func (p SignalPattern) Matches(s Signal) bool {
-	return (p.Kind == "" || p.Kind == s.Kind) &&
-		(strings.Contains(s.Text, p.Part) || strings.Contains(s.Control, p.Part) || strings.Contains(s.Page, p.Part))
 }

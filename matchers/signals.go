@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/onsi/gomega/types"
 
+	"github.com/humanishtest/humanish/internal/evidence/baseline"
 	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
@@ -14,8 +16,8 @@ import (
 )
 
 // HaveNoSignals holds when no participant met a signal, other than those of the
-// kinds in except and those that Lab.AcceptedSignals names. It is an error if a
-// session's signals were not measured.
+// kinds in except and those that the lab's Baseline or AcceptedSignals names. It
+// is an error if a session's signals were not measured.
 func HaveNoSignals(except ...labs.SignalKind) types.GomegaMatcher {
 	m := &matcher{name: "HaveNoSignals", claim: "have no signals", takes: takesParticipant}
 	for _, kind := range except {
@@ -24,15 +26,16 @@ func HaveNoSignals(except ...labs.SignalKind) types.GomegaMatcher {
 	m.judge = func(e evidence) (finding, error) {
 		found := slices.DeleteFunc(signals.Open(signals.Merge(e.sessions)), func(s labs.Signal) bool { return slices.Contains(except, s.Kind) })
 		if len(found) > 0 {
-			return finding{but: fmt.Sprintf("it had %d", len(found)), details: signalLines(e, found)}, nil
+			return finding{but: fmt.Sprintf("it had %d", len(found)), details: signalLines(e, found, baseline.Advice(e.run)...)}, nil
 		}
 		return finding{holds: true, but: "it had none"}, unmeasured(e)
 	}
 	return m
 }
 
-// HaveSignal holds when some participant met a signal of that kind whose text,
-// control or page contains part, which may be empty. An accepted one counts too.
+// HaveSignal holds when some participant met a signal of that kind that has part
+// in its text, or where a labs.SignalPattern looks. The part may be empty. An
+// accepted signal counts too.
 func HaveSignal(kind labs.SignalKind, part string) types.GomegaMatcher {
 	claim := "have a signal of the kind " + string(kind)
 	if part != "" {
@@ -41,7 +44,9 @@ func HaveSignal(kind labs.SignalKind, part string) types.GomegaMatcher {
 	m := &matcher{name: "HaveSignal", claim: claim, takes: takesParticipant, misuse: known("a kind of signal", kind, labs.SignalKinds()...)}
 	m.judge = func(e evidence) (finding, error) {
 		all := signals.Merge(e.sessions)
-		found := slices.DeleteFunc(slices.Clone(all), func(s labs.Signal) bool { return !labs.SignalPattern{Kind: kind, Part: part}.Matches(s) })
+		found := slices.DeleteFunc(slices.Clone(all), func(s labs.Signal) bool {
+			return s.Kind != kind || !strings.Contains(s.Text, part) && !labs.SignalPattern{Part: part}.Matches(s)
+		})
 		switch {
 		case len(found) > 0:
 			return finding{holds: true, but: "it had " + words.Count(len(found), "such signal"), details: signalLines(e, found)}, nil
@@ -53,8 +58,37 @@ func HaveSignal(kind labs.SignalKind, part string) types.GomegaMatcher {
 	return m
 }
 
-func signalLines(e evidence, found []labs.Signal) []string {
-	return explain.Signals(found, len(e.sessions), messageLines)
+// FinishExploring holds when every explorer ran out of things to try, and not
+// out of its budget. It is an error if there is no explorer.
+func FinishExploring() types.GomegaMatcher {
+	m := &matcher{name: "FinishExploring", claim: "finish exploring", takes: takesParticipant}
+	m.judge = func(e evidence) (finding, error) {
+		var all, short []string
+		for _, p := range e.sessions {
+			if c := p.Coverage; c != nil {
+				line := explain.Line(p.ID + " " + signals.Covered(*c))
+				if all = append(all, line); !signals.Finished(*c) {
+					short = append(short, line)
+				}
+			}
+		}
+		switch err := unmeasured(e); {
+		case len(short) > 0:
+			return finding{but: fmt.Sprintf("%d of %s did not", len(short), words.Count(len(all), "explorer")), details: short}, nil
+		case err != nil:
+			return finding{}, err
+		case len(all) == 0:
+			return finding{}, errors.New("no participant is an explorer")
+		}
+		return finding{holds: true, but: "it did", details: all}, nil
+	}
+	return m
+}
+
+// signalLines keeps room for the advice that follows the signals.
+func signalLines(e evidence, found []labs.Signal, advice ...string) []string {
+	room := messageLines - len(advice)
+	return append(explain.Shorten(explain.Signals(found, len(e.sessions), room), room), advice...)
 }
 
 // unmeasured says why the absence of a signal proves nothing, if that is so.
@@ -66,6 +100,8 @@ func unmeasured(e evidence) error {
 		switch {
 		case !ended(p):
 			return e.unfinished()
+		case p.Coverage != nil && p.Coverage.Failure != "":
+			return errors.New(explain.Line("the explorer " + p.ID + " " + signals.Covered(*p.Coverage)))
 		case !p.SignalsMeasured:
 			return fmt.Errorf("the signals of %s were not measured; that takes a session in this machine's browser that runs to its end", explain.Line(p.ID))
 		case p.Coverage != nil && signals.Unexplored(*p.Coverage):

@@ -62,6 +62,9 @@ func (r *run) admit() (err error) {
 	if r.actors, err = describeActors(r.lab); err != nil {
 		return err
 	}
+	if r.baseline, r.baselineFile, err = readBaseline(r.lab, r.project); err != nil {
+		return fmt.Errorf("lab %s cannot start: %w", r.lab.ID, err)
+	}
 	r.budget = budget.OpenProject(r.project.Store)
 	if r.mode == labs.ModeReplay {
 		r.makeFree()

@@ -17,6 +17,7 @@ import (
 	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/engine/loop"
+	"github.com/humanishtest/humanish/internal/evidence/baseline"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
@@ -48,6 +49,9 @@ type run struct {
 	actors   []actor.Description // as declared, one for each participant
 	sessions []*session
 	recorded recording.File
+	// baseline is the content of the file baselineFile.
+	baseline     baseline.File
+	baselineFile string
 
 	bundle *bundle.Writer
 	study  *budget.Study
@@ -86,7 +90,7 @@ func (r *run) execute(ctx context.Context, created func(dir string)) (*labs.Resu
 func (r *run) createBundle() (err error) {
 	plan := bundle.Plan{
 		Lab: r.lab, Mode: r.mode, RunID: r.opts.RunID, Warnings: r.warnings, Shared: topologyOf(r.lab), Rerun: r.opts.Rerun,
-		Origin: r.opts.Origin,
+		Origin: r.opts.Origin, Baseline: r.baseline, BaselineFile: r.baselineFile,
 	}
 	for _, s := range r.sessions {
 		plan.Seats = append(plan.Seats, r.describeSession(s))
@@ -128,7 +132,7 @@ func (r *run) runSessions(ctx context.Context) {
 
 // conclude seals the evidence, and reads the result back from it.
 func (r *run) conclude() *labs.Result {
-	if err := r.bundle.Seal(review.Complete); err != nil {
+	if err := r.bundle.Seal(r.review); err != nil {
 		r.fail(fmt.Errorf("the evidence could not be written: %w", err))
 		return nil
 	}

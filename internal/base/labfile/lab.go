@@ -22,6 +22,7 @@ type Document struct {
 	Policies    Policies         `yaml:"policies" doc:"What the lab permits."`
 	Review      Review           `yaml:"review" doc:"What is done with a finished run."`
 	Comms       Comms            `yaml:"comms" doc:"Messages that the subject sends."`
+	Baseline    string           `yaml:"baseline" doc:"The file of known signals, which humanish accept writes. They fail nothing, and any other does."`
 	Recording   string           `yaml:"recording" doc:"The file to which a live run writes its journeys, and from which other runs replay them."`
 	Replay      bool             `yaml:"replay" doc:"Makes a lab with a free actor replay its recording, as a paid one does, unless it is run live."`
 	Heal        bool             `yaml:"heal" doc:"Makes a live run replay the recording while it fits, and ask the actor from there on."`
@@ -346,13 +347,13 @@ type Review struct {
 	Milestones yamlfile.Ignored `yaml:"milestones" doc:"Not used."`
 	Vocabulary yamlfile.Ignored `yaml:"vocabulary" doc:"Not used."`
 
-	AcceptedSignals []SignalPattern `yaml:"acceptedSignals" doc:"Signals that the app is known to have. They are reported, and fail nothing."`
+	AcceptedSignals []SignalPattern `yaml:"acceptedSignals" doc:"Kinds of signal, or areas of the app, that are accepted. They are reported, and fail nothing."`
 }
 
 // SignalPattern is an entry of acceptedSignals.
 type SignalPattern struct {
-	Kind string `yaml:"kind" oneof:"dead_control lost_input broken_text silent_failure broken_link page_error cut_off unnamed_control focus_problem" doc:"The kind of signal; any by default."`
-	Part string `yaml:"part" doc:"A part of the signal's text, control or page."`
+	Kind string `yaml:"kind" oneof:"not_saved lost_input wrong_effect wrong_list stale_view server_error silent_failure stuck custom page_error dead_control broken_link broken_text cut_off focus_problem unnamed_control" doc:"The kind of signal; any by default."`
+	Part string `yaml:"part" doc:"A part of the signal's page, control or request, or of what it quotes of the app."`
 }
 
 // Analysis is the block under analysis.

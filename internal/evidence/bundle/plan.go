@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/evidence/baseline"
 	"github.com/humanishtest/humanish/internal/evidence/judge"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -26,6 +28,15 @@ type Plan struct {
 	Rerun  *Rerun
 	// Origin needs no Store.
 	Origin Origin
+	// Baseline holds the known signals, and BaselineFile is its path from the project's root.
+	Baseline     baseline.File
+	BaselineFile string
+}
+
+// accepts reports whether the lab lets a signal pass.
+func (p Plan) accepts(s labs.Signal) bool {
+	return p.Baseline.StateOf(s) == baseline.Known ||
+		slices.ContainsFunc(p.Lab.AcceptedSignals, func(pattern labs.SignalPattern) bool { return pattern.Matches(s) })
 }
 
 // SeatOf returns what a lab declares of a participant's session. The caller
@@ -80,6 +91,7 @@ func (w *Writer) draft(id, root string, at time.Time) *Run {
 		Lab:       w.labRef(root),
 		Subject:   &Subject{Source: SourceAppURL, State: State{Provenance: StateUndeclared}},
 		Producer:  producer, Manifest: ManifestFile, Rules: judge.Current, Warnings: w.texts(plan.Warnings),
+		Baseline: w.text(plan.BaselineFile),
 	}
 	r.Origin = Origin{plan.Origin.Store, w.redactor.Text(plan.Origin.Spec), plan.Origin.Attempt}
 	if plan.Mode == labs.ModeReplay {

@@ -94,6 +94,10 @@ type Run struct {
 	Warnings     []string   `json:"warnings,omitempty"`
 	Resources    []Resource `json:"resources,omitempty"`
 	Comms        []Comms    `json:"comms,omitempty"`
+	// Baseline is the lab's, from the project's root. Known has the ids of the
+	// run's signals that it accepted.
+	Baseline string   `json:"baseline,omitempty"`
+	Known    []string `json:"knownSignals,omitempty"`
 	// Attachments are the files that no other field refers to.
 	Attachments []string `json:"attachments,omitempty"`
 	// Gist is the reviewer's, for status.json alone.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -56,16 +57,15 @@ func (s *Session) Signal(found labs.Signal) (index int) {
 	for _, text := range []*string{&found.Text, &found.Page, &found.Control} {
 		*text = s.w.redactor.Clip(strings.ToValidUTF8(*text, "\uFFFD"), maxSignalText)
 	}
-	found.Accepted = slices.ContainsFunc(s.w.plan.Lab.AcceptedSignals, func(p labs.SignalPattern) bool { return p.Matches(found) })
+	found.Accepted = s.w.plan.accepts(found)
 	index, step := -1, s.Step()
 	s.changeSignals(func(all *Signals) {
 		if Pending(s.stream().Status) {
 			found.Step = cmp.Or(found.Step, step)
 		}
-		same := func(o labs.Signal) bool { return o.Kind == found.Kind && o.Text == found.Text && o.Page == found.Page }
 		// Accepted signals must not crowd out the first that is not.
 		room := len(all.Found) < maxSignals || !found.Accepted && !slices.ContainsFunc(all.Found, func(o labs.Signal) bool { return !o.Accepted })
-		if room && !slices.ContainsFunc(all.Found, same) {
+		if room && !signals.Among(all.Found, found) {
 			index, all.Found = len(all.Found), append(all.Found, found)
 		}
 	})

@@ -19,7 +19,7 @@ func Result(b *bundle.Bundle, grade labs.Grade) *labs.Result {
 		LabID: b.LabID(), RunID: b.RunID, Dir: b.Dir, Observer: filepath.Join(b.Dir, filepath.FromSlash(bundle.ObserverPage)),
 		Mode: b.RunMode(), Verdict: b.Review.Verdict, Grade: grade, Summary: Summary(b.Run, sessions),
 		Cost: b.Cost.Cost(), Duration: b.Duration(), Warnings: slices.Clone(b.Warnings), Fault: b.HarnessError,
-		Messages: messagesOf(b.Run, ""), Analysis: analysis.Of(b),
+		Messages: messagesOf(b.Run, ""), Analysis: analysis.Of(b), Baseline: b.Baseline,
 	}
 	if b.Phase != bundle.Finished {
 		r.Verdict, r.Summary = labs.VerdictPlanned, string(b.Phase)+": "+r.Summary

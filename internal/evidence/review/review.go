@@ -8,6 +8,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/judge"
+	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -146,7 +147,8 @@ func Summary(r *bundle.Run, sessions []Session) string {
 	for _, s := range sessions {
 		skipped := s.Status == labs.StatusBlocked && s.Stream.Actor == nil
 		t := cmp.Or(s.Stream.Actor, &bundle.Trace{})
-		counts[words.Counted(labs.ParticipantResult{Status: s.Status, Reason: s.Facts.Reason, Cause: t.StopCause, Detail: t.Reason, Skipped: skipped})]++
+		coverage := cmp.Or(t.Signals, &bundle.Signals{}).Coverage
+		counts[words.Counted(labs.ParticipantResult{Status: s.Status, Reason: s.Facts.Reason, Cause: t.StopCause, Detail: t.Reason, Skipped: skipped, Coverage: coverage})]++
 		if s.Status == labs.StatusPassed && !s.ReachedGoal {
 			counts[words.MissedCriterion]++
 		}
@@ -188,6 +190,8 @@ func Gaps(r *bundle.Run, sessions []Session) []string {
 	for _, s := range sessions {
 		if gap := gapOf(s); gap != "" {
 			gaps = append(gaps, s.ID+": "+gap)
+		} else if s.basis(r) == words.CutShort {
+			gaps = append(gaps, s.ID+": "+signals.Covered(*s.Stream.Actor.Signals.Coverage))
 		}
 	}
 	if w := r.SharedWorld; w != nil && Tally(sessions).Completed == len(sessions) {
@@ -195,7 +199,7 @@ func Gaps(r *bundle.Run, sessions []Session) []string {
 		add(!w.Checkpointed(), "No checkpoint read the shared world, so nothing shows that its state changed.")
 	}
 	add(slices.ContainsFunc(sessions, func(s Session) bool {
-		return s.Status == labs.StatusPassed && s.Source != "" && s.basis(r) != words.Explored
+		return s.Status == labs.StatusPassed && s.Source != "" && s.basis(r) != words.Explored && s.basis(r) != words.CutShort
 	}),
 		"A participant's report is only its word, and a matched condition shows only that condition. Neither proves the whole mission.")
 	return gaps

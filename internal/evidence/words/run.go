@@ -3,8 +3,10 @@ package words
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -21,6 +23,7 @@ func Verdict(r *labs.Result, phase bundle.Phase, world *bundle.SharedWorld) Labe
 			reported++
 		}
 	}
+	failing, unfinished, unexplored := signals.Failing(r), Unfinished(r), Unexplored(r)
 	switch {
 	case phase == bundle.Running:
 		return Label{"Running", Quiet, "There is no verdict until every session has ended."}
@@ -30,10 +33,17 @@ func Verdict(r *labs.Result, phase bundle.Phase, world *bundle.SharedWorld) Labe
 		return Label{"Planned", Quiet, "A dry run checks the plan and starts nothing."}
 	case r.Verdict == labs.VerdictPass && r.Grade == labs.Blocked:
 		return Label{"Unverified", Bad, "The bundle records a pass, but failed verification."}
+	case len(unexplored) > 0:
+		return Label{"Not explored", Bad, strings.Join(sentences(unexplored), " ")}
 	case r.Verdict == labs.VerdictPass && incomplete > 0:
 		return Label{"Pass, contradicted", Bad, fmt.Sprintf("The bundle records a pass, but by their traces %d of %d did not complete.", incomplete, len(r.Participants))}
 	case r.Verdict == labs.VerdictPass && unconfirmed > 0:
 		return Label{"Pass, unconfirmed", Warn, fmt.Sprintf("%d of %d finished with a hidden criterion unmet.", unconfirmed, len(r.Participants))}
+	case r.Verdict == labs.VerdictPass && len(failing) > 0:
+		note := "The run met " + Count(len(failing), "signal") + " that the lab does not accept."
+		return Label{"Defects found", Bad, strings.Join(append([]string{note}, sentences(unfinished)...), " ")}
+	case r.Verdict == labs.VerdictPass && len(unfinished) > 0:
+		return Label{"Unfinished", Warn, strings.Join(sentences(unfinished), " ")}
 	case r.Verdict == labs.VerdictPass && r.Mode == labs.ModeReplay:
 		return Label{"Pass", Good, "Every recorded journey still works."}
 	case r.Verdict == labs.VerdictPass && reported > 0:
@@ -74,6 +84,8 @@ const (
 	TasksMet Basis = "tasks_met"
 	Replayed Basis = "replayed"
 	Explored Basis = "explored"
+	// CutShort is that of an explorer which a limit stopped with more to try.
+	CutShort Basis = "cut_short"
 )
 
 // BasisOf returns the basis of a session that completed.
@@ -84,6 +96,8 @@ func BasisOf(p labs.ParticipantResult) Basis {
 		return TasksMet
 	case p.Mode == labs.ModeReplay:
 		return Replayed
+	case p.Coverage != nil && !p.Coverage.Complete:
+		return CutShort
 	case p.Coverage != nil:
 		return Explored
 	}
@@ -111,6 +125,8 @@ func Completions(bases map[Basis]int, sessions int) string {
 		text = "took every recorded step"
 	case bases[Explored]:
 		text = "finished exploring"
+	case bases[Explored] + bases[CutShort]:
+		text = fmt.Sprintf("explored, %d unfinished", bases[CutShort])
 	case bases[Basis(labs.SourceUnavailable)]:
 		text += " (source unavailable)"
 	default:
@@ -118,7 +134,10 @@ func Completions(bases map[Basis]int, sessions int) string {
 		if bases[TasksMet] > 0 {
 			text += fmt.Sprintf(", %d with every hidden task met", bases[TasksMet])
 		}
-		if other := passed - bases[OwnWord] - bases[Matched] - bases[TasksMet]; other > 0 {
+		if bases[CutShort] > 0 {
+			text += ", " + Count(bases[CutShort], "unfinished explorer")
+		}
+		if other := passed - bases[OwnWord] - bases[Matched] - bases[TasksMet] - bases[CutShort]; other > 0 {
 			text += fmt.Sprintf(", %d other", other)
 		}
 		text += ")"

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -21,6 +22,8 @@ func Outcome(r labs.ParticipantResult) Label {
 		return Label{"Never started", Quiet, detail}
 	case Stopped(r):
 		return Label{"Stopped", Quiet, "The run was stopped before this session ended: " + strings.TrimPrefix(r.Detail, StoppedDetail) + "."}
+	case failureOf(r) != "":
+		return Label{"Not explored", Bad, Capital(failureOf(r))}
 	case r.Completed():
 		return completionOf(r)
 	case showedNothing(r):
@@ -58,6 +61,8 @@ func completionOf(r labs.ParticipantResult) Label {
 		return Label{"Tasks met", Good, "The hidden criterion of every task held."}
 	case BasisOf(r) == Replayed:
 		return Label{"Replayed", Good, "Every recorded step still works."}
+	case BasisOf(r) == CutShort:
+		return Label{"Unfinished", Warn, Capital(signals.Unfinished(*r.Coverage)) + "."}
 	case BasisOf(r) == Explored:
 		return Label{"Explored", Good, "An explorer has no goal. What it found is in its signals."}
 	case r.Source == labs.ParticipantReported:
@@ -79,6 +84,8 @@ func Ending(p labs.ParticipantResult) string {
 		return "was stopped after " + Count(p.Turns, "turn") + codes(string(p.Cause))
 	case p.Status == labs.StatusRunning:
 		return "had not ended after " + Count(p.Turns, "turn")
+	case failureOf(p) != "":
+		return signals.Covered(*p.Coverage)
 	}
 	text := Of(p.Status)
 	switch {
@@ -92,6 +99,8 @@ func Ending(p labs.ParticipantResult) string {
 		text = "completed, with every hidden task met,"
 	case p.Completed() && BasisOf(p) == Replayed:
 		text = "completed every recorded step"
+	case p.Completed() && BasisOf(p) == CutShort:
+		return "is unfinished after " + Count(p.Turns, "turn") + ": " + signals.Unfinished(*p.Coverage)
 	case p.Completed() && BasisOf(p) == Explored:
 		return "finished exploring after " + Count(p.Turns, "turn")
 	case p.Completed() && p.Source == labs.ParticipantReported:
@@ -127,6 +136,8 @@ func Counted(p labs.ParticipantResult) string {
 		return "never started"
 	case Stopped(p):
 		return "stopped"
+	case failureOf(p) != "":
+		return "did not explore the app"
 	case showedNothing(p):
 		return "showed nothing"
 	case p.Status == labs.StatusAbandoned:
@@ -145,7 +156,7 @@ func Counted(p labs.ParticipantResult) string {
 
 // Counts puts the numbers of sessions, by what Counted calls them, in a fixed order.
 func Counts(counts map[string]int) (parts []string) {
-	for _, name := range []string{MissedCriterion, "gave up", "ran out", "blocked", "showed nothing", "stopped", "never started", "failed a step", "lost to an error", "unfinished", ReportedFriction} {
+	for _, name := range []string{MissedCriterion, "did not explore the app", "gave up", "ran out", "blocked", "showed nothing", "stopped", "never started", "failed a step", "lost to an error", "unfinished", ReportedFriction} {
 		if counts[name] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[name], name))
 		}

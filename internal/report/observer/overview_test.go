@@ -140,7 +140,7 @@ func testOverview(t *testing.T, browser tabtest.Browser) {
 		s.Covered(labs.Coverage{Pages: []string{"/", "/cart"}, Controls: 9, Tried: 7, Untried: []string{`button "Delete": it may destroy data`}})
 		s.End(finished)
 		p := visit(t, browser, seal(t, w))
-		p.Shows("7/9 controls tried", "Tried 7 of 9 controls on 2 pages, and stopped with more to try.", "it may destroy data",
+		p.Shows("7/9 controls tried", "Tried 7 of 9 controls on 2 pages, and is unfinished: it stopped with more to try.", "it may destroy data",
 			"confirmed in a fresh world", `labs.Click(labs.Link("Help"))`)
 	})
 

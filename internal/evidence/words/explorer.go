@@ -1,0 +1,41 @@
+package words
+
+import (
+	"github.com/humanishtest/humanish/internal/evidence/signals"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Unfinished has a line for each explorer of a run that a limit stopped with more to try.
+func Unfinished(r *labs.Result) (lines []string) {
+	for _, p := range r.Participants {
+		if BasisOf(p) == CutShort {
+			lines = append(lines, "the explorer "+p.ID+" is unfinished: "+signals.Unfinished(*p.Coverage))
+		}
+	}
+	return lines
+}
+
+// Unexplored has a line for each explorer of a run that never got to the app, or lost it.
+func Unexplored(r *labs.Result) (lines []string) {
+	for _, p := range r.Participants {
+		if failureOf(p) != "" {
+			lines = append(lines, "the explorer "+p.ID+" "+signals.Covered(*p.Coverage))
+		}
+	}
+	return lines
+}
+
+func failureOf(p labs.ParticipantResult) string {
+	if p.Coverage == nil {
+		return ""
+	}
+	return p.Coverage.Failure
+}
+
+func sentences(lines []string) []string {
+	all := make([]string, len(lines))
+	for i, line := range lines {
+		all[i] = Capital(line) + "."
+	}
+	return all
+}
