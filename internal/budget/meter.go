@@ -262,7 +262,7 @@ func (m *Meter) priceOf(model string) int {
 	if capsMoney(s.lab.Caps) && s.mismatch == nil {
 		s.mismatch = fault("", "%s", note)
 	}
-	price, ok := Lookup(model, s.lab.Rates)
+	price, ok := lookupAt(s.project.now(), model, s.lab.Rates)
 	if !ok || len(a.Prices) == 0 {
 		s.warn(note + "; it is priced as the declared model")
 		return 0

@@ -21,7 +21,7 @@ func (p *Project) Check(lab labs.Lab, payers ...Payer) (warnings []string, err e
 		if p.invalid != nil {
 			return nil, p.invalid
 		}
-		price, priced := Lookup(model, lab.Rates)
+		price, priced := lookupAt(p.now(), model, lab.Rates)
 		switch {
 		case priced:
 			if warning := price.Stale(p.now()); warning != "" {

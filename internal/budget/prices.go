@@ -9,15 +9,17 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/humanishtest/humanish/labs"
 )
 
-//go:generate go run ./genprices -litellm 1.115.1 prices.csv
+//go:generate go run ./genprices -release 0.4.2 prices.csv
 
-// pricesCSV holds every price that a release has had, oldest first. Bundles are
-// verified against it, so a row is never changed: a correction is a new row
-// with a later date.
+// pricesCSV holds every price that a release has had, and those that vendors have
+// announced. A row's date is its first day, and its last is the day before the
+// model's next row. Bundles are verified against it, so a row is never changed:
+// a correction is a new row with a later date.
 //
 //go:embed prices.csv
 var pricesCSV string
@@ -38,20 +40,30 @@ var published = sync.OnceValue(func() (prices []Price) {
 			AsOf: row[10], Source: "built-in table of " + row[11],
 		})
 	}
+	slices.SortStableFunc(prices, func(a, b Price) int { return cmp.Compare(a.AsOf, b.AsOf) })
 	return prices
 })
 
 // Published returns the built-in price of a model that bears the date asOf or,
-// given no date, the newest.
+// given no date, today's.
 func Published(model, asOf string) (Price, bool) {
+	p, ok := inForce(model, cmp.Or(asOf, day(time.Now())))
+	if !ok || cmp.Or(asOf, p.AsOf) != p.AsOf {
+		return Price{Model: normal(model)}, false
+	}
+	return p, true
+}
+
+// inForce returns the built-in price of a model on a day. Its oldest also stands for earlier days.
+func inForce(model, on string) (price Price, ok bool) {
 	name := Family(model)
-	for _, p := range slices.Backward(published()) {
-		if p.Model == name && cmp.Or(asOf, p.AsOf) == p.AsOf {
-			p.Model = normal(model)
-			return p, true
+	for _, p := range published() {
+		if p.Model == name && (!ok || p.AsOf <= on) {
+			price, ok = p, true
 		}
 	}
-	return Price{Model: normal(model)}, false
+	price.Model = normal(model)
+	return price, ok
 }
 
 func normal(model string) string { return strings.ToLower(strings.TrimSpace(model)) }
@@ -59,6 +71,9 @@ func normal(model string) string { return strings.ToLower(strings.TrimSpace(mode
 // spelling matches what a vendor, a cloud or a gateway puts around a model's
 // name: a path or a region before it, and a date or a revision after.
 var spelling = regexp.MustCompile(`^(.*/)?((\w+\.)?(anthropic|openai|google)\.)?|([-@](\d{4}-\d{2}-\d{2}|20\d{6}|00\d))?(-v\d:\d|:latest)?$`)
+
+// versionFirst matches a name as OpenRouter answers with it: claude-4-6-sonnet.
+var versionFirst = regexp.MustCompile(`^claude-(\d[\d-]*)-([a-z]+)`)
 
 // Family returns the name that a model, its aliases, its snapshots and its
 // spellings at gateways share.
@@ -69,7 +84,7 @@ func Family(model string) string {
 	case strings.HasSuffix(name, "daybreak-red-latest"):
 		return "gpt-5.6-cyber"
 	case strings.HasPrefix(name, "claude-"):
-		return strings.ReplaceAll(name, ".", "-")
+		return versionFirst.ReplaceAllString(strings.ReplaceAll(name, ".", "-"), "claude-$2-$1")
 	default:
 		return name
 	}

@@ -49,10 +49,14 @@ type Tier struct {
 	Output     labs.Money `json:"outputUsd"`
 }
 
-// Lookup finds a model's price, first in own and then in the built-in table.
+// Lookup finds a model's price today, first in own and then in the built-in table.
 // Case and surrounding space do not matter, and a dated snapshot, an alias or
 // a gateway's spelling has its model's price unless own names it.
 func Lookup(model string, own map[string]labs.Rates) (Price, bool) {
+	return lookupAt(time.Now(), model, own)
+}
+
+func lookupAt(now time.Time, model string, own map[string]labs.Rates) (Price, bool) {
 	for _, same := range []func(string) string{normal, Family} {
 		for _, name := range slices.Sorted(maps.Keys(own)) {
 			if r := own[name]; same(name) == same(model) && r.Input.Known() && r.Output.Known() {
@@ -60,7 +64,7 @@ func Lookup(model string, own map[string]labs.Rates) (Price, bool) {
 			}
 		}
 	}
-	return Published(model, "")
+	return inForce(model, day(now))
 }
 
 func declared(model string, r labs.Rates) Price {

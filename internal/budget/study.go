@@ -66,7 +66,7 @@ func Nobody() Payer { return Payer{Free: true, Tokenless: true} }
 // Meter starts the account of one session.
 func (s *Study) Meter(sessionID string, p Payer) *Meter {
 	m := &Meter{study: s, id: sessionID, declared: p.Model, modelless: p.Tokenless, account: Account{Model: p.Model, Free: p.Free}}
-	if price, ok := Lookup(p.Model, s.lab.Rates); ok && !p.Free {
+	if price, ok := lookupAt(s.project.now(), p.Model, s.lab.Rates); ok && !p.Free {
 		m.account.Prices = []Price{price}
 	}
 	return m
