@@ -51,7 +51,7 @@ func TestEveryClientEndsFailsAndCountsAlike(t *testing.T) {
 		"criterion":        {replies: replies{raise}, caps: reserving, want: "passed goal_satisfied 3 4 $0.032"},
 		"gives up":         {replies: replies{mock.Use("finish", "outcome", "not_reached", "message", "No.")}, want: "abandoned gave_up 0 1 $0.008"},
 		"tools cannot":     {replies: replies{mock.Use("finish", "outcome", "tools_cannot", "message", "I cannot pinch.")}, want: "failed harness_error 0 1 $0.008", detail: "I cannot pinch."},
-		"refuses":          {replies: replies{{Refusal: "I will not."}}, want: "blocked goal_satisfied 0 1 $0.008"},
+		"refuses":          {replies: replies{{Refusal: "I will not."}}, want: "failed harness_error provider_incomplete 0 1 $0.008", detail: "I will not."},
 		"malformed":        {replies: replies{mock.Use("tap")}, want: "failed actor_error 4 4 $0.032"},
 		"cap":              {replies: replies{raise}, caps: labs.Caps{PerParticipant: labs.USD(0.01)}, want: "incomplete budget_reached spend_limit 1 2 $0.016"},
 		"no room":          {replies: replies{raise}, caps: labs.Caps{Total: labs.USD(0.1), Reserve: true}, want: "incomplete budget_reached study_spend_limit 0 0 $0.00"},

@@ -40,7 +40,7 @@ func (f *Failure) Unwrap() error { return f.cause }
 // of these parameters in saying so.
 func (f *Failure) Refuses(params ...string) bool {
 	for _, param := range params {
-		if strings.Contains(f.objection, param) {
+		if strings.Contains(f.objection, param) || strings.Contains(f.objection, "support "+strings.ReplaceAll(param, "_", " ")) {
 			return true
 		}
 	}
@@ -80,7 +80,7 @@ const statusOverloaded = 529
 
 // Rejected is the failure of a request for model that got an HTTP error.
 func (s *Server) Rejected(status int, header http.Header, body []byte, model string) *Failure {
-	r := rejectionOf(body)
+	r := rejectionOf(body).relayed()
 	said := strings.ToLower(fmt.Sprintln(r.Code, r.Type, r.Param, r.Message))
 	quota := status == http.StatusPaymentRequired || status < 500 && noCredit.MatchString(said)
 	invalid := status == http.StatusBadRequest || status == http.StatusUnprocessableEntity || status == http.StatusNotImplemented
@@ -88,7 +88,7 @@ func (s *Server) Rejected(status int, header http.Header, body []byte, model str
 	f := &Failure{Unbilled: !uncertain, after: retryAfter(header), TooLong: invalid && tooLong.MatchString(said)}
 	f.overloaded = !quota && (status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable || status == statusOverloaded)
 	f.temporary = uncertain || f.overloaded
-	if invalid && !f.TooLong {
+	if (invalid || status == http.StatusNotFound) && !f.TooLong { // a gateway finds no provider that takes it
 		f.objection = said
 	}
 
@@ -100,6 +100,8 @@ func (s *Server) Rejected(status int, header http.Header, body []byte, model str
 		advice = "the server wants a key, and a Free one is sent none; give it in Headers"
 	case status == http.StatusUnauthorized:
 		advice = "the key was refused; set " + s.key + " to a valid key for this server"
+	case status == http.StatusNotFound && strings.Contains(said, "no endpoints found"):
+		advice = fmt.Sprintf("the gateway has no provider of %q that takes this request; choose another model", model)
 	case strings.Contains(said, "model_not_found") || status == http.StatusNotFound && noModel.MatchString(said):
 		advice = fmt.Sprintf("the model %q was not found; check its name, and that the key may use it", model)
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
@@ -129,6 +131,8 @@ func (s *Server) Rejected(status int, header http.Header, body []byte, model str
 type rejection struct {
 	Message, Type string
 	Code, Param   any
+	// Metadata.Raw is the body in which a gateway's provider gave its own reason.
+	Metadata struct{ Raw json.RawMessage }
 	// inError is set if it stood under the key "error".
 	inError bool
 }
@@ -171,6 +175,17 @@ func rejectionOf(body []byte) (r rejection) {
 		}
 	}
 	r.Message = cmp.Or(r.Message, text)
+	return r
+}
+
+// relayed adds the reason of the provider behind a gateway, if r holds one.
+func (r rejection) relayed() rejection {
+	body := string(r.Metadata.Raw)
+	_ = json.Unmarshal(r.Metadata.Raw, &body) // it is quoted, or else the object itself
+	if theirs := rejectionOf([]byte(body)); theirs.Message != "" {
+		r.Message += ": " + theirs.Message
+		r.Type, r.Code, r.Param = theirs.Type, theirs.Code, theirs.Param
+	}
 	return r
 }
 

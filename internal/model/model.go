@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/humanishtest/humanish/labs"
@@ -148,11 +149,20 @@ type Reply struct {
 	Reason       string
 
 	Text, Reasoning string
-	// Refused is set if Text is a refusal, and Unfinished if it promises more.
-	Refused, Unfinished bool
-	Calls               []Call
+	// Unfinished is set if Text promises more.
+	Unfinished bool
+	Calls      []Call
 	// Echo is what a later request's history holds of this reply.
 	Echo []json.RawMessage
+}
+
+// Refuse makes r the vendor's refusal, for the reasons that it gave. A classifier
+// decides that, so whatever the model had begun to say or do is dropped.
+func (r *Reply) Refuse(reasons ...string) {
+	*r = Reply{Model: r.Model, Usage: r.Usage, Interruption: labs.InterruptionIncomplete, Reason: "its vendor refused, which says nothing of the app"}
+	if reasons = slices.DeleteFunc(reasons, func(s string) bool { return s == "" }); len(reasons) > 0 {
+		r.Reason += " (" + strings.Join(reasons, ": ") + ")"
+	}
 }
 
 // Call is a model's use of a tool.
@@ -179,4 +189,6 @@ func AddLine(to *string, line string) { *to = strings.TrimSpace(*to + "\n" + lin
 type Step struct {
 	Action  labs.Action
 	Invalid string
+	// AtPointer is set if the action names no place, and so is where the pointer is.
+	AtPointer bool
 }

@@ -20,6 +20,8 @@ type config struct {
 	// Pixels is computer use. Otherwise the model reads an outline, and sees
 	// the screenshot too if Frames is set.
 	Pixels, Frames bool
+	// ImageLimit is the size to which a screenshot is shrunk.
+	ImageLimit model.ImageLimit
 	// Stateless resends the history, and asks the server to store nothing.
 	Stateless bool
 	Effort    string
@@ -60,6 +62,8 @@ type driver struct {
 	acknowledge []string
 	lab         labs.Lab
 	service     model.Service
+	// unable says why the model cannot work in this mode, if that is known.
+	unable error
 }
 
 func (d driver) Describe() actor.Description {
@@ -75,6 +79,9 @@ func (d driver) Describe() actor.Description {
 }
 
 func (d driver) Check() ([]string, error) {
+	if d.unable != nil {
+		return nil, d.unable
+	}
 	server, err := d.service.Server()
 	if err != nil {
 		return nil, err

@@ -1,10 +1,8 @@
 package llm
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"image/png"
 	"slices"
 	"strings"
 
@@ -39,6 +37,7 @@ type history struct {
 	complaint string
 	// interrupted is the server's reason for a last reply that was not whole.
 	interrupted string
+	pointer     pointer
 }
 
 // conversation is the part of the history that the model sees word for word.
@@ -65,7 +64,7 @@ func (s *size) addText(text string) {
 // addImage counts an image at two and a half tokens for a 32-pixel patch, or
 // at 3,000 if that is more.
 func (s *size) addImage(data []byte) {
-	c, _ := png.DecodeConfig(bytes.NewReader(data))
+	c := model.ScreenOf(data)
 	s.images++
 	s.imageBytes += len(data)
 	s.tokens += max(3000, int64((c.Width+31)/32)*int64((c.Height+31)/32)*5/2)

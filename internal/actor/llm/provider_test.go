@@ -33,12 +33,17 @@ func start(t testing.TB, a labs.Actor, script mock.Script) *session {
 	provider, err := driverOf(a, labs.Lab{}).Open(t.Context(), actor.Session{})
 	assert.NilError(t, err)
 	s.Provider = provider.(*Provider)
-	var frame bytes.Buffer
-	assert.NilError(t, png.Encode(&frame, image.NewGray(image.Rect(0, 0, 64, 48))))
 	s.req = labs.Request{Turn: 1, Instructions: "Buy the blue mug.", Observation: labs.Observation{
-		Screenshot: frame.Bytes(), URL: "http://127.0.0.1/", Outline: "heading \"Shop\"\nbutton \"Buy\" [e1]\ntextbox \"Name\" [e2]",
+		URL: "http://127.0.0.1/", Outline: "heading \"Shop\"\nbutton \"Buy\" [e1]\ntextbox \"Name\" [e2]",
 	}}
+	s.resize(64, 48)
 	return s
+}
+
+func (s *session) resize(width, height int) {
+	var frame bytes.Buffer
+	assert.NilError(s.t, png.Encode(&frame, image.NewGray(image.Rect(0, 0, width, height))))
+	s.req.Observation.Screenshot = frame.Bytes()
 }
 
 func (s *session) next() labs.Turn {
@@ -237,7 +242,7 @@ func TestRepliesThatEndOrInterrupt(t *testing.T) {
 		"content filter": {reply: mock.Reply{Actions: act, Incomplete: "content_filter"}, interruption: labs.InterruptionIncomplete},
 		"failed":         {reply: mock.Reply{Actions: act, State: "failed"}, interruption: labs.InterruptionUnexpectedStatus},
 		"too long":       {reply: mock.Fail(400, "context_length_exceeded", "too long"), interruption: labs.InterruptionTokenLimit},
-		"refusal":        {reply: mock.Reply{Refusal: "I cannot help with that."}, outcome: labs.OutcomeBlocked},
+		"refusal":        {reply: mock.Reply{Refusal: "I cannot help with that."}, interruption: labs.InterruptionIncomplete},
 		"gives up":       {reply: mock.Say("**Did not reach the goal.**\nToo hard."), outcome: labs.OutcomeNotReached},
 	} {
 		t.Run(name, func(t *testing.T) {

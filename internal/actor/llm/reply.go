@@ -21,16 +21,15 @@ type reading struct {
 	valid      int
 	unfinished bool
 	finish     string
+	// pointer is where the reply's steps so far will leave it.
+	pointer pointer
 }
 
 // read returns the turn that a reply stands for, and the history after it.
 func (p *Provider) read(reply *model.Reply, d draft) (labs.Turn, history) {
-	r := reading{draft: d, unfinished: reply.Unfinished, turn: labs.Turn{
+	r := reading{draft: d, unfinished: reply.Unfinished, pointer: d.history.pointer, turn: labs.Turn{
 		Usage: reply.Usage, Model: reply.Model, Interruption: reply.Interruption, Message: reply.Text, Reasoning: reply.Reasoning,
 	}}
-	if reply.Refused {
-		r.turn.Outcome = labs.OutcomeBlocked
-	}
 	r.history.previous, r.history.interrupted = reply.ID, clip(reply.Reason, 400)
 	r.history.exchanges++
 	for _, item := range reply.Echo {
@@ -44,9 +43,9 @@ func (p *Provider) read(reply *model.Reply, d draft) (labs.Turn, history) {
 		case c.Computer:
 			r.valid++
 			r.turn.SafetyChecks = append(r.turn.SafetyChecks, c.Checks...)
-			r.record(call{id: c.ID, computer: true, batched: c.Batched, checks: c.Checks}, actionsOf(c)...)
+			r.record(call{id: c.ID, computer: true, batched: c.Batched, checks: c.Checks}, r.actionsOf(c)...)
 		case c.ID == "":
-			r.record(call{}, actionsOf(c)...)
+			r.record(call{}, r.actionsOf(c)...)
 		default:
 			p.functionCall(&r, c)
 		}
@@ -58,7 +57,11 @@ func (p *Provider) read(reply *model.Reply, d draft) (labs.Turn, history) {
 	} else if p.config.Pixels {
 		r.history.tokens += d.request.MaxOutput
 	}
-	if said := cmp.Or(r.turn.Message, r.turn.Reasoning); said != "" {
+	said := r.turn.Message
+	if _, claude := model.Claude(p.config.Model); !claude { // whose vendor refuses a request that quotes its thinking
+		said = cmp.Or(said, r.turn.Reasoning)
+	}
+	if said != "" {
 		r.history = r.history.note("You said: " + clip(said, 240))
 	}
 	return r.turn, r.history
@@ -112,7 +115,7 @@ func (p *Provider) functionCall(r *reading, c model.Call) {
 		r.record(call{id: c.ID, remark: "Not finished: look at what your actions did, then call finish by itself."})
 	default:
 		r.turn.Message = lines(r.turn.Message, parsed.Say)
-		action := parsed.Action
+		action := r.picture.onScreen(parsed.Action)
 		if len(r.turn.Actions) == 0 { // after another, the page may have more
 			action = tools.Grounded(action, r.outline)
 		}
@@ -123,12 +126,9 @@ func (p *Provider) functionCall(r *reading, c model.Call) {
 }
 
 // actionsOf never returns none: an empty call is no claim to have finished.
-func actionsOf(c model.Call) (actions []labs.Action) {
+func (r *reading) actionsOf(c model.Call) (actions []labs.Action) {
 	for _, step := range c.Steps {
-		if step.Invalid != "" {
-			step.Action = actor.Invalid(step.Invalid)
-		}
-		actions = append(actions, step.Action)
+		actions = append(actions, r.actionOf(step))
 	}
 	if len(actions) == 0 {
 		return []labs.Action{{Kind: labs.ActionScreenshot}}

@@ -1,9 +1,7 @@
 package llm
 
 import (
-	"bytes"
 	"encoding/json"
-	"image/png"
 	"slices"
 	"strings"
 
@@ -16,7 +14,7 @@ import (
 const (
 	pixelManual = "Use the computer tool to look at the screen and act on it. Now and then, say in a sentence what you notice or expect."
 	toolManual  = "Act only by calling tools. Name a control by its ref: the e12 of [e12] in the latest screen. " +
-		`In "say", think aloud in one short sentence, and note what you must remember: earlier screens are not shown again.`
+		`In "say", make one short remark on the action. Earlier screens are not shown again, so mention any code or figure that this one gives you.`
 	batches = "Put several actions in one reply when you need not see the screen between them, as in filling a form and sending it. " +
 		"They are performed in order, and one that fails skips the rest."
 	// One of these follows each screen, with the mission. Left with a bare list of
@@ -35,6 +33,7 @@ type draft struct {
 	history   history
 	stateless bool
 	outline   string
+	picture   picture
 	// bound is the most input tokens that the request can use.
 	bound int64
 	fresh []model.Message
@@ -44,7 +43,14 @@ func (d draft) worst() labs.Usage { return labs.Usage{Input: d.bound, Output: d.
 
 func (p *Provider) draft(h history, req labs.Request, noStore bool) draft {
 	h, answers := h.settle(req.Results)
+	for _, result := range req.Results {
+		if result.Failure == "" {
+			h.pointer = h.pointer.after(result.Action)
+		}
+	}
 	d := draft{history: h, stateless: !p.config.Pixels || p.config.Stateless || noStore, outline: req.Observation.Outline}
+	screen := model.ScreenOf(req.Observation.Screenshot)
+	d.picture = picture{screen, p.config.ImageLimit.Shown(screen)}
 	if d.outgrown(answers, req) {
 		d.history.conversation = conversation{}
 		p.open(&d, req, answers)
@@ -54,7 +60,7 @@ func (p *Provider) draft(h history, req labs.Request, noStore bool) draft {
 
 	r := p.request(p.instructions(req))
 	r.MaxOutput = p.outputLimit(req.Turn)
-	p.offerTools(&r, req.Observation)
+	p.offerTools(&r, d.picture.shown)
 	r.Messages, r.Store, r.Continues, r.Thoughts = d.fresh, !d.stateless, true, true
 	if d.stateless {
 		d.history.messages = slices.Concat(d.history.messages, d.fresh)
@@ -231,10 +237,11 @@ func (p *Provider) screenshotResult(c call, req labs.Request) model.Message {
 
 // image keeps the service from shrinking a frame whose pixels will be clicked.
 func (p *Provider) image(o labs.Observation) model.Part {
+	frame := p.config.ImageLimit.Fit(o.Screenshot)
 	if p.config.Pixels {
-		return model.Image(o.Screenshot, model.DetailExact)
+		return model.Image(frame, model.DetailExact)
 	}
-	return model.Image(o.Screenshot, model.DetailAuto)
+	return model.Image(frame, model.DetailAuto)
 }
 
 // request returns what every request of the session has in common.
@@ -244,10 +251,9 @@ func (p *Provider) request(system string) model.Request {
 	}
 }
 
-func (p *Provider) offerTools(r *model.Request, o labs.Observation) {
+func (p *Provider) offerTools(r *model.Request, screen model.Screen) {
 	if p.config.Pixels {
-		c, _ := png.DecodeConfig(bytes.NewReader(o.Screenshot))
-		r.Computer = &model.Screen{Width: c.Width, Height: c.Height}
+		r.Computer = &screen
 	}
 	for _, t := range p.tools {
 		r.Tools = append(r.Tools, model.Tool{Name: t.Name, Description: t.Description, Schema: t.Schema()})

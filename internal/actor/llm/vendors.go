@@ -37,21 +37,27 @@ func Anthropic(a labs.Anthropic, lab labs.Lab) actor.Driver {
 		service: messages.Service(model.Access{BaseURL: a.BaseURL, Free: a.Free, Headers: a.Headers, Secrets: lab.Secrets}),
 		config: config{
 			Pixels: a.Mode == labs.AnthropicComputerUse, Frames: a.Frames, Stateless: true, Effort: a.ReasoningEffort, MaxOutputTokens: a.MaxOutputTokens,
+			ImageLimit: model.ClaudesImageLimit(a.Model),
 		},
 	}
 	if d.Pixels {
 		d.ToolTokens = 6144 // the descriptions of the toolset's members
+		d.unable = messages.CheckComputerUse(a.Model)
 	}
 	return d.asking(a.Model, budget.DefaultClaude)
 }
 
 // Chat returns the driver of a model behind the Chat Completions API.
 func Chat(a labs.Chat, lab labs.Lab) actor.Driver {
-	return driver{
+	d := driver{
 		kind: "chat-tools", lab: lab,
 		service: chat.Service(model.Access{BaseURL: a.BaseURL, KeyEnv: a.KeyEnv, Free: a.Free, Headers: a.Headers, Secrets: lab.Secrets}),
 		config:  config{Frames: a.Frames, Stateless: true, Effort: a.ReasoningEffort, MaxOutputTokens: a.MaxOutputTokens},
-	}.asking(a.Model, "")
+	}
+	if _, claude := model.Claude(a.Model); claude {
+		d.ImageLimit = model.ClaudesImageLimit(a.Model)
+	}
+	return d.asking(a.Model, "")
 }
 
 // asking returns d for the model that the lab names, or else the vendor's default.

@@ -1,10 +1,7 @@
 package llm
 
 import (
-	"bytes"
 	"fmt"
-	"image"
-	"image/png"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -39,7 +36,7 @@ func batch(replies ...mock.Reply) (all mock.Reply) {
 }
 
 func TestMostOfAToolsSessionIsReadFromTheCache(t *testing.T) {
-	for _, a := range []labs.Actor{labs.OpenAI{Mode: labs.OpenAITools}, labs.OpenAI{Mode: labs.OpenAITools, Model: mock.Deployment}, labs.Anthropic{}} {
+	for _, a := range []labs.Actor{labs.OpenAI{Mode: labs.OpenAITools}, labs.OpenAI{Mode: labs.OpenAITools, Model: mock.Deployment}, labs.Anthropic{}, gatewayClaude} {
 		s := start(t, a, func(r mock.Request) mock.Reply {
 			reply := mock.Use("click", "ref", "e1", "say", fmt.Sprintf("I will try the product in row %d next.", r.Turn))
 			reply.Metered, reply.Reasoning = true, "The list is long."
@@ -142,19 +139,16 @@ func TestClaudeUsesAComputer(t *testing.T) {
 		labs.Type("naïve 語"), labs.Press("ctrl", "a"), {Kind: labs.ActionDrag, Path: []labs.Point{{X: 1, Y: 1}, {X: 9, Y: 9}}},
 		{Kind: labs.ActionWait, Wait: time.Second}, {Kind: labs.ActionScreenshot},
 	}
-	member := func(name, input string) string {
-		return fmt.Sprintf(`{"type":"tool_use","id":"id_%s","toolset_name":"computer","name":%[1]q,"input":%s}`, name, input)
-	}
 	s := start(t, labs.Anthropic{Mode: labs.AnthropicComputerUse}, mock.Sequence(
 		mock.Reply{Reasoning: "I see a shop.", Actions: actions},
-		mock.Reply{Reasoning: "Further down.", Items: []string{member("key", `{"text":"Page_Down","repeat":2}`), member("zoom", `{}`), member("left_click", `{}`)}},
+		mock.Reply{Reasoning: "Further down.", Items: []string{member("key", `{"text":"Page_Down","repeat":2}`), member("zoom", `{}`), member("mouse_move", `{}`)}},
 		mock.Reply{Reasoning: "Again.", Actions: actions[:1]},
 	))
 	turn := s.next()
 	sameActions(t, turn.Actions, actions...)
 	assert.Equal(t, turn.Reasoning, "I see a shop.")
 	sameActions(t, s.next().Actions, labs.Press("PageDown"), labs.Press("PageDown"),
-		actor.Invalid(`the action kind "zoom" is not supported`), actor.Invalid("left_click needs a coordinate"))
+		actor.Invalid(`the action kind "zoom" is not supported`), actor.Invalid("mouse_move needs a coordinate"))
 	assert.Equal(t, s.last().Images, 2, "one screenshot answers a batch")
 
 	s.req.Results = s.req.Results[:3]
@@ -169,9 +163,7 @@ func TestClaudeUsesAComputer(t *testing.T) {
 
 func TestAScreenTooLargeForClaudeIsShrunkAndItsClicksGrown(t *testing.T) {
 	s := start(t, labs.Anthropic{Mode: labs.AnthropicComputerUse}, mock.Sequence(mock.Act(mock.ClickAt(1288, 50))))
-	var frame bytes.Buffer
-	assert.NilError(t, png.Encode(&frame, image.NewGray(image.Rect(0, 0, 5152, 200))))
-	s.req.Observation.Screenshot = frame.Bytes()
+	s.resize(5152, 200)
 	sameActions(t, s.next().Actions, mock.ClickAt(2576, 100))
 }
 
@@ -183,14 +175,17 @@ func TestOptionalPartsThatAServerRefusesAreGivenUp(t *testing.T) {
 		instead string
 	}{
 		{labs.Chat{Model: "m"}, 501, "tool_choice", ""},
-		{labs.Chat{Model: "m"}, 422, "max_completion_tokens", `"max_tokens":4096`},
+		{labs.Chat{Model: "m"}, 404, "tool_choice", ""},
+		{labs.Chat{Model: "gpt-4o"}, 422, "max_completion_tokens", `"max_tokens":4096`},
+		{labs.Chat{Model: mock.Deployment}, 400, "max_tokens", `"max_completion_tokens":4096`},
+		{gatewayClaude, 400, "cache_control", ""},
 		{labs.Chat{Model: "m"}, 400, "response_format", "follows this schema"},
 		{labs.Anthropic{Model: "claude-haiku-4-5"}, 400, "thinking", ""},
 		{labs.OpenAI{Mode: labs.OpenAITools, ReasoningEffort: "minimal"}, 400, "minimal", `"effort":"low"`},
 	} {
 		s := start(t, c.actor, func(r mock.Request) mock.Reply {
 			if strings.Contains(r.Body, `"`+c.refused+`"`) {
-				return mock.Fail(c.status, "", "'"+c.refused+"' is not supported")
+				return mock.Reply{Status: c.status, Message: "'" + c.refused + "' is not supported", Relayed: c.refused == "cache_control"}
 			}
 			return mock.Use("wait")
 		})

@@ -106,7 +106,7 @@ func (r *Request) ask(ctx context.Context, client model.Client, meter *budget.Me
 	case err != nil:
 		note(analysis.Failed, "analysis_provider_failed", "%v", err)
 	case reply.Interruption != "":
-		note(analysis.Failed, "analysis_incomplete", "the model's reply was not complete (%.80s)", reply.Reason)
+		note(analysis.Failed, "analysis_incomplete", "the model's reply was not complete (%.400s)", reply.Reason)
 	default:
 		record.Status = analysis.Complete
 		if record.Result, err = r.result(reply.Text); err != nil {

@@ -54,6 +54,8 @@ type response struct {
 	Usage   json.RawMessage
 	Choices []struct {
 		FinishReason string `json:"finish_reason"`
+		// NativeReason is that of the provider behind a gateway.
+		NativeReason string `json:"native_finish_reason"`
 		Error        struct{ Message string }
 		Message      struct {
 			assistant
@@ -89,9 +91,12 @@ func (res response) reply() *model.Reply {
 	m := choice.Message
 	r := &model.Reply{
 		Model: res.Model, Usage: usageOf(res.Usage), Text: textOf(m.Content),
-		Reasoning: strings.TrimSpace(cmp.Or(m.ReasoningContent, m.Reasoning)), Refused: m.Refusal != "",
+		Reasoning: strings.TrimSpace(cmp.Or(m.ReasoningContent, m.Reasoning)),
 	}
-	model.AddLine(&r.Text, m.Refusal)
+	if m.Refusal != "" || choice.FinishReason == "refusal" || choice.NativeReason == "refusal" {
+		r.Refuse(m.Refusal)
+		return r
+	}
 	echo := m.assistant
 	if echo.Role = "assistant"; r.Text != "" {
 		echo.Content = new(r.Text)

@@ -46,8 +46,8 @@ func (c *client) Try(ctx context.Context, req model.Request) (*model.Reply, *mod
 type response struct {
 	Model       string
 	Content     []json.RawMessage
-	StopReason  string                       `json:"stop_reason"`
-	StopDetails struct{ Explanation string } `json:"stop_details"`
+	StopReason  string                                 `json:"stop_reason"`
+	StopDetails struct{ Category, Explanation string } `json:"stop_details"`
 	Usage       json.RawMessage
 }
 
@@ -82,7 +82,7 @@ func (res response) reply(req model.Request) *model.Reply {
 				b.Input = json.RawMessage("{}")
 			}
 			if b.Toolset == toolset && req.Computer != nil {
-				call = model.Call{ID: call.ID, Computer: true, Batched: true, Steps: stepsOf(b.Name, b.Input, *req.Computer)}
+				call = model.Call{ID: call.ID, Computer: true, Batched: true, Steps: stepsOf(b.Name, b.Input)}
 			}
 			r.Calls = append(r.Calls, call)
 			r.Echo, spoke = append(r.Echo, encode(block{Type: b.Type, ID: call.ID, Name: b.Name, Toolset: b.Toolset, Input: b.Input})), true
@@ -105,8 +105,7 @@ func (res response) conclude(r *model.Reply) {
 		r.Unfinished = true
 		return
 	case "refusal":
-		r.Refused, r.Calls, r.Echo = true, nil, nil
-		model.AddLine(&r.Text, cmp.Or(res.StopDetails.Explanation, "The model refused to go on."))
+		r.Refuse(res.StopDetails.Category, res.StopDetails.Explanation)
 		return
 	case "max_tokens":
 		r.Interruption = labs.InterruptionOutputLimit

@@ -1,17 +1,12 @@
 package messages
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"image"
-	"image/png"
 	"math"
 	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/image/draw"
 
 	"github.com/humanishtest/humanish/internal/model"
 	"github.com/humanishtest/humanish/labs"
@@ -28,54 +23,12 @@ func computerToolset() object {
 	return object{"type": "computer_toolset_20260801", "configs": configs}
 }
 
-// The service refuses a larger image than these allow.
-const (
-	maxSide        = 2576
-	tile, maxTiles = 28, 4784
-	// A request with more than manyImages has a lower limit.
-	manyImages, maxSideOfMany = 20, 2000
-)
-
-func longestSide(req model.Request) int {
-	images := 0
-	for _, m := range req.Messages {
-		for _, part := range m.Parts {
-			images += min(len(part.PNG), 1)
-		}
+// CheckComputerUse refuses a model that is known not to take the toolset.
+func CheckComputerUse(name string) error {
+	if version, ok := model.Claude(name); ok && version < 4.8 {
+		return fmt.Errorf("the model %q does not take Anthropic's computer toolset; choose Opus 4.8 or a later model, or the mode %s", name, labs.AnthropicTools)
 	}
-	if images > manyImages {
-		return maxSideOfMany
-	}
-	return maxSide
-}
-
-// shown returns the size at which the model sees a screen.
-func shown(s model.Screen, side int) model.Screen {
-	long := max(s.Width, s.Height, 1)
-	for n := min(long, side); ; n-- {
-		w, h := max(s.Width*n/long, 1), max(s.Height*n/long, 1)
-		if (w+tile-1)/tile*((h+tile-1)/tile) <= maxTiles {
-			return model.Screen{Width: w, Height: h}
-		}
-	}
-}
-
-// fit shrinks a PNG that the service would refuse.
-func fit(data []byte, side int) []byte {
-	c, err := png.DecodeConfig(bytes.NewReader(data))
-	size := shown(model.Screen{Width: c.Width, Height: c.Height}, side)
-	if err != nil || size.Width == c.Width && size.Height == c.Height {
-		return data
-	}
-	large, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		return data
-	}
-	small := image.NewRGBA(image.Rect(0, 0, size.Width, size.Height))
-	draw.ApproxBiLinear.Scale(small, small.Rect, large, large.Bounds(), draw.Src, nil)
-	var out bytes.Buffer
-	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, small) // a buffer cannot fail
-	return out.Bytes()
+	return nil
 }
 
 const (
@@ -95,8 +48,8 @@ type input struct {
 	Duration   float64
 }
 
-// stepsOf returns what a call of a member stands for, in pixels of the screen.
-func stepsOf(member string, raw json.RawMessage, screen model.Screen) []model.Step {
+// stepsOf returns what a call of a member stands for.
+func stepsOf(member string, raw json.RawMessage) []model.Step {
 	invalid := func(format string, args ...any) []model.Step {
 		return []model.Step{{Invalid: fmt.Sprintf(format, args...)}}
 	}
@@ -104,15 +57,11 @@ func stepsOf(member string, raw json.RawMessage, screen model.Screen) []model.St
 	if json.Unmarshal(raw, &in) != nil {
 		return invalid("the arguments of %.40s are malformed", member)
 	}
-	size := shown(screen, maxSide)
 	point := func(xy []float64) (labs.Point, bool) {
 		if len(xy) != 2 || math.Abs(xy[0])+math.Abs(xy[1]) > 1e6 {
 			return labs.Point{}, false
 		}
-		return labs.Point{
-			X: int(math.Round(xy[0] * float64(screen.Width) / float64(size.Width))),
-			Y: int(math.Round(xy[1] * float64(screen.Height) / float64(size.Height))),
-		}, true
+		return labs.Point{X: int(math.Round(xy[0])), Y: int(math.Round(xy[1]))}, true
 	}
 	at, placed := point(in.Coordinate)
 	a := labs.Action{Kind: labs.ActionClick, X: at.X, Y: at.Y, Keys: chord(in.Text)}
@@ -131,9 +80,6 @@ func stepsOf(member string, raw json.RawMessage, screen model.Screen) []model.St
 		way, ok := map[string]labs.Point{"up": {Y: -1}, "down": {Y: 1}, "left": {X: -1}, "right": {X: 1}}[in.Direction]
 		if !ok {
 			return invalid("scroll needs a scroll_direction")
-		}
-		if in.Coordinate == nil {
-			a.X, a.Y, placed = screen.Width/2, screen.Height/2, true
 		}
 		far := int(min(max(in.Amount, 1), maxRepeats) * pixelsPerNotch)
 		a.Kind, a.DX, a.DY = labs.ActionScroll, way.X*far, way.Y*far
@@ -155,10 +101,11 @@ func stepsOf(member string, raw json.RawMessage, screen model.Screen) []model.St
 	default:
 		return invalid("the action kind %.40q is not supported", member)
 	}
-	if !placed {
+	atPointer := in.Coordinate == nil && slices.Contains([]labs.ActionKind{labs.ActionClick, labs.ActionDoubleClick, labs.ActionScroll}, a.Kind)
+	if !placed && !atPointer {
 		return invalid("%s needs a coordinate", member)
 	}
-	return []model.Step{{Action: a}}
+	return []model.Step{{Action: a, AtPointer: atPointer}}
 }
 
 // chord splits keys that are named as xdotool names them, such as ctrl+Page_Down.

@@ -87,11 +87,11 @@ func toolsOf(req model.Request) (tools []object) {
 // messagesOf joins messages of one role. The cache is written at the end of
 // what will be sent again, and read at the end of what was sent before.
 func messagesOf(req model.Request, cache object) (list []message) {
-	ends, side := req.Prefixes(), longestSide(req)
+	ends, limit := req.Prefixes(), imageLimit(req)
 	ends = ends[max(0, len(ends)-2):]
 	for i, m := range req.Messages {
 		role, content := "assistant", m.Echo
-		if blocks := blocksOf(m, side); len(blocks) > 0 {
+		if blocks := blocksOf(m, limit); len(blocks) > 0 {
 			if role = "user"; slices.Contains(ends, i) {
 				blocks[len(blocks)-1].Cache = cache
 			}
@@ -108,10 +108,25 @@ func messagesOf(req model.Request, cache object) (list []message) {
 	return list
 }
 
-func blocksOf(m model.Message, side int) (blocks []block) {
+// imageLimit is lower for a request with many images.
+func imageLimit(req model.Request) model.ImageLimit {
+	const manyImages, sideOfMany = 20, 2000
+	limit, images := model.ClaudesImageLimit(req.Model), 0
+	for _, m := range req.Messages {
+		for _, part := range m.Parts {
+			images += min(len(part.PNG), 1)
+		}
+	}
+	if images > manyImages {
+		limit.Side = min(limit.Side, sideOfMany)
+	}
+	return limit
+}
+
+func blocksOf(m model.Message, limit model.ImageLimit) (blocks []block) {
 	for _, part := range m.Parts {
 		if part.PNG != nil {
-			blocks = append(blocks, block{Type: "image", Source: object{"type": "base64", "media_type": "image/png", "data": fit(part.PNG, side)}})
+			blocks = append(blocks, block{Type: "image", Source: object{"type": "base64", "media_type": "image/png", "data": limit.Fit(part.PNG)}})
 		} else {
 			blocks = append(blocks, block{Type: "text", Text: part.Text})
 		}

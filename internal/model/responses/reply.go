@@ -14,10 +14,13 @@ import (
 )
 
 // reading is a reply as it is being decoded.
-type reading struct{ model.Reply }
+type reading struct {
+	model.Reply
+	refusal string
+}
 
 func replyOf(res *api.Response) *model.Reply {
-	r := reading{model.Reply{ID: res.ID, Model: res.Model, Usage: usageOf(res), Interruption: interruptionOf(res)}}
+	r := reading{Reply: model.Reply{ID: res.ID, Model: res.Model, Usage: usageOf(res), Interruption: interruptionOf(res)}}
 	if r.Interruption != "" {
 		r.Reason = cmp.Or(res.Error.Message, res.IncompleteDetails.Reason, string(res.Status))
 	}
@@ -35,6 +38,9 @@ func replyOf(res *api.Response) *model.Reply {
 			r.Calls = append(r.Calls, model.Call{Steps: []model.Step{{Invalid: fmt.Sprintf("the model sent an item of the unknown kind %.40q", item.Type)}}})
 			r.ID = "" // it cannot be answered, so the thread ends here
 		}
+	}
+	if r.refusal != "" {
+		r.Refuse(r.refusal)
 	}
 	return &r.Reply
 }
@@ -84,8 +90,8 @@ func (r *reading) reasoning(item api.ResponseReasoningItem, last bool) {
 
 func (r *reading) message(item api.ResponseOutputMessage) {
 	for _, part := range item.Content {
-		model.AddLine(&r.Text, part.Text+part.Refusal)
-		r.Refused = r.Refused || part.Refusal != ""
+		model.AddLine(&r.Text, part.Text)
+		model.AddLine(&r.refusal, part.Refusal)
 	}
 	r.Unfinished = item.Phase == "commentary"
 	r.echo(item.RawJSON())

@@ -37,7 +37,7 @@ func (r *Request) add(block any, images int, marked bool) {
 // Anthropic's is read at a breakpoint or up to 20 blocks before one.
 func (s *Server) meter(r Request) *labs.Usage {
 	least, lookBack := int64(1024), 0
-	if r.API == Messages {
+	if r.API == Messages || r.gateway() {
 		least, lookBack = 512, 20
 	}
 	var marks []int

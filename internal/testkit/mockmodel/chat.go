@@ -56,12 +56,20 @@ var reasoningGPT = regexp.MustCompile(`^gpt-(5\.[6-9]|6)`)
 // gemini reports whether the server behaves as Google's is reported to.
 func (r *Request) gemini() bool { return strings.HasPrefix(r.Model, "gemini") }
 
+// gateway reports whether the server behaves as OpenRouter is reported to, in front of Claude.
+func (r *Request) gateway() bool { return r.API == Chat && strings.HasPrefix(r.Model, "anthropic/") }
+
+var claudeName = regexp.MustCompile(`^(anthropic/claude)-([a-z]+)-([\d.]+)$`)
+
 func (r *Request) decodeChat() error {
 	var b chatBody
 	if err := exactly(r.Body, &b); err != nil {
 		return err
 	}
 	r.Model, r.Session, r.MaxOutput = b.Model, r.Header.Get("X-Session-Id"), cmp.Or(b.Limit, b.OldLimit)
+	if strings.Contains(b.Model, ":") { // Ollama's names have a tag, and it passes over the newer limit
+		r.MaxOutput = b.OldLimit
+	}
 	for _, tool := range b.Tools {
 		if tool.Type != "function" || tool.Function.Parameters["type"] != "object" {
 			return errors.New("tools: each must be a function whose parameters are an object")
@@ -73,6 +81,14 @@ func (r *Request) decodeChat() error {
 		return errors.New("missing required parameter: model or messages")
 	case b.MustCall != "" && len(b.Tools) == 0:
 		return errors.New("tool_choice is only allowed when tools are specified")
+	case b.MustCall == "required" && neverForced.MatchString(b.Model):
+		return errors.New("tool_choice: forced tool use is not supported for this model")
+	case b.Limit > 0 && b.OldLimit > 0:
+		return errors.New("only one limit on tokens may be set")
+	case strings.Count(r.Body, `"cache_control":`) > 4:
+		return errors.New("a maximum of 4 blocks with cache_control may be provided")
+	case strings.Contains(r.Body, `"cache_control":`) && !r.gateway():
+		return errors.New("unknown parameter: cache_control")
 	case reasoningGPT.MatchString(b.Model) && b.OldLimit > 0:
 		return errors.New("unsupported parameter: max_tokens")
 	case reasoningGPT.MatchString(b.Model) && len(b.Tools) > 0 && b.Effort != "none":
@@ -83,6 +99,7 @@ func (r *Request) decodeChat() error {
 			return err
 		}
 	}
+	r.add(b.Tools, 0, false)
 	open, before := map[string][]string{}, ""
 	for i, m := range b.Messages {
 		if m.Role != "tool" && len(open) > 0 || m.Role == before && before != "tool" || m.Role == "system" && i > 0 {
@@ -91,7 +108,6 @@ func (r *Request) decodeChat() error {
 		if err := r.readChatMessage(m, open); err != nil {
 			return fmt.Errorf("messages.%d: %w", i, err)
 		}
-		r.add(m, 0, false)
 		before = m.Role
 	}
 	if r.ContextImages = r.Images; len(open) > 0 {
@@ -105,13 +121,18 @@ func (r *Request) readChatMessage(m chatMessage, open map[string][]string) error
 	var parts []struct {
 		Type, Text string
 		Image      struct{ URL, Detail string } `json:"image_url"`
+		Cache      *struct{ Type string }       `json:"cache_control"`
 	}
 	if len(m.Content) > 0 && json.Unmarshal(m.Content, &text) != nil {
 		if err := exactly(string(m.Content), &parts); err != nil {
 			return err
 		}
 	}
+	if parts == nil {
+		r.add(m, 0, false)
+	}
 	for _, part := range parts {
+		r.add([]string{m.Role, part.Text, part.Image.URL}, min(len(part.Image.URL), 1), part.Cache != nil)
 		if text += part.Text + "\n"; part.Type == "text" {
 			continue
 		}
@@ -162,7 +183,7 @@ func (s *Server) respondChat(req Request, r Reply, u *labs.Usage) object {
 	}
 	finish = cmp.Or(map[string]string{"max_output_tokens": "length"}[r.Incomplete], r.Incomplete, map[string]string{"failed": "error"}[r.State], finish)
 	body := object{
-		"id": s.id("chatcmpl"), "object": "chat.completion", "created": 1, "model": cmp.Or(r.Model, req.Model),
+		"id": s.id("chatcmpl"), "object": "chat.completion", "created": 1, "model": cmp.Or(r.Model, claudeName.ReplaceAllString(req.Model, "$1-$3-$2-20260217")),
 		"choices": []object{{"index": 0, "message": message, "finish_reason": finish, "logprobs": nil}},
 	}
 	if u != nil {

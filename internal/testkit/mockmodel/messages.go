@@ -71,7 +71,24 @@ type messagesBlock struct {
 	Caller  object                 `json:"caller,omitempty"`
 }
 
-var neverForced = regexp.MustCompile(`claude-(opus|sonnet)-5-5`)
+var (
+	neverForced = regexp.MustCompile(`claude-(opus|sonnet)-5[-.][5-9]`)
+	noToolset   = regexp.MustCompile(`claude-\w+-4[-.][0-7]`)
+	// shrinking matches the models that make a large image smaller, and do not say so.
+	shrinking = regexp.MustCompile(`claude-\w+-4[-.][0-6]`)
+)
+
+// Sees returns the size at which the model sees the request's last image.
+func (r Request) Sees() (width, height int) {
+	width, height = r.frame.Width, r.frame.Height
+	for shrinking.MatchString(r.Model) && (max(width, height) > 1568 || tiles(width, height) > 1568) {
+		width--
+		height = r.frame.Height * width / r.frame.Width
+	}
+	return width, height
+}
+
+func tiles(width, height int) int { return (width + 27) / 28 * ((height + 27) / 28) }
 
 func (r *Request) decodeMessages() error {
 	var b messagesBody
@@ -81,7 +98,7 @@ func (r *Request) decodeMessages() error {
 	r.Model, r.Session, r.MaxOutput, r.thoughts = b.Model, b.Metadata.User, b.MaxTokens, b.Thinking.Display == "summarized"
 	for _, tool := range b.Tools {
 		switch {
-		case tool.Type == "computer_toolset_20260801" && tool.Name == "":
+		case tool.Type == "computer_toolset_20260801" && tool.Name == "" && !noToolset.MatchString(b.Model):
 			r.Tools = append(r.Tools, "computer")
 		case tool.Type == "" && tool.Name != "" && tool.Schema["type"] == "object":
 			r.Tools = append(r.Tools, tool.Name)
@@ -192,7 +209,7 @@ func (r *Request) readLeaf(b messagesBlock, inError bool) (side int, err error) 
 	}
 	r.Images++
 	c, err := png.DecodeConfig(bytes.NewReader(b.Source.Data))
-	if side = max(c.Width, c.Height); side > 2576 || (c.Width+27)/28*((c.Height+27)/28) > 4784 {
+	if r.frame, side = c, max(c.Width, c.Height); side > 2576 || tiles(c.Width, c.Height) > 4784 {
 		return side, fmt.Errorf("an image of %d by %d is too large", c.Width, c.Height)
 	}
 	return side, err
@@ -214,7 +231,7 @@ func (s *Server) respondMessages(req Request, r Reply, u *labs.Usage) object {
 			thought["thinking"] = r.Reasoning
 		}
 	}
-	if text := r.Message + r.Refusal; text != "" {
+	if text := r.Message; text != "" {
 		content = append(content, object{"type": "text", "text": text, "citations": nil})
 	}
 	use := func(name string, input any) object {
@@ -243,6 +260,9 @@ func (s *Server) respondMessages(req Request, r Reply, u *labs.Usage) object {
 	stop = cmp.Or(map[string]string{"max_output_tokens": "max_tokens"}[r.Incomplete], r.Incomplete, r.State, stop)
 	body := object{
 		"id": s.id("msg"), "type": "message", "role": "assistant", "model": cmp.Or(r.Model, req.Model), "content": content, "stop_reason": stop, "stop_sequence": nil,
+	}
+	if r.Refusal != "" {
+		body["stop_details"] = object{"type": "refusal", "category": "cyber", "explanation": r.Refusal}
 	}
 	if u != nil {
 		body["usage"] = object{

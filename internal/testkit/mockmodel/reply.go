@@ -40,6 +40,8 @@ type Reply struct {
 	Status      int
 	Code, Param string
 	RetryAfter  string
+	// Relayed wraps the error as a gateway does that of the model's own service.
+	Relayed bool
 	// Hang answers nothing until the client gives up. Drop cuts the connection.
 	Hang, Drop bool
 }
@@ -89,6 +91,10 @@ func (r Reply) Using(input, output int64) Reply {
 func (r Reply) failure(api API) any {
 	if api == Messages {
 		return r.messagesFailure()
+	}
+	if r.Relayed {
+		raw, _ := json.Marshal(r.messagesFailure())
+		return object{"error": object{"message": "Provider returned error", "code": r.Status, "metadata": object{"raw": string(raw), "provider_name": "Anthropic"}}}
 	}
 	return map[string]any{"error": shared.ErrorObject{Code: r.Code, Message: r.Message, Param: r.Param, Type: "invalid_request_error"}}
 }

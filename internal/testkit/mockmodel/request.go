@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"image"
 	"net/http"
 	"regexp"
 	"slices"
@@ -44,6 +45,7 @@ type Request struct {
 	MaxOutput int64
 
 	thoughts bool
+	frame    image.Config
 	prefixes []prefix
 }
 

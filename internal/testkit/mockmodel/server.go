@@ -182,6 +182,7 @@ func (s *Server) receive(body []byte, r *http.Request) (Request, Reply) {
 	} else if err := decode(); err != nil {
 		req.Rejected = err.Error()
 		refusal = Fail(http.StatusBadRequest, "invalid_request", err.Error())
+		refusal.Relayed = req.gateway()
 	} else {
 		s.turns[req.Session]++
 		req.Turn = s.turns[req.Session]

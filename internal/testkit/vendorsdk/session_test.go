@@ -94,9 +94,9 @@ func TestEndingsAndFailuresPassThroughTheSDKs(t *testing.T) {
 	}
 	for _, service := range []func(model.Access) model.Service{messages.Service, chat.Service} {
 		for want, reply := range map[string]mock.Reply{
-			`"{}", interruption "", refused false`:             mock.Say("{}"),
-			`"{", interruption "output_limit", refused false`:  {Message: "{", Incomplete: "max_output_tokens"},
-			`interruption "", refused true`:                    {Refusal: "No."},
+			`"{}", interruption ""`:                            mock.Say("{}"),
+			`"{", interruption "output_limit"`:                 {Message: "{", Incomplete: "max_output_tokens"},
+			`"", interruption "incomplete"`:                    {Refusal: "No."},
 			"overloaded; run again later":                      mock.Fail(529, "server_is_overloaded", "Overloaded"),
 			"the key was refused":                              mock.Fail(401, "invalid_api_key", "Bad key"),
 			"the model server refused the request (127.0.0.1:": mock.Fail(400, "invalid_request", "Bad request"),
@@ -106,7 +106,7 @@ func TestEndingsAndFailuresPassThroughTheSDKs(t *testing.T) {
 			assert.NilError(t, err)
 			got, err := model.Send(t.Context(), client, req)
 			if err == nil {
-				err = fmt.Errorf("%q, interruption %q, refused %t", got.Text, got.Interruption, got.Refused)
+				err = fmt.Errorf("%q, interruption %q", got.Text, got.Interruption)
 			}
 			assert.ErrorContains(t, err, want)
 		}
