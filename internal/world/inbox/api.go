@@ -83,7 +83,8 @@ func acknowledge(w http.ResponseWriter, kind shape, messages []*message) {
 	}
 }
 
-func (m *message) id() string { return fmt.Sprintf("message-%03d", m.number) }
+// id is a GUID, as Resend's and Postmark's are: their .NET clients decode no other.
+func (m *message) id() string { return fmt.Sprintf("00000000-0000-4000-8000-%012d", m.number) }
 
 // deliveries lists every request received, one JSON object a line.
 func deliveries(s *store, token string) http.HandlerFunc {

@@ -23,8 +23,17 @@ const (
 	codeValue = `(\d{3}[ -]\d{3}|[A-Z0-9]{3,5}-[A-Z0-9]{3,5}|[A-Za-z0-9]{4,10})`
 )
 
+const (
+	// unspaced are the letters of scripts that put no space after a link.
+	unspaced = `\p{Han}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\x{3041}-\x{30FF}`
+	linkRune = `[^\s<>"\x{A0}«»\x{2000}-\x{206F}\x{3000}-\x{3040}\x{FF00}-\x{FFEF}` + unspaced + `]`
+	// spacedLink may hold such letters, where they begin a segment or a value.
+	spacedLink = `https?:/(?:(?:[/#]|\w=)[` + unspaced + `][\w` + unspaced + `]*|` + linkRune + `)+`
+)
+
 var (
-	linkPattern = pattern(`(?i)https?://[^\s<>"\x{3000}-\x{303F}\x{FF00}-\x{FFEF}]+`)
+	// linkPattern's second group is a link that its writer has set apart from the words before it.
+	linkPattern = pattern(`(?i)(^|[\s<])(` + spacedLink + `)|https?://` + linkRune + `+`)
 	// labelPattern finds the word; the code is in the words that follow it.
 	labelPattern   = pattern(`(?i:(zip|postal|post|area|status|error) )?(?:\b|_)` + codeWord + `\b`)
 	valuePattern   = pattern(`\b` + codeValue + `\b`)
@@ -53,7 +62,7 @@ func (m *message) extract() {
 		}
 	}
 
-	prose := linkPattern().ReplaceAllString(text+"\n\n"+m.Subject+"\n\n"+shown, " ")
+	prose := linkPattern().ReplaceAllString(text+"\n\n"+m.Subject+"\n\n"+shown, "$1 ")
 	codes := labelledCodes(prose)
 	if m.labelled = len(codes) > 0; !m.labelled {
 		codes = isolatedNumbers(prose)

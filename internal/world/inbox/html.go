@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -117,7 +118,7 @@ func readHTML(source string) (text string, links []linkSpan) {
 // loading anything.
 var presentation = []string{
 	"style", "align", "valign", "width", "height", "bgcolor", "color", "border",
-	"cellpadding", "cellspacing", "colspan", "rowspan", "dir", "lang", "class", "id",
+	"cellpadding", "cellspacing", "colspan", "rowspan", "dir", "lang", "class", "id", "start", "reversed", "type", "value",
 }
 
 // labelOf returns the words of a link, its pictures' descriptions included.
@@ -133,60 +134,124 @@ func labelOf(link *html.Node) string {
 }
 
 // rootSelector finds html and body where a style sheet selects them.
-var rootSelector = pattern(`(?i)(^|[\s,{}>])(html|body)([\s,{.#:>\[])`)
+var rootSelector = pattern(`(?i)(^|[\s,{}>/;])(html|body)([\s,{.#:>\[])`)
+
+// baseSheet gives a message the canvas that it would have as a page, in its own colour scheme.
+const baseSheet = "mail-html,mail-body{display:flow-root}mail-html{background:Canvas;color:CanvasText}mail-body{padding:8px}" +
+	"img{max-width:100%}mail-note{font:16px/1.5 system-ui;color:#0645ad;background:#fff}"
 
 // safeHTML writes a message's HTML afresh from known elements and attributes,
-// for a shadow root, which keeps its style sheets from the page. An image becomes
-// its description, and links go through rewrite.
-func safeHTML(source string, rewrite func(string) string) string {
+// for a shadow root, which keeps its style sheets from the page. An image that would
+// have to be loaded becomes its description, and links go through rewrite.
+func safeHTML(source string, rewrite func(string) string, pictures *gallery) string {
 	start := body(source)
 	if start == nil {
 		return ""
 	}
-	var out strings.Builder
-	out.WriteString("<style>mail-html,mail-body{display:flow-root}mail-body{padding:8px}</style>")
-	for n := range start.Parent.Descendants() {
-		if n.DataAtom == atom.Style && n.FirstChild != nil {
-			sheet := n.FirstChild.Data
+	w := htmlWriter{body: start, rewrite: rewrite, pictures: pictures}
+	w.sheets()
+	w.node(start.Parent)
+	if w.unloaded && w.shown == 0 {
+		w.note("This message is a picture from another site, which is not loaded.")
+	}
+	return w.String()
+}
+
+type htmlWriter struct {
+	strings.Builder
+	body     *html.Node
+	rewrite  func(string) string
+	pictures *gallery
+	// shown counts the texts and pictures so far, and unloaded is set once a picture was left out.
+	shown    int
+	unloaded bool
+}
+
+func (w *htmlWriter) sheets() {
+	write := func(sheet string) {
+		w.WriteString("<style>" + strings.NewReplacer("<!--", "", "<", `\3c `).Replace(sheet) + "</style>")
+	}
+	write(baseSheet)
+	for n := range w.body.Parent.Descendants() {
+		switch {
+		case n.DataAtom == atom.Meta && attribute(n, "name") == "color-scheme":
+			write("mail-html{color-scheme:" + attribute(n, "content") + "}")
+		case n.DataAtom == atom.Style && n.FirstChild != nil:
+			sheet := strings.NewReplacer("html:root", "html", ":root", "html").Replace(n.FirstChild.Data)
 			for range 2 { // two selectors can share the character between them
 				sheet = rootSelector().ReplaceAllString(sheet, "${1}mail-${2}${3}")
 			}
-			out.WriteString("<style>" + strings.ReplaceAll(strings.ReplaceAll(sheet, "<!--", ""), "<", `\3c `) + "</style>")
+			write(sheet)
 		}
 	}
-	var walk func(*html.Node)
-	walk = func(n *html.Node) {
-		tag := ""
-		switch {
-		case unseen(n), n.DataAtom == atom.Head:
-			return
-		case n.Type == html.TextNode:
-			out.WriteString(html.EscapeString(n.Data))
-		case n.DataAtom == atom.Img:
-			out.WriteString(html.EscapeString(attribute(n, "alt")))
-		case n == start || n == start.Parent:
-			tag = "mail-" + n.Data
-			moveColorsIntoStyle(n)
-		case isSection(n.DataAtom):
-			tag = "div"
-		case isBlock(n.DataAtom) || isInline(n.DataAtom):
-			tag = n.Data
-		}
-		if tag != "" {
-			writeStartTag(&out, tag, n, rewrite)
-		}
-		if n.DataAtom == atom.A && isWebLink(attribute(n, "href")) && labelOf(n) == "" {
-			out.WriteString(`<span style="font:16px/1.5 system-ui;color:#0645ad;background:#fff">` + html.EscapeString(cmp.Or(attribute(n, "title"), "Linked picture")) + "</span>")
-		}
-		for child := range n.ChildNodes() {
-			walk(child)
-		}
-		if tag != "" && n.DataAtom != atom.Br && n.DataAtom != atom.Hr {
-			out.WriteString("</" + tag + ">")
+}
+
+func (w *htmlWriter) node(n *html.Node) {
+	tag := ""
+	switch {
+	case unseen(n), n.DataAtom == atom.Head:
+		return
+	case n.Type == html.TextNode:
+		w.text(n.Data)
+	case n.DataAtom == atom.Img:
+		w.image(n)
+	case n == w.body || n == w.body.Parent:
+		tag = "mail-" + n.Data
+		moveColorsIntoStyle(n)
+	case isSection(n.DataAtom):
+		tag = "div"
+	case isBlock(n.DataAtom) || isInline(n.DataAtom):
+		tag = n.Data
+	}
+	if tag != "" {
+		w.startTag(tag, n, "")
+	}
+	for child := range n.ChildNodes() {
+		w.node(child)
+	}
+	if n.DataAtom == atom.A {
+		w.explainLink(n)
+	}
+	if tag != "" && n.DataAtom != atom.Br && n.DataAtom != atom.Hr {
+		w.WriteString("</" + tag + ">")
+	}
+}
+
+func (w *htmlWriter) text(text string) {
+	w.shown += min(len(strings.TrimSpace(text)), 1)
+	w.WriteString(html.EscapeString(text))
+}
+
+// note writes words of our own, which no style of the message hides.
+func (w *htmlWriter) note(text string) {
+	w.WriteString("<mail-note>")
+	w.text(text)
+	w.WriteString("</mail-note>")
+}
+
+func (w *htmlWriter) image(n *html.Node) {
+	source := w.pictures.source(attribute(n, "src"))
+	if source == "" {
+		w.unloaded = true
+		w.text(attribute(n, "alt"))
+		return
+	}
+	w.shown++
+	w.startTag("img", n, ` src="`+html.EscapeString(source)+`" alt="`+html.EscapeString(attribute(n, "alt"))+`"`)
+}
+
+// explainLink names a link that has no words, and gives the address of one that
+// would open another program.
+func (w *htmlWriter) explainLink(n *html.Node) {
+	href, label := attribute(n, "href"), labelOf(n)
+	if isWebLink(href) && label == "" {
+		w.note(cmp.Or(attribute(n, "title"), "Linked picture"))
+	}
+	if u, err := url.Parse(href); err == nil && slices.Contains([]string{"mailto", "tel", "sms"}, u.Scheme) {
+		if address, _ := url.PathUnescape(u.Opaque); !strings.Contains(label, address) {
+			w.text(" (" + address + ")")
 		}
 	}
-	walk(start.Parent)
-	return out.String()
 }
 
 // moveColorsIntoStyle keeps the attributes that only a real body honours.
@@ -201,17 +266,17 @@ func moveColorsIntoStyle(n *html.Node) {
 	n.Attr = append(n.Attr, html.Attribute{Key: "style", Val: style})
 }
 
-func writeStartTag(out *strings.Builder, tag string, n *html.Node, rewrite func(string) string) {
-	out.WriteString("<" + tag)
+func (w *htmlWriter) startTag(tag string, n *html.Node, more string) {
+	w.WriteString("<" + tag + more)
 	for _, a := range n.Attr {
 		if slices.Contains(presentation, a.Key) {
-			out.WriteString(" " + a.Key + `="` + html.EscapeString(a.Val) + `"`)
+			w.WriteString(" " + a.Key + `="` + html.EscapeString(a.Val) + `"`)
 		}
 	}
 	if href := attribute(n, "href"); n.DataAtom == atom.A && isWebLink(href) {
-		out.WriteString(` href="` + html.EscapeString(rewrite(href)) + `"`)
+		w.WriteString(` href="` + html.EscapeString(w.rewrite(href)) + `"`)
 	}
-	out.WriteString(">")
+	w.WriteString(">")
 }
 
 // linkedText returns plain text as HTML in which its links can be followed.

@@ -167,9 +167,9 @@ func TestHTTPShapes(t *testing.T) {
 		reply, want      string
 	}{
 		{"Resend", "//emails", `{"to":["A <a@example.test>"],"bcc":"b@example.test","subject":"Hi","html":"<p>One</p><p>two</p>"}`,
-			200, `"id":"message-001"`, "email [a@example.test b@example.test] Hi One\ntwo [];"},
+			200, `"id":"00000000-0000-4000-8000-000000000001"`, "email [a@example.test b@example.test] Hi One\ntwo [];"},
 		{"Resend batch", "/emails/batch", `[{"to":"a@example.test","text":"x"},{"to":"b@example.test","text":"y"}]`,
-			200, `{"id":"message-002"}]`, "email [a@example.test]  x [];email [b@example.test]  y [];"},
+			200, `{"id":"00000000-0000-4000-8000-000000000002"}]`, "email [a@example.test]  x [];email [b@example.test]  y [];"},
 		{"SendGrid", "/v3/mail/send", `{"personalizations":[{"to":[{"email":"a@example.test"}],"substitutions":{"-n-":"A"}},
 			{"to":[{"email":"b@example.test"}],"subject":"Own"}],"subject":"For -n-","content":[{"type":"text/plain","value":"Hi -n-"}]}`,
 			202, "", "email [a@example.test] For A Hi A [];email [b@example.test] Own Hi -n- [];"},

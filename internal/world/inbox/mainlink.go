@@ -52,7 +52,8 @@ type linkSpan struct {
 func linkSpans(text string) []linkSpan {
 	var spans []linkSpan
 	done := 0
-	for _, at := range linkPattern().FindAllStringIndex(text, 2*maxLinks) {
+	for _, at := range linkPattern().FindAllStringSubmatchIndex(text, 2*maxLinks) {
+		at[0] = max(at[0], at[4])
 		if link := trimPunctuation(text[at[0]:at[1]]); isWebLink(link) {
 			before := strings.TrimSpace(text[max(done, at[0]-2*labelReach):at[0]])
 			spans = append(spans, linkSpan{at[0], link, before[strings.LastIndex(before, "\n")+1:]})

@@ -3,6 +3,7 @@ package inbox
 import (
 	"bytes"
 	"cmp"
+	"encoding/base64"
 	"errors"
 	"io"
 	"strings"
@@ -14,7 +15,7 @@ import (
 
 const maxNesting = 20
 
-// readMIME returns a message's sender, subject, bodies and attachment names.
+// readMIME returns a message's sender, subject, bodies and attachments.
 // Text in an unknown character set is kept as it is.
 func readMIME(raw []byte) (resendEmail, error) {
 	var email resendEmail
@@ -50,10 +51,14 @@ func (e *resendEmail) readPart(part *gomessage.Entity, depth int) (bodies, error
 			text = strings.ReplaceAll(text, " \n", "")
 		}
 		return bodies{text: text}, err
-	case disposition == "attachment" || !strings.HasPrefix(kind, "image/") || !part.Header.Has("Content-Id"): // else the HTML shows it
-		name, _ := (&mail.AttachmentHeader{Header: part.Header}).Filename()
-		e.Attachments = append(e.Attachments, attachment{Filename: name})
 	}
+	name, _ := (&mail.AttachmentHeader{Header: part.Header}).Filename()
+	attached := attachment{Filename: name, ID: part.Header.Get("Content-Id")}
+	if strings.HasPrefix(kind, "image/") {
+		content, _ := io.ReadAll(part.Body) // a damaged picture is no reason to refuse the message
+		attached.Content = base64.StdEncoding.EncodeToString(content)
+	}
+	e.Attachments = append(e.Attachments, attached)
 	return bodies{}, nil
 }
 

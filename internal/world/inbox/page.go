@@ -109,8 +109,24 @@ type pageEntry struct {
 	Current                 bool
 	HTML, Text              template.HTML
 	Attachments             string
+	Pictures                []pagePicture
 	// Other names the form that is not shown, if there is one, and OtherLink leads to it.
 	Other, OtherLink string
+}
+
+type pagePicture struct {
+	Name   string
+	Source template.URL
+}
+
+func (e *pageEntry) attach(files []file) {
+	var names []string
+	for _, f := range files {
+		if names = append(names, f.name); f.picture != "" {
+			e.Pictures = append(e.Pictures, pagePicture{f.name, template.URL(f.picture)})
+		}
+	}
+	e.Attachments = strings.Join(names, ", ")
 }
 
 func (v view) page(query url.Values) pageData {
@@ -127,6 +143,7 @@ func (v view) page(query url.Values) pageData {
 		link.Set("message", strconv.Itoa(i+1))
 		entry := pageEntry{Title: m.title(), From: m.From, Time: m.At.Format("15:04"), Link: "?" + link.Encode()}
 		if entry.Current = i+1 == open; entry.Current {
+			pictures := newGallery(m.attachments)
 			switch both := m.html != "" && m.hasText; {
 			case both && asText:
 				entry.Other, entry.OtherLink = "Show the formatted version", entry.Link
@@ -134,10 +151,10 @@ func (v view) page(query url.Values) pageData {
 				entry.Other, entry.OtherLink = "Show as plain text", entry.Link+"&part=text"
 				fallthrough
 			default:
-				entry.HTML = template.HTML(safeHTML(m.html, v.links.rewrite))
+				entry.HTML = template.HTML(safeHTML(m.html, v.links.rewrite, pictures))
 			}
 			entry.Text = template.HTML(linkedText(m.Text, v.links.rewrite))
-			entry.Attachments = strings.Join(m.attachments, ", ")
+			entry.attach(pictures.rest())
 			data.Open = &entry
 		}
 		data.Entries = append(data.Entries, entry)

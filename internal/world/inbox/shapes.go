@@ -98,11 +98,6 @@ type resendEmail struct {
 	} `json:"template,omitzero"`
 }
 
-type attachment struct {
-	Filename string `json:"filename"`
-	Name     string `json:"name,omitempty"` // Postmark's
-}
-
 // recipients is one address, or a list of them.
 type recipients []string
 
@@ -142,7 +137,7 @@ func fromJSON(body string) ([]*message, error) {
 				Text:    cmp.Or(e.Text, e.TextBody, templateText(e.Template.Variables), templateText(e.TemplateModel)),
 			},
 			html:        cmp.Or(e.HTML, e.HTMLBody),
-			attachments: filenames(e.Attachments),
+			attachments: filesOf(e.Attachments),
 		}
 	}
 	return messages, nil
@@ -179,6 +174,7 @@ func fromSendGrid(body string) ([]*message, error) {
 		return nil, errFull
 	}
 	var messages []*message
+	files := filesOf(sent.Attachments)
 	for _, p := range sent.Personalizations {
 		var pairs, to []string
 		values := map[string]any{}
@@ -190,7 +186,7 @@ func fromSendGrid(body string) ([]*message, error) {
 			to = append(to, a.Email)
 		}
 		fill := strings.NewReplacer(pairs...).Replace
-		m := &message{attachments: filenames(sent.Attachments), Message: labs.Message{
+		m := &message{attachments: files, Message: labs.Message{
 			Channel: channelEmail,
 			From:    sender(sent.From.Name, sent.From.Email),
 			To:      bareAddresses(to),
@@ -227,11 +223,15 @@ func fromTwilio(body string) ([]*message, error) {
 	if text := form.Get("ContentVariables"); text != "" && decodeJSON(text, &values) != nil {
 		return nil, errors.New("its ContentVariables are not a JSON object")
 	}
-	return []*message{{Message: labs.Message{
+	var media []file
+	for _, address := range form["MediaUrl"] {
+		media = append(media, file{name: address})
+	}
+	return []*message{{attachments: media, Message: labs.Message{
 		Channel: channelSMS,
 		From:    cmp.Or(form.Get("From"), form.Get("MessagingServiceSid")),
 		To:      []string{strings.TrimSpace(form.Get("To"))},
-		Text:    cmp.Or(form.Get("Body"), templateText(values), form.Get("ContentSid")),
+		Text:    cmp.Or(form.Get("Body"), templateText(values), form.Get("ContentSid"), strings.Join(form["MediaUrl"], "\n")),
 	}}}, nil
 }
 
@@ -266,25 +266,20 @@ func sender(name, address string) string {
 	return name + " <" + address + ">"
 }
 
-// bareAddresses drops display names and repeats.
+var addressPattern = pattern(`[^\s<>,;:"()]+@[^\s<>,;"()]+`)
+
+// bareAddresses drops display names, repeats and what is no address.
 func bareAddresses(list []string) []string {
 	var bare []string
 	for _, entry := range list {
 		parsed, err := mail.ParseAddressList(entry)
 		if err != nil {
-			parsed = []*mail.Address{{Address: strings.TrimSpace(entry)}}
+			// Services take a name such as Doe, John without its quotes.
+			bare = append(bare, addressPattern().FindAllString(entry, -1)...)
 		}
 		for _, a := range parsed {
 			bare = append(bare, a.Address)
 		}
 	}
 	return distinct(bare, len(bare))
-}
-
-func filenames(attachments []attachment) []string {
-	var names []string
-	for _, a := range attachments {
-		names = append(names, cmp.Or(a.Filename, a.Name, "unnamed"))
-	}
-	return names
 }

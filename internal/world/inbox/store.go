@@ -37,7 +37,7 @@ type message struct {
 	labs.Message
 	number      int // counts from 1 within a catch
 	html        string
-	attachments []string
+	attachments []file
 	// hasText is set if it came with a text part, and labels has the words of each link.
 	hasText bool
 	labels  map[string]string
