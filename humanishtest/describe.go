@@ -76,9 +76,9 @@ func describe(lab labs.Lab, kind string, body func(*labs.Result), decorators []a
 func specs(lab labs.Lab, kind string, body func(*labs.Result), here location) {
 	run := new(labs.Result)
 	var started *Handle
-	setUp := []any{here, func(ctx ginkgo.SpecContext) {
-		// Ginkgo runs this again on a retry. A paid lab reuses its first result.
-		if started == nil || kind != labelLive || !lab.Paid() {
+	paid, fresh := kind == labelLive && lab.Paid(), false
+	conduct := func(ctx ginkgo.SpecContext) {
+		if started == nil || !paid {
 			started = start(ctx, ginkgo.GinkgoT(), lab, engine.Options{Mode: modeOf(kind), Armed: specIsArmed(), Renewal: liveCommand(lab)})
 		}
 		result, err := started.finish()
@@ -86,12 +86,22 @@ func specs(lab labs.Lab, kind string, body func(*labs.Result), here location) {
 			failAt(ctx, here, err.Error())
 		}
 		*run = *result
-	}}
-	setUp = append(setUp, gracePeriod()...)
-	if config, _ := ginkgo.GinkgoConfiguration(); config.PollProgressAfter == 0 {
-		setUp = append(setUp, ginkgo.PollProgressAfter(slowRun), ginkgo.PollProgressInterval(slowRun))
 	}
-	ginkgo.BeforeAll(setUp...)
+	options := append([]any{here}, gracePeriod()...)
+	if config, _ := ginkgo.GinkgoConfiguration(); config.PollProgressAfter == 0 {
+		options = append(options, ginkgo.PollProgressAfter(slowRun), ginkgo.PollProgressInterval(slowRun))
+	}
+	ginkgo.BeforeAll(append(slices.Clip(options), func(ctx ginkgo.SpecContext) {
+		conduct(ctx)
+		fresh = true
+	})...)
+	// On a retry Ginkgo repeats BeforeAll only if that failed. A paid lab keeps its first result.
+	ginkgo.BeforeEach(append(slices.Clip(options), func(ctx ginkgo.SpecContext) {
+		stale := !fresh && !paid && ginkgo.CurrentSpecReport().NumAttempts > 1
+		if fresh = false; stale {
+			conduct(ctx)
+		}
+	})...)
 
 	assert := func(text string, matcher gomega.OmegaMatcher) {
 		ginkgo.It(text, here, func(ctx ginkgo.SpecContext) {

@@ -60,5 +60,5 @@ func liveCommand(lab labs.Lab) string {
 }
 
 func filteredCommand(filter string) string {
-	return project.TestCommand() + " -ginkgo.label-filter=" + project.Quote(filter)
+	return project.TestCommand() + " " + project.Quote("-ginkgo.label-filter="+filter)
 }

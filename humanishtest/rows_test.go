@@ -126,6 +126,11 @@ func TestAMissingBrowserFails(t *testing.T) {
 	c.did(0)
 }
 
+func TestARetryRunsAFreeLabAgain(t *testing.T) {
+	c := newChild(t, "flaky")
+	c.run(c.binary("-ginkgo.flake-attempts=4"), 0, "2 Passed", "1 Flaked")
+}
+
 func TestARetryDoesNotSpendAgain(t *testing.T) {
 	t.Run("of Run", func(t *testing.T) {
 		c := newChild(t, "run")
@@ -158,8 +163,8 @@ func TestRunSkipsAPaidLabThatIsNotArmed(t *testing.T) {
 
 func TestARecordingIsReplayedAsItsOwnSpec(t *testing.T) {
 	c := newChild(t, "replay")
-	c.run(c.binary("-ginkgo.v"), 0, "4 Skipped", `label-filter="live && checkout"`)
-	c.run(c.with("CI=true").binary(), 1, `label-filter="live && checkout"`)
+	c.run(c.binary("-ginkgo.v"), 0, "4 Skipped", `"-ginkgo.label-filter=live && checkout"`)
+	c.run(c.with("CI=true").binary(), 1, `"-ginkgo.label-filter=live && checkout"`)
 	c.did(0)
 
 	c.run(c.ginkgo("-label-filter=live && checkout"), 0, "2 Passed")

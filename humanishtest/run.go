@@ -62,7 +62,7 @@ func Start(ctx context.Context, t T, lab labs.Lab) *Handle {
 		how = "pass humanishtest.Live(t) in place of t, and run " + how
 	case slices.ContainsFunc(spec.Labels(), isLive):
 		labelled, isArmed = true, specIsArmed()
-		how = filteredCommand(labelLive) + " -ginkgo.focus=" + project.Quote(regexp.QuoteMeta(spec.FullText()))
+		how = filteredCommand(labelLive) + " " + project.Quote("-ginkgo.focus="+regexp.QuoteMeta(spec.FullText()))
 	default:
 		how = fmt.Sprintf(`label a Ginkgo spec "live" and %q, and run %s`, lab.ID, how)
 	}

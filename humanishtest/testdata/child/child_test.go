@@ -205,6 +205,19 @@ var cases = map[string]func(){
 		plan.DryRun = true
 		humanishtest.DescribeLab(plan, nil)
 	},
+	"flaky": func() {
+		lab, runs := counter("flaky"), 0
+		lab.Actor = labs.Rule(func(context.Context, labs.Request) (labs.Turn, error) {
+			if runs++; runs < 3 {
+				return labs.Turn{Done: true, Outcome: labs.OutcomeNotReached, Message: "Not this time."}, nil
+			}
+			return labtest.Raise(), nil
+		})
+		humanishtest.DescribeLab(lab, func(run *labs.Result) {
+			It("passes at the third attempt", func() { Expect(run).To(ReachGoal()) })
+			It("is given that run too", func() { Expect(runs).To(Equal(3)) })
+		})
+	},
 	"stuck": func() { humanishtest.DescribeLab(stuck(), nil) },
 	"no browser": func() {
 		lab := counter("blind")

@@ -37,7 +37,7 @@ func TestCommand() string {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range info.Settings {
 			if setting.Key == "-tags" {
-				command += " -tags=" + Quote(setting.Value)
+				command += " " + Quote("-tags="+setting.Value)
 			}
 		}
 	}
@@ -57,12 +57,16 @@ func currentModule() (dir string, module []byte) {
 	return dir, module
 }
 
-var plainWord = regexp.MustCompile(`^[\w@+=:,./-]+$`)
+var (
+	plainWord = regexp.MustCompile(`^[\w@+=:,./-]+$`)
+	// splitFlag matches what PowerShell takes apart, at a dot or a comma.
+	splitFlag = regexp.MustCompile(`^-\w.*[.,]`)
+)
 
 // Quote makes text one word for the shell.
 func Quote(text string) string {
 	switch {
-	case plainWord.MatchString(text):
+	case plainWord.MatchString(text) && !splitFlag.MatchString(text):
 		return text
 	case runtime.GOOS == "windows" || !strings.ContainsAny(text, "\"$`\\!"):
 		return `"` + text + `"`
