@@ -131,10 +131,27 @@ func (r *run) learnSecrets() (unset error) {
 		}
 	}
 
+	r.learnFromProse()
+
 	passed := passEnvOf(r.lab.Subject)
 	for _, name := range passed {
 		r.redactor.Add("", os.Getenv(name))
 	}
 	_, err := subject.Passed(passed)
 	return errors.Join(unset, err)
+}
+
+// learnFromProse learns the credentials that the lab's own texts give away.
+func (r *run) learnFromProse() {
+	if address, ok := r.lab.Subject.(labs.URL); ok {
+		r.redactor.Address(string(address))
+	}
+	r.redactor.Prose(r.lab.Mission)
+	for _, task := range r.lab.Tasks {
+		r.redactor.Prose(task.Goal)
+	}
+	for _, p := range r.lab.Participants {
+		r.redactor.Prose(p.Instruction)
+		r.redactor.Address(p.Target + " " + p.Entry)
+	}
 }

@@ -29,6 +29,7 @@ func (r *run) openBrowser(ctx context.Context, s *session) (labs.Executor, error
 		Outline:  s.actor.Needs.Outline,
 		Patient:  !s.actor.Finite,
 		Redact:   r.redactor.Placeholders,
+		Secrets:  r.redactor,
 		Report:   s.log.PageEvent,
 		Gauge:    r.newGauge(s),
 	}

@@ -77,8 +77,10 @@ func (r *run) admitRecording() (err error) {
 			return err
 		}
 		for _, s := range r.sessions {
-			if _, ok := r.recorded.Journey(s.ID); !ok {
+			if j, ok := r.recorded.Journey(s.ID); !ok {
 				r.warnings = append(r.warnings, r.noJourney(s))
+			} else if missing := r.undeclared(j); len(missing) > 0 {
+				return fmt.Errorf("the journey of %s %s", s.ID, mustDeclare(missing))
 			}
 		}
 	case r.lab.Recording != "":
@@ -104,6 +106,7 @@ func (r *run) replayOf(s *session) labs.Provider {
 			return labs.Turn{}, &actor.StepError{Reason: r.noJourney(s)}
 		})
 	}
+	r.makeUpPasswords(s, journey)
 	opts := replay.Options{Renewal: r.renewal(), Script: s.driver.Describe().Script}
 	if r.lab.SharedWorld != nil && concurrencyOf(r.lab) > 1 {
 		opts.Wait = roleWait
@@ -118,8 +121,8 @@ func (r *run) records() bool { return r.mode == labs.ModeLive && r.lab.Recording
 // only the first round does, so that the others are fresh samples. A script
 // cannot go on from where a journey stops, so it starts afresh.
 func (r *run) heals(s *session) bool {
-	_, current := r.recorded.Current(r.lab, s.Participant)
-	return r.records() && r.lab.Heal && current && !s.actor.Finite && (s.id == s.ID || s.id == s.ID+".r1")
+	j, current := r.recorded.Current(r.lab, s.Participant)
+	return r.records() && r.lab.Heal && current && len(r.undeclared(j)) == 0 && !s.actor.Finite && (s.id == s.ID || s.id == s.ID+".r1")
 }
 
 // reviseRecording notes in the evidence what a live run does to its recording.
@@ -128,27 +131,19 @@ func (r *run) reviseRecording(ctx context.Context) (write func()) {
 	if !r.records() {
 		return func() {}
 	}
-	var found []recording.Found
-	for _, s := range r.sessions {
-		if !s.reachedGoal() {
-			continue
+	found := r.findWays()
+	revised, broken := r.reviseWith(ctx, found)
+	if given := r.withGivenPasswords(found, broken); given != nil {
+		if other, left := r.reviseWith(ctx, given); len(left) < len(broken) {
+			found, revised, broken = given, other, left
 		}
-		way, err := r.recordedSteps(s)
-		if err != nil {
-			err = fmt.Errorf("the journey of %s cannot be recorded: %w", s.id, err)
-			r.bundle.Warn(err.Error())
-			r.fault(err)
-			continue
-		}
-		found = append(found, way)
 	}
-	faults := len(r.faults)
-	revised, notes := r.recorded.Update(r.lab, found, faults > 0 || len(found) < len(r.sessions))
-	for _, note := range notes {
+	for _, note := range revised.notes {
 		r.bundle.Warn(note)
 	}
-	revised = r.checkJourneys(ctx, revised)
-	r.warnOfSteps(found, revised)
+	revised.File = r.settleBroken(ctx, revised.File, broken)
+	faults := len(r.faults)
+	r.warnOfSteps(found, revised.File)
 	if bytes.Equal(revised.Encode(), r.recorded.Encode()) {
 		return func() {}
 	}
@@ -162,10 +157,51 @@ func (r *run) reviseRecording(ctx context.Context) (write func()) {
 		if len(r.faults) > faults {
 			return
 		}
-		if err := recording.Write(r.lab.Recording, revised); err != nil {
+		if err := recording.Write(r.lab.Recording, revised.File); err != nil {
 			r.fault(fmt.Errorf("its recording could not be written: %w", err))
 		}
 	}
+}
+
+// findWays returns what each session that reached its goal did.
+func (r *run) findWays() (found []recording.Found) {
+	for _, s := range r.sessions {
+		if !s.reachedGoal() {
+			continue
+		}
+		way, err := r.recordedSteps(s)
+		if err != nil {
+			err = fmt.Errorf("the journey of %s cannot be recorded: %w", s.id, err)
+			r.bundle.Warn(err.Error())
+			r.fault(err)
+			continue
+		}
+		found = append(found, way)
+	}
+	return found
+}
+
+// revision is a recording with what a run found, and notes on what it left out.
+type revision struct {
+	recording.File
+	notes []string
+}
+
+// reviseWith also says why each new journey fails that does not replay.
+func (r *run) reviseWith(ctx context.Context, found []recording.Found) (revised revision, broken map[string]string) {
+	revised.File, revised.notes = r.recorded.Update(r.lab, found, len(r.faults) > 0 || len(found) < len(r.sessions))
+	if !r.lab.Paid() { // a paid lab writes only when it is asked to
+		revised.File = r.recorded.Stamp(revised.File)
+	}
+	if !r.opts.Armed {
+		var edited []string
+		revised.File, edited = r.recorded.KeepEdits(revised.File)
+		for _, id := range edited {
+			revised.notes = append(revised.notes, fmt.Sprintf("the journey of %s in %s may have been edited, so it stays though this run went another way; "+
+				"delete it to record it again", id, filepath.Base(r.lab.Recording)))
+		}
+	}
+	return revised, r.checkJourneys(ctx, revised.File, found)
 }
 
 // warnOfSteps gives the warnings of the ways that the file will hold.
@@ -176,6 +212,9 @@ func (r *run) warnOfSteps(found []recording.Found, revised recording.File) {
 		})
 		if i < 0 {
 			continue
+		}
+		if missing := r.undeclared(j); len(missing) > 0 {
+			r.bundle.Warn("the journey of " + j.Participant + " " + mustDeclare(missing))
 		}
 		for _, warning := range found[i].Warnings {
 			r.bundle.Warn("the journey of " + j.Participant + " " + warning)
@@ -192,7 +231,7 @@ func (r *run) recordedSteps(s *session) (recording.Found, error) {
 	if err := s.outcome.JourneyErr; err != nil {
 		return way, err
 	}
-	actions := s.outcome.Journey
+	actions := slices.Clone(s.outcome.Journey)
 	if s.actor.Script == nil {
 		// Only a script can supply its conditions again, and only its labels are a person's.
 		actions = slices.DeleteFunc(actions, func(a recording.Performed) bool { return a.Kind == labs.ActionWaitUntil })
@@ -205,8 +244,7 @@ func (r *run) recordedSteps(s *session) (recording.Found, error) {
 	if surfaceOf(r.lab) == bundle.SurfaceBrowser {
 		actions, guessable = recording.HideWording(actions, values)
 	}
-	var err error
-	way.Steps, way.Warnings, err = recording.Steps(actions, values, r.redactor)
+	err := r.concealerOf(s, values).Record(&way, actions)
 	for _, name := range guessable {
 		way.Warnings = append(way.Warnings, "has {word} where the page's own wording holds the secret "+name+"; give that secret a value that no page shows")
 	}

@@ -13,12 +13,10 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// checkJourneys replays each new journey of revised once. It warns of those that
-// fail, and returns revised with an earlier journey in place of each of them, if
-// that still replays.
-func (r *run) checkJourneys(ctx context.Context, revised recording.File) recording.File {
+// checkJourneys replays each new journey of revised once, and says why each fails that does.
+func (r *run) checkJourneys(ctx context.Context, revised recording.File, found []recording.Found) (failures map[string]string) {
 	if r.lab.SkipReplayCheck {
-		return revised
+		return nil
 	}
 	var fresh []string
 	for _, p := range r.lab.Roster() {
@@ -28,18 +26,26 @@ func (r *run) checkJourneys(ctx context.Context, revised recording.File) recordi
 		}
 	}
 	if len(fresh) == 0 {
-		return revised
+		return nil
 	}
-	failures, err := r.tryReplay(ctx, revised, fresh)
+	failures, err := r.tryReplay(ctx, revised, fresh, r.secretsWith(found))
 	if err != nil {
 		r.bundle.Warn("the new journeys could not be checked by a replay: " + err.Error())
-		return revised
+		return nil
 	}
 	r.bundle.Event(bundle.Info, "recording.checked", fmt.Sprintf("New journeys replayed on a fresh world: %d. Of those, failed: %d.", len(fresh), len(failures)))
+	return failures
+}
+
+// rejectedFile is where the evidence keeps new journeys that the recording does not get.
+const rejectedFile = "recording-rejected.json"
+
+// settleBroken fails the run for each new journey that does not replay. It returns
+// revised with an earlier journey in place of each, if that still replays.
+func (r *run) settleBroken(ctx context.Context, revised recording.File, failures map[string]string) recording.File {
 	if len(failures) == 0 {
 		return revised
 	}
-
 	var earlier []string
 	for _, p := range r.lab.Roster() {
 		if _, had := r.recorded.Current(r.lab, p); had && (failures[p.ID] != "" || r.lab.SharedWorld != nil) {
@@ -48,20 +54,23 @@ func (r *run) checkJourneys(ctx context.Context, revised recording.File) recordi
 	}
 	if len(earlier) > 0 {
 		// One that cannot be checked stays too, since the new one is known to fail.
-		alsoFailed, _ := r.tryReplay(ctx, r.recorded, earlier)
+		alsoFailed, _ := r.tryReplay(ctx, r.recorded, earlier, r.secrets)
 		earlier = slices.DeleteFunc(earlier, func(id string) bool {
 			return alsoFailed[id] != "" || r.lab.SharedWorld != nil && len(alsoFailed) > 0
 		})
+	}
+	if len(earlier) > 0 {
+		r.bundle.Attach(rejectedFile, revised.Encode())
 	}
 	revised.Journeys = slices.Clone(revised.Journeys)
 	for i, j := range revised.Journeys {
 		outcome := "it was written all the same, so mend that step or record again"
 		if slices.Contains(earlier, j.Participant) {
 			revised.Journeys[i], _ = r.recorded.Journey(j.Participant)
-			outcome = "its earlier journey stays"
+			outcome = "its earlier journey stays, and the new one is in the evidence as " + rejectedFile
 		}
 		if why := failures[j.Participant]; why != "" {
-			r.bundle.Warn(fmt.Sprintf("the new journey of %s does not replay on a fresh world: %s; %s", j.Participant, why, outcome))
+			r.fail(fmt.Errorf("the new journey of %s does not replay on a fresh world: %s; %s", j.Participant, why, outcome))
 		}
 	}
 	return revised
@@ -78,7 +87,7 @@ func (r *run) hasFreshWorld(p labs.Participant) bool {
 
 // tryReplay replays the journeys of some participants, or of all roles of a
 // shared world, and says why each failed that did. Its evidence is thrown away.
-func (r *run) tryReplay(ctx context.Context, f recording.File, participants []string) (failures map[string]string, err error) {
+func (r *run) tryReplay(ctx context.Context, f recording.File, participants []string, secrets map[string]string) (failures map[string]string, err error) {
 	if limit := r.lab.Timeout; limit > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, r.began.Add(limit))
@@ -86,7 +95,7 @@ func (r *run) tryReplay(ctx context.Context, f recording.File, participants []st
 	}
 	check := &run{
 		lab: r.lab, opts: Options{Dir: r.opts.Dir, RunID: r.bundle.RunID(), Bounds: r.opts.Bounds}, mode: labs.ModeReplay, checks: r,
-		project: r.project, budget: r.budget, redactor: r.redactor, secrets: r.secrets, actors: r.actors, recorded: f,
+		project: r.project, budget: r.budget, redactor: r.redactor, secrets: secrets, actors: r.actors, recorded: f,
 	}
 	check.makeFree()
 	check.lab.Subject, check.lab.Timeout = keepingNothing(r.lab.Subject), 0

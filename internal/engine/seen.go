@@ -9,7 +9,9 @@ func (r *run) addSeen(result *labs.Result) {
 	}
 	seen := map[string][]string{}
 	for _, s := range r.sessions {
-		seen[s.id] = s.outcome.Seen
+		for _, line := range s.outcome.Seen {
+			seen[s.id] = append(seen[s.id], r.redactor.Again(line))
+		}
 	}
 	for i, p := range result.Participants {
 		result.Participants[i].Seen = seen[p.ID]

@@ -50,6 +50,9 @@ type session struct {
 
 	observed func(labs.Observation) // shown every observation
 
+	// told is set once its passwords are known not to be made up.
+	told bool
+
 	entry   string // the address at which it starts, if any
 	meter   *budget.Meter
 	outcome loop.Outcome

@@ -55,7 +55,7 @@ func (r *run) inWorld(ctx context.Context, id string, sessions []*session, use f
 
 func newWorld(id string, failed func() bool) *subject.World {
 	w := &subject.World{
-		World:  &labs.World{Vars: map[string]string{"UNIQUE": uniqueWord()}},
+		World:  &labs.World{Vars: map[string]string{"UNIQUE": uniqueWord(), vars.NewPassword: vars.MakeUp(vars.StrongShape)}},
 		ID:     id,
 		Env:    map[string]string{},
 		Failed: failed,

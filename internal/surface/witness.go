@@ -15,10 +15,15 @@ type Remarks struct {
 	// Doubtful is set if the control could be told from its look-alikes only by
 	// what may pass to one of them, such as a status or a position.
 	Doubtful bool
-	// Concealed is what was typed where the screen does not show it.
-	Concealed []string
 	// Reached is set if the action failed after some input had reached the subject.
 	Reached bool
 	// Awaited is set if the next observation will wait for more of the subject's answer.
 	Awaited bool
+}
+
+// Concealer is an executor that knows where typing does not show.
+type Concealer interface {
+	// Concealed returns, once, the lines that the last action typed into a
+	// password field, or at a prompt without echo.
+	Concealed() []string
 }

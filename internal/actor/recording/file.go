@@ -42,8 +42,14 @@ type Journey struct {
 	// Actors found the way: the first recorded it, and any others healed it.
 	Actors []string `json:"actors"`
 	Brief  Brief    `json:"brief"`
-	Steps  []Step   `json:"steps"`
+	Variables
+	// Written is a digest of the steps as a run wrote them, by which edits show.
+	Written string `json:"written,omitempty"`
+	Steps   []Step `json:"steps"`
 }
+
+// Edited reports whether the steps may be other than a run wrote them.
+func (j Journey) Edited() bool { return j.Written != digest(inline(j.Steps)) }
 
 // SameSteps reports whether two journeys would be written with the same steps.
 func (j Journey) SameSteps(other Journey) bool {
@@ -161,11 +167,17 @@ func (f File) Encode() []byte {
 		for i, step := range j.Steps {
 			steps[i] = inline(step)
 		}
-		journeys = append(journeys, block("{}", 2,
-			`"participant": `+inline(j.Participant),
-			`"actors": `+inline(j.Actors),
-			`"brief": `+inline(j.Brief),
-			`"steps": `+block("[]", 3, steps...)))
+		lines := []string{`"participant": ` + inline(j.Participant), `"actors": ` + inline(j.Actors), `"brief": ` + inline(j.Brief)}
+		if len(j.MadeUp) > 0 {
+			lines = append(lines, `"madeUp": `+inline(j.MadeUp))
+		}
+		if len(j.Needs) > 0 {
+			lines = append(lines, `"needs": `+inline(j.Needs))
+		}
+		if j.Written != "" {
+			lines = append(lines, `"written": `+inline(j.Written))
+		}
+		journeys = append(journeys, block("{}", 2, append(lines, `"steps": `+block("[]", 3, steps...))...))
 	}
 	return []byte(block("{}", 0,
 		`"schema": `+inline(Schema),

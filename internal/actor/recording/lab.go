@@ -70,6 +70,9 @@ type Found struct {
 	// Actor says who found it, for the header.
 	Actor string
 	Steps []Step
+	Variables
+	// Given holds the values that Needs had in the session.
+	Given map[string]string
 	// Warnings are those of Steps.
 	Warnings []string
 	// Healed is set if the session began by replaying the participant's journey,
@@ -106,7 +109,7 @@ func (f File) Update(lab labs.Lab, found []Found, failed bool) (updated File, no
 		case way != nil && way.Intact:
 			updated.Journeys = append(updated.Journeys, old)
 		case way != nil && !withheld:
-			j := Journey{Participant: p.ID, Brief: BriefOf(lab, p), Steps: way.Steps}
+			j := Journey{Participant: p.ID, Brief: BriefOf(lab, p), Variables: way.Variables, Steps: way.Steps}
 			if way.Healed {
 				j.Actors = old.Actors
 			}
@@ -129,6 +132,38 @@ func (f File) Update(lab labs.Lab, found []Found, failed bool) (updated File, no
 		}
 	}
 	return updated, notes
+}
+
+// Stamp returns updated with a digest of each journey that differs from f's, by
+// which KeepEdits will know it. The others keep the digest that they had.
+func (f File) Stamp(updated File) File {
+	updated.Journeys = slices.Clone(updated.Journeys)
+	for i, j := range updated.Journeys {
+		old, had := f.Journey(j.Participant)
+		if updated.Journeys[i].Written = old.Written; !had || !old.SameSteps(j) {
+			updated.Journeys[i].Written = digest(inline(j.Steps))
+		}
+	}
+	return updated
+}
+
+// KeepEdits returns updated with each journey of f that someone has edited, and
+// the participants whose journeys would have been lost.
+func (f File) KeepEdits(updated File) (kept File, participants []string) {
+	updated.Journeys = slices.Clone(updated.Journeys)
+	for _, old := range f.Journeys {
+		i := slices.IndexFunc(updated.Journeys, func(j Journey) bool { return j.Participant == old.Participant })
+		switch {
+		case !old.Edited() || i >= 0 && updated.Journeys[i].SameSteps(old):
+			continue
+		case i < 0:
+			updated.Journeys = append(updated.Journeys, old)
+		default:
+			updated.Journeys[i] = old
+		}
+		participants = append(participants, old.Participant)
+	}
+	return updated, participants
 }
 
 func (w Found) empty() bool { return !w.Intact && len(w.Steps) == 0 }

@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/humanishtest/humanish/internal/base/redact"
@@ -44,6 +41,8 @@ type Performed struct {
 	labs.Action
 	surface.Remarks
 	Failed bool
+	// Concealed holds the lines that it typed where the screen does not show them.
+	Concealed []string
 }
 
 // failingWait bounds the wait of a step that is expected to fail.
@@ -55,8 +54,6 @@ const failingWait = 3 * time.Second
 // or that looks sensitive, is an error. Each warning follows "the journey of ID".
 func Steps(actions []Performed, values []Value, secrets *redact.Redactor) (steps []Step, warnings []string, err error) {
 	steps, toNames := []Step{}, replacer(values)
-	undeclared := func(text string) bool { return placeholder.ReplaceAllString(toNames(text), "") != "" }
-	var inClear []string
 	for _, a := range actions {
 		last := len(steps) - 1
 		if a.Kind == labs.ActionWait && a.Text != "" && publishable(toNames(a.Text), secrets) != nil {
@@ -85,17 +82,10 @@ func Steps(actions []Performed, values []Value, secrets *redact.Redactor) (steps
 				warnings = append(warnings, fmt.Sprintf("may act on another item at step %d (%s): only a position, or a text that can change, "+
 					"tells it from its look-alikes; show a name or an id in each", len(steps), step.Action()))
 			}
-			if slices.ContainsFunc(a.Concealed, undeclared) {
-				inClear = append(inClear, strconv.Itoa(len(steps)))
-			}
 		}
 	}
 	if len(steps) > MaxSteps {
 		return nil, nil, fmt.Errorf("it took %d steps, and a journey holds at most %d", len(steps), MaxSteps)
-	}
-	if len(inClear) > 0 {
-		warnings = append(warnings, fmt.Sprintf("holds in clear what was typed as a password at step %s; before you commit the file, "+
-			"declare the value in Lab.Secrets (secrets in YAML) and record again", strings.Join(inClear, ", ")))
 	}
 	return steps, warnings, nil
 }

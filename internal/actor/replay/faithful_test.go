@@ -84,8 +84,6 @@ func TestPasswordsInRecordings(t *testing.T) {
 		actions         []labs.Action
 	}
 	together(t, map[string]entry{
-		"filled":       {"", "password at step 1; before you commit the file, declare the value in Lab.Secrets", []labs.Action{labs.Fill(field, "hunter-two")}},
-		"after a Tab":  {"", "password at step 2", []labs.Action{row(1), labs.Type("me\thunter-two")}},
 		"declared":     {"hunter-two", "", []labs.Action{row(1), labs.Type("me"), row(2), labs.Type("hunter-two")}},
 		"in the label": {"password", "wording holds the secret PW", []labs.Action{labs.Fill(field, "{{PW}}")}},
 	}, func(t *testing.T, e entry) {
@@ -127,8 +125,14 @@ func TestANewJourneyIsReplayedBeforeItIsWritten(t *testing.T) {
 	base := wizardLab(t)
 
 	lab, worlds := inWorlds(base, once, usual)
-	result := reach(t, lab, labs.ModeLive)
-	assertHas(t, warnings(result), `does not replay on a fresh world: recorded step 2 of 2 (click button "Ticket 7")`, "written all the same")
+	fails := func(want ...string) *labs.Result {
+		t.Helper()
+		result, err := try(t, lab, labs.ModeLive)
+		assert.Assert(t, err != nil && result.Verdict != labs.VerdictPass)
+		assertHas(t, err.Error(), want...)
+		return result
+	}
+	result := fails(`does not replay on a fresh world: recorded step 2 of 2 (click button "Ticket 7")`, "written all the same")
 	assertHas(t, contents(lab), "Ticket 7")
 	assert.Equal(t, worlds.Load(), int64(2))
 	store, err := os.ReadDir(filepath.Dir(filepath.Dir(result.Dir)))
@@ -144,11 +148,13 @@ func TestANewJourneyIsReplayedBeforeItIsWritten(t *testing.T) {
 	assert.Equal(t, worlds.Load(), int64(3), "only the new journey is checked")
 
 	lab, _ = inWorlds(base, once, usual)
-	assertHas(t, warnings(reach(t, lab, labs.ModeLive)), "Ticket 7", "its earlier journey stays")
+	rejected, err := os.ReadFile(filepath.Join(fails("Ticket 7", "its earlier journey stays").Dir, "recording-rejected.json"))
+	assert.NilError(t, err)
+	assertHas(t, string(rejected), "Ticket 7")
 	assert.Equal(t, contents(lab), good)
 
 	lab, _ = inWorlds(base, once, changed) // the earlier one no longer works either
-	assertHas(t, warnings(reach(t, lab, labs.ModeLive)), "written all the same")
+	fails("written all the same")
 	assertHas(t, contents(lab), "Ticket 7")
 
 	running := httptest.NewServer(&site{})

@@ -18,6 +18,9 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
+// quickly spares a run that fails its usual waits.
+var quickly = loop.Bounds{Wait: 2 * time.Second}
+
 func TestMain(m *testing.M) {
 	code := m.Run()
 	if err := engine.Shutdown(context.Background()); err != nil {

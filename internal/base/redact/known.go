@@ -72,6 +72,11 @@ func knownSpans(s string, known []value, placeholders bool) []span {
 		}
 		return found
 	})
+	return outsideMasks(s, known, spans)
+}
+
+// outsideMasks drops the spans that lie within a mask or a placeholder.
+func outsideMasks(s string, known []value, spans []span) []span {
 	if len(spans) == 0 {
 		return nil
 	}

@@ -28,6 +28,10 @@ type Redactor struct {
 	dirs  []string // this machine's home and temporary directories
 	mu    sync.Mutex
 	known atomic.Pointer[[]value]
+
+	found  atomic.Pointer[[]found]
+	learnt atomic.Int64
+	plain  sync.Map
 }
 
 // New returns a Redactor that also knows this machine's home and temporary
@@ -72,8 +76,8 @@ func (r *Redactor) values() []value {
 	return nil
 }
 
-// Text masks known values, secret-shaped text and local paths. Its result
-// passes [Scan], also once it is encoded as JSON.
+// Text masks known values, credentials in addresses, secret-shaped text and
+// local paths. Its result passes [Scan], also once it is encoded as JSON.
 func (r *Redactor) Text(s string) string { return r.mask(s, nil, true) }
 
 // Secrets is Text that leaves paths alone, for a message on the user's own
@@ -130,7 +134,7 @@ func (e *redactedError) Unwrap() error { return e.cause }
 // mask finds everything in the original text before it replaces anything, so
 // that masking one secret cannot expose part of another.
 func (r *Redactor) mask(s string, spans []span, paths bool) string {
-	spans = append(spans, knownSpans(s, r.values(), false)...)
+	spans = slices.Concat(spans, knownSpans(s, r.values(), false), foundSpans(s, r.foundValues()), credentialSpans(s))
 	if paths && r != nil {
 		spans = append(spans, dirSpans(s, r.dirs)...)
 	}

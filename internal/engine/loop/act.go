@@ -61,8 +61,9 @@ func (s *session) act(ctx context.Context, actions []labs.Action, replayed bool)
 func (s *session) attempt(ctx context.Context, action labs.Action, replayed bool) (err error) {
 	s.noteAction(action)
 	s.Log.Acting()
+	s.concealed.last = nil
 	defer s.countEffort(action)()
-	defer func() { s.logAction(ctx, action, replayed, err) }()
+	defer func() { s.logAction(ctx, s.asTyping(action), replayed, err) }()
 	if action.Kind == actor.KindInvalid {
 		return surface.Cannot("%s", action.Text)
 	}
@@ -138,7 +139,11 @@ func (s *session) execute(ctx context.Context, a labs.Action) error {
 	if isIdle(a) {
 		limit = s.Bounds.Idle + a.Wait
 	}
-	_, err := drive(ctx, s, limit, func(ctx context.Context) (any, error) { return nil, s.Executor.Execute(ctx, a) })
+	typed, err := drive(ctx, s, limit, func(ctx context.Context) ([]string, error) {
+		err := s.Executor.Execute(ctx, a)
+		return s.takeConcealed(), err
+	})
+	s.learnTyped(a, typed)
 	return err
 }
 

@@ -57,7 +57,7 @@ func (s *session) performRecorded(ctx context.Context, written, a labs.Action, r
 	if durable.Text == a.Text {
 		durable.Text = written.Text
 	}
-	done := recording.Performed{Action: durable, Failed: err != nil}
+	done := recording.Performed{Action: s.asTyping(durable), Failed: err != nil, Concealed: s.concealed.last}
 	if !isIdle(a) {
 		done.Remarks = s.remarks(ctx, done.Failed, first)
 	}

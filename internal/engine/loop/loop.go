@@ -127,6 +127,8 @@ type session struct {
 	streaks streaks
 	journal journal
 
+	concealed concealed
+
 	lookedAt time.Time // when seen was observed
 	unsaved  string    // the name of its frame, if that has not been saved
 

@@ -58,6 +58,7 @@ func (s *session) observe(ctx context.Context, how func(context.Context) (labs.O
 		s.Log.Notice(bundle.Warn, "executor stalled; observing once more", err.Error())
 		seen, err = drive(ctx, s, s.Bounds.Observe, how)
 	}
+	s.Redactor.Address(seen.URL)
 	if err == nil && s.Observed != nil {
 		s.Observed(seen)
 	}

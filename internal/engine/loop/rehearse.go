@@ -18,7 +18,11 @@ func Rehearse(ctx context.Context, config Config, begun func(), steps []labs.Act
 	begun()
 	for i, step := range steps {
 		// The last may fail by the very defect that it shows, such as a focus trap.
-		if err := s.perform(ctx, step); err != nil && i < len(steps)-1 {
+		step, err := s.expand(ctx, step)
+		if err == nil {
+			err = s.perform(ctx, step)
+		}
+		if err != nil && i < len(steps)-1 {
 			return err
 		}
 	}

@@ -30,6 +30,7 @@ type Session struct {
 	frames           map[string]string // the file of each capture, by its digest
 	frameFiles       map[string]bool
 	lastScreen       string
+	instructions     string
 }
 
 // Opening is how a session began.
@@ -62,6 +63,7 @@ func (s *Session) Begin(o Opening) {
 	route, digest := s.w.text(o.URL), Digest16(s.w.redactor.Text(o.Instructions))
 	s.open(func(t *Trace) {
 		s.stream().UI.Route, t.Persona.PromptDigest, t.ModelSettings = route, digest, o.Settings
+		s.instructions = o.Instructions
 		s.journalState()
 	})
 }
@@ -219,7 +221,7 @@ func (s *Session) Action(step Step) {
 
 // PageEvent records what the subject did. It is a surface.Reporter.
 func (s *Session) PageEvent(kind labs.PageEventKind, text string) {
-	text = s.w.redactor.Clip(strings.ToValidUTF8(text, "\uFFFD"), maxPageEventText)
+	text = s.w.clip(text, maxPageEventText)
 	s.open(func(t *Trace) {
 		if s.pageEvents++; s.pageEvents > maxPageEvents+1 {
 			return

@@ -3,7 +3,6 @@ package bundle
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/labs"
@@ -55,7 +54,7 @@ func (s *Session) changeSignals(change func(*Signals)) {
 // already or has too many. In a session under way, Step defaults to the present one.
 func (s *Session) Signal(found labs.Signal) (index int) {
 	for _, text := range []*string{&found.Text, &found.Page, &found.Control} {
-		*text = s.w.redactor.Clip(strings.ToValidUTF8(*text, "\uFFFD"), maxSignalText)
+		*text = s.w.clip(*text, maxSignalText)
 	}
 	found.Accepted = s.w.plan.accepts(found)
 	index, step := -1, s.Step()

@@ -95,6 +95,7 @@ func (w *Writer) heartbeat() {
 		case <-w.stop:
 			return
 		case <-tick.C:
+			w.Scrub()
 			_ = w.writeStatus(nil) // a missed beat loses no evidence
 		}
 	}

@@ -39,12 +39,15 @@ type Writer struct {
 	stop     chan struct{}
 	pending  sync.WaitGroup // frames and the heartbeat
 	once     sync.Once
+	words    sync.Map // the free texts that have no space
 
 	mu     sync.Mutex
 	closed bool
 	run    *Run
 	costs  []CostLine
 	shared sharedLog
+	// scrubbed is what the redactor had learnt when the evidence was last scrubbed.
+	scrubbed int64
 }
 
 // NewRunID returns an id that starts with the lab's and sorts by time within it.
@@ -77,7 +80,7 @@ func Create(p project.Project, plan Plan, redactor *redact.Redactor) (*Writer, e
 		return nil, errors.Join(fmt.Errorf("cannot name the directory of evidence: %w", err), os.Remove(dir))
 	}
 	w := &Writer{
-		plan: plan, redactor: redactor, began: time.Now(), disk: newDisk(dir),
+		plan: plan, redactor: redactor, scrubbed: redactor.Learnt(), began: time.Now(), disk: newDisk(dir),
 		git: make(chan Git, 1), blurring: make(chan struct{}, maxBlurring), stop: make(chan struct{}),
 	}
 	at := w.now()
@@ -187,15 +190,18 @@ func (w *Writer) Desktop(template string, browser *DesktopBrowser) {
 // Attach adds a text file to the sealed part of the bundle. In a .json or
 // .ndjson file, each string is redacted by itself.
 func (w *Writer) Attach(name string, data []byte) {
-	if ext := path.Ext(name); ext == ".json" || ext == ".ndjson" {
-		data = w.redactor.JSON(data)
-	} else {
-		data = []byte(w.redactor.Text(strings.ToValidUTF8(string(data), "\uFFFD")))
-	}
+	data = w.redactFile(name, data)
 	w.change(func() {
 		w.run.Attachments = append(w.run.Attachments, name)
 		w.disk.create(name, data)
 	})
+}
+
+func (w *Writer) redactFile(name string, data []byte) []byte {
+	if ext := path.Ext(name); ext == ".json" || ext == ".ndjson" {
+		return w.redactor.JSON(data)
+	}
+	return []byte(w.redactor.Text(strings.ToValidUTF8(string(data), "\uFFFD")))
 }
 
 // Close stops a Writer that was not sealed, and leaves its run unfinished.
@@ -229,8 +235,10 @@ func (w *Writer) clock() time.Time { return w.began.Add(time.Since(w.began)).UTC
 
 func (w *Writer) now() time.Time { return w.clock().Truncate(time.Millisecond) }
 
-func (w *Writer) text(s string) string {
-	return w.redactor.Clip(strings.ToValidUTF8(s, "\uFFFD"), maxText)
+func (w *Writer) text(s string) string { return w.clip(s, maxText) }
+
+func (w *Writer) clip(s string, limit int) string {
+	return w.noted(w.redactor.Clip(strings.ToValidUTF8(s, "\uFFFD"), limit))
 }
 
 func (w *Writer) texts(list []string) []string {
@@ -278,6 +286,8 @@ func (w *Writer) Seal(review Reviewer) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	r := w.run
+	w.scrubbed = 0 // a text may have been on its way in during the last scrub
+	w.scrub()
 	w.conclude()
 	markdown := review(r)
 

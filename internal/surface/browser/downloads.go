@@ -97,6 +97,7 @@ func (s *Session) limitDownloads(id string, d *download) {
 
 // Flush implements surface.Flusher. It reports the downloads that have not ended.
 func (s *Session) Flush() {
+	s.learnCookies()
 	s.update(func() {
 		for id, d := range s.saving {
 			s.report(labs.EventDownload, "%q had not finished when the session ended, after %.0f bytes", d.name, d.received)

@@ -100,6 +100,7 @@ func (s *Session) followRequests(t *tab, e chrome.Event) {
 			return
 		}
 		s.requests[e.RequestID] = request{tab: t, loader: e.LoaderID, method: e.Request.Method, url: e.Request.URL}
+		s.opts.Secrets.Address(e.Request.URL)
 		s.checkDirect(e.Request.URL)
 		if e.Type == network.ResourceTypeScript && e.LoaderID == "" {
 			return // a worker's script: if the worker is a shared one, no tab hears of its end
@@ -112,6 +113,7 @@ func (s *Session) followRequests(t *tab, e chrome.Event) {
 	})
 	chrome.On(e, network.WebSocketCreated, func(e network.EventWebSocketCreated) {
 		s.requests[e.RequestID] = request{tab: t, method: "WebSocket", url: e.URL}
+		s.opts.Secrets.Address(e.URL)
 		s.checkDirect(e.URL)
 	})
 	chrome.On(e, network.WebSocketFrameError, func(e network.EventWebSocketFrameError) { s.onFailure(e.RequestID, e.ErrorMessage) })

@@ -119,7 +119,7 @@ func (s *Session) keypress(ctx context.Context, a labs.Action) error {
 		}
 	}
 	if len(c) == 1 && strings.TrimSpace(c[0].text) != "" {
-		s.awaitCaret(ctx)
+		s.noteTyping(s.awaitCaret(ctx), c[0].text)
 	}
 	s.typed = false // a key may well be meant to change the page
 	return s.strike(ctx, c)

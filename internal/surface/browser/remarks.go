@@ -32,11 +32,10 @@ func (r *recorder) note(a labs.Action, id identity) {
 	}
 	// What follows a Tab or an Enter goes to another field.
 	lines := strings.FieldsFunc(typed, func(r rune) bool { return r == '\t' || r == '\n' })
-	if id.Concealed {
-		r.remarks.Concealed = lines[:min(1, len(lines))]
-	} else if id.BeforeConcealed && strings.Contains(typed, "\t") && len(lines) > 1 {
-		r.remarks.Concealed = lines[1:2]
-	} else if r.entered = append(r.entered, lines...); len(r.entered) > mostEntered {
+	if id.Concealed || id.BeforeConcealed && strings.Contains(typed, "\t") {
+		return
+	}
+	if r.entered = append(r.entered, lines...); len(r.entered) > mostEntered {
 		r.entered = slices.Clone(r.entered[len(r.entered)-mostEntered:])
 	}
 }

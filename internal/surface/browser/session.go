@@ -20,6 +20,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
 	"github.com/humanishtest/humanish/internal/surface/browser/gauge"
@@ -64,6 +65,8 @@ type Options struct {
 	// Redact, if set, takes secrets out of a long text before the outline cuts it up.
 	Redact func(string) string
 	Report surface.Reporter
+	// Secrets, if set, learns the cookies, and the credentials in requests' addresses.
+	Secrets *redact.Redactor
 }
 
 // Session is one participant's browser context. Its methods must be called one
@@ -101,6 +104,7 @@ type Session struct {
 	typed     bool // keys were typed since the last Observe
 	typing    typing
 	recorder  recorder
+	concealed []string // what has been typed into password fields
 
 	// What the browser's events change, under mu.
 	mu        sync.Mutex

@@ -140,6 +140,7 @@ func (s *Session) forget(session chrome.Session) {
 // listen follows a tab, or a cross-site frame or a worker of it.
 func (s *Session) listen(t *tab, session chrome.Session) {
 	session.Listen(func(e chrome.Event) {
+		s.followSecrets(e)
 		if e.Method == network.DataReceived.Method || strings.HasSuffix(e.Method, "ExtraInfo") {
 			return
 		}

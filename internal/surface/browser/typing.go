@@ -22,6 +22,8 @@ type caret struct {
 	Blank, InFrame bool
 	// Passes is set if it is likely to pass the focus on when it is full.
 	Passes bool
+	// Concealed is set for a password field.
+	Concealed bool
 }
 
 // findCaret never fails: the keys go to the page whether or not it can be read.
@@ -61,10 +63,13 @@ func (s *Session) awaitCaret(ctx context.Context) caret {
 func (s *Session) typeText(ctx context.Context, text string) error {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	first := s.awaitCaret(ctx)
-	c := first
+	c, left := first, text
+	s.noteTyping(c, left)
 	err := s.typePieces(ctx, text, func(piece string) {
+		left = left[len(piece):]
 		if c.Room -= utf8.RuneCountInString(piece); strings.ContainsAny(piece, "\n\r\t") {
 			c, first.Blank = s.findCaret(ctx), false
+			s.noteTyping(c, left)
 		} else if c.Room == 0 {
 			if moved, _ := ask[bool](ctx, c.frame, "handedOver"); moved {
 				c, first.Blank, first.Passes = s.findCaret(ctx), false, true

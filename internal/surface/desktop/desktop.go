@@ -76,6 +76,8 @@ type Session struct {
 
 	point  *labs.Point
 	closed sync.Once
+	// concealed is what has been typed into password fields.
+	concealed []string
 }
 
 // program is a process that lasts as long as the session.

@@ -47,7 +47,7 @@ func (s *Session) perform(ctx context.Context, a labs.Action) error {
 	case labs.ActionClick, labs.ActionDoubleClick, labs.ActionMove, labs.ActionScroll, labs.ActionDrag:
 		return s.usePointer(ctx, a)
 	case labs.ActionType:
-		return s.typeText(ctx, a.Text)
+		return s.typeWatched(ctx, a.Text)
 	case labs.ActionKeypress:
 		return s.press(ctx, a.Keys...)
 	case labs.ActionBack:

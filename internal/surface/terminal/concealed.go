@@ -3,14 +3,15 @@ package terminal
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
-
-	"github.com/humanishtest/humanish/internal/surface"
+	"unicode"
 )
 
-// Remarks implements surface.Witness.
-func (s *Session) Remarks(context.Context, bool) (surface.Remarks, error) {
-	return surface.Remarks{Concealed: s.concealed}, nil
+// Concealed implements surface.Concealer.
+func (s *Session) Concealed() (typed []string) {
+	typed, s.concealed = s.concealed, nil
+	return typed
 }
 
 var (
@@ -38,7 +39,13 @@ func (s *Session) sendWatched(ctx context.Context, stroke string, wait patience)
 func isConcealed(typed string, before, after screen) bool {
 	packed := func(text string) string { return strings.Join(strings.Fields(text), "") }
 	prompt, was, shown := strings.TrimSpace(before.cursorLine), packed(before.text()), packed(after.text())
-	if typed = packed(typed); len(typed) < 2 || strings.Contains(shown, packed(prompt)+typed) || strings.Count(shown, typed) > strings.Count(was, typed) {
+	if typed = packed(typed); len(typed) < 2 || strings.Contains(shown, packed(prompt)+typed) {
+		return false
+	}
+	// A program may repeat below a prompt what the prompt did not show.
+	passed := !before.fullScreen && strings.ContainsFunc(prompt, unicode.IsLetter) && strings.TrimSpace(after.cursorLine) != prompt &&
+		slices.ContainsFunc(after.lines, func(line string) bool { return strings.TrimSpace(line) == prompt })
+	if !passed && strings.Count(shown, typed) > strings.Count(was, typed) {
 		return false
 	}
 	if before.fullScreen {

@@ -19,8 +19,6 @@ func TestWhatAPromptDoesNotEchoIsNoticed(t *testing.T) {
 		{"Token name:", "deploy", "Done", nil},
 	} {
 		s.record(shows(c.prompt), labs.Type(c.typed+"\n"), shows(c.next))
-		remarks, err := s.Remarks(t.Context(), false)
-		assert.NilError(t, err)
-		assert.DeepEqual(t, remarks.Concealed, c.concealed)
+		assert.DeepEqual(t, s.Concealed(), c.concealed)
 	}
 }

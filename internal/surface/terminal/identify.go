@@ -29,7 +29,6 @@ const (
 // are meant for, by what has appeared on it since the previous input. Executed
 // in another run, they wait for that screen, which the previous one is not.
 func (s *Session) Identify(ctx context.Context, action labs.Action) (labs.Action, error) {
-	s.concealed = nil
 	if action.Kind != labs.ActionType && action.Kind != labs.ActionKeypress || action.Target.Role == screenRole {
 		return action, nil
 	}

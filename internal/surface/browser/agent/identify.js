@@ -181,7 +181,7 @@ export function identity(el, point, asPlace, entered) {
 }
 
 /** @type {(el: Element | undefined) => boolean} */
-const isConcealing = (el) => !!el && is(el, 'input') && (el.type === 'password' || /password/.test(attr(el, 'autocomplete'))
+export const isConcealing = (el) => !!el && is(el, 'input') && (el.type === 'password' || /password/.test(attr(el, 'autocomplete'))
   || !['none', ''].includes(styleOf(el).getPropertyValue('-webkit-text-security')));
 
 /** @type {(el: Element) => Element | undefined} */

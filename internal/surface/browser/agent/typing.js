@@ -2,6 +2,7 @@
 
 import { isBackground, isControl, roleOf, takesText } from './aria.js';
 import { attr, closest, descendants, focused, hold, is, isFrame, lineage, styleOf } from './dom.js';
+import { isConcealing } from './identify.js';
 import { forget } from './memo.js';
 import { isPageLevel } from './rows.js';
 import { changes, nextFrame, scriptless } from './watch.js';
@@ -20,7 +21,7 @@ function isCodeBox(el) {
 
 // typingRoom says how many characters the field with the focus takes before the
 // page may want to pass the focus on, or -1.
-/** @type {() => {room: number, blank?: boolean, passes?: boolean, inFrame?: boolean}} */
+/** @type {() => {room: number, blank?: boolean, passes?: boolean, inFrame?: boolean, concealed?: boolean}} */
 export function typingRoom() {
   const el = focused();
   typedInto = el;
@@ -30,7 +31,7 @@ export function typingRoom() {
   const kept = field.value.length - ((field.selectionEnd ?? 0) - (field.selectionStart ?? 0));
   const passes = isCodeBox(field);
   const size = field.maxLength > 0 ? field.maxLength : Number(passes);
-  return { room: size ? Math.max(size - kept, 0) : -1, blank: !kept, passes };
+  return { room: size ? Math.max(size - kept, 0) : -1, blank: !kept, passes, concealed: isConcealing(field) };
 }
 
 // after resolves once the page's own timers of up to that many milliseconds have run.

@@ -1,0 +1,209 @@
+package redact
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Found is a secret that nobody declared, and that a run came across. It is
+// masked in what is written, but not by Placeholders: a participant may need it.
+type Found struct {
+	// Name is what a recording calls it.
+	Name, Value string
+	// Common is set for a value that other text may hold by chance, such as "admin".
+	// It is masked only where a text calls it a password, or an address carries it.
+	Common bool
+}
+
+type found struct {
+	Found
+	value
+}
+
+const (
+	// maxFound bounds the work for an app that changes a cookie at every request.
+	maxFound = 2000
+	// shortWord is the length under which letters alone, or digits alone, are common.
+	shortWord = 6
+)
+
+// Password learns what was typed unseen. A word that page holds is common.
+func (r *Redactor) Password(typed, page string) {
+	size := utf8.RuneCountInString(typed)
+	isNumber := strings.Trim(typed, digits) == ""
+	common := size < minUnnamed || (isNumber || isPlainWord(typed)) && size < shortWord ||
+		isPlainWord(typed) && strings.Contains(strings.ToLower(page), strings.ToLower(typed))
+	v := value{forms: []string{typed}}
+	if !common {
+		v = value{forms: formsOf(typed), loose: loosesOf("", typed)}
+	}
+	r.learn(found{Found{"PASSWORD", typed, common}, v})
+}
+
+// passwordCue is what comes before a password in prose.
+const passwordCue = `(?i)\b(?:pass(?:word|phrase|code|wd)?|pwd|pin)\b["'` + "`" + `]?(?:\s+is|\s+of)?\s*[:=]?\s*["'“‘` + "`" + `]?`
+
+var (
+	endsInCue      = regexp.MustCompile(passwordCue + `$`)
+	quotedPassword = regexp.MustCompile(passwordCue + `([^\s"'”’` + "`" + `]{6,})`)
+)
+
+// Prose learns the credentials that a text such as a mission gives away, so that
+// they are masked even if nobody gets to use them.
+func (r *Redactor) Prose(text string) {
+	r.Address(text)
+	for _, match := range quotedPassword.FindAllStringSubmatch(text, -1) {
+		word := strings.TrimRight(match[1], ".,;:)")
+		first, _ := utf8.DecodeRuneInString(word)
+		if (unicode.IsLetter(first) || unicode.IsDigit(first)) && mixed(word) && !strings.Contains(word, "{{") && !strings.Contains(word, "://") {
+			r.Password(word, "")
+		}
+	}
+}
+
+// Address learns the credentials of the addresses in text. Text masks them in
+// any address; once learnt, they are masked where they stand alone too.
+func (r *Redactor) Address(text string) {
+	for _, c := range credentials(text) {
+		if len(c.value) >= minToken && !isPlainWord(c.value) {
+			r.learn(found{Found{Name: variableName(c.name), Value: c.value}, value{forms: []string{c.value}}})
+		}
+	}
+}
+
+// Cookie learns a cookie's value, unless that reads like a setting or a name.
+// guarded says that the page's scripts cannot read it.
+func (r *Redactor) Cookie(name, text string, guarded bool) {
+	text = strings.Trim(text, `"`)
+	if len(text) < minToken || isPlainWord(text) || strings.HasPrefix(text, "/") {
+		return
+	}
+	lower := strings.ToLower(name)
+	named := strings.Contains(lower, "sess") || strings.Contains(lower, "auth") || kindOfName(name) != noCredential
+	if named || !r.isPlain(unescaped(text)) && (isOpaque(text) || guarded && mixed(text)) {
+		r.learn(found{Found{Name: variableName(name), Value: text}, value{forms: slices.Compact([]string{text, unescaped(text)})}})
+	}
+}
+
+// Plain notes a text that was typed in plain sight. A cookie that only repeats it is no secret.
+func (r *Redactor) Plain(text string) {
+	if r != nil {
+		r.plain.Store(text, true)
+	}
+}
+
+func (r *Redactor) isPlain(text string) bool {
+	if r == nil {
+		return false
+	}
+	_, ok := r.plain.Load(text)
+	return ok
+}
+
+func (r *Redactor) learn(f found) {
+	if r == nil || strings.TrimSpace(f.Value) == "" {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	list := r.foundValues()
+	if slices.ContainsFunc(list, func(other found) bool { return other.Value == f.Value }) {
+		return
+	}
+	if len(list) >= maxFound && f.Name != "PASSWORD" { // the first and the last are the likeliest to be shown
+		list = slices.Delete(slices.Clone(list), maxFound/2, maxFound/2+1)
+	}
+	list = append(slices.Clip(list), f)
+	r.found.Store(&list)
+	r.learnt.Add(1)
+}
+
+func (r *Redactor) foundValues() []found {
+	if r != nil {
+		if list := r.found.Load(); list != nil {
+			return *list
+		}
+	}
+	return nil
+}
+
+// Found returns the secrets that have been learnt.
+func (r *Redactor) Found() (list []Found) {
+	for _, f := range r.foundValues() {
+		list = append(list, f.Found)
+	}
+	return list
+}
+
+// Learnt grows with each secret that is learnt, so text redacted before may hold it.
+func (r *Redactor) Learnt() int64 {
+	if r == nil {
+		return 0
+	}
+	return r.learnt.Load()
+}
+
+// Again masks, in a text that Text returned earlier, the secrets that have been learnt.
+func (r *Redactor) Again(s string) string { return replace(s, foundSpans(s, r.foundValues())) }
+
+func foundSpans(s string, list []found) []span {
+	if len(list) == 0 {
+		return nil
+	}
+	return outsideMasks(s, nil, underLayers(s, maxLayers, func(text string) (spans []span) {
+		skeleton := folded{text: text}
+		for i := range list {
+			f := &list[i]
+			for _, form := range f.forms {
+				for _, sp := range appendMatches(nil, text, form, MaskSecret) {
+					if f.standsAt(text, sp) {
+						spans = append(spans, sp)
+					}
+				}
+			}
+			for _, l := range f.loose {
+				spans = skeleton.appendMatches(spans, l, MaskSecret)
+			}
+		}
+		return spans
+	}))
+}
+
+// standsAt reports whether a match is the secret, and not other text by chance.
+func (f *found) standsAt(text string, sp span) bool {
+	if !f.Common && len(f.Value) >= minToken && !isPlainWord(f.Value) {
+		return true
+	}
+	before := text[max(0, sp.start-32):sp.start]
+	if !startsWord(text, sp.start) || sp.end < len(text) && alphanumeric.has(text[sp.end]) {
+		return false
+	}
+	inAddress := strings.HasSuffix(before, "=") && strings.ContainsAny(before, "?&") && (sp.end == len(text) || !parameterBytes.has(text[sp.end]))
+	return !f.Common || inAddress || endsInCue.MatchString(before)
+}
+
+// mixed reports whether text has both a letter and a digit.
+func mixed(text string) bool {
+	return strings.ContainsAny(text, digits) && strings.ContainsFunc(text, unicode.IsLetter)
+}
+
+// isOpaque reports whether text has a stretch that a machine made up: no word, number or date.
+func isOpaque(text string) bool {
+	const longestWord = 19
+	stretches := strings.FieldsFunc(unescaped(text), func(r rune) bool { return r >= utf8.RuneSelf || !alphanumeric.has(byte(r)) })
+	return slices.ContainsFunc(stretches, func(part string) bool {
+		return len(part) > longestWord || len(part) >= minToken && mixed(strings.TrimRight(part, digits))
+	})
+}
+
+// variableName turns "access-token" into "ACCESS_TOKEN".
+func variableName(name string) string {
+	words := strings.FieldsFunc(strings.ToUpper(name), func(r rune) bool { return r >= utf8.RuneSelf || !alphanumeric.has(byte(r)) })
+	if len(words) == 0 || strings.Contains(digits, words[0][:1]) {
+		return "TOKEN"
+	}
+	return strings.Join(words, "_")
+}
