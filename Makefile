@@ -139,17 +139,29 @@ RUNS := 20
 soak: ## Run the browser suite RUNS times under ginkgo -p, and look for leftovers (Linux; needs both Chromium builds)
 	sh .ci/soak $(RUNS)
 
+CORPUS := .tools/corpus
+CORPUS_TEST = HUMANISH_TEST_APP='$(APP)' HUMANISH_TEST_FRESH='$(FRESH)' HUMANISH_TEST_KEEP='$(abspath $(HUMANISH_TEST_KEEP))' \
+	go test -tags signals -v -count=1 -timeout 2h ./internal/testkit/defects
+
+.PHONY: test-signals test-corpus
+test-signals: browser $(CORPUS)/installed ## Measure recall and false signals on the corpus; APP=tuning/links picks some (needs npm)
+	$(CORPUS_TEST) -run Recall
+
+test-corpus: browser $(CORPUS)/installed ## Check by script that each defect of the corpus shows, and not in its twin (needs npm)
+	$(CORPUS_TEST) -run EachDefectShows
+
+$(CORPUS)/installed: internal/testkit/defects/testdata/package.json
+	mkdir -p $(CORPUS) && cp $< $(CORPUS)
+	npm install --silent --no-audit --no-fund --ignore-scripts --prefix $(CORPUS) && touch $@
+
 SIGNALS := .tools/signals
 
-.PHONY: test-signals test-real-apps
-test-signals: browser $(SIGNALS)/node_modules ## Explore the apps with planted defects and their twins, HUMANISH_TEST_RUNS times (needs npm)
-	go test -tags signals -v -count=1 -timeout 2h -run Recall ./internal/testkit/defects
-
+.PHONY: test-real-apps
 test-real-apps: browser $(SIGNALS)/node_modules $(SIGNALS)/django ## Explore Gitea, Django's admin, TiddlyWiki and TodoMVC (needs gitea, npm and python3)
 	go test -tags realapps -v -count=1 -timeout 2h ./internal/testkit/realapps
 
 $(SIGNALS)/node_modules:
-	npm install --silent --no-audit --no-fund --ignore-scripts --prefix $(SIGNALS) bootstrap@5.3.9 tiddlywiki@5.4.1 todomvc@0.1.1
+	npm install --silent --no-audit --no-fund --ignore-scripts --prefix $(SIGNALS) tiddlywiki@5.4.1 todomvc@0.1.1
 
 $(SIGNALS)/django:
 	python3 -m venv $@ && $@/bin/pip install -q django==5.2.20

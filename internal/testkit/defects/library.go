@@ -15,7 +15,7 @@ import (
 
 // Library is made of server forms, and has no script.
 func Library() App {
-	return App{Name: "library", New: newLibrary, Defects: []labs.SignalPattern{
+	return App{Name: "library", New: newLibrary, Defects: planted([]labs.SignalPattern{
 		{Kind: labs.SignalBrokenLink, Part: "Opening hours"},
 		{Kind: labs.SignalBrokenLink, Part: "/covers/"},
 		{Kind: labs.SignalBrokenText, Part: "<nil>"},
@@ -26,7 +26,7 @@ func Library() App {
 		{Kind: labs.SignalDeadControl, Part: "Renew"},
 		{Kind: labs.SignalUnnamedControl, Part: "name="},
 		{Kind: labs.SignalSilentFailure, Part: "/suggest"},
-	}}
+	})}
 }
 
 type book struct {
@@ -53,7 +53,8 @@ var libraryPages = template.Must(template.New("").Funcs(template.FuncMap{
 	},
 }).ParseFS(files, "apps/library.html"))
 
-func newLibrary(clean bool) http.Handler {
+func newLibrary(on Switches) http.Handler {
+	clean := !on["all"]
 	l := &library{clean: clean, last: 3, books: []book{
 		{1, "Jane Eyre", "Charlotte BrontÃ«", "A1", 14}, {2, "Undefined behaviour in C", "Anonymous", "C4", 7}, {3, "Why NaN is not a number", "Anonymous", nil, 21},
 	}}
@@ -68,7 +69,7 @@ func newLibrary(clean bool) http.Handler {
 	l.HandleFunc("POST /new", l.add)
 	l.HandleFunc("POST /join", l.join)
 	l.HandleFunc("POST /suggest", func(w http.ResponseWriter, r *http.Request) {
-		l.show(w, http.StatusInternalServerError, "suggest", map[string]any{"Sent": true, "Idea": r.FormValue("idea")})
+		l.show(w, failure(on, http.StatusInternalServerError), "suggest", map[string]any{"Sent": true, "Idea": r.FormValue("idea")})
 	})
 	l.HandleFunc("/books/{id}", l.book)
 	return l

@@ -4,104 +4,200 @@ package defects_test
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 	"testing"
+	"time"
+
+	"gotest.tools/v3/assert"
 
 	"github.com/humanishtest/humanish/internal/engine"
 	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/internal/testkit/defects"
-	"github.com/humanishtest/humanish/internal/testkit/testenv"
+	"github.com/humanishtest/humanish/internal/testkit/defects/tuning"
 	"github.com/humanishtest/humanish/labs"
 )
 
-type score struct{ planted, found, confirmed, invented int }
+// part is a set of apps with totals of its own.
+type part struct {
+	name string
+	apps []defects.App
+	// closed keeps everything but the totals from view.
+	closed bool
+}
 
-// TestRecall explores every app and its twin HUMANISH_TEST_RUNS times, and prints a table by kind.
+func parts() []part {
+	return []part{{name: "planted", apps: defects.Planted()}, {name: "tuning", apps: tuning.Apps()}}
+}
+
+// chosen returns the apps whose "part/name" matches HUMANISH_TEST_APP. A closed part is taken whole or not at all.
+func (p part) chosen(t *testing.T) []defects.App {
+	pattern, err := regexp.Compile(os.Getenv("HUMANISH_TEST_APP"))
+	assert.NilError(t, err)
+	_, err = os.Stat(defects.Modules())
+	assert.NilError(t, err, "make test-signals installs the apps' libraries")
+	return slices.DeleteFunc(slices.Clone(p.apps), func(app defects.App) bool {
+		if p.closed {
+			return !pattern.MatchString(p.name)
+		}
+		return !pattern.MatchString(p.name + "/" + app.Name)
+	})
+}
+
+// TestRecall explores the apps and their twins, and prints what was found, missed and invented.
 func TestRecall(t *testing.T) {
-	runs, _ := strconv.Atoi(cmp.Or(os.Getenv("HUMANISH_TEST_RUNS"), "1"))
-	scores := map[labs.SignalKind]*score{}
-	for _, kind := range labs.SignalKinds() {
-		scores[kind] = &score{}
-	}
-	for _, app := range []defects.App{defects.Library(), defects.Todo(), defects.Transit(), defects.Admin(tool(t, "node_modules/bootstrap/dist"))} {
-		t.Run(app.Name+"/planted", func(t *testing.T) {
-			found := exploreSteadily(t, app, false, runs)
-			for _, defect := range app.Defects {
-				scores[defect.Kind].planted++
-				i := slices.IndexFunc(found, defect.Matches)
-				if i < 0 {
-					t.Errorf("missed %v", defect)
-					continue
-				}
-				if scores[defect.Kind].found++; found[i].Confirmed {
-					scores[defect.Kind].confirmed++
-				}
-			}
-			for _, s := range found {
-				if !slices.ContainsFunc(app.Defects, func(d labs.SignalPattern) bool { return d.Matches(s) }) {
-					scores[s.Kind].invented++
-					t.Errorf("not planted: %s", s)
-				}
-			}
-		})
-		t.Run(app.Name+"/clean", func(t *testing.T) {
-			for _, s := range exploreSteadily(t, app, true, runs) {
-				scores[s.Kind].invented++
-				t.Errorf("invented %s", s)
-			}
-		})
-	}
-	fmt.Println("| Kind | Planted | Found | Confirmed | False |")
-	for _, kind := range labs.SignalKinds() {
-		s := scores[kind]
-		fmt.Printf("| `%s` | %d | %d | %d | %d |\n", kind, s.planted, s.found, s.confirmed, s.invented)
-	}
-}
-
-// exploreSteadily fails unless every run has the signals of the first.
-func exploreSteadily(t *testing.T, app defects.App, clean bool, runs int) []labs.Signal {
-	found := explore(t, app.Lab(clean))
-	for n := 2; n <= runs; n++ {
-		if again := explore(t, app.Lab(clean)); !slices.EqualFunc(found, again, signals.Same) {
-			t.Errorf("run %d differs from the first:\n%v\n%v", n, again, found)
+	explored := 0
+	for _, p := range parts() {
+		apps := p.chosen(t)
+		if explored += len(apps); len(apps) == 0 {
+			continue
+		}
+		total := p.measure(t, apps)
+		if least := floor(t, p.name); len(apps) == len(p.apps) && total.found < least {
+			t.Errorf("%s: %d defects were found, and floors.txt asks for %d", p.name, total.found, least)
+		}
+		if total.invented > 0 {
+			t.Errorf("%s: %d false signals", p.name, total.invented)
 		}
 	}
-	return found
+	assert.Assert(t, explored > 0, "no app matches")
 }
 
-// explore runs a lab of one explorer, and logs what it met.
-func explore(t *testing.T, lab labs.Lab) []labs.Signal {
-	t.Helper()
-	run, err := engine.Run(t.Context(), lab, engine.Options{Dir: t.ArtifactDir()})
-	if err != nil || !run.SignalsMeasured {
-		t.Fatal(err, run)
-	}
-	p := run.Participants[0]
-	t.Logf("%d actions in %s: %s", len(p.Steps), run.Duration, signals.Covered(*p.Coverage))
-	for _, s := range run.Signals {
-		t.Logf("%s (at step %d; %d steps, %s)", s, s.Step, len(s.Reproduce), signals.Confirmation(s))
-	}
-	for _, untried := range p.Coverage.Untried {
-		t.Log("not tried:", untried)
-	}
-	if os.Getenv("HUMANISH_TEST_STEPS") != "" {
-		for i, step := range p.Steps {
-			fmt.Printf("%d %.110s %.150s\n", i+1, step.Action, step.Failure)
+func floor(t *testing.T, name string) int {
+	text, err := os.ReadFile("floors.txt")
+	assert.NilError(t, err)
+	words := strings.Fields(string(text))
+	n, err := strconv.Atoi(words[slices.Index(words, name)+1])
+	assert.NilError(t, err, "floors.txt has no number for %s", name)
+	return n
+}
+
+// trial is the exploring of an app with its defects, or without any.
+type trial struct {
+	name    string
+	lab     labs.Lab
+	defects []defects.Defect
+}
+
+func trials(apps []defects.App) (all []trial) {
+	for _, app := range apps {
+		all = append(all, trial{app.Name, app.Lab(false), app.Defects})
+		if len(app.Defects) > 0 {
+			all = append(all, trial{app.Name + "-twin", app.Lab(true), nil})
 		}
 	}
-	return run.Signals
+	return all
 }
 
-// tool returns a file of the packages that make installs.
-func tool(t testing.TB, name string) string {
-	t.Helper()
-	path := filepath.Join(testenv.Root(), ".tools", "signals", name)
-	if _, err := os.Stat(path); err != nil {
-		t.Fatalf("%v; make test-signals and make test-real-apps install it", err)
+// measure explores two apps at a time, and prints the results.
+func (p part) measure(t *testing.T, apps []defects.App) score {
+	var (
+		running sync.WaitGroup
+		mu      sync.Mutex
+		slots   = make(chan struct{}, 2)
+		scores  = scores{}
+		start   = time.Now()
+	)
+	for _, trial := range trials(apps) {
+		dir := t.TempDir()
+		if keep := os.Getenv("HUMANISH_TEST_KEEP"); keep != "" && !p.closed {
+			dir = filepath.Join(keep, trial.name)
+			assert.NilError(t, os.MkdirAll(dir, 0o750))
+		}
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() { <-slots }()
+			run, err := exploreSteadily(t.Context(), trial.lab, dir)
+			mu.Lock()
+			defer mu.Unlock()
+			if err != nil && p.closed {
+				t.Errorf("%s: an app could not be explored, or gave different signals each time", p.name)
+			} else if err != nil {
+				t.Errorf("%s: %v", trial.name, err)
+			}
+			if details := scores.add(trial, run); !p.closed {
+				fmt.Print(details)
+			}
+		})
 	}
-	return path
+	running.Wait()
+	if !p.closed {
+		fmt.Print(scores.table())
+	}
+	total := scores.total()
+	fmt.Printf("\n%s: found %d of %d, with %d false signals, in %.0f s\n\n", p.name, total.found, total.known, total.invented, time.Since(start).Seconds())
+	return total
+}
+
+// exploreSteadily runs a lab HUMANISH_TEST_RUNS times. It returns the first run, and an error if another differs.
+func exploreSteadily(ctx context.Context, lab labs.Lab, dir string) (first *labs.Result, err error) {
+	runs, err := strconv.Atoi(cmp.Or(os.Getenv("HUMANISH_TEST_RUNS"), "1"))
+	if err != nil {
+		return nil, fmt.Errorf("HUMANISH_TEST_RUNS: %w", err)
+	}
+	for n := range max(runs, 1) {
+		run, err := engine.Run(ctx, lab, engine.Options{Dir: dir})
+		if err != nil || !run.SignalsMeasured {
+			return first, cmp.Or(err, errors.New("no signals were measured"))
+		}
+		if first = cmp.Or(first, run); !slices.EqualFunc(first.Signals, run.Signals, signals.Same) {
+			return first, fmt.Errorf("run %d differs from the first:\n%v\n%v", n+1, run.Signals, first.Signals)
+		}
+	}
+	return first, nil
+}
+
+type score struct{ known, found, invented int }
+
+type scores map[labs.SignalKind]score
+
+// add counts a run, which is nil if it failed, and describes it.
+func (all scores) add(trial trial, run *labs.Result) string {
+	var out strings.Builder
+	if run = cmp.Or(run, &labs.Result{}); len(run.Participants) > 0 {
+		fmt.Fprintf(&out, "%s: %.0f s, %d actions\n", trial.name, run.Duration.Seconds(), len(run.Participants[0].Steps))
+	}
+	found, invented := defects.Score(trial.defects, run.Signals)
+	for i, d := range trial.defects {
+		s := all[d.Kinds[0]]
+		if s.known++; found[i] == nil {
+			fmt.Fprintf(&out, "  MISSED %s (%s): %s\n", d.Switch, d.Kinds[0], d.What)
+		} else {
+			s.found++
+			fmt.Fprintf(&out, "  found  %s: %s\n", d.Switch, found[i])
+		}
+		all[d.Kinds[0]] = s
+	}
+	for _, signal := range invented {
+		s := all[signal.Kind]
+		s.invented++
+		all[signal.Kind] = s
+		fmt.Fprintf(&out, "  FALSE  %s\n", signal)
+	}
+	return out.String()
+}
+
+func (all scores) table() string {
+	table := "\n| Kind | Defects | Found | False |\n| --- | --- | --- | --- |\n"
+	for _, kind := range labs.SignalKinds() {
+		if s, ok := all[kind]; ok {
+			table += fmt.Sprintf("| `%s` | %d | %d | %d |\n", kind, s.known, s.found, s.invented)
+		}
+	}
+	return table
+}
+
+func (all scores) total() (sum score) {
+	for _, s := range all {
+		sum = score{sum.known + s.known, sum.found + s.found, sum.invented + s.invented}
+	}
+	return sum
 }

@@ -1,0 +1,22 @@
+// Package tuning is the part of the corpus that may be looked into while rules are written.
+package tuning
+
+import (
+	"embed"
+
+	"github.com/humanishtest/humanish/internal/testkit/defects"
+	"github.com/humanishtest/humanish/labs"
+)
+
+//go:embed *.html
+var files embed.FS
+
+type (
+	kinds = []labs.SignalKind
+	steps = []labs.Action
+)
+
+// Apps returns the apps with reported defects, and then the sound ones.
+func Apps() []defects.App {
+	return append([]defects.App{equipment, invoices, vorrat, links, cabinet, bakery}, sound...)
+}
