@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/humanishtest/humanish/internal/base/vars"
 )
 
 // ActionKind says what an [Action] does.
@@ -138,7 +140,8 @@ func WaitFor(t Target) Action { return Action{Kind: ActionWaitFor, Target: t} }
 // WaitUntil waits until a condition holds.
 func WaitUntil(c Condition) Action { return Action{Kind: ActionWaitUntil, Until: c} }
 
-// String describes the action for evidence. Typed text is given by its length only.
+// String describes the action for evidence. Typed text is given by its length
+// and its placeholders only.
 func (a Action) String() string {
 	parts := []string{strings.ReplaceAll(string(a.Kind), "_", " ")}
 	add := func(format string, args ...any) { parts = append(parts, fmt.Sprintf(format, args...)) }
@@ -149,7 +152,7 @@ func (a Action) String() string {
 	}
 	switch a.Kind {
 	case ActionType, ActionFill:
-		add("[%d chars]", utf8.RuneCountInString(a.Text))
+		add("[%s]", lengthOf(a.Text))
 	case ActionSelect, ActionAcceptDialog:
 		if a.Text != "" {
 			add("%q", a.Text)
@@ -176,6 +179,19 @@ func (a Action) String() string {
 		}
 	}
 	return strings.Join(parts, " ")
+}
+
+// lengthOf counts text without its placeholders, which it names.
+func lengthOf(text string) string {
+	var parts []string
+	rest, _ := vars.Expand(text, func(name string) (string, bool, error) {
+		parts = append(parts, "{{"+name+"}}")
+		return "", true, nil
+	})
+	if rest != "" || parts == nil {
+		parts = append(parts, fmt.Sprintf("%d chars", utf8.RuneCountInString(rest)))
+	}
+	return strings.Join(parts, " and ")
 }
 
 // ActionError is what an executor returns for an action that did not work

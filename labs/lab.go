@@ -101,7 +101,8 @@ type Lab struct {
 	// RedactScreenshots blurs frames before they are stored, which lets a
 	// bundle be ShareReady. Actors always see the raw frame.
 	RedactScreenshots bool
-	// KeepFrames says which frames a bundle keeps. The default is FramesAll.
+	// KeepFrames says which frames a bundle keeps. The default is FramesAll,
+	// or for an Explorer one for each view and each signal.
 	KeepFrames FramePolicy
 	// AllowPublicTargets permits subjects and origins that are not on loopback.
 	AllowPublicTargets bool

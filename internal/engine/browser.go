@@ -25,7 +25,7 @@ func (r *run) openBrowser(ctx context.Context, s *session) (labs.Executor, error
 		Viewport: s.Screen(),
 		Limits:   s.Limits,
 		Settings: r.lab.Browser,
-		Frames:   r.lab.KeepFrames != labs.FramesLastAndFailed || !s.actor.Finite,
+		Frames:   !r.fewFrames(s) || !s.actor.Finite,
 		Outline:  s.actor.Needs.Outline,
 		Patient:  !s.actor.Finite,
 		Redact:   r.redactor.Placeholders,
@@ -41,6 +41,16 @@ func (r *run) openBrowser(ctx context.Context, s *session) (labs.Executor, error
 		return nil, err
 	}
 	return &measuredBrowser{Session: opened, log: s.log}, nil
+}
+
+func (r *run) fewFrames(s *session) bool {
+	return r.lab.KeepFrames == labs.FramesLastAndFailed || r.viewFrames(s)
+}
+
+// viewFrames is an explorer's default, whose many actions show few pages.
+func (r *run) viewFrames(s *session) bool {
+	_, explores := s.Actor.(labs.Explorer)
+	return explores && r.lab.KeepFrames == ""
 }
 
 // dialer reaches a world that is not on this machine, and from this machine the

@@ -169,7 +169,7 @@ func (r *run) setUpSession(ctx context.Context, s *session, held *labs.World) (c
 		Vars:     r.variables(s),
 		Health:   func() error { return cmp.Or(r.bundle.Err(), s.world.Health()) },
 		Observed: s.observed,
-		Screens:  surfaceOf(r.lab) == bundle.SurfaceTerminal, Identify: r.records(), FewFrames: r.lab.KeepFrames == labs.FramesLastAndFailed,
+		Screens:  surfaceOf(r.lab) == bundle.SurfaceTerminal, Identify: r.records(), FewFrames: r.fewFrames(s), ViewFrames: r.viewFrames(s),
 		Meter: s.meter, Log: s.log, Redactor: r.redactor, Bounds: r.opts.Bounds,
 	}
 	if surfaceOf(r.lab) == bundle.SurfaceBrowser {

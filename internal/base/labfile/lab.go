@@ -329,7 +329,7 @@ type Cookie struct {
 // Policies is the block under policies.
 type Policies struct {
 	RedactScreenshots        bool   `yaml:"redactScreenshots" doc:"Blurs frames before they are stored."`
-	KeepFrames               string `yaml:"keepFrames" oneof:"all last-and-failed" doc:"Which frames a bundle keeps: all, by default, or a session's last and those of failed steps."`
+	KeepFrames               string `yaml:"keepFrames" oneof:"all last-and-failed" doc:"Which frames a bundle keeps beside those of signals: all, or a session's last and those of failed steps. The default is all, or for an explorer the first of each view."`
 	AllowPublicTargets       bool   `yaml:"allowPublicTargets" doc:"Permits subjects and origins that are not on loopback."`
 	RedactRepos              *bool  `yaml:"redactRepos" doc:"Keeps the repository's name out of the evidence; true by default when subject.env holds a GitHub token."`
 	MediaPermission          string `yaml:"mediaPermission" oneof:"prompt granted" doc:"Whether pages get the camera without asking."`

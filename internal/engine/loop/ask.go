@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/actor/prompt"
@@ -20,6 +21,7 @@ func (s *session) ask(ctx context.Context) (turn labs.Turn, end *Ending) {
 	req := s.request()
 	tried := tries{Backoff: model.Backoff{Patience: s.Bounds.Patience}}
 	var failed error
+	began := time.Now()
 	for {
 		if end := s.admit(ctx, req); end != nil {
 			return turn, end.after(failed)
@@ -37,10 +39,22 @@ func (s *session) ask(ctx context.Context) (turn labs.Turn, end *Ending) {
 			}
 			return turn, s.stopped(ctx, stop)
 		}
-		if failed = err; stop != nil || ctx.Err() != nil || !s.again(ctx, &tried, err) {
+		if ctx.Err() != nil {
+			return turn, s.interruptedAsking(ctx, time.Since(began))
+		}
+		if failed = err; stop != nil || !s.again(ctx, &tried, err) {
 			return turn, s.unanswered(ctx, err, stop)
 		}
 	}
+}
+
+// interruptedAsking tells a time limit that a model's server used up from one that the app did.
+func (s *session) interruptedAsking(ctx context.Context, waited time.Duration) *Ending {
+	end := s.interrupted(ctx)
+	if end.Cause == labs.CauseTimeLimit && !s.Actor.Finite && waited >= time.Second {
+		end.Detail += fmt.Sprintf("; the model had not answered for %s", waited.Round(time.Second))
+	}
+	return end
 }
 
 // after adds to a limit's ending the failure that it kept from being tried again.

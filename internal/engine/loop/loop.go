@@ -59,6 +59,8 @@ type Config struct {
 	Identify bool
 	// FewFrames saves only the frames of labs.FramesLastAndFailed.
 	FewFrames bool
+	// ViewFrames, beside it, saves the first frame of each view instead of those of failed steps.
+	ViewFrames bool
 
 	Meter    *budget.Meter
 	Log      *bundle.Session
@@ -193,6 +195,7 @@ func (s *session) step(ctx context.Context) *Ending {
 	if end != nil {
 		return end
 	}
+	s.keepView(ctx)
 	if end := s.approve(turn.SafetyChecks); end != nil {
 		return end
 	}

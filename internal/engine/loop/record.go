@@ -26,12 +26,12 @@ func (s *session) frame(name string) {
 
 // logAction records an action that has been attempted.
 func (s *session) logAction(ctx context.Context, action labs.Action, replayed bool, err error) {
-	step := bundle.Step{Action: action, Replayed: replayed}
+	step := bundle.Step{Action: action, Replayed: replayed, Address: s.address()}
 	if err != nil {
 		step.Failure, step.Blame = failureOf(err), blameOf(err)
 	}
 	if marker, ok := s.Executor.(surface.Marker); ok {
-		if step.Mark = s.markOf(ctx, marker, err); s.FewFrames {
+		if step.Mark = s.markOf(ctx, marker, err); s.FewFrames && (step.Mark.Fresh || !s.ViewFrames) {
 			step.Mark = &bundle.Marking{Control: step.Mark.Control} // there is no frame to draw it on
 		}
 	} else if locator, ok := s.Executor.(surface.Locator); ok && err == nil && !isIdle(action) {

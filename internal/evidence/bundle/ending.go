@@ -171,17 +171,19 @@ func (s *Session) writeTrace() {
 		name = "actors/" + stream.ID + ".json"
 	}
 	stream.Artifacts = append(stream.Artifacts, Artifact{"actor trace", name, "trace"})
-	listed := map[string]bool{}
+	titles := map[*FrameRef]string{}
 	for _, item := range stream.Actor.Items {
-		ref := item.Frame
-		if ref == nil {
-			continue
+		if ref := item.Frame; ref != nil {
+			stream.Embed.Kind, stream.Embed.URL, stream.UI.ScreenshotURL = "screenshot", ref.Path, ref.Path
+			titles[ref] = item.Title
 		}
+	}
+	listed := map[string]bool{}
+	for _, ref := range stream.Actor.Frames() {
 		ref.SHA256 = s.w.disk.digest(ref.Path)
-		stream.Embed.Kind, stream.Embed.URL, stream.UI.ScreenshotURL = "screenshot", ref.Path, ref.Path
 		if !listed[ref.Path] {
 			listed[ref.Path] = true
-			stream.Artifacts = append(stream.Artifacts, Artifact{item.Title, ref.Path, "screenshot"})
+			stream.Artifacts = append(stream.Artifacts, Artifact{cmp.Or(titles[ref], "signal"), ref.Path, "screenshot"})
 		}
 	}
 	s.w.disk.create(name, s.w.disk.encode(stream.Actor))

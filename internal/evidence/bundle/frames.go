@@ -15,22 +15,29 @@ const maxBlurring = 8
 // if the lab asks for that. A capture that the session has stored before is
 // only referred to. The caller must not change png afterwards.
 func (s *Session) Frame(name string, png []byte) {
+	s.store(name, png, func(file func() FrameRef) {
+		s.open(func(t *Trace) { s.add(t, Item{Kind: KindScreenshot, Title: name, Frame: new(file())}) })
+	})
+}
+
+// store writes a capture if record asks for its file, which it must do under the lock.
+func (s *Session) store(name string, png []byte, record func(file func() FrameRef)) {
 	w, blur := s.w, s.w.plan.Lab.RedactScreenshots
 	info, err := frame.Inspect(png)
 	if err != nil && !blur {
 		s.Notice(Warn, name+" was not stored", "The screenshot "+err.Error()+".")
 		return
 	}
-	ref := &FrameRef{Redaction: Unblurred, Width: info.Width, Height: info.Height}
+	ref := FrameRef{Redaction: Unblurred, Width: info.Width, Height: info.Height}
 	if blur {
 		ref.Redaction = Blurred
 	}
 	digest, fresh := Digest(png), false
-	s.open(func(t *Trace) {
+	record(func() FrameRef {
 		if ref.Path, fresh = s.frameFile(name, digest); fresh {
 			w.pending.Add(1)
 		}
-		s.add(t, Item{Kind: KindScreenshot, Title: name, Frame: ref})
+		return ref
 	})
 	switch {
 	case fresh && blur:

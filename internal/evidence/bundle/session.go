@@ -126,10 +126,15 @@ func (t *Trace) append(item Item) {
 	t.Items = append(t.Items, item)
 	t.Counts.Add(&item)
 	if item.Frame != nil {
-		t.Redaction.Screenshots = ScreenshotsRaw
-		if item.Frame.Redaction == Blurred {
-			t.Redaction.Screenshots = Blurred
-		}
+		t.label(item.Frame)
+	}
+}
+
+// label makes the trace say whether its frames are blurred.
+func (t *Trace) label(ref *FrameRef) {
+	t.Redaction.Screenshots = ScreenshotsRaw
+	if ref.Redaction == Blurred {
+		t.Redaction.Screenshots = Blurred
 	}
 }
 
@@ -187,6 +192,8 @@ type Step struct {
 	Failure  string
 	Blame    labs.Blame
 	Replayed bool
+	// Address is that of the page, if it is to be recorded.
+	Address string
 }
 
 // Acting says that an action is about to be performed, so that the page events
@@ -215,8 +222,24 @@ func (s *Session) Action(step Step) {
 	if item.Affordance == AffordancePointer && !a.Target.IsZero() && slices.Contains(s.w.plan.Seats[s.index].Limits, limitKeyboard) {
 		item.Affordance = AffordanceKeyboard
 	}
+	if a.Kind == labs.ActionFill || a.Kind == labs.ActionType {
+		item.Typed = s.w.numberOf(a.Text)
+	}
+	item.Address = s.w.text(step.Address)
 	s.mark(&item, a, step.Mark)
 	s.Add(item)
+}
+
+// numberOf numbers the distinct texts that are typed in a run, from 1.
+func (w *Writer) numberOf(text string) (n int) {
+	w.change(func() {
+		if w.typed == nil {
+			w.typed = map[string]int{}
+		}
+		n = cmp.Or(w.typed[text], len(w.typed)+1)
+		w.typed[text] = n
+	})
+	return n
 }
 
 // PageEvent records what the subject did. It is a surface.Reporter.

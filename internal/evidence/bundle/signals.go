@@ -18,6 +18,8 @@ const (
 type Signals struct {
 	// Found leaves out each signal's Participants.
 	Found []labs.Signal `json:"found"`
+	// Frames has those that Found names as Before and After.
+	Frames []SignalFrame `json:"frames,omitempty"`
 	// Coverage is an explorer's.
 	Coverage *labs.Coverage `json:"coverage,omitempty"`
 }

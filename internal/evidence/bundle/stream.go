@@ -318,6 +318,10 @@ type Item struct {
 	Failure    string `json:"failure,omitempty"`
 	Replayed   bool   `json:"replayed,omitempty"`
 	Affordance string `json:"affordance,omitempty"`
+	// Typed is the same for two actions of a run that typed the same text, of which it tells nothing else.
+	Typed int `json:"typed,omitempty"`
+	// Address is where an explorer took the action.
+	Address string `json:"address,omitempty"`
 	// Blame says who caused a Failure.
 	Blame labs.Blame `json:"blame,omitempty"`
 	// Mark is nil for an action whose surface cannot tell what it was done to.

@@ -48,6 +48,7 @@ type Writer struct {
 	shared sharedLog
 	// scrubbed is what the redactor had learnt when the evidence was last scrubbed.
 	scrubbed int64
+	typed    map[string]int
 }
 
 // NewRunID returns an id that starts with the lab's and sorts by time within it.

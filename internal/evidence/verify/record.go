@@ -154,10 +154,8 @@ func referencedBy(s *bundle.Stream) (names []string) {
 		names = append(names, strings.TrimPrefix(s.UI.ScreenshotURL, "../"))
 	}
 	if s.Actor != nil {
-		for i := range s.Actor.Items {
-			if ref := s.Actor.Items[i].Frame; ref != nil {
-				names = append(names, ref.Path)
-			}
+		for _, ref := range s.Actor.Frames() {
+			names = append(names, ref.Path)
 		}
 	}
 	return names

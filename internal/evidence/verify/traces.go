@@ -117,16 +117,29 @@ func (a *audit) frames() {
 	for _, s := range begun(a.sessions) {
 		t := s.Stream.Actor
 		labels[t.Redaction.Screenshots] = true
-		for i := range t.Items {
-			if ref := t.Items[i].Frame; ref != nil {
-				a.frame(ref, t.Redaction.Screenshots)
-			}
+		for _, ref := range t.Frames() {
+			a.frame(ref, t.Redaction.Screenshots)
 		}
+		a.signalFrames(s)
 	}
 	blurredOnly := labels[bundle.Blurred] && !labels[bundle.ScreenshotsRaw]
 	for _, f := range a.files.files {
 		a.failIf(strings.EqualFold(path.Ext(f.name), ".png") && f.width == 0, "%s is not a sound PNG", f.name)
 		a.failIf(blurredOnly && f.width > frame.MaxBlurredWidth, "%s is a raw frame in a blurred bundle", f.name)
+	}
+}
+
+// signalFrames checks that the frames which signals name are those that were stored for them.
+func (a *audit) signalFrames(s review.Session) {
+	all := s.Stream.Actor.Signals
+	for i := 0; all != nil && i < len(all.Found); i++ {
+		stored := map[bool]string{}
+		for _, f := range all.Frames {
+			if f.Signal == i {
+				stored[f.Before] = f.Frame.Path
+			}
+		}
+		a.failIf(all.Found[i].Before != stored[true] || all.Found[i].After != stored[false], "a signal of %s names a frame that is not its own", s.ID)
 	}
 }
 

@@ -257,7 +257,7 @@ func (a *audit) grade(r *Report) {
 	}
 	if a.hasRawFrames() {
 		const raw = "Screenshots are stored as captured, and no scan reads pixels. " +
-			"To share the run, set RedactScreenshots or use humanish export --format bundle --redact-screenshots."
+			"To share the run, set RedactScreenshots or use humanish export --redact-screenshots."
 		reasons, a.warnings = append(reasons, Reason{CodeRawScreenshots, raw}), append(a.warnings, raw)
 	}
 	if a.files != nil && a.files.opaque > 0 {

@@ -19,7 +19,9 @@ import (
 	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/bundle/frame"
+	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/observer"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -105,6 +107,9 @@ func derive(src source, out string) (*Result, error) {
 	result := newResult("bundle", id, out, report.ShareSafety)
 	if result.Warnings = report.Warnings; src.hasRawFrames() {
 		result.Warnings = append(result.Warnings, onlyFrames)
+	}
+	if cost := review.AnalysisCost(src.Bundle); cost != nil {
+		result.Warnings = append(result.Warnings, "A bundle's copy has no analysis, so it lacks the findings and their cost, "+words.Cost(*cost)+".")
 	}
 	for name, file := range c.sealed {
 		if result.Bytes += file.Size; path.Ext(name) == ".png" {
@@ -218,10 +223,6 @@ func (c *copier) relabel(value any) (changed bool) {
 			if file, _ := ref["path"].(string); ref["sha256"] != nil {
 				ref["sha256"] = c.sealed[file].SHA256
 			}
-		}
-		if mark, ok := v["mark"].(map[string]any); ok && mark["title"] != nil {
-			delete(mark, "title") // it repeats what the frame shows
-			changed = true
 		}
 		if redaction, ok := v["redaction"].(map[string]any); ok && redaction["screenshots"] == bundle.ScreenshotsRaw {
 			redaction["screenshots"], redaction["notes"], changed = bundle.Blurred, blurredNote, true

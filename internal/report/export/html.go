@@ -37,15 +37,19 @@ func HTML(dir string, o Options) (*Result, error) {
 		relabel(src.Bundle.Run)
 	}
 	result := newResult("html", src.Bundle.RunID, o.Out, safety)
+	orBlur := ""
+	if src.hasRawFrames() && !blur {
+		orBlur = "blur its frames with --redact-screenshots, or "
+	}
 	if result.Watermarked = safety.Status != labs.ShareReady; result.Watermarked && !o.LocalOnly {
-		return nil, notShareReady(safety, "blur its frames with --redact-screenshots, or keep the file to yourself with --local-only")
+		return nil, notShareReady(safety, orBlur+"keep the file to yourself with --local-only")
 	}
 	for _, reason := range safety.Reasons {
 		result.Warnings = append(result.Warnings, reason.Message)
 	}
 
 	limit := cmp.Or(o.MaxBytes, DefaultMaxBytes)
-	tooLarge := refuse("TOO_LARGE", "the page would be larger than %d bytes; blur its frames with --redact-screenshots, or raise --max-bytes", limit)
+	tooLarge := refuse("TOO_LARGE", "the page would be larger than %d bytes; %sraise --max-bytes", limit, orBlur)
 	page, err := observer.Render(src.Bundle, observer.Options{
 		Grade: safety.Status, Reasons: result.Warnings, LocalOnly: result.Watermarked, Blurred: blur,
 		Frame: func(name string) (string, error) {
@@ -98,20 +102,12 @@ func (s source) inline(name string, blur bool) (string, error) {
 	return "data:image/png;base64," + base64.StdEncoding.EncodeToString(info.Bare), nil
 }
 
-// relabel makes the record in memory say what the page will show.
+// relabel makes the record in memory say what the page will show. It leaves the
+// items as they are, since an analysis is checked against them.
 func relabel(r *bundle.Run) {
 	for _, s := range r.Streams {
-		if s.Actor == nil || s.Actor.Redaction.Screenshots != bundle.ScreenshotsRaw {
-			continue
-		}
-		s.Actor.Redaction.Screenshots = bundle.Blurred
-		for _, item := range s.Actor.Items {
-			if item.Mark != nil {
-				item.Mark.Title = "" // it repeats what the frame shows
-			}
-			if item.Frame != nil {
-				item.Frame.Redaction = bundle.Blurred
-			}
+		if s.Actor != nil && s.Actor.Redaction.Screenshots == bundle.ScreenshotsRaw {
+			s.Actor.Redaction.Screenshots = bundle.Blurred
 		}
 	}
 }

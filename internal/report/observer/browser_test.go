@@ -45,6 +45,8 @@ func TestInABrowser(t *testing.T) {
 	browser := tabtest.Start(t)
 	t.Run("overview", func(t *testing.T) { testOverview(t, browser) })
 	t.Run("compare", func(t *testing.T) { testCompare(t, browser) })
+	t.Run("signals", func(t *testing.T) { testSignals(t, browser) })
+	t.Run("where sessions part", func(t *testing.T) { testParting(t, browser) })
 	t.Run("every number is the review's", func(t *testing.T) { testNumbers(t, browser) })
 
 	t.Run("markup stays text", func(t *testing.T) {
@@ -77,6 +79,9 @@ func TestInABrowser(t *testing.T) {
 		p.Await(`location.hash === "#/play/newcomer/2" && $(".sheet img").src.endsWith("/turn-01.png")`)
 		p.Reload()
 		p.Shows("Step 2 of 3")
+		p.Text(`$(".who select").focus()`)
+		p.Press("Home")
+		p.Await(`location.hash === "#/play/newcomer/1"`)
 		p.Press("p")
 		p.Shows("After 3 steps")
 		p.Press("Escape")
@@ -87,7 +92,7 @@ func TestInABrowser(t *testing.T) {
 		p.GoTo("#/play/late/1")
 		p.Shows("No steps were recorded")
 		p.GoTo("#/play/nobody/%")
-		p.Shows("Verdict")
+		p.Shows("Verdict", `This run has no participant "nobody".`)
 	})
 
 	t.Run("it fits a phone, and switches between light and dark", func(t *testing.T) {

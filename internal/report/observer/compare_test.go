@@ -54,3 +54,29 @@ func testCompare(t *testing.T, browser tabtest.Browser) {
 	p.Click("Copy a link")
 	p.Await(`window.copied?.endsWith("#/compare/direct/3/detour/5?apart")`)
 }
+
+func testParting(t *testing.T, browser tabtest.Browser) {
+	w := begin(t, bundle.Plan{Seats: seats("lost", "passed", "crashed", "typo", "patient")})
+	for i, reason := range []labs.CompletionReason{labs.ActorError, labs.GoalSatisfied, labs.GaveUp, labs.GoalSatisfied, labs.GoalSatisfied} {
+		s := w.Session(i)
+		if s.Frame("turn-00-start", capture(t, 0)); i == 4 {
+			s.Frame("dwell-01", capture(t, 1))
+		}
+		s.Action(click("Cart", ""))
+		s.Action(bundle.Step{Action: labs.Fill(labs.Field("Code"), map[bool]string{false: "ABC", true: "ACB"}[i == 3])})
+		if i == 2 {
+			s.PageEvent(labs.EventServerError, "POST /code: 500")
+		}
+		s.Action(click("Pay", ""))
+		s.End(bundle.Ending{Reason: reason})
+	}
+	p := visit(t, browser, seal(t, w))
+	p.Click("Compare")
+	p.Await(`location.hash === "#/compare/passed/2/crashed/2"`)
+	p.Shows("They part here, at step 2. The app answers differently.")
+	p.GoTo("#/compare/patient/3/typo/2")
+	p.Shows("They part here, at step 2. They type different text.")
+	p.GoTo("#/compare/passed/1/patient/1")
+	p.Shows("They took the same steps.")
+	assert.Equal(t, p.Text(`(all("[aria-label=Play]").forEach((button) => button.click()), all("[aria-label=Pause]").length)`), "1")
+}

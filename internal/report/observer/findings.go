@@ -74,9 +74,14 @@ func analysing(b *bundle.Bundle) bool {
 	return bundle.ReadJSON(b.Dir, analysis.JobFile, &job) == nil && job.State == "running"
 }
 
-// citations gives the step at which each piece of evidence is shown.
-func citations(b *bundle.Bundle, record *analysis.Record, participants []participant) map[string]moment {
-	cited := map[string]moment{}
+// citation is a piece of evidence, and the step that shows it.
+type citation struct {
+	moment
+	text string
+}
+
+func citations(b *bundle.Bundle, record *analysis.Record, participants []participant) map[string]citation {
+	cited := map[string]citation{}
 	for i, p := range participants {
 		stream := &b.Streams[i]
 		if stream.Actor == nil {
@@ -88,14 +93,14 @@ func citations(b *bundle.Bundle, record *analysis.Record, participants []partici
 		}
 		for _, e := range record.Evidence {
 			if e.StreamID == stream.ID {
-				cited[e.ID] = moment{p.ID, cmp.Or(steps[e.EventID], len(p.Steps))}
+				cited[e.ID] = citation{p.at(cmp.Or(steps[e.EventID], len(p.Steps))), e.Text}
 			}
 		}
 	}
 	return cited
 }
 
-func findingOf(b *bundle.Bundle, f analysis.Finding, cited map[string]moment, participants []participant) obstacle {
+func findingOf(b *bundle.Bundle, f analysis.Finding, cited map[string]citation, participants []participant) obstacle {
 	impact := cmp.Or(map[labs.Impact]string{labs.ImpactBlockedTask: "blocked a task"}[f.Impact], words.Of(f.Impact))
 	o := obstacle{
 		Basis: opinion, Kind: fmt.Sprintf("analysis: %s, %s confidence", impact, f.Confidence), Title: f.Title, Detail: f.Summary, NextStep: f.NextStep,
@@ -105,8 +110,9 @@ func findingOf(b *bundle.Bundle, f analysis.Finding, cited map[string]moment, pa
 	for _, observed := range f.Observations {
 		c := claim{Text: observed.Claim, Basis: words.Of(observed.Basis)}
 		for _, id := range observed.EvidenceIDs {
-			if at, ok := cited[id]; ok && !slices.Contains(c.Cites, at) {
-				c.Cites = append(c.Cites, at)
+			at, ok := cited[id]
+			if o.cited = append(o.cited, at.text); ok && !slices.Contains(c.Cites, at.moment) {
+				c.Cites = append(c.Cites, at.moment)
 			}
 		}
 		o.Claims, cites = append(o.Claims, c), append(cites, c.Cites...)
@@ -115,7 +121,7 @@ func findingOf(b *bundle.Bundle, f analysis.Finding, cited map[string]moment, pa
 		if !slices.Contains(f.Affected, b.Streams[i].ID) {
 			continue
 		}
-		at := moment{p.ID, p.Opening}
+		at := p.at(p.Opening)
 		if j := slices.IndexFunc(cites, func(m moment) bool { return m.ID == p.ID }); j >= 0 {
 			at = cites[j]
 		}

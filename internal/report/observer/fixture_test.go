@@ -157,5 +157,28 @@ func analyse(t testing.TB, b *bundle.Bundle, id string, input analysis.Input, re
 	assert.NilError(t, analysis.Write(b.Dir, analysis.RecordFile(id), bundle.Indented(record), os.O_EXCL))
 }
 
+// modelsRun is an analysed session of a model that reads no frames. It cost $0.008, and its analysis $0.016.
+func modelsRun(t testing.TB) *bundle.Bundle {
+	t.Helper()
+	w := begin(t, bundle.Plan{Seats: []bundle.Seat{{ID: "a", Actor: "openai-tools", Model: "gpt-5.6-sol"}}})
+	s := w.Session(0)
+	s.Frame("turn-00-start", capture(t, 0))
+	s.Action(bundle.Step{
+		Action: labs.Action{Kind: labs.ActionClick, Target: labs.Target{Ref: "e3"}, Label: `button "Remove"`},
+		Mark:   &bundle.Marking{Control: labs.Button("Remove").In("Blue mug")},
+	})
+	s.SignalFrames(s.Signal(labs.Signal{Kind: labs.SignalBrokenText, Text: "it shows NaN", Page: "/"}), bundle.Shot{}, bundle.Shot{PNG: capture(t, 1)})
+	s.End(bundle.Ending{Reason: labs.GoalSatisfied, Account: bundletest.Paid(1)})
+	b := seal(t, w)
+	input, _, err := analysis.Gather(b)
+	assert.NilError(t, err)
+	analyse(t, b, "first", input, &analysis.Result{Summary: "One mug too few.", Findings: []analysis.Finding{{
+		ID: "mug", Title: "The wrong mug goes", Impact: labs.ImpactFriction, Recovery: "unknown", Confidence: "high",
+		Affected: input.Coverage.Included, Exposed: input.Coverage.Included,
+		Observations: []analysis.Observation{{Claim: "It removed one.", Basis: "inference", EvidenceIDs: []string{input.Evidence[0].ID}}},
+	}}}, 2)
+	return b
+}
+
 // The labs that drive the page import the engine, and so are in a package of their own.
-var Study, Analysed = study, analysed
+var Study, Analysed, ModelsRun = study, analysed, modelsRun

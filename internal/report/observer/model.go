@@ -51,11 +51,13 @@ type runData struct {
 	RunID  string `json:"runId"`
 	LabID  string `json:"labId"`
 	Headline
-	Mission    string     `json:"mission,omitempty"`
-	CreatedAt  string     `json:"createdAt"`
-	DurationMS int64      `json:"durationMs"`
-	Banners    []label    `json:"banners,omitempty"`
-	Obstacles  []obstacle `json:"obstacles,omitempty"`
+	Mission    string  `json:"mission,omitempty"`
+	CreatedAt  string  `json:"createdAt"`
+	DurationMS int64   `json:"durationMs"`
+	Banners    []label `json:"banners,omitempty"`
+	// Endings stand under the verdict.
+	Endings   []label    `json:"endings,omitempty"`
+	Obstacles []obstacle `json:"obstacles,omitempty"`
 	// Limits says what Obstacles cannot hold.
 	Limits       string        `json:"limits,omitempty"`
 	Coverage     []coverage    `json:"coverage,omitempty"`
@@ -87,23 +89,23 @@ type obstacle struct {
 	Met    []moment `json:"met,omitempty"`
 	Missed int      `json:"missed"`
 
-	// These are a signal's.
-	Accepted     bool     `json:"accepted,omitempty"`
-	Reproduce    []string `json:"reproduce,omitempty"`
-	Confirmation string   `json:"confirmation,omitempty"`
-	lesser       int
+	// Also has what a model or a participant said of the same fault.
+	Also []obstacle `json:"also,omitempty"`
+	// Members are the signals for which one row stands.
+	Members  []obstacle `json:"members,omitempty"`
+	Accepted bool       `json:"accepted,omitempty"`
+
+	signal labs.Signal
+	// quote is how an analysis' evidence gives it, and ofAction is set if an action, not a page, is at fault.
+	quote    string
+	ofAction bool
 
 	// These are a finding's.
 	Exposure    string  `json:"exposure,omitempty"`
 	NextStep    string  `json:"nextStep,omitempty"`
 	Claims      []claim `json:"claims,omitempty"`
 	Corrections []label `json:"corrections,omitempty"`
-}
-
-type coverage struct {
-	ID      string `json:"id"`
-	Summary string `json:"summary"`
-	labs.Coverage
+	cited       []string
 }
 
 type task struct {
@@ -125,6 +127,8 @@ type participant struct {
 	// Reached is set if it reached the goal, and Missed if it began and ended by itself without.
 	Reached bool `json:"reached,omitempty"`
 	Missed  bool `json:"missed,omitempty"`
+	// CutShort is set if a limit, or an error that is not the app's, ended the session.
+	CutShort bool `json:"cutShort,omitempty"`
 	// Opening is the step that tells most: the one whose failure ended the session, or else the last.
 	Opening int          `json:"opening"`
 	Effort  *labs.Effort `json:"effort,omitempty"`
@@ -146,6 +150,7 @@ type participant struct {
 	// Screens holds a terminal's screens.
 	Screens []string `json:"screens,omitempty"`
 	Steps   []step   `json:"steps,omitempty"`
+	Signals []signal `json:"signals,omitempty"`
 
 	// itemSteps holds, for each item of the trace, the index of the step that shows it.
 	itemSteps []int
@@ -160,6 +165,11 @@ type step struct {
 	// Number counts actions, as failure messages do. Other steps have none.
 	Number int `json:"number,omitempty"`
 	Turn   int `json:"turn,omitempty"`
+	// Start marks the page's loading, which is a step if a signal was met then.
+	Start   bool   `json:"start,omitempty"`
+	Address string `json:"address,omitempty"`
+	// Typed is the same for steps that typed the same text.
+	Typed int `json:"typed,omitempty"`
 	// MS is the time since the session began.
 	MS int64 `json:"ms,omitempty"`
 	// Frame and Screen count from 1 in runData.Frames and participant.Screens.
@@ -244,4 +254,6 @@ type claim struct {
 type moment struct {
 	ID   string `json:"id"`
 	Step int    `json:"step"`
+	// Signal counts from 1 in participant.Signals.
+	Signal int `json:"signal,omitempty"`
 }

@@ -143,17 +143,25 @@ func TestAModelsStepIsToldByItsControlAndRow(t *testing.T) {
 }
 
 func TestNoFailureGoesUnexplained(t *testing.T) {
-	w := begin(t, bundle.Plan{Seats: seats("slow", "slower", "lost")})
-	for i, end := range []bundle.Ending{{Reason: labs.TimedOut, Cause: labs.CauseTimeLimit}, {Reason: labs.TimedOut, Cause: labs.CauseTimeLimit}, {Reason: labs.ActorError}} {
-		w.Session(i).Measuring()
+	w := begin(t, bundle.Plan{Seats: seats("slow", "slower", "lost", "capped", "quitter", "late")})
+	slow := bundle.Ending{Reason: labs.TimedOut, Cause: labs.CauseTimeLimit, Detail: "the model had not answered for 30s"}
+	for i, end := range []bundle.Ending{
+		slow, slow, {Reason: labs.ActorError, Detail: "HTTP 500"},
+		{Reason: labs.BudgetReached, Cause: labs.CauseStudySpendLimit, Detail: "it crossed its cap of $1.00"}, {Reason: labs.GaveUp},
+	} {
 		w.Session(i).Action(click("Next", ""))
+		w.Session(i).Signal(labs.Signal{Kind: labs.SignalBrokenText, Text: "it shows NaN", Page: "/"})
 		w.Session(i).End(end)
 	}
+	w.Session(5).Skip(labs.CauseStudySpendLimit, "")
 	data := shown(t, seal(t, w), Options{})
-	assert.Assert(t, is.Len(data.Obstacles, 1))
-	o := data.Obstacles[0]
-	assert.Equal(t, fmt.Sprint(o.Title, "|", o.Detail, "|", o.Met), "Ran out, and did not reach the goal|Time limit|[{slow 2} {slower 2}]")
-	assert.Equal(t, data.Limits, "An error of the harness or the actor, and not the app, ended 1 session.")
+	assert.DeepEqual(t, data.Endings, []label{
+		{"The time limit ended 2 sessions.", warn, "slow: the model had not answered for 30s"},
+		{"An error of the harness or the actor ended 1 session.", warn, "lost: HTTP 500"},
+		{"The lab's spending cap ended 2 sessions.", warn, "capped: it crossed its cap of $1.00"},
+	})
+	assert.DeepEqual(t, titles(data.Obstacles), []string{"Gave up, and did not reach the goal", "It shows NaN"})
+	assert.Equal(t, data.Obstacles[1].Missed, 1)
 }
 
 func TestACrashIsListedOnce(t *testing.T) {

@@ -1,7 +1,6 @@
 package observer
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -23,43 +22,51 @@ const (
 
 // obstacles gathers what got in participants' way, each thing once.
 type obstacles struct {
-	list     []obstacle
-	index    map[string]int
+	list  []obstacle
+	index map[string]int
+	// meetings counts those that could explain a missed goal.
 	meetings int
 }
 
-// add notes that a session met o at a step, unless it had already.
-func (all *obstacles) add(o obstacle, p *participant, step int) {
+// add notes that a session met o, unless it had already.
+func (all *obstacles) add(o obstacle, at moment) {
 	key := strings.Join([]string{o.Basis, o.Kind, o.Title, o.Detail}, "\n")
 	if o.Basis != measured { // what was measured is told apart as the review does
 		key = strings.ToLower(strings.TrimRight(key, ".!”\n "))
 	}
 	i, known := all.index[key]
+	if o.signal.Kind != "" {
+		i = slices.IndexFunc(all.list, func(other obstacle) bool { return signals.Same(other.signal, o.signal) })
+		known = i >= 0
+	}
 	if !known {
 		i, all.list = len(all.list), append(all.list, o)
 		all.index[key] = i
 	}
-	if met := &all.list[i].Met; len(*met) == 0 || (*met)[len(*met)-1].ID != p.ID {
-		*met = append(*met, moment{p.ID, step})
-		all.meetings++
+	all.list[i].Accepted = all.list[i].Accepted && o.Accepted
+	if met := &all.list[i].Met; len(*met) == 0 || (*met)[len(*met)-1].ID != at.ID {
+		*met = append(*met, at)
+		if o.signal.Kind == "" || o.ofAction {
+			all.meetings++
+		}
 	}
 }
 
-// obstaclesOf ranks all that was measured, reported and found by how many sessions met it.
+// obstaclesOf lists all that was measured, reported and found.
 func obstaclesOf(b *bundle.Bundle, r *labs.Result, participants []participant, findings []obstacle) []obstacle {
 	all := obstacles{index: map[string]int{}}
 	missed := map[string]bool{}
 	for i, result := range r.Participants {
 		p := &participants[i]
-		if missed[p.ID] = p.Missed; len(p.Steps) == 0 {
+		if missed[p.ID] = p.Missed && !p.CutShort && result.Coverage == nil; len(p.Steps) == 0 {
 			continue
 		}
 		before := all.meetings
-		all.addSignals(p, result)
+		all.addSignals(p)
 		all.addFailures(p, result)
 		all.addErrors(p, result)
 		all.addReports(p, result, &b.Streams[i])
-		if p.Missed && all.meetings == before {
+		if missed[p.ID] && all.meetings == before {
 			all.addEnding(p, result)
 		}
 	}
@@ -71,36 +78,20 @@ func obstaclesOf(b *bundle.Bundle, r *labs.Result, participants []participant, f
 			}
 		}
 	}
-	firmness := func(o obstacle) int { return slices.Index([]string{measured, opinion, reported}, o.Basis) }
-	slices.SortStableFunc(list, func(a, b obstacle) int {
-		if a.Accepted != b.Accepted {
-			return map[bool]int{true: 1, false: -1}[a.Accepted]
-		}
-		return cmp.Or(len(b.Met)-len(a.Met), b.Missed-a.Missed, firmness(a)-firmness(b), a.lesser-b.lesser)
-	})
-	return list
+	return arrange(list)
 }
 
-// lesser puts last, among signals that were met equally often, those that cost no work and stop few.
-var lesser = map[labs.SignalKind]int{labs.SignalBrokenLink: 1, labs.SignalCutOff: 2, labs.SignalUnnamedControl: 2, labs.SignalBrokenText: 3}
-
-func (all *obstacles) addSignals(p *participant, r labs.ParticipantResult) {
-	for _, s := range r.Signals {
-		o := obstacle{Basis: measured, Kind: words.Of(s.Kind), lesser: lesser[s.Kind], Title: words.Capital(s.Text), Detail: "On the page " + s.Page, Accepted: s.Accepted}
-		if o.Reproduce = s.Reproduce; len(s.Reproduce) > 0 {
-			o.Confirmation = signals.Confirmation(s)
-		}
-		at := p.stepOfAction(s.Step)
-		switch s.Kind {
-		case labs.SignalBrokenText, labs.SignalCutOff, labs.SignalUnnamedControl, labs.SignalLostInput:
-			if s.Step > 0 { // it shows on the frame after the action
-				at = min(at+1, len(p.Steps))
-			}
-		}
-		p.Steps[at-1].Notes = append(p.Steps[at-1].Notes, note{Kind: noteSignal, Title: words.Capital(o.Kind), Text: s.Text})
-		all.add(o, p, at)
+func (all *obstacles) addSignals(p *participant) {
+	ofThePage := []labs.SignalKind{labs.SignalBrokenText, labs.SignalCutOff, labs.SignalUnnamedControl}
+	for i, s := range p.Signals {
+		all.add(obstacle{
+			Basis: measured, Kind: s.Kind, Title: s.Title, Accepted: s.measured.Accepted,
+			signal: s.measured, quote: s.measured.String(), ofAction: !slices.Contains(ofThePage, s.measured.Kind),
+		}, moment{p.ID, s.Step, i + 1})
 	}
 }
+
+func (p *participant) at(step int) moment { return moment{ID: p.ID, Step: step} }
 
 var reference = regexp.MustCompile(` ?\[e\d+\]`)
 
@@ -115,11 +106,11 @@ func (all *obstacles) addFailures(p *participant, r labs.ParticipantResult) {
 		at := p.stepOfAction(i + 1)
 		why, _, _ := strings.Cut(reference.ReplaceAllString(s.Failure, ""), "\n")
 		why, _, _ = strings.Cut(why, "; the nearest are")
-		o := obstacle{Basis: measured, Kind: "failed step", Title: words.Capital(why)}
+		o := obstacle{Basis: measured, Kind: "failed step", Title: words.Capital(why), ofAction: true}
 		if !strings.Contains(why, `"`) { // it names no control
 			o.Title = words.Capital(reference.ReplaceAllString(p.Steps[at-1].Title, "")) + ": " + why
 		}
-		all.add(o, p, at)
+		all.add(o, p.at(at))
 	}
 	if r.Completed() && !r.ReachedGoal() {
 		o := obstacle{Basis: measured, Kind: "false finish", Title: "They finished, but the check of their goal never passed"}
@@ -128,28 +119,29 @@ func (all *obstacles) addFailures(p *participant, r labs.ParticipantResult) {
 				o.Detail = "The check: " + strings.TrimPrefix(c.Text, stopWhen)
 			}
 		}
-		all.add(o, p, p.Opening)
+		all.add(o, p.at(p.Opening))
 	}
 }
 
-// addEnding is for a session that missed its goal and met nothing else, unless the harness or its model failed.
+// addEnding is for a session that missed its goal by itself, and met nothing else.
 func (all *obstacles) addEnding(p *participant, r labs.ParticipantResult) {
 	if r.Status != labs.StatusFailed && r.Status != labs.StatusRunning {
 		title := p.Outcome.Text + ", and did not reach the goal"
-		all.add(obstacle{Basis: measured, Kind: "ending", Title: title, Detail: words.Capital(words.Of(r.Cause))}, p, p.Opening)
+		all.add(obstacle{Basis: measured, Kind: "ending", Title: title, Detail: words.Capital(r.Detail)}, p.at(p.Opening))
 	}
 }
 
 // addErrors adds the app's crashes, unless a signal tells of one already.
 func (all *obstacles) addErrors(p *participant, r labs.ParticipantResult) {
+	crashes := []labs.SignalKind{labs.SignalServerError, labs.SignalPageError, labs.SignalSilentFailure, labs.SignalBrokenLink}
 	told := map[string]bool{}
 	for _, e := range r.Events {
 		told[e.Text] = told[e.Text] || slices.ContainsFunc(r.Signals, func(s labs.Signal) bool {
-			return s.Step == e.Step && (s.Kind == labs.SignalPageError || s.Kind == labs.SignalSilentFailure || s.Kind == labs.SignalBrokenLink)
+			return s.Step == e.Step && slices.Contains(crashes, s.Kind)
 		})
 		if !told[e.Text] && (e.Kind == labs.EventServerError || e.Kind == labs.EventException) {
 			text, _, _ := strings.Cut(ownOrigin.ReplaceAllString(e.Text, ""), "\n")
-			all.add(obstacle{Basis: measured, Kind: words.Of(e.Kind), Title: text}, p, p.stepOfAction(e.Step))
+			all.add(obstacle{Basis: measured, Kind: words.Of(e.Kind), Title: text, quote: e.Text, ofAction: true}, p.at(p.stepOfAction(e.Step)))
 		}
 	}
 }
@@ -168,8 +160,8 @@ func (all *obstacles) addReports(p *participant, r labs.ParticipantResult, strea
 	}
 	for _, text := range reports {
 		if text = withoutOutcome(text); text != "" {
-			o.Title = "“" + text + "”"
-			all.add(o, p, p.Opening)
+			o.Title, o.quote = "“"+text+"”", text
+			all.add(o, p.at(p.Opening))
 		}
 	}
 }
@@ -193,13 +185,10 @@ func limitsOf(b *bundle.Bundle, r *labs.Result) string {
 	case !slices.ContainsFunc(r.Participants, func(p labs.ParticipantResult) bool { return p.SignalsMeasured }):
 		parts = append(parts, "Signals were not measured in this run.")
 	}
-	ours, lost := 0, 0
+	ours := 0
 	for _, p := range r.Participants {
 		if words.Stopped(p) {
 			continue // its last step was only cut short
-		}
-		if p.Reason == labs.HarnessError || p.Reason == labs.ActorError {
-			lost++
 		}
 		for _, s := range p.Steps {
 			if s.Blame == labs.BlameHarness {
@@ -210,18 +199,5 @@ func limitsOf(b *bundle.Bundle, r *labs.Result) string {
 	if ours > 0 {
 		parts = append(parts, fmt.Sprintf("Left out: %s that the harness itself could not take.", words.Count(ours, "step")))
 	}
-	if lost > 0 {
-		parts = append(parts, fmt.Sprintf("An error of the harness or the actor, and not the app, ended %s.", words.Count(lost, "session")))
-	}
 	return strings.Join(parts, " ")
-}
-
-// coverageOf returns what each explorer covered.
-func coverageOf(r *labs.Result) (all []coverage) {
-	for _, p := range r.Participants {
-		if c := p.Coverage; c != nil {
-			all = append(all, coverage{ID: p.ID, Summary: words.Capital(signals.Covered(*c)) + ".", Coverage: *c})
-		}
-	}
-	return all
 }

@@ -81,6 +81,9 @@ func testOverview(t *testing.T, browser tabtest.Browser) {
 		p.Press("Escape")
 		p.Click("9 did not reach the goal")
 		p.Await(texts(".card h3") + ` === "p10|p11|p12"`)
+		p.GoTo("#/play/p10-1/1")
+		p.Press("Escape")
+		p.Await(`location.hash === "#/?failed" && all(".card").length === 3`)
 		p.Text(`(scrollTo(0, 300), $(".card:last-child .repeats a").focus({preventScroll: true}), document.activeElement.click())`)
 		p.Shows("After 2 steps")
 		p.Text(`history.back()`)
@@ -130,18 +133,6 @@ func testOverview(t *testing.T, browser tabtest.Browser) {
 		p.Shows("Step 3 of 3 (click")
 		p.Text(`$(".card:last-child h3 a").click()`)
 		p.Await(`/^Step 3 of 3.*Pay.*it is disabled/.test($(".caption")?.textContent)`)
-	})
-
-	t.Run("an explorer's run shows what was covered, and how to reproduce a signal", func(t *testing.T) {
-		w := begin(t, bundle.Plan{Seats: seats("explorer")})
-		s := w.Session(0)
-		clickThrough(t, s, 1)
-		s.Reproduced(s.Signal(labs.Signal{Kind: labs.SignalBrokenLink, Text: `link "Help" leads to a 404`, Page: "/"}), []string{`labs.Click(labs.Link("Help"))`}, true)
-		s.Covered(labs.Coverage{Pages: []string{"/", "/cart"}, Controls: 9, Tried: 7, Untried: []string{`button "Delete": it may destroy data`}})
-		s.End(finished)
-		p := visit(t, browser, seal(t, w))
-		p.Shows("7/9 controls tried", "Tried 7 of 9 controls on 2 pages, and is unfinished: it stopped with more to try.", "it may destroy data",
-			"confirmed in a fresh world", `labs.Click(labs.Link("Help"))`)
 	})
 
 	t.Run("blurred frames are said to be, and the text not", func(t *testing.T) {

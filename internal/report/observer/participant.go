@@ -25,7 +25,7 @@ func participantOf(b *bundle.Bundle, stream *bundle.Stream, r labs.ParticipantRe
 		Outcome: outcomeOf(b, stream, r), Mode: sessionMode(r), Message: r.Message, Friction: r.Friction,
 		Criteria: criteriaOf(seat, r), Facts: sessionFacts(stream, seat, r), Actions: len(r.Steps), Assignment: seat.Instruction,
 	}
-	p.Missed = !p.Reached && p.Outcome.Tone != quiet
+	p.Missed, p.CutShort = !p.Reached && p.Outcome.Tone != quiet, cutShortBy(r) != ""
 	for _, o := range r.Opinions {
 		p.Opinions = append(p.Opinions, words.Capital(words.Opinion(o)))
 	}
@@ -34,7 +34,9 @@ func participantOf(b *bundle.Bundle, stream *bundle.Stream, r labs.ParticipantRe
 	}
 	if trace := stream.Actor; trace != nil {
 		p.DurationMS = int64(trace.DurationMs)
-		p.readTrace(trace, seat, frames)
+		if p.readTrace(trace, seat, frames); trace.Signals != nil {
+			p.readSignals(trace.Signals, b.Lab != nil && b.Lab.Origin != "", frames)
+		}
 		if p.Opening = len(p.Steps); r.Reason == labs.StepFailed && len(r.Steps) > 0 && r.Steps[len(r.Steps)-1].Failure != "" {
 			p.Opening = p.stepOfAction(len(r.Steps))
 		}

@@ -26,7 +26,7 @@ func describe(b *bundle.Bundle, o Options, frames *frameSet) runData {
 		Schema: dataSchema, RunID: b.RunID, LabID: result.LabID,
 		CreatedAt: b.CreatedAt.Format(time.RFC3339), DurationMS: result.Duration.Milliseconds(),
 		Banners: bannersOf(b, o, result), Funnel: funnelOf(sessions), World: worldOf(b.SharedWorld),
-		Limits: limitsOf(b, result), Coverage: coverageOf(result),
+		Limits: limitsOf(b, result), Endings: endingsOf(result),
 		Gaps: slices.Concat(review.Gaps(b.Run, sessions), result.Warnings), Facts: runFacts(b, result), Events: eventsOf(b.Events),
 		Follow: o.Served && (b.Phase != bundle.Finished || analysing(b)), Library: o.Library, Watch: o.Watch, Participants: []participant{},
 	}
@@ -36,6 +36,7 @@ func describe(b *bundle.Bundle, o Options, frames *frameSet) runData {
 	for i, s := range sessions {
 		data.Participants = append(data.Participants, participantOf(b, s.Stream, result.Participants[i], frames))
 	}
+	data.Coverage = coverageOf(result, data.Participants)
 	gist := review.Gist(b.Run, sessions)
 	if data.Share, data.Of = shareOf(b, gist, data.Coverage); gist.Signals != nil && *gist.Signals > 0 {
 		data.Found = words.Count(*gist.Signals, "signal")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
@@ -12,7 +13,8 @@ import (
 
 // timeline turns a trace's items into steps. Each action is a step, so that the
 // player's numbers are those of a failure message, and the ending is the last.
-// Only a frame on which nothing was done, as in a dwell, adds another.
+// Only a frame on which nothing was done, as in a dwell, and a page that had a
+// signal as it loaded, add another.
 type timeline struct {
 	*participant
 	trace  *bundle.Trace
@@ -27,6 +29,9 @@ type timeline struct {
 func (p *participant) readTrace(trace *bundle.Trace, seat *bundle.Seat, frames *frameSet) {
 	t := timeline{participant: p, trace: trace, seat: seat, frames: frames}
 	p.Steps, p.itemSteps = make([]step, 0, p.Actions+1), make([]int, len(trace.Items))
+	if trace.Signals != nil && slices.ContainsFunc(trace.Signals.Found, func(s labs.Signal) bool { return s.Step <= 0 }) {
+		p.Steps = append(p.Steps, step{Title: "The first page loads", Start: true})
+	}
 	for i := range trace.Items {
 		p.itemSteps[i] = t.read(&trace.Items[i])
 	}
@@ -81,7 +86,9 @@ func (t *timeline) observe(item *bundle.Item) {
 	if t.unused != nil && (t.unused.Screen == item.Screen || t.unused.Title != item.Title) {
 		t.add(t.unused, step{Title: "Watching (" + t.unused.Title + ")"})
 	}
-	t.see(item)
+	if t.see(item); len(t.Steps) == 1 && t.Steps[0].Start && t.Steps[0].Frame == 0 {
+		t.Steps[0].Frame = t.seen.Frame
+	}
 	// A lab that keeps few frames has a failed step's only from after it.
 	if last := len(t.Steps) - 1; t.unused == nil && last >= 0 && t.Steps[last].Failure != "" && t.Steps[last].Frame == 0 {
 		t.Steps[last].Frame = t.seen.Frame
@@ -111,6 +118,7 @@ func (t *timeline) act(item *bundle.Item) {
 	}
 	t.see(item) // a script of humanish's keeps each frame on its action
 	s := step{Title: item.Title, Number: len(t.actionSteps) + 1, Failure: namedReference.ReplaceAllString(item.Failure, `"`), Ours: item.Blame == labs.BlameHarness}
+	s.Address, s.Typed = item.Address, item.Typed
 	t.mark(&s, item)
 	failed := item.Status == "blocked" || item.Status == "failed"
 	switch {

@@ -6,8 +6,8 @@ import { sign } from "./parts.js";
 import { linkTo } from "./route.js";
 import { toggleTheme } from "./saved.js";
 
-/** @param {Run} run @param {string} view the current one */
-export function topBar(run, view) {
+/** @param {Run} run @param {string} view the current one @param {string} home the overview's address */
+export function topBar(run, view, home) {
   const [first, second] = run.participants.map((p) => ({ id: p.id, step: 1 }));
   /** @param {string} name @param {string} text @param {string} href */
   const tab = (name, text, href) => h("a", { href, "aria-current": name === view && "page" }, text);
@@ -15,7 +15,7 @@ export function topBar(run, view) {
     h("span", { class: "brand" }, icon("eye"), h("span", {}, "humanish ", h("b", {}, "Observer"))),
     h("nav", { "aria-label": "Views" },
       run.library && h("a", { href: run.library }, "Runs"),
-      tab("", "Overview", "#/"),
+      tab("", "Overview", home),
       first && tab("play", "Player", linkTo("play", first)),
       second && tab("compare", "Compare", firstComparison(run))),
     iconButton("keys", "Keyboard shortcuts", showKeys),
@@ -31,6 +31,7 @@ export function banners(labels) {
 const SHORTCUTS = [
   ["← →", "Previous and next step"],
   ["Home End", "First and last step"],
+  ["N", "Next signal"],
   ["P", "Play or pause"],
   ["+ − 0", "Zoom in, zoom out, fit"],
   ["S", "Save this moment"],

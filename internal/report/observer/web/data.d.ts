@@ -23,6 +23,7 @@ interface Run {
   of: string;
   found?: string;
   banners?: Label[];
+  endings?: Label[];
   obstacles?: Obstacle[];
   limits?: string;
   coverage?: Coverage[];
@@ -52,7 +53,9 @@ interface Watched {
 interface Coverage {
   id: string;
   summary: string;
-  pages: string[] | null;
+  views?: { address: string; step?: number }[];
+  forms: number;
+  refused?: { view: string; name: string; said?: string }[];
   controls: number;
   tried: number;
   untried?: string[];
@@ -80,6 +83,7 @@ interface Participant {
   outcome: Label;
   reached?: boolean;
   missed?: boolean;
+  cutShort?: boolean;
   opening: number;
   effort?: Record<"clicks" | "keys" | "fields" | "scrolls", number>;
   mode?: string;
@@ -97,16 +101,45 @@ interface Participant {
   height?: number;
   screens?: string[];
   steps?: Step[];
+  signals?: Signal[];
 }
 
-interface Step {
+interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+interface Picture {
+  frame?: number;
+  box?: Box;
+  point?: { x: number; y: number };
+  focus?: boolean;
+}
+
+interface Signal {
+  kind: string;
+  title: string;
+  page: string;
+  step: number;
+  facts?: Fact[];
+  log?: string[];
+  before?: Picture;
+  after?: Picture;
+  script?: string;
+  language?: string;
+  confirmation?: string;
+}
+
+interface Step extends Picture {
   title: string;
   turn?: number;
   ms?: number;
-  frame?: number;
   screen?: number;
-  point?: { x: number; y: number };
-  focus?: boolean;
+  start?: boolean;
+  address?: string;
+  typed?: number;
   number?: number;
   failure?: string;
   ours?: boolean;
@@ -144,8 +177,8 @@ interface Obstacle {
   met?: Moment[];
   missed: number;
   accepted?: boolean;
-  reproduce?: string[];
-  confirmation?: string;
+  also?: Obstacle[];
+  members?: Obstacle[];
   exposure?: string;
   corrections?: Label[];
   nextStep?: string;
@@ -156,6 +189,7 @@ interface Obstacle {
 interface Moment {
   id: string;
   step: number;
+  signal?: number;
 }
 
 /** What fills the page below its header. */

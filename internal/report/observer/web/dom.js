@@ -93,3 +93,25 @@ export function centre(box, element) {
 export function announce(text) {
   document.getElementById("status")?.replaceChildren(h("span", {}, text));
 }
+
+/**
+ * Copies text, and says whether that worked. A page that is not served securely has only the older way.
+ * @param {string} text
+ * @param {string} done
+ */
+export async function copyText(text, done) {
+  try {
+    await navigator.clipboard.writeText(text);
+    announce(done);
+  } catch {
+    addEventListener("copy", give);
+    announce(document.execCommand("copy") ? done : "The browser would not copy it.");
+    removeEventListener("copy", give);
+  }
+
+  /** @param {ClipboardEvent} event */
+  function give(event) {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  }
+}

@@ -26,15 +26,21 @@ let currentView;
 let viewName = "";
 /** Where the reader left the overview. @type {import("./place.js").Place | undefined} */
 let left;
+/** The overview's address, which holds its filter. */
+let home = "#/";
+
+/** @param {string} id @returns {Label} */
+const strangerOf = (id) => ({ tone: "warn", text: `This run has no participant "${id}".`, note: "The link may be for another run." });
 
 function draw() {
   const run = cutOff ? outOfTouch(shown) : shown;
-  const { view, places, flags } = currentRoute(run);
+  const { view, places, unknown, flags } = currentRoute(run);
   viewName = view === "compare" && places.length === 2 ? "compare" : places.length ? "play" : "";
   currentView?.leave?.();
   if (viewName === "compare") currentView = compare(run, places, flags);
-  else currentView = viewName ? player(run, places[0].participant, places[0].step) : overview(run, flags);
-  fill(root, topBar(run, viewName), h("main", {}, watchStrip(run, watched, cutOff), banners(run.banners ?? []), currentView.element), held);
+  else currentView = viewName ? player(run, places[0].participant, places[0].step, Number(flags.get("signal"))) : overview(run, flags);
+  if (!viewName) home = flags.has("failed") ? "#/?failed" : "#/";
+  fill(root, topBar(run, viewName, home), h("main", {}, watchStrip(run, watched, cutOff), banners([...unknown.map(strangerOf), ...(run.banners ?? [])]), currentView.element), held);
   document.title = `${currentView.title} · Observer`;
   currentView.mounted?.();
 }
@@ -53,12 +59,11 @@ function navigate() {
 /** @param {KeyboardEvent} event */
 function press(event) {
   const target = /** @type {Element} */ (event.target);
-  // A closed menu keeps up and down, and leaves left and right to the steps.
-  const menuKey = target.closest(":is(select:open)") || (target.closest("select") && !/^Arrow(Left|Right)$/.test(event.key));
-  const ownsKey = menuKey || target.closest("dialog") || (/^(Arrow|Home|End)/.test(event.key) && target.closest("[type=range], .zoomed"));
+  // A closed menu keeps up and down, which pick from it, and leaves the shortcuts to the page.
+  const ownsKey = target.closest(":is(select:open, dialog)") || (/^(Arrow|Home|End)/.test(event.key) && target.closest("[type=range], .zoomed"));
   if (ownsKey || event.ctrlKey || event.metaKey || event.altKey) return;
   /** @type {Record<string, () => void>} */
-  const keys = { "?": showKeys, Escape: () => viewName && (location.hash = "#/"), ...currentView?.keys };
+  const keys = { "?": showKeys, Escape: () => viewName && (location.hash = home), ...currentView?.keys };
   const action = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
   if (!action) return;
   event.preventDefault();

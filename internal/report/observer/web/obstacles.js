@@ -3,46 +3,68 @@
 import { h } from "./dom.js";
 import { bullets, checklist, count, dotted, momentLink, participantOf } from "./parts.js";
 import { linkTo } from "./route.js";
+import { beforeAndAfter, closeUp, signalFacts, signalGrounds } from "./signals.js";
 
 /** How many obstacles are shown before the rest are asked for, and how many participants of each. */
-const LEADING = 6, NAMED = 6;
+const LEADING = 10, NAMED = 6;
 
 /** @param {Run} run */
 export function obstaclesPanel(run) {
-  const items = (run.obstacles ?? []).map((obstacle, i) => obstacleItem(run, obstacle, i));
+  const items = (run.obstacles ?? []).map((obstacle, i) => obstacleItem(run, obstacle, String(i)));
   const rest = items.splice(LEADING);
   const title = "What got in the way";
   return h("section", { class: "panel found", "aria-label": title },
-    h("div", { class: "row" }, h("h2", {}, title), items.length > 1 && run.participants.length > 1 && h("small", {}, "By how many sessions met it")),
+    h("div", { class: "row" }, h("h2", {}, title), items.length > 1 && h("small", {}, "The gravest first")),
     items.length ? h("ol", { class: "obstacles" }, items) : h("p", {}, "No obstacle was recorded."),
     rest.length > 0 && h("details", { "data-key": "more" }, h("summary", {}, `${rest.length} more`), h("ol", { class: "obstacles" }, rest)),
     (run.limits || run.analysis?.unread) && h("small", {}, run.limits, " ", run.analysis?.unread));
 }
 
-/** @param {Run} run @param {Obstacle} o @param {number} rank */
-function obstacleItem(run, o, rank) {
+/** The moment that tells most: one of a session that missed its goal, if there is one. @param {Run} run @param {Obstacle} o */
+function exampleOf(run, { met = [], members }) {
+  const moment = members ? undefined : met.find((m) => participantOf(run, m.id)?.missed) ?? met[0];
+  const p = moment && participantOf(run, moment.id);
+  return { moment, p, signal: p?.signals?.[(moment?.signal ?? 0) - 1] };
+}
+
+/** @param {Run} run @param {Obstacle} o @param {string} key @returns {HTMLElement} */
+function obstacleItem(run, o, key) {
   const met = o.met ?? [], several = run.participants.length > 1;
-  const first = met.find((m) => participantOf(run, m.id)?.missed) ?? met[0];
+  const { moment, p, signal } = exampleOf(run, o);
+  /** @param {Obstacle[]} list @param {string} kind */
+  const inner = (list, kind) => h("ol", { class: `obstacles ${kind}` }, list.map((other, i) => obstacleItem(run, other, `${key}.${i}`)));
   const more = [
     o.claims && h("ul", { class: "bullets" }, o.claims.map((claim) =>
-      h("li", {}, claim.text, " ", h("small", {}, `(${claim.basis})`), claim.cites?.map((moment) => momentLink(run, moment, "cite"))))),
+      h("li", {}, claim.text, " ", h("small", {}, `(${claim.basis})`), claim.cites?.map((cited) => momentLink(run, cited, "cite"))))),
     o.exposure && h("small", {}, o.exposure),
     o.nextStep && h("p", {}, h("b", {}, "Next: "), o.nextStep),
-    o.reproduce && h("pre", { class: "code" }, o.reproduce.join(",\n")),
-    met.length > NAMED && h("p", { class: "whom" }, met.map((moment) => momentLink(run, moment))),
+    ...(p && signal ? [beforeAndAfter(run, p, signal), ...signalGrounds(run, p, signal)] : []),
+    o.members && inner(o.members, "members"),
+    !o.members && met.length > NAMED && h("p", { class: "whom" }, met.map((each) => momentLink(run, each))),
   ].filter(Boolean);
-  const summary = o.reproduce ? `Steps to reproduce (${o.confirmation})` : o.claims ? "Evidence and next step" : `All ${met.length} sessions`;
   return h("li", { class: o.accepted ? "accepted" : undefined },
     several && h("p", { class: "reach" }, h("b", {}, String(met.length)), h("small", {}, `of ${run.participants.length}`)),
     h("div", {},
-      h("h3", {}, first ? h("a", { href: linkTo("play", first) }, o.title) : o.title),
-      o.detail && h("p", { class: "detail" }, o.detail),
-      checklist(o.corrections),
-      h("p", { class: "whom" },
-        h("span", { class: "basis", "data-basis": o.basis }, o.basis),
-        h("small", {}, dotted(o.kind, o.accepted && "accepted by the lab", several && o.missed && `${o.missed} did not reach the goal`)),
-        several && whom(run, met)),
-      more.length > 0 && h("details", { "data-key": `${rank} ${o.title}` }, h("summary", {}, summary), h("div", { class: "grounds" }, more))));
+      h("div", { class: "account" },
+        h("div", {},
+          h("h3", {}, moment ? h("a", { href: linkTo("play", moment) }, o.title) : o.title),
+          o.detail && h("p", { class: "detail" }, o.detail),
+          signal && signalFacts(signal),
+          checklist(o.corrections),
+          h("p", { class: "whom" },
+            h("span", { class: "basis", "data-basis": o.basis }, o.basis),
+            h("small", {}, dotted(o.kind, o.accepted && "accepted by the lab", several && o.missed && `${o.missed} did not reach the goal`)),
+            several && whom(run, met))),
+        p && signal && closeUp(run, p, signal)),
+      more.length > 0 && h("details", { "data-key": `${key} ${o.title}` }, h("summary", {}, summaryOf(o, signal)), h("div", { class: "grounds" }, more)),
+      o.also && inner(o.also, "also")));
+}
+
+/** @param {Obstacle} o @param {Signal | undefined} signal */
+function summaryOf(o, signal) {
+  if (signal?.script) return `Frames and steps to reproduce (${signal.confirmation})`;
+  if (signal) return signal.before || signal.after ? "Frames and report" : "Report";
+  return o.members ? "Each of them" : o.claims ? "Evidence and next step" : `All ${o.met?.length} sessions`;
 }
 
 /** A link for each participant, however many of its sessions met the obstacle. @param {Run} run @param {Moment[]} met */

@@ -1,5 +1,6 @@
 // The first screen: what came of the run, what got in people's way, and for whom.
 
+import { coveragePanel } from "./coverage.js";
 import { h } from "./dom.js";
 import { analysisPanel, obstaclesPanel } from "./obstacles.js";
 import { bullets, checklist, dotted, duration, factList, momentLink, panel, participantOf, sign, tag } from "./parts.js";
@@ -20,7 +21,8 @@ export function overview(run, flags) {
         h("h2", {}, "Verdict"),
         h("p", { class: "figure" }, sign(run.verdict.tone), run.verdict.text),
         h("small", {}, run.verdict.note, " ", run.found && h("b", { class: "signalled" }, `${run.found} measured.`))),
-      outcomes(run)),
+      outcomes(run),
+      run.endings && h("div", { class: "endings" }, checklist(run.endings))),
     h("section", { class: "headline minor", "aria-label": "Evidence and cost" }, figure("Evidence", run.grade), figure("Estimated cost", run.cost)),
     h("div", { class: side.length ? "columns" : "columns whole" }, obstaclesPanel(run), side.length > 0 && h("div", { class: "side" }, side)),
     people(run, flags.has("failed")),
@@ -56,17 +58,6 @@ function outcomes(run) {
     run.coverage?.length !== run.participants.length &&
       h("div", { class: "bar", "aria-hidden": "true" }, groups.map((group, i) => h("i", { class: shades[i], style: `flex:${group.size}` }))),
     h("ul", { class: "legend" }, groups.map((group, i) => h("li", { class: shades[i] }, `${group.size} ${group.text.toLowerCase()}`))));
-}
-
-/** @param {Run} run */
-function coveragePanel(run) {
-  return run.coverage && panel("What was covered", ...run.coverage.map((c) =>
-    h("div", { class: "covered" },
-      run.participants.length > 1 && h("h3", {}, c.id),
-      h("p", {}, c.summary),
-      h("div", { class: "bar", "aria-hidden": "true" }, h("i", { style: `width:${(100 * c.tried) / Math.max(1, c.controls)}%` })),
-      c.pages && h("details", { "data-key": `${c.id} pages` }, h("summary", {}, `Pages (${c.pages.length})`), bullets(c.pages)),
-      c.untried && h("details", { "data-key": `${c.id} untried` }, h("summary", {}, `Not tried (${c.untried.length})`), bullets(c.untried)))));
 }
 
 /** @param {Run} run */

@@ -58,11 +58,27 @@ export function checklist(labels) {
 }
 
 /**
- * The address of a step's frame, if it has one.
- * @param {Run} run @param {Step | undefined} step
+ * The address of a step's or a signal's frame, if it has one.
+ * @param {Run} run @param {Picture | undefined} picture
  */
-export function frameOf(run, step) {
-  return step?.frame ? run.frames?.[step.frame - 1] : undefined;
+export function frameOf(run, picture) {
+  return picture?.frame ? run.frames?.[picture.frame - 1] : undefined;
+}
+
+/**
+ * Lays element over a part of a frame.
+ * @param {HTMLElement} element @param {Box} box @param {{width: number, height: number}} frame
+ */
+export function placeBox(element, box, { width, height }) {
+  element.style.cssText = `left:${(100 * box.x) / width}%;top:${(100 * box.y) / height}%;width:${(100 * box.width) / width}%;height:${(100 * box.height) / height}%`;
+  return element;
+}
+
+/** The steps worth stopping at: all of them, unless only a few have a frame. @param {Participant} p */
+export function picturedSteps({ steps = [], signals = [] }) {
+  const all = steps.map((_, i) => i + 1);
+  const pictured = all.filter((n) => steps[n - 1].frame || signals.some((signal) => signal.step === n));
+  return steps.some((step) => step.address && !step.frame) ? pictured : all;
 }
 
 /**
@@ -85,8 +101,8 @@ export function participantOf(run, id) {
 
 /** Only actions have numbers, which are those of a failure message. @param {Participant | undefined} p @param {number} step */
 export function stepName(p, step) {
-  const number = p?.steps?.[step - 1]?.number;
-  return number ? `step ${number}` : step < (p?.steps?.length ?? 0) ? "a pause" : "the end";
+  const { number, start } = p?.steps?.[step - 1] ?? {};
+  return number ? `step ${number}` : start ? "the start" : step < (p?.steps?.length ?? 0) ? "a pause" : "the end";
 }
 
 /** @param {Run} run @param {Moment} moment @param {string} [kind] */

@@ -1,13 +1,14 @@
 // One participant's session, step by step.
 
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { createPane } from "./pane.js";
 import { badge, bullets, checklist, dotted, factList, panel, participantOf, tag } from "./parts.js";
-import { linkTo, replaceRoute } from "./route.js";
+import { clampStep, linkTo, replaceRoute } from "./route.js";
+import { signalCard, signalsAt } from "./signals.js";
 import { createFilmstrip, createStepList } from "./steps.js";
 
-/** @param {Run} run @param {Participant} participant @param {number} step @returns {View} */
-export function player(run, participant, step) {
+/** @param {Run} run @param {Participant} participant @param {number} step @param {number} signal counted from 1 @returns {View} */
+export function player(run, participant, step, signal) {
   const title = `${participant.id} · ${run.title}`;
   const heading = h("header", { class: "who" },
     h("div", {},
@@ -19,24 +20,42 @@ export function player(run, participant, step) {
     return { title, element: h("div", { class: "player" }, heading, noSteps(), account(participant)) };
   }
 
-  const pane = createPane(run, participant, go, () => go(pane.step()));
+  const signals = participant.signals ?? [];
+  const pane = createPane(run, participant, go, { saved: () => go(pane.step(), chosen) });
   const list = createStepList(run, participant, go);
   const film = participant.steps.some((s) => s.frame) ? createFilmstrip(run, participant, go) : undefined;
   if (film) pane.element.insertBefore(film.element, pane.element.lastChild);
+  const card = h("section", { class: "signal-card", "aria-label": "Signal" });
+  /** @type {Signal | undefined} */
+  let chosen;
 
-  /** @param {number} number */
-  function go(number) {
-    pane.show(number);
-    list.show(pane.step());
-    film?.show(pane.step());
-    replaceRoute(linkTo("play", { id: participant.id, step: pane.step() }));
+  /** @param {number} number @param {Signal} [wanted] */
+  function go(number, wanted) {
+    const at = clampStep(participant, number), here = signalsAt(participant, at);
+    const inMenu = document.activeElement === card.firstChild;
+    chosen = here.find((s) => s === wanted) ?? here[0];
+    fill(card, chosen && signalCard(run, participant, chosen, (other) => go(at, other))).hidden = !chosen;
+    if (inMenu) card.querySelector("select")?.focus();
+    pane.show(at, chosen);
+    list.show(at);
+    film?.show(at);
+    replaceRoute(linkTo("play", { id: participant.id, step: at, signal: chosen === here[0] ? 0 : signals.indexOf(chosen) + 1 }));
   }
 
+  function nextSignal() {
+    const inOrder = signals.toSorted((a, b) => a.step - b.step);
+    const next = (chosen ? inOrder[inOrder.indexOf(chosen) + 1] : inOrder.find((s) => s.step > pane.step())) ?? inOrder[0];
+    if (next) go(next.step, next);
+  }
+
+  if (signals.length > 1) {
+    heading.firstChild?.after(h("button", { type: "button", class: "button", click: nextSignal }, `Next signal (${signals.length})`));
+  }
   const element = h("div", { class: "player" },
     heading,
-    h("div", { class: pane.visual ? "deck" : "deck plain" }, pane.element, h("div", { class: "rail" }, list.element)),
+    h("div", { class: pane.visual ? "deck" : "deck plain" }, pane.element, h("div", { class: "rail" }, h("div", {}, card, list.element))),
     account(participant));
-  return { title, element, mounted: () => go(step), leave: pane.stop, keys: pane.keys };
+  return { title, element, mounted: () => go(step, signals[signal - 1]), leave: pane.stop, keys: { ...pane.keys, n: nextSignal } };
 }
 
 export function noSteps() {

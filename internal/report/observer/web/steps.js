@@ -1,24 +1,25 @@
 // The two ways to pick a step: a filmstrip and a list.
 
 import { centre, fill, h } from "./dom.js";
-import { frameOf, hasTrouble, notes, tag, thumbnail } from "./parts.js";
+import { frameOf, hasTrouble, notes, picturedSteps, tag, thumbnail } from "./parts.js";
 import { linkTo } from "./route.js";
 import { savedMoments } from "./saved.js";
+import { signalsAt } from "./signals.js";
 
 /** How many steps are in the document at once, however long the session. */
 const PAGE = 200;
 
 /** @param {Participant} participant @param {Step} step @param {number} index */
-const shortName = (participant, step, index) => step.number ?? (index === participant.steps?.length ? "last" : "wait");
+const shortName = (participant, step, index) => step.number ?? (step.start ? "start" : index === participant.steps?.length ? "last" : "wait");
 
 /**
  * A scrolling list of links to steps, of which only the current one is a tab stop.
  * @param {Run} run
  * @param {Participant} participant
  * @param {(step: number) => void} request
- * @param {{name: string, kind: string, draw: (step: Step, number: number) => import("./dom.js").Child[]}} style
+ * @param {{name: string, kind: string, numbers: number[], draw: (step: Step, number: number) => import("./dom.js").Child[]}} style
  */
-function createPicker(run, participant, request, { name, kind, draw }) {
+function createPicker(run, participant, request, { name, kind, numbers, draw }) {
   const steps = participant.steps ?? [];
   const element = h("ol", { class: kind, "aria-label": name });
   /** @type {HTMLAnchorElement[]} */
@@ -44,23 +45,23 @@ function createPicker(run, participant, request, { name, kind, draw }) {
     /** @param {number} current */
     show(current) {
       const focused = element.contains(document.activeElement);
-      const start = Math.floor((current - 1) / PAGE) * PAGE;
+      const nearest = Math.max(0, numbers.findLastIndex((number) => number <= current));
+      const start = Math.floor(nearest / PAGE) * PAGE;
       if (start !== first) {
         first = start;
-        links = steps.slice(first, first + PAGE).map((step, i) => link(step, first + i + 1));
+        links = numbers.slice(first, first + PAGE).map((number) => link(steps[number - 1], number));
         fill(element,
-          first > 0 && more("Earlier steps", first),
+          first > 0 && more("Earlier steps", numbers[first - 1]),
           links.map((a) => h("li", {}, a)),
-          first + PAGE < steps.length && more("Later steps", first + PAGE + 1));
+          first + PAGE < numbers.length && more("Later steps", numbers[first + PAGE]));
       }
       const saved = new Set(savedMoments(run).filter((m) => m.id === participant.id).map((m) => m.step));
       links.forEach((a, i) => {
-        const here = first + i + 1 === current;
-        a.ariaCurrent = here ? "step" : null;
-        a.tabIndex = here ? 0 : -1;
-        a.classList.toggle("saved", saved.has(first + i + 1));
+        a.ariaCurrent = numbers[first + i] === current ? "step" : null;
+        a.tabIndex = first + i === nearest ? 0 : -1;
+        a.classList.toggle("saved", saved.has(numbers[first + i]));
       });
-      const active = links[current - first - 1];
+      const active = links[nearest - first];
       if (focused) active.focus({ preventScroll: true });
       centre(element, active);
     },
@@ -72,8 +73,9 @@ export function createFilmstrip(run, participant, request) {
   return createPicker(run, participant, request, {
     name: "Filmstrip",
     kind: "film",
+    numbers: picturedSteps(participant),
     draw(step, index) {
-      const frame = frameOf(run, step);
+      const frame = frameOf(run, signalsAt(participant, index)[0]?.after ?? step);
       return [frame && thumbnail(frame), h("span", {}, h("span", { class: "unseen" }, step.number ? "Frame of step " : "Frame: "), shortName(participant, step, index))];
     },
   });
@@ -84,6 +86,7 @@ export function createStepList(run, participant, request) {
   return createPicker(run, participant, request, {
     name: "Steps",
     kind: "steps",
+    numbers: (participant.steps ?? []).map((_, i) => i + 1),
     draw: (step, index) => [
       h("span", { class: "number" }, shortName(participant, step, index)),
       h("div", {}, h("p", { class: "title" }, step.title, " ", tag(step.origin)), notes(step)),

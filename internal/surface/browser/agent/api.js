@@ -15,6 +15,7 @@ import { operating } from './operate.js';
 import { outline } from './outline.js';
 import { read } from './read.js';
 import { referent } from './refs.js';
+import { holderOf, noteScroll, scrollBack, spotlight, spotOf } from './spotlight.js';
 import { changes, clicks, inputAt, isScanDue, nextFrame, sawPointer, scrolls, settle, watch } from './watch.js';
 
 /** @type {<T>(el: Element | null, answer: () => T) => {frame: Handle} | T} */
@@ -109,6 +110,21 @@ const api = {
   sightingThrough: (frame, point) => sightingThrough(held(frame), point),
   /** @type {(handle: Handle) => Target} */
   caption: (handle) => caption(held(handle)),
+
+  /** @type {(text: string, near: Handle) => Handle | 0} */
+  holderOf(text, near) {
+    const el = holderOf(text, held(near));
+    return el ? hold(el) : 0;
+  },
+  /** @type {(handle: Handle) => void} */
+  noteScroll: (handle) => noteScroll(held(handle)),
+  /** @type {(handle: Handle, text: string, framed: boolean) => void} */
+  spotlight: (handle, text, framed) => spotlight(held(handle), text, framed),
+  /** @type {(handle: Handle, text: string) => Area | null} */
+  spotOf: (handle, text) => spotOf(held(handle), text),
+  /** @type {(frame: Handle) => Point & {scale: number}} */
+  contentBox: (frame) => contentBox(/** @type {Element} */ (held(frame))),
+  scrollBack,
 
   ...operating,
 };
