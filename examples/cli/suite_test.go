@@ -6,8 +6,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/humanishtest/humanish/internal/testkit/sandboxtest"
-	"github.com/humanishtest/humanish/internal/testkit/testenv"
+	"github.com/humanishtest/humanish/examples/need"
 )
 
 func TestCLI(t *testing.T) {
@@ -16,10 +15,7 @@ func TestCLI(t *testing.T) {
 	RunSpecs(t, "Command-line programs")
 }
 
-// needPrograms lets this project's tests pass on a machine with only Go. A suite
-// of your own should fail instead, as a lab does by itself.
 func needPrograms(t *testing.T) {
-	sandboxtest.NeedBubblewrap(t)
-	testenv.Program(t, "nano")
-	testenv.Program(t, "git")
+	need.Sandbox(t)
+	need.Programs(t, "nano", "git")
 }

@@ -11,16 +11,15 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/humanishtest/humanish/examples/gitea"
+	"github.com/humanishtest/humanish/examples/need"
 	"github.com/humanishtest/humanish/humanishtest"
-	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 	. "github.com/humanishtest/humanish/matchers"
 )
 
 func TestGitea(t *testing.T) {
-	testenv.Browser(t)
-	testenv.Program(t, "gitea")
-	testenv.Program(t, "git")
+	need.Browser(t)
+	need.Programs(t, "gitea", "git")
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "Gitea")
 }

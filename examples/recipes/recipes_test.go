@@ -9,14 +9,14 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/humanishtest/humanish/examples/need"
 	"github.com/humanishtest/humanish/humanishtest"
-	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 	. "github.com/humanishtest/humanish/matchers"
 )
 
 func TestRecipes(t *testing.T) {
-	testenv.Browser(t)
+	need.Browser(t)
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "Recipes")
 }

@@ -17,17 +17,16 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/humanishtest/humanish/examples/need"
 	"github.com/humanishtest/humanish/examples/shop"
 	"github.com/humanishtest/humanish/humanishtest"
-	"github.com/humanishtest/humanish/internal/testkit/sandboxtest"
-	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 	. "github.com/humanishtest/humanish/matchers"
 )
 
 func TestSandbox(t *testing.T) {
-	sandboxtest.NeedBubblewrap(t)
-	testenv.Browser(t)
+	need.Sandbox(t)
+	need.Browser(t)
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "Sandbox")
 }
@@ -121,7 +120,7 @@ func fileAtHome() string {
 	Expect(err).NotTo(HaveOccurred())
 	files, _ := filepath.Glob(filepath.Join(home, ".[a-z]*"))
 	if len(files) == 0 {
-		testenv.Lack(GinkgoT(), "a dotfile in the home directory")
+		Skip("this spec needs a dotfile in the home directory")
 	}
 	return files[0]
 }

@@ -10,15 +10,15 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/humanishtest/humanish/examples/need"
 	"github.com/humanishtest/humanish/examples/sharedworld"
 	"github.com/humanishtest/humanish/humanishtest"
-	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 	. "github.com/humanishtest/humanish/matchers"
 )
 
 func TestSharedWorld(t *testing.T) {
-	testenv.Browser(t) // this project's suites skip without a browser; yours should not
+	need.Browser(t)
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "Shared world")
 }

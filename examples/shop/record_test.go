@@ -11,9 +11,9 @@ import (
 	. "github.com/onsi/gomega"
 	"gotest.tools/v3/golden"
 
+	"github.com/humanishtest/humanish/examples/need"
 	"github.com/humanishtest/humanish/examples/shop"
 	"github.com/humanishtest/humanish/humanishtest"
-	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 	. "github.com/humanishtest/humanish/matchers"
 )
@@ -22,7 +22,7 @@ import (
 // says so. The test checks that the recorder still writes exactly that file.
 // "make record-demo" renews it, and a live run replaces it with a model's.
 func TestRecordWithoutAModel(t *testing.T) {
-	testenv.Browser(t)
+	need.Browser(t)
 	if !golden.FlagUpdate() && !strings.Contains(string(golden.Get(t, "checkout.json")), "labs.Rule") {
 		t.Skip("a live run has replaced the recording")
 	}

@@ -6,11 +6,11 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/humanishtest/humanish/internal/testkit/testenv"
+	"github.com/humanishtest/humanish/examples/need"
 )
 
 func TestShop(t *testing.T) {
-	testenv.Browser(t)
+	need.Browser(t)
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "Shop")
 }

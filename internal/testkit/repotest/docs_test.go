@@ -108,8 +108,10 @@ const recipes = "docs/recipes.md"
 func TestTheRecipesAreCodeThatRuns(t *testing.T) {
 	names, err := fs.Glob(checkout, "examples/recipes/*_test.go")
 	assert.NilError(t, err)
+	mocked, err := fs.Glob(checkout, "internal/testkit/recipes/*_test.go")
+	assert.NilError(t, err)
 	var tests string
-	for _, name := range names {
+	for _, name := range append(names, mocked...) {
 		tests += read(t, name)
 	}
 	unindented := strings.NewReplacer("\t", "").Replace

@@ -60,6 +60,14 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 }
 
+func TestExamplesCanBeCopied(t *testing.T) {
+	for _, words := range goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}} {{join .TestImports " "}} {{join .XTestImports " "}}`, "./examples/...") {
+		for _, path := range words[1:] {
+			assert.Check(t, !strings.HasPrefix(path, module+"internal/"), "%s imports %s", words[0], path)
+		}
+	}
+}
+
 // linked lists the packages outside the standard library that patterns depend on.
 func linked(t *testing.T, patterns ...string) (paths []string) {
 	t.Helper()

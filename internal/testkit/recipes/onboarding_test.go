@@ -1,4 +1,4 @@
-package recipes
+package recipes_test
 
 import (
 	"net/http"
@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/humanishtest/humanish/examples/recipes"
 	"github.com/humanishtest/humanish/humanishtest"
 	"github.com/humanishtest/humanish/internal/cli"
 	"github.com/humanishtest/humanish/internal/testkit/testenv"
@@ -30,12 +31,12 @@ func TestATourMakesOnboardingWorse(t *testing.T) {
 	start := labs.Click(labs.Link("Get started"))
 
 	t.Setenv("HUMANISH_DIR", base)
-	run := humanishtest.Run(t.Context(), t, onboarding(func() http.Handler { return NewApp() }, start))
+	run := humanishtest.Run(t.Context(), t, onboarding(func() http.Handler { return recipes.NewApp() }, start))
 	NewWithT(t).Expect(run).To(EffortAtMost(labs.Effort{Clicks: 1}))
 
 	t.Setenv("HUMANISH_DIR", change)
 	run = humanishtest.Run(t.Context(), t, onboarding(func() http.Handler {
-		app := NewApp()
+		app := recipes.NewApp()
 		app.Tour = true
 		return app
 	}, start, labs.Click(labs.Link("Skip"))))

@@ -1,17 +1,26 @@
-package recipes
+// Package recipes_test runs the recipes of docs/recipes.md that need a mock or the command.
+package recipes_test
 
 import (
 	"context"
+	"net/http"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
+	"github.com/humanishtest/humanish/examples/recipes"
 	"github.com/humanishtest/humanish/internal/engine"
 	"github.com/humanishtest/humanish/internal/testkit/mockmodel"
 	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 	. "github.com/humanishtest/humanish/matchers"
 )
+
+var seeded = labs.Handler(func() http.Handler {
+	app := recipes.NewApp()
+	app.AddItems("Blue mug", "Red mug", "Teapot")
+	return app
+})
 
 var models = map[string]labs.Actor{
 	"openai": labs.OpenAI{Mode: labs.OpenAITools}, // reads OPENAI_API_KEY
