@@ -20,6 +20,12 @@ import (
 	"github.com/humanishtest/humanish/internal/report/stats"
 )
 
+type compareFlags struct {
+	stats.Limits
+	allowOtherCommit bool
+	summary          string
+}
+
 func (a *app) compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare [BASELINE [RUN]]",
@@ -31,7 +37,11 @@ latest, and BASELINE to the run of the same lab and mode before it. Both must
 verify. Two runs are no controlled experiment.
 
 If BASELINE is the directory of another project, the newest run of each lab is
-set beside that of the same lab there.
+set beside that of the same lab there. A run that is left over from another
+commit is refused.
+
+A signal is new only if the baseline tried that view and control without it, or
+was complete.
 
 A Markdown summary is added to the file that GITHUB_STEP_SUMMARY names.`,
 		Example: `  humanish compare --max-effort-growth 25%
@@ -40,40 +50,44 @@ A Markdown summary is added to the file that GITHUB_STEP_SUMMARY names.`,
 	}
 	run := runFlag(cmd)
 	baseline := cmd.Flags().String("baseline", "", "the baseline's `id` or directory")
-	var limits stats.Limits
+	var f compareFlags
+	limits := &f.Limits
 	cmd.Flags().BoolVar(&limits.Regressions, "fail-on-regression", false, "exit with status 2 if a participant or a task is completed less often")
 	cmd.Flags().BoolVar(&limits.NewSignals, "fail-on-new-signals", false, "exit with status 2 if there is a signal that the baseline lacks")
 	cmd.Flags().Func("max-effort-growth", "exit with status 2 if a count of effort grows by more than this `share`, such as 25%", func(text string) (err error) {
 		limits.Growth, err = parseGrowth(text)
 		return err
 	})
-	summary := cmd.Flags().String("summary", "", "add the Markdown summary to this `file` instead")
+	cmd.Flags().BoolVar(&f.allowOtherCommit, "allow-other-commit", false, "only warn of a project's run that is of another commit")
+	cmd.Flags().StringVar(&f.summary, "summary", "", "add the Markdown summary to this `file` instead")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 && *baseline != "" || len(args) > 1 && cmd.Flags().Changed("run") {
 			return usageError("name each run once, by an argument or by a flag")
 		}
 		args = append(args, "", "")
-		against, file := cmp.Or(args[0], *baseline), cmp.Or(*summary, os.Getenv("GITHUB_STEP_SUMMARY"))
+		against := cmp.Or(args[0], *baseline)
+		f.summary = cmp.Or(f.summary, os.Getenv("GITHUB_STEP_SUMMARY"))
 		if _, notARun := a.runDir(against); against != "" && notARun != nil && stats.RunsIn(against) != "" {
 			if cmd.Flags().Changed("run") {
 				return usageError("a baseline project is compared with a whole project, so --run cannot be used")
 			}
-			return a.compareProjects(stats.RunsIn(against), args[1], limits, file)
+			return a.compareProjects(against, args[1], f)
 		}
 		c, err := a.compare(against, cmp.Or(args[1], *run))
 		if err != nil {
 			return err
 		}
 		a.warn(c.Warnings...)
-		breaches := c.Breaches(limits)
+		findings := c.Findings(f.Limits)
+		breaches := findings.Breaches()
 		verdict := a.conclude(len(breaches) == 0, struct {
 			comparisonVerdict
 			stats.Comparison
 		}{comparisonVerdict{len(breaches) == 0, breaches}, c}, func(w io.Writer) {
+			printFindings(w, findings)
 			printComparison(w, c)
-			printList(w, "FAIL  past the limits:", breaches)
 		})
-		return cmp.Or(appendSummary(file, stats.Projects{Labs: []stats.Comparison{c}}.Markdown(breaches)), verdict)
+		return cmp.Or(appendSummary(f.summary, stats.Projects{Labs: []stats.Comparison{c}}.Markdown(findings)), verdict)
 	}
 	return cmd
 }
@@ -97,39 +111,48 @@ func parseGrowth(text string) (*float64, error) {
 }
 
 // compareProjects compares the project in dir, by default the command's own.
-func (a *app) compareProjects(baselineRuns, dir string, limits stats.Limits, summary string) error {
+func (a *app) compareProjects(baselineDir, dir string, f compareFlags) error {
 	own, err := a.project()
 	if err != nil {
 		return err
 	}
-	runs := own.Runs()
-	if dir != "" {
-		if runs = stats.RunsIn(dir); runs == "" {
-			return usageError("the baseline is a project, and %s is none", dir)
-		}
+	project := stats.Project{Runs: own.Runs(), Commit: bundle.Head(own.Root)}
+	if dir != "" && stats.RunsIn(dir) == "" {
+		return usageError("the baseline is a project, and %s is none", dir)
+	} else if dir != "" {
+		project = projectIn(dir)
 	}
-	if baselineRuns, err = filepath.Abs(baselineRuns); err != nil {
-		return err
-	}
-	p, err := stats.CompareProjects(baselineRuns, runs)
+	p, err := stats.CompareProjects(projectIn(baselineDir), project)
 	if err != nil {
 		return err
 	}
+	if len(p.Leftovers) > 0 && !f.allowOtherCommit {
+		return fmt.Errorf("%s; run it again, or pass --allow-other-commit", strings.Join(p.Leftovers, "; "))
+	}
+	a.warn(p.Leftovers...)
 	for _, c := range p.Labs {
 		a.warn(c.Warnings...)
 	}
-	breaches := p.Breaches(limits)
+	findings := p.Findings(f.Limits)
+	breaches := findings.Breaches()
 	verdict := a.conclude(len(breaches) == 0, struct {
 		comparisonVerdict
 		stats.Projects
 	}{comparisonVerdict{len(breaches) == 0, breaches}, p}, func(w io.Writer) {
+		printFindings(w, findings)
 		table(w, p.Table()...)
-		for _, c := range p.Labs {
-			printList(w, "Changes in "+c.Run.Lab+":", append(c.Changes(), c.Gone()...))
-		}
-		printList(w, "FAIL  past the limits:", breaches)
 	})
-	return cmp.Or(appendSummary(summary, p.Markdown(breaches)), verdict)
+	return cmp.Or(appendSummary(f.summary, p.Markdown(findings)), verdict)
+}
+
+// projectIn asks git only of a checkout's own root: runs may have been copied into another's tree.
+func projectIn(dir string) stats.Project {
+	dir, _ = filepath.Abs(dir)
+	p := stats.Project{Runs: stats.RunsIn(dir)}
+	if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+		p.Commit = bundle.Head(dir)
+	}
+	return p
 }
 
 func (a *app) compare(baselineName, runName string) (none stats.Comparison, err error) {
@@ -171,7 +194,7 @@ func printComparison(w io.Writer, c stats.Comparison) {
 	add("mode", func(s stats.Side) string { return string(s.Mode) })
 	add("verdict", func(s stats.Side) string { return string(s.Verdict) })
 	add("outcomes", func(s stats.Side) string { return s.Summary })
-	add("goal and criteria", func(s stats.Side) string { return sessionsInWords(s.Sessions) })
+	add("goal and criteria", func(s stats.Side) string { return cmp.Or(s.Exploration, sessionsInWords(s.Sessions)) })
 	add("effort", func(s stats.Side) string {
 		if s.Effort == nil {
 			return "-"
@@ -187,16 +210,18 @@ func printComparison(w io.Writer, c stats.Comparison) {
 		rows = append(rows, []string{"task " + task.ID, task.Baseline.String(), task.Run.String()})
 	}
 	table(w, rows...)
-	printList(w, "Worse than the baseline:", c.Changes())
-	printList(w, "Better:", c.Gone())
 }
 
-func printList(w io.Writer, title string, lines []string) {
-	if len(lines) > 0 {
-		fmt.Fprintln(w, "\n"+explain.Line(title))
-	}
-	for _, line := range lines {
-		fmt.Fprintln(w, " ", explain.Line(line))
+func printFindings(w io.Writer, findings stats.Findings) {
+	for _, section := range findings.Sections() {
+		if section.Fails {
+			section.Title = "FAIL  " + strings.ToLower(section.Title)
+		}
+		fmt.Fprintln(w, section.Title+":")
+		for _, line := range section.Lines {
+			fmt.Fprintln(w, " ", explain.Line(line))
+		}
+		fmt.Fprintln(w)
 	}
 }
 

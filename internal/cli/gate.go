@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,31 +27,41 @@ type gateFlags struct {
 func (a *app) gateCommand() *cobra.Command {
 	var f gateFlags
 	cmd := &cobra.Command{
-		Use:   "gate --min-grade GRADE",
+		Use:   "gate",
 		Short: "Pass or fail a project's runs, for CI",
 		Long: `Verify the newest run of each test and lab file, and judge it. The exit status is
 2 if a run falls short, is of another commit, a lab was refused, or there is
 nothing to judge. Dry runs are listed but not counted. In CI, start from a fresh
 HUMANISH_DIR; runs that several jobs copy into one are all judged.
 
+By default every participant must reach its goal, and an explorer must meet no
+signal that its lab does not accept. Any of --min-grade, --require-goal,
+--require-source, --require-no-signals and --min-rate replaces that default. A
+lab's baseline and checks always hold, and an app that was not explored fails.
+
 A Markdown summary is added to the file that GITHUB_STEP_SUMMARY names.`,
-		Example: `  humanish gate --min-grade local_only --require-goal
-  humanish gate --min-grade local_only --min-rate 80% --confidence 95% --per-persona`,
+		Example: `  humanish gate
+  humanish gate --min-rate 80% --confidence 95% --per-persona`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("min-rate") || f.Rate.Confidence != 0 || f.Rate.PerPersona {
 				if err := f.Rate.Validate(); err != nil {
 					return usageError("--min-rate: %w", err)
 				}
 			}
+			if !slices.ContainsFunc([]string{"min-grade", "require-goal", "require-source", "require-no-signals", "min-rate"}, cmd.Flags().Changed) {
+				standard := gate.Standard()
+				f.Goal, f.Defects = standard.Goal, standard.Defects
+			}
 			return a.gate(f)
 		},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&f.grade, "min-grade", "", "the lowest `grade` that passes: local_only or share_ready")
+	flags.StringVar(&f.grade, "min-grade", string(gate.Standard().Grade), "the lowest `grade` that passes: local_only or share_ready")
 	flags.BoolVar(&f.Goal, "require-goal", false, "require every participant to complete, with every hidden criterion met")
 	flags.StringVar(&f.source, "require-source", "", "require every participant to complete by this `source`: condition_matched or participant_report")
 	flags.BoolVar(&f.NoSignals, "require-no-signals", false, "require that no browser session met a signal which its lab does not accept")
+	flags.BoolVar(&f.Complete, "require-complete", false, "require that every explorer ran out of things to try, and not out of its budget")
 	flags.Var((*share)(&f.Rate.Floor), "min-rate", "require this `share` of a run's sessions to reach the goal, as 0.8 or 80%")
 	flags.Var((*share)(&f.Rate.Confidence), "confidence", "judge the rate's Wilson lower bound at this `level`, such as 95%")
 	flags.BoolVar(&f.Rate.PerPersona, "per-persona", false, "require the rate of each persona too")

@@ -101,6 +101,10 @@ func TestARunOfAnotherCommitFailsTheGate(t *testing.T) {
 	gateOn(t, dir, "--allow-other-commit").exits(0, "warning: it is a run of commit "+old)
 
 	runInto(t, dir, latchLab("back", "open"))
+	base := t.TempDir()
+	runInto(t, base, latchLab("front", "open"))
+	humanish(t, dir, "compare", base).exits(2, "it is a run of commit "+old, "--allow-other-commit")
+	humanish(t, dir, "compare", base, "--allow-other-commit").exits(0, "warning", old)
 	assert.NilError(t, os.RemoveAll(filepath.Join(dir, ".git")))
 	gateOn(t, dir).exits(2, "but the newest run is of "+now, "1 of 2 runs passed")
 }

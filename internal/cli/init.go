@@ -8,7 +8,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -34,9 +37,10 @@ type initOutcome struct {
 func (a *app) initCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "init",
-		Short: "Write a first suite, a YAML lab and a GitHub Actions workflow",
-		Long: `Write a first suite, a YAML lab and a GitHub Actions workflow into the project,
-and print the commands that run them. A file that exists is left as it is.`,
+		Short: "Write an explorer, its baseline and a GitHub Actions workflow",
+		Long: `Write a first suite with an explorer, its empty baseline, and a GitHub Actions
+workflow that fails on a new signal. None of it can spend. The workflow goes to
+the repository's root. A file that exists is left as it is.`,
 		RunE: func(*cobra.Command, []string) error { return a.initialize() },
 	}
 }
@@ -46,34 +50,59 @@ func (a *app) initialize() error {
 	if err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(p.Root)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	out := initOutcome{OK: true, Created: []string{}, Kept: []string{}, Next: nextSteps(root)}
-	for _, file := range [][2]string{
-		{"suite_test.go.txt", "humanish/suite_test.go"},
-		{"first-visit.yaml", "humanish/labs/first-visit.yaml"},
-		{"workflow.yml", ".github/workflows/humanish.yml"},
+	top, module := repositoryOf(p.Root)
+	out := initOutcome{OK: true, Created: []string{}, Kept: []string{}, Next: nextSteps(p.Root)}
+	for _, file := range []struct{ source, dir, path string }{
+		{"suite_test.go.txt", p.Root, "humanish/suite_test.go"},
+		{"baseline.json", p.Root, "humanish/baseline.json"},
+		{"workflow.yml", top, ".github/workflows/humanish.yml"},
 	} {
-		switch err := writeStarter(root, file[0], file[1]); {
+		shown, _ := filepath.Rel(p.Root, filepath.Join(file.dir, file.path))
+		shown = filepath.ToSlash(shown)
+		content, err := starterFile(file.source, module)
+		if err == nil {
+			err = writeStarter(file.dir, file.path, content)
+		}
+		switch {
 		case errors.Is(err, errStarterExists):
-			out.Kept = append(out.Kept, file[1])
+			out.Kept = append(out.Kept, shown)
 		case err != nil:
-			return fmt.Errorf("cannot write %s: %w", file[1], err)
+			return fmt.Errorf("cannot write %s: %w", shown, err)
 		default:
-			out.Created = append(out.Created, file[1])
+			out.Created = append(out.Created, shown)
 		}
 	}
 	return a.print(out, out.print)
 }
 
+// repositoryOf returns the root of the repository around dir, which is the only
+// place where GitHub looks for workflows, and the path from there to dir.
+func repositoryOf(dir string) (top, path string) {
+	for top = dir; top != filepath.Dir(top); top = filepath.Dir(top) {
+		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+			path, _ = filepath.Rel(top, dir)
+			return top, filepath.ToSlash(path)
+		}
+	}
+	return dir, "."
+}
+
+// starterFile fills in the paths of a module that lies at dir in its repository.
+func starterFile(name, dir string) ([]byte, error) {
+	content, err := starter.ReadFile("starter/" + name)
+	quoted := func(file string) string { return strconv.Quote(path.Join(dir, file)) }
+	return []byte(strings.NewReplacer("MODULE/go.mod", quoted("go.mod"), "MODULE/go.sum", quoted("go.sum"), "MODULE/.", quoted(".")).Replace(string(content))), err
+}
+
 var errStarterExists = errors.New("the file exists")
 
-func writeStarter(root *os.Root, source, path string) error {
-	content, err := starter.ReadFile("starter/" + source)
-	if err = errors.Join(err, root.MkdirAll(filepath.Dir(path), 0o755)); err != nil {
+func writeStarter(dir, path string, content []byte) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if err := root.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
 	f, err := root.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644)
@@ -89,9 +118,9 @@ func writeStarter(root *os.Root, source, path string) error {
 	return nil
 }
 
-func nextSteps(root *os.Root) []string {
+func nextSteps(dir string) []string {
 	var steps []string
-	module, err := root.ReadFile("go.mod")
+	module, err := os.ReadFile(filepath.Join(dir, "go.mod"))
 	if err != nil {
 		steps = append(steps, "go mod init example.test/app")
 	}
@@ -115,4 +144,5 @@ func (out initOutcome) print(w io.Writer) {
 	}
 	fmt.Fprintln(w, "\nNext, in the project's directory:")
 	printLines(w, explain.Indent(out.Next))
+	fmt.Fprintln(w, "\nThen put your app in place of newApp, and accept the signals that it has today: go tool humanish accept")
 }

@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"gotest.tools/v3/assert"
+	is "gotest.tools/v3/assert/cmp"
 	"gotest.tools/v3/fs"
 	"gotest.tools/v3/icmd"
 
@@ -19,11 +20,19 @@ func TestInitOverwritesNothing(t *testing.T) {
 	var out initOutcome
 	humanish(t, dir.Path(), "init", "--json").exits(0).decode(&out)
 	assert.DeepEqual(t, out.Kept, []string{"humanish/suite_test.go"})
-	assert.DeepEqual(t, out.Created, []string{"humanish/labs/first-visit.yaml", ".github/workflows/humanish.yml"})
+	assert.DeepEqual(t, out.Created, []string{"humanish/baseline.json", ".github/workflows/humanish.yml"})
 	kept, err := os.ReadFile(dir.Join("humanish", "suite_test.go"))
 	assert.Assert(t, err == nil && string(kept) == "mine")
 	humanish(t, dir.Path(), "init").exits(0, "kept     .github/workflows/humanish.yml", "go mod init")
-	humanish(t, dir.Path(), "run", "first-visit").exits(0, "the dry run of lab first-visit")
+}
+
+func TestInitPutsTheWorkflowWhereGitHubReadsIt(t *testing.T) {
+	dir := fs.NewDir(t, "repository", fs.WithDir(".git"), fs.WithDir("back end", fs.WithFile("go.mod", "module example.test/app\n")))
+	humanish(t, dir.Join("back end"), "init").exits(0, "created  ../.github/workflows/humanish.yml")
+	content, err := os.ReadFile(dir.Join(".github", "workflows", "humanish.yml"))
+	assert.NilError(t, err)
+	assert.Check(t, is.Contains(string(content), `working-directory: "back end"`))
+	assert.Check(t, is.Contains(string(content), `go-version-file: "back end/go.mod"`))
 }
 
 func TestTheStarterSuitePassesItsWorkflowsGate(t *testing.T) {

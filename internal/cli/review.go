@@ -14,6 +14,7 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/verify"
 	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
+	"github.com/humanishtest/humanish/internal/report/gate"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -66,6 +67,22 @@ type runReview struct {
 	State bundle.Phase `json:"state"`
 	// AnalysisCost is that of every analysis of the run, and no part of the result's cost.
 	AnalysisCost *labs.Cost `json:"analysisCost,omitempty"`
+	// Gate is what a gate without flags says of the run, whatever its commit.
+	// It is nil for a dry run, and for one that is still going.
+	Gate *gateWord `json:"gate,omitempty"`
+}
+
+type gateWord struct {
+	OK      bool     `json:"ok"`
+	Reasons []string `json:"reasons"`
+	why     string
+}
+
+func (g gateWord) String() string {
+	if g.OK {
+		return "passes"
+	}
+	return explain.Line("fails: " + g.why)
 }
 
 func (a *app) review(id string) error {
@@ -78,7 +95,10 @@ func (a *app) review(id string) error {
 		return report.Err()
 	}
 	result := review.Result(b, report.Grade())
-	r := runReview{review.Of(b.Run, review.Sessions(b.Run)), true, b.RunID, result.Grade, append([]string{}, result.Warnings...), result, b.Phase, review.AnalysisCost(b)}
+	r := runReview{review.Of(b.Run, review.Sessions(b.Run)), true, b.RunID, result.Grade, append([]string{}, result.Warnings...), result, b.Phase, review.AnalysisCost(b), nil}
+	if row := gate.Of(report); row.Counted && b.Phase != bundle.Running {
+		r.Gate = &gateWord{row.OK, row.Reasons, row.Why()}
+	}
 	r.Verdict, r.Summary = result.Verdict, result.Summary
 	if err := report.Err(); err != nil {
 		r.Warnings = append(r.Warnings, err.Error())
@@ -100,6 +120,9 @@ func (r runReview) verdict() string {
 
 func (r runReview) write(w io.Writer) {
 	rows := [][]string{{"run", r.RunID}, {"mode", string(r.Result.Mode)}, {"verdict", r.verdict()}, {"outcomes", r.Summary}, {"grade", string(r.Grade)}}
+	if r.Gate != nil {
+		rows = append(rows, []string{"gate", r.Gate.String()})
+	}
 	if r.Result.Mode != labs.ModeDryRun {
 		rows = append(rows, []string{"cost", words.Cost(r.Result.Cost)})
 	}

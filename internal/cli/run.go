@@ -14,6 +14,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/engine"
+	"github.com/humanishtest/humanish/internal/evidence/baseline"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/internal/evidence/words"
@@ -60,7 +61,8 @@ runs for real. A lab that can cost money spends only with --live; otherwise its
 recording is replayed or, if it has none, it is a dry run.
 
 The exit status is 2 unless the evidence verifies and the run is dry or every
-participant reached the goal. Ctrl-C ends a run and keeps its evidence.`,
+participant reached the goal. A signal that the lab's baseline lacks, or a breach
+of its checks, fails it too. Ctrl-C ends a run and keeps its evidence.`,
 		Example: `  humanish run checkout
   humanish run checkout --live --env-file .env
   humanish run checkout --live --rerun-failed-from latest`,
@@ -251,6 +253,8 @@ func (a *app) reportRun(r *labs.Result, fault error) error {
 	}
 	if fault == nil && len(missed) > 0 {
 		out.Error = &problem{"HUMANISH_GOAL_NOT_REACHED", "the goal was not reached by " + explain.IDs(missed)}
+	} else if breaches := signals.Breaches(r); fault == nil && len(breaches) > 0 {
+		out.Error = &problem{"HUMANISH_NEW_SIGNALS", "the run met " + words.Count(len(breaches), "signal") + " that the lab does not accept"}
 	}
 	out.OK = out.Error == nil && r.Grade.AtLeast(labs.LocalOnly)
 	a.warn(out.Warnings...)
@@ -265,9 +269,11 @@ func (a *app) reportRun(r *labs.Result, fault error) error {
 func printRun(w io.Writer, r *labs.Result, missed []labs.ParticipantResult, ok bool) {
 	fmt.Fprintf(w, "%s  %s: %s\n", passOrFail(ok), explain.Run(r), explain.Line(strings.TrimPrefix(r.Summary, "dry run: ")))
 	printLines(w, explain.Indent(explain.Sessions(missed, 60)))
+	printLines(w, explain.Quoted(words.Unfinished(r)))
 	if open := signals.Open(r.Signals); len(open) > 0 {
-		fmt.Fprintf(w, "%s, on which gate --require-no-signals fails:\n", words.Count(len(open), "signal"))
+		fmt.Fprintf(w, "%s, on which %s fails:\n", words.Count(len(open), "signal"), failedBy(r, len(open)))
 		printLines(w, explain.Indent(explain.Signals(open, len(r.Participants), 0)))
+		printLines(w, baseline.Advice(r))
 	}
 	rows := [][]string{{"Run:", r.RunID}, {"Grade:", string(r.Grade)}}
 	if r.Mode != labs.ModeDryRun {
@@ -277,6 +283,17 @@ func printRun(w io.Writer, r *labs.Result, missed []labs.ParticipantResult, ok b
 		rows = append(rows, []string{"Observer:", shortPath(r.Observer)})
 	}
 	table(w, rows...)
+}
+
+// failedBy names what a run's open signals fail.
+func failedBy(r *labs.Result, open int) string {
+	switch open {
+	case len(signals.Breaches(r)):
+		return "the lab"
+	case len(signals.Failing(r)):
+		return "the gate"
+	}
+	return "gate --require-no-signals"
 }
 
 func passOrFail(ok bool) string {

@@ -169,6 +169,7 @@ func TestADetachedRunGoesOnUntilItIsStopped(t *testing.T) {
 	t.Cleanup(permit(filepath.Join(dir, ".humanish", "running", out.RunID)).release)
 	humanish(t, dir, "verify").exits(2, "blocked")
 
+	humanish(t, dir, "run", "door", "--dry-run").exits(0) // a newer run, which has ended
 	humanish(t, dir, "stop").exits(0, "Stopped run "+out.RunID)
 	humanish(t, dir, "stop", "--run", out.RunID).exits(0, "had already ended")
 	humanish(t, dir, "verify").exits(0)
@@ -178,6 +179,16 @@ func TestADetachedRunGoesOnUntilItIsStopped(t *testing.T) {
 		}
 		return poll.Success()
 	}, poll.WithTimeout(2*time.Minute))
+}
+
+func TestARunIsKnownToBeDeadAsSoonAsItsProcessIs(t *testing.T) {
+	dir := doorLab(t, loiterer)
+	started := icmd.StartCmd(humanishProcess(t, dir, "run", "door", "--run-id", "doomed"))
+	poll.WaitOn(t, poll.FileExists(filepath.Join(dir, ".humanish", "runs", "doomed", bundle.StatusFile)), poll.WithTimeout(2*time.Minute))
+	humanish(t, dir, "review", "--run", "doomed", "--json").exits(0, `"state": "running"`)
+	assert.NilError(t, started.Cmd.Process.Kill())
+	_ = started.Cmd.Wait()
+	humanish(t, dir, "review", "--run", "doomed", "--json").exits(0, `"state": "interrupted"`)
 }
 
 func TestADetachedRunThatIsRefusedSaysWhy(t *testing.T) {
@@ -246,7 +257,6 @@ func TestUsageErrors(t *testing.T) {
 		"verify --nope":                      "unknown flag",
 		"verify --dir " + dir + "/absent":    "not a directory",
 		"verify --env-file " + dir:           "--env-file",
-		"gate":                               "--min-grade is missing",
 		"gate --min-grade blocked":           "use one of: local_only, share_ready",
 		"gate --min-rate 80":                 "as 0.8 or 80%",
 		"gate --min-grade local_only --lab=": "--lab is empty",

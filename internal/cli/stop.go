@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -56,18 +57,47 @@ func (a *app) stopCommand() *cobra.Command {
 		Use:   "stop",
 		Short: "End a run early, and keep its evidence",
 		Long: `End a run that humanish run started, as Ctrl-C would, and wait until it has
-cleaned up. Its evidence so far is kept. A run that has ended is left as it is.`,
+cleaned up. Its evidence so far is kept. A run that has ended is left as it is.
+Without --run it stops the newest run that is going.`,
 	}
 	id := runFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return a.stop(cmd.Context(), *id) }
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		p, err := a.project()
+		if err != nil {
+			return err
+		}
+		if going := runsGoing(p); len(going) > 0 && !cmd.Flags().Changed("run") {
+			*id = going[0]
+			for _, other := range going[1:] {
+				a.warn("run " + other + " is going too; to end it: " + a.command("stop", "--run", other))
+			}
+		}
+		return a.stop(cmd.Context(), p, *id)
+	}
 	return cmd
 }
 
-func (a *app) stop(ctx context.Context, id string) error {
-	p, err := a.project()
-	if err != nil {
-		return err
+// runsGoing lists the runs that have not ended: those that stop can end first, and then the newest.
+func runsGoing(p project.Project) []string {
+	var own, others []string
+	began := map[string]time.Time{}
+	dirs, _ := bundle.List(p.Runs()) // Resolve reports what cannot be read
+	for _, dir := range dirs {
+		id, status := filepath.Base(dir), bundle.ReadStatus(dir)
+		if status == nil || !status.Alive(dir) {
+			continue
+		}
+		if began[id] = status.StartedAt; permitOf(p, id).withdrawn() {
+			others = append(others, id)
+		} else {
+			own = append(own, id)
+		}
 	}
+	slices.SortFunc(own, func(a, b string) int { return began[b].Compare(began[a]) })
+	return append(own, others...)
+}
+
+func (a *app) stop(ctx context.Context, p project.Project, id string) error {
 	dir, err := bundle.Resolve(p.Runs(), id)
 	if err != nil {
 		return err

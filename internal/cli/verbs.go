@@ -19,6 +19,7 @@ func (a *app) verbs() []verbGroup {
 		{"Judge evidence", []*cobra.Command{
 			a.verifyCommand(),
 			a.gateCommand(),
+			a.acceptCommand(),
 		}},
 		{"Read and share evidence", []*cobra.Command{
 			a.analyzeCommand(),

@@ -9,6 +9,7 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/report/gate"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -24,19 +25,22 @@ type run struct {
 type snapshot struct {
 	labs []Lab
 	runs []run
-	err  error
+	// failures has the labs that the gate fails.
+	failures map[string]*gate.Failure
+	err      error
 }
 
 // reader takes snapshots, and does not read a finished run twice.
 type reader struct {
 	commands Commands
+	board    *gate.Board
 
 	mu       sync.Mutex
 	finished map[string]run
 }
 
 func newReader(commands Commands) *reader {
-	return &reader{commands: commands, finished: map[string]run{}}
+	return &reader{commands: commands, board: &gate.Board{Runs: commands.Runs}, finished: map[string]run{}}
 }
 
 // read also verifies the run that is open, if it has finished.
@@ -44,16 +48,17 @@ func (r *reader) read(open string) snapshot {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	dirs, err := bundle.List(r.commands.Runs)
-	s := snapshot{labs: r.commands.Labs(), err: err}
+	s := snapshot{labs: r.commands.Labs(), failures: map[string]*gate.Failure{}, err: err}
 	for _, dir := range dirs {
 		if found, ok := r.run(dir, filepath.Base(dir) == open); ok {
 			s.runs = append(s.runs, found)
 		}
 	}
 	slices.SortStableFunc(s.runs, func(a, b run) int { return b.created.Compare(a.created) })
-	for _, found := range s.runs {
-		if !slices.ContainsFunc(s.labs, func(l Lab) bool { return l.ID == found.LabID }) {
-			s.labs = append(s.labs, Lab{ID: found.LabID})
+	tried, _, _ := r.board.Read() // it lists the same directory
+	for _, lab := range tried {
+		if s.failures[lab.ID] = lab.Failure(); !slices.ContainsFunc(s.labs, func(l Lab) bool { return l.ID == lab.ID }) {
+			s.labs = append(s.labs, Lab{ID: lab.ID})
 		}
 	}
 	return s

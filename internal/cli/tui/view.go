@@ -85,17 +85,28 @@ func (m *model) content() (title string, body []string, keys string) {
 func (m *model) labList() []string {
 	_, at, ok := m.lab()
 	if !ok {
-		return []string{"There are no labs in humanish/labs, and no runs. humanish init writes a first lab."}
+		return []string{"There are no labs in humanish/labs, and no runs. go test makes one, and humanish init writes a first suite."}
 	}
-	rows := [][]string{{"LAB", "KIND", "RUNS", "LATEST", "TITLE"}}
+	rows := [][]string{{"LAB", "KIND", "RUNS", "LATEST", "GATE", "TITLE"}}
 	for _, lab := range m.labs {
 		runs, latest := m.runsOf(lab.ID), "-"
 		if len(runs) > 0 {
 			latest = runs[0].state()
 		}
-		rows = append(rows, []string{lab.ID, lab.kind(), fmt.Sprint(len(runs)), latest, lab.Title})
+		rows = append(rows, []string{lab.ID, lab.kind(), fmt.Sprint(len(runs)), latest, m.gateWord(lab.ID), lab.Title})
 	}
-	return m.list(rows, at)
+	return list(rows, at, m.room())
+}
+
+// gateWord says how a lab stands.
+func (m *model) gateWord(labID string) string {
+	switch {
+	case m.failures[labID] != nil:
+		return "fails"
+	case slices.ContainsFunc(m.runsOf(labID), func(r run) bool { return r.phase == bundle.Finished && r.Mode != labs.ModeDryRun }):
+		return "passes"
+	}
+	return "-"
 }
 
 func (l Lab) kind() string {
@@ -113,15 +124,19 @@ func (l Lab) kind() string {
 }
 
 func (m *model) runList(lab Lab) []string {
+	var failure []string
+	if f := m.failures[lab.ID]; f != nil {
+		failure = append(explain.Shorten(m.wrapped("The gate fails it: "+f.Why), 3), "")
+	}
 	_, at, ok := m.run()
 	if !ok {
-		return m.wrapped(cmp.Or(lab.Problem, "This lab has no runs yet."))
+		return append(failure, m.wrapped(cmp.Or(lab.Problem, "This lab has no runs yet."))...)
 	}
 	rows := [][]string{{"STARTED", "MODE", "STATE", "OUTCOMES"}}
 	for _, r := range m.runsOf(lab.ID) {
 		rows = append(rows, []string{r.created.Local().Format("Jan _2 15:04:05"), string(r.Mode), r.state(), r.outcomes()})
 	}
-	return m.list(rows, at)
+	return append(failure, list(rows, at, m.room()-len(failure))...)
 }
 
 func (r run) state() string { return strings.ToLower(words.Verdict(r.Result, r.phase, nil).Text) }
@@ -149,9 +164,9 @@ func (m *model) runLines() []string {
 }
 
 // list shows a heading and as many rows as fit, with the chosen one among them.
-func (m *model) list(rows [][]string, chosen int) []string {
+func list(rows [][]string, chosen, room int) []string {
 	all := columns(rows)
-	fit := max(1, m.room()-1)
+	fit := max(1, room-1)
 	first := max(0, min(chosen-fit/2, len(all)-1-fit))
 	lines := []string{faint.Styled("  " + all[0])}
 	for i, line := range all[1+first : min(len(all), 1+first+fit)] {

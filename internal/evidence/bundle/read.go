@@ -72,9 +72,7 @@ func Parse(dir string, data []byte) (*Bundle, error) {
 	if err := Decode(data, b.Run); err != nil {
 		return nil, fmt.Errorf("%s cannot be read: %w", RunFile, err)
 	}
-	if status := new(Status); ReadJSON(dir, StatusFile, status) == nil {
-		b.Status = status
-	}
+	b.Status = ReadStatus(dir)
 	beating := b.Status != nil && b.Status.State == Running
 	ended := !slices.ContainsFunc(b.Streams, func(s Stream) bool { return Pending(s.Status) }) && !beating
 	if b.Ours() {
@@ -83,7 +81,7 @@ func Parse(dir string, data []byte) (*Bundle, error) {
 	}
 	if !ended {
 		b.Phase = Interrupted
-		if beating && b.Status.Alive() {
+		if beating && b.Status.Alive(dir) {
 			b.Phase = Running
 		}
 	}

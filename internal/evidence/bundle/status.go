@@ -18,7 +18,7 @@ const (
 // Phase says whether a run has ended.
 type Phase string
 
-// The phases of a run. One is interrupted once its heartbeat has stopped.
+// The phases of a run. One is interrupted once its writer has died, or its heartbeat has stopped.
 const (
 	Running     Phase = "running"
 	Finished    Phase = "finished"
@@ -39,10 +39,9 @@ type Status struct {
 	Outcome     *StatusOutcome `json:"outcome,omitempty"`
 	Replay      bool           `json:"replay,omitempty"`
 	Gist        *Gist          `json:"gist,omitempty"`
+	Origin      Origin         `json:"startedBy,omitzero"`
+	RerunOf     string         `json:"rerunOf,omitempty"`
 }
-
-// Alive reports whether the run is going, by its heartbeat.
-func (s *Status) Alive() bool { return s.State == Running && time.Since(s.UpdatedAt) <= staleAfter }
 
 // Gist lets a lab's history be drawn without opening its runs.
 type Gist struct {
@@ -57,6 +56,9 @@ type Gist struct {
 	Stopped bool `json:"stopped,omitempty"`
 	// Explored is set if every session was an explorer's, which has no goal to reach.
 	Explored bool `json:"explored,omitempty"`
+	// Unfinished counts the explorers that a limit stopped, and Failing the signals that fail the lab.
+	Unfinished int `json:"unfinished,omitempty"`
+	Failing    int `json:"failing,omitempty"`
 }
 
 // StatusOutcome is the gist of a finished run.
@@ -75,6 +77,10 @@ func (w *Writer) writeStatus(finished *Run) error {
 	s := Status{
 		Schema: "humanish.run-status.v1", RunID: r.RunID, State: Running, Mode: r.Mode, Lab: r.Lab,
 		PID: os.Getpid(), StartedAt: r.CreatedAt, UpdatedAt: time.Now().UTC().Truncate(time.Millisecond), Replay: r.Replay,
+		Origin: r.Origin,
+	}
+	if r.Rerun != nil {
+		s.RerunOf = r.Rerun.SourceRunID
 	}
 	if finished != nil {
 		verdict := finished.Review.Verdict

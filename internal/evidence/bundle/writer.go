@@ -40,6 +40,7 @@ type Writer struct {
 	pending  sync.WaitGroup // frames and the heartbeat
 	once     sync.Once
 	words    sync.Map // the free texts that have no space
+	unlock   func()
 
 	mu     sync.Mutex
 	closed bool
@@ -83,6 +84,7 @@ func Create(p project.Project, plan Plan, redactor *redact.Redactor) (*Writer, e
 	w := &Writer{
 		plan: plan, redactor: redactor, scrubbed: redactor.Learnt(), began: time.Now(), disk: newDisk(dir),
 		git: make(chan Git, 1), blurring: make(chan struct{}, maxBlurring), stop: make(chan struct{}),
+		unlock: sync.OnceFunc(holdLock(dir)),
 	}
 	at := w.now()
 	go func() { w.git <- captureGit(p.Root, at) }()
@@ -210,6 +212,7 @@ func (w *Writer) redactFile(name string, data []byte) []byte {
 func (w *Writer) Close() {
 	w.quiesce()
 	w.disk.closeLogs()
+	w.unlock()
 }
 
 // quiesce refuses further changes and waits for work in the background.

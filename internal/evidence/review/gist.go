@@ -15,7 +15,7 @@ import (
 // Gist returns the figures by which one run of a lab is set beside the others.
 func Gist(r *bundle.Run, sessions []Session) *bundle.Gist {
 	g := &bundle.Gist{Title: r.Scenario.Title, Commit: *cmp.Or(r.Source.Git.Head.ShortSHA, new("")), Sessions: len(sessions)}
-	result := &labs.Result{Fault: r.HarnessError}
+	result := &labs.Result{Fault: r.HarnessError, Baseline: r.Baseline}
 	var efforts []int
 	measured := false
 	for _, s := range sessions {
@@ -36,7 +36,7 @@ func Gist(r *bundle.Run, sessions []Session) *bundle.Gist {
 		g.Signals = new(len(signals.Open(signals.Merge(result.Participants))))
 	}
 	g.Explored = len(sessions) > 0 && !slices.ContainsFunc(result.Participants, func(p labs.ParticipantResult) bool { return p.Coverage == nil })
-	g.Stopped = words.RunStopped(result)
+	g.Stopped, g.Unfinished, g.Failing = words.RunStopped(result), len(words.Unfinished(result)), len(signals.Failing(result))
 	return g
 }
 

@@ -7,6 +7,11 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
+// Explores reports whether a run had an explorer.
+func Explores(r *labs.Result) bool {
+	return slices.ContainsFunc(r.Participants, func(p labs.ParticipantResult) bool { return p.Coverage != nil })
+}
+
 // Covered puts an explorer's coverage in a few words, to follow its name.
 func Covered(c labs.Coverage) string {
 	if c.Failure != "" {

@@ -76,7 +76,7 @@ func Breaches(r *labs.Result) []labs.Signal {
 // Failing returns the signals that fail a lab's default spec: its [Breaches],
 // and all open ones if it has an explorer.
 func Failing(r *labs.Result) []labs.Signal {
-	if slices.ContainsFunc(r.Participants, func(p labs.ParticipantResult) bool { return p.Coverage != nil }) {
+	if Explores(r) {
 		return Open(Merge(r.Participants))
 	}
 	return Breaches(r)

@@ -1,6 +1,8 @@
 package words
 
 import (
+	"slices"
+
 	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -23,6 +25,20 @@ func Unexplored(r *labs.Result) (lines []string) {
 		}
 	}
 	return lines
+}
+
+// Exploration is the word that stands for the count of those who reached the
+// goal, where explorers would make that count mislead. Otherwise it is empty.
+func Exploration(r *labs.Result) string {
+	switch {
+	case len(Unexplored(r)) > 0:
+		return "not explored"
+	case len(Unfinished(r)) > 0:
+		return "unfinished"
+	case len(r.Participants) > 0 && !slices.ContainsFunc(r.Participants, func(p labs.ParticipantResult) bool { return BasisOf(p) != Explored }):
+		return "explored"
+	}
+	return ""
 }
 
 func failureOf(p labs.ParticipantResult) string {

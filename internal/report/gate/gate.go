@@ -26,6 +26,11 @@ type Rule struct {
 	Rate rate.Rule
 	// NoSignals fails a run with a signal that its lab does not accept.
 	NoSignals bool
+	// Defects does so only for a lab with an explorer. A lab's baseline and its
+	// own checks hold under any rule.
+	Defects bool
+	// Complete fails a run with an explorer that is unfinished.
+	Complete bool
 	// AllowDryRun counts dry runs, which can meet no more than Grade.
 	AllowDryRun bool
 	// Commit is the checkout's. Without one, the runs must agree with the newest.
@@ -66,28 +71,28 @@ type Row struct {
 	// Refused is set, with no RunID, for a lab that never started.
 	Refused  bool     `json:"refused,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+	// Unfinished has a line for each explorer that a limit stopped.
+	Unfinished []string `json:"unfinished,omitempty"`
+
+	explored string // see words.Exploration
 }
 
 // Judge verifies the selected runs among those in runs, and holds them to rule.
 func Judge(runs string, selection Selection, rule Rule) (Report, error) {
-	tries, err := selection.tries(runs)
+	tries, err := selection.Tries(runs)
 	if err != nil {
 		return Report{}, err
 	}
 	report := Report{Schema: "humanish.gate-result.v1", Rows: []Row{}}
-	commit, whose := rule.Commit, "the checkout is at"
-	if commit == "" {
-		commit, whose = newestCommit(tries), "the newest run is of"
-	}
+	commit := CommitOf(rule.Commit, tries)
 	for _, t := range tries {
-		if t.refusal != nil {
-			report.Rows = append(report.Rows, refused(*t.refusal))
+		if t.Refusal != nil {
+			report.Rows = append(report.Rows, refused(*t.Refusal))
 			continue
 		}
-		row := rule.judge(t.dir)
-		row.Spec, row.Commit = t.origin.Spec, t.commit
-		rule.judgeCommit(&row, commit, whose)
-		row.OK = row.Counted && len(row.Reasons) == 0
+		row := rule.judge(verify.Run(t.Dir))
+		row.RunID, row.Spec, row.Commit = t.ID, t.origin.Spec, t.Gist.Commit
+		rule.judgeCommit(&row, commit)
 		report.Rows = append(report.Rows, row)
 	}
 	for _, lab := range selection.Labs {
@@ -105,13 +110,12 @@ func refused(r bundle.Refusal) Row {
 	return row
 }
 
-func (rule Rule) judgeCommit(row *Row, commit, whose string) {
-	other := fmt.Sprintf("it is a run of commit %s, but %s %s", row.Commit, whose, commit)
-	switch {
-	case !row.Counted || commit == "" || row.Grade == labs.Blocked:
+func (rule Rule) judgeCommit(row *Row, commit Commit) {
+	switch other := commit.Differs(row.Commit); {
+	case !row.Counted || commit.ID == "" || row.Grade == labs.Blocked:
 	case row.Commit == "":
-		row.Warnings = append(row.Warnings, "it names no commit, so it may not be a run of "+commit)
-	case strings.HasPrefix(commit, row.Commit) || strings.HasPrefix(row.Commit, commit):
+		row.Warnings = append(row.Warnings, "it names no commit, so it may not be a run of "+commit.ID)
+	case other == "":
 	case rule.AllowOtherCommit:
 		row.Warnings = append(row.Warnings, other)
 	default:
@@ -119,9 +123,8 @@ func (rule Rule) judgeCommit(row *Row, commit, whose string) {
 	}
 }
 
-func (rule Rule) judge(dir string) Row {
-	verified := verify.Run(dir)
-	row := Row{RunID: filepath.Base(dir), Grade: verified.Grade(), Counted: true, Reasons: []string{}}
+func (rule Rule) judge(verified *verify.Report) Row {
+	row := Row{Grade: verified.Grade(), Counted: true, OK: true, Reasons: []string{}}
 	if !row.Grade.AtLeast(rule.Grade) {
 		row.fail("it is %s, below %s", row.Grade, rule.Grade)
 		row.Reasons = append(row.Reasons, explain.Shorten(verified.Reasons(), 5)...)
@@ -131,10 +134,10 @@ func (rule Rule) judge(dir string) Row {
 	}
 	r := review.Result(verified.Bundle, row.Grade)
 	row.Lab, row.Mode, row.Verdict, row.Outcome, row.Cost = r.LabID, r.Mode, r.Verdict, r.Summary, r.Cost
-	row.Warnings = r.Warnings
+	row.RunID, row.Warnings = r.RunID, r.Warnings
 	if rerun := verified.Bundle.Rerun; rerun != nil && verified.OK && r.Mode != labs.ModeDryRun {
 		row.RerunOf = rerun.SourceRunID
-		if err := addThoseNotRerun(r, verified.Bundle); err != nil && (rule.readsOutcomes() || rule.NoSignals) {
+		if err := addThoseNotRerun(r, verified.Bundle); err != nil && (rule.readsOutcomes() || rule.NoSignals || rule.Complete || r.Baseline != "") {
 			row.fail("it reruns part of a run that cannot be judged: %v", err)
 		}
 	}
@@ -142,8 +145,9 @@ func (rule Rule) judge(dir string) Row {
 	switch {
 	case row.Grade == labs.Blocked: // nothing that it says can be believed, not even that it is dry
 	case r.Mode == labs.ModeDryRun:
-		row.Counted = rule.AllowDryRun
+		row.Counted, row.OK = rule.AllowDryRun, row.OK && rule.AllowDryRun
 	default:
+		rule.judgeExplorers(&row, r)
 		rule.judgeOutcomes(&row, r)
 		rule.judgeSignals(&row, r)
 	}
@@ -202,7 +206,7 @@ func (rule Rule) judgeOutcomes(row *Row, r *labs.Result) {
 		row.fail("it has no participants")
 	}
 	if goal {
-		row.blame(explain.Missed(r), "did not reach the goal")
+		row.blame(slices.DeleteFunc(explain.Missed(r), unexplored), "did not reach the goal")
 	}
 	if rule.Source != "" {
 		row.blame(slices.DeleteFunc(slices.Clone(r.Participants), func(p labs.ParticipantResult) bool {
@@ -211,8 +215,11 @@ func (rule Rule) judgeOutcomes(row *Row, r *labs.Result) {
 	}
 }
 
+// unexplored holds for a session that judgeExplorers has failed already.
+func unexplored(p labs.ParticipantResult) bool { return p.Coverage != nil && p.Coverage.Failure != "" }
+
 func (r *Row) fail(format string, args ...any) {
-	r.Reasons = append(r.Reasons, explain.Line(fmt.Sprintf(format, args...)))
+	r.OK, r.Reasons = false, append(r.Reasons, explain.Line(fmt.Sprintf(format, args...)))
 }
 
 func (r *Row) blame(offenders []labs.ParticipantResult, what string) {

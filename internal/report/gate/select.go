@@ -3,10 +3,9 @@ package gate
 import (
 	"cmp"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
-	"github.com/humanishtest/humanish/labs"
 )
 
 // Selection says which runs are judged. The default is every run and refusal
@@ -17,50 +16,9 @@ type Selection struct {
 	Labs []string
 }
 
-// try is a run, or a refusal to make one.
-type try struct {
-	dir     string
-	refusal *bundle.Refusal
-
-	id, lab, rerunOf, commit string
-	dry                      bool
-	created                  time.Time
-	origin                   bundle.Origin
-}
-
-// replaces reports whether t is a later try at the same thing as an earlier one.
-func (t try) replaces(earlier try) bool {
-	switch invalid := earlier.refusal != nil && earlier.refusal.Mode == "" || earlier.lab == ""; {
-	case t.dry && !earlier.dry:
-		return false
-	case t.rerunOf != "" && t.rerunOf == earlier.id:
-		return true
-	case t.lab != earlier.lab && t.lab != "" && !invalid: // its id may be what was wrong
-		return false
-	case earlier.origin.Spec == "" && t.lab != earlier.lab:
-		return false
-	case earlier.origin.Store == "":
-		return earlier.lab != ""
-	}
-	return t.origin.Store == earlier.origin.Store && t.origin.Spec == earlier.origin.Spec &&
-		(t.origin.Attempt == "" || t.origin.Attempt != earlier.origin.Attempt)
-}
-
-func tryOf(dir string) (t try, readable bool) {
-	b, err := bundle.Open(dir)
-	if err != nil {
-		return try{dir: dir}, false
-	}
-	t = try{dir: dir, id: b.RunID, lab: b.LabID(), commit: b.Source.Git.Commit(), dry: b.Mode == labs.ModeDryRun, created: b.CreatedAt, origin: b.Origin}
-	if b.Rerun != nil {
-		t.rerunOf = b.Rerun.SourceRunID
-	}
-	return t, true
-}
-
-// tries returns the selected ones by lab, newest first. It always includes those
+// Tries returns the selected ones by lab, newest first. It always includes those
 // whose lab is not known, since they may be any lab's newest.
-func (s Selection) tries(runs string) ([]try, error) {
+func (s Selection) Tries(runs string) ([]*Try, error) {
 	if s.Run != "" {
 		return s.one(runs)
 	}
@@ -69,58 +27,65 @@ func (s Selection) tries(runs string) ([]try, error) {
 		return nil, err
 	}
 	all, err := refusals(runs)
-	var chosen []try
+	var damaged []*Try
 	for _, dir := range dirs {
-		if t, readable := tryOf(dir); readable {
+		if t := open(dir); t.Damage == "" {
 			all = append(all, t)
 		} else {
-			chosen = append(chosen, t)
+			damaged = append(damaged, t)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b try) int { return b.created.Compare(a.created) })
-	for i, t := range all {
-		wanted := len(s.Labs) == 0 || t.lab == "" || slices.Contains(s.Labs, t.lab)
-		if wanted && (s.All || !slices.ContainsFunc(all[:i], func(later try) bool { return later.replaces(t) })) {
-			chosen = append(chosen, t)
-		}
+	if newestFirst(all); !s.All {
+		all = standing(all)
 	}
-	slices.SortStableFunc(chosen, func(a, b try) int { return cmp.Compare(a.lab, b.lab) })
-	return chosen, err
+	all = slices.DeleteFunc(all, func(t *Try) bool { return len(s.Labs) > 0 && t.Lab != "" && !slices.Contains(s.Labs, t.Lab) })
+	slices.SortStableFunc(all, func(a, b *Try) int { return cmp.Compare(a.Lab, b.Lab) })
+	return append(damaged, all...), err
 }
 
 // one returns the run that is named or, if that is the latest, a later refusal.
-func (s Selection) one(runs string) ([]try, error) {
-	var t try
+func (s Selection) one(runs string) ([]*Try, error) {
+	t := &Try{}
 	dir, err := bundle.Resolve(runs, s.Run)
 	if err == nil {
-		t, _ = tryOf(dir)
+		t = open(dir)
 	}
 	if s.Run == bundle.Latest {
 		refused, _ := refusals(runs) // Resolve has read the same directory
 		for _, r := range refused {
-			if r.created.After(t.created) {
+			if r.Created.After(t.Created) {
 				t, err = r, nil
 			}
 		}
 	}
-	return []try{t}, err
+	return []*Try{t}, err
 }
 
-func refusals(runs string) (tries []try, err error) {
-	found, err := bundle.Refusals(runs)
-	for _, r := range found {
-		tries = append(tries, try{refusal: &r, lab: r.Lab, dry: r.Mode == labs.ModeDryRun, created: r.CreatedAt, origin: r.Origin})
+// Commit is the one that the runs of a project must be of.
+type Commit struct {
+	ID string
+	// whose says where ID comes from.
+	whose string
+}
+
+// CommitOf returns the checkout's commit or, if there is none, that of the newest try that has one.
+func CommitOf(checkout string, tries []*Try) Commit {
+	if checkout != "" {
+		return Commit{checkout, "the checkout is at"}
 	}
-	return tries, err
-}
-
-// newestCommit returns the commit of the newest run that has one.
-func newestCommit(tries []try) string {
-	var newest try
+	newest := &Try{}
 	for _, t := range tries {
-		if t.commit != "" && !t.dry && t.created.After(newest.created) {
+		if t.Gist.Commit != "" && !t.Dry && t.Created.After(newest.Created) {
 			newest = t
 		}
 	}
-	return newest.commit
+	return Commit{newest.Gist.Commit, "the newest run is of"}
+}
+
+// Differs says that a run's commit is another, or is empty.
+func (c Commit) Differs(commit string) string {
+	if strings.HasPrefix(c.ID, commit) || strings.HasPrefix(commit, c.ID) {
+		return ""
+	}
+	return "it is a run of commit " + commit + ", but " + c.whose + " " + c.ID
 }

@@ -23,7 +23,7 @@ func (r Report) Table() [][]string {
 			state = "not counted"
 		}
 		if row.Sessions > 0 && row.Mode != labs.ModeDryRun && row.Grade != labs.Blocked {
-			reached = fmt.Sprintf("%d/%d", row.Reached, row.Sessions)
+			reached = cmp.Or(row.explored, fmt.Sprintf("%d/%d", row.Reached, row.Sessions))
 		}
 		mode := string(row.Mode)
 		if row.RerunOf != "" {
@@ -41,11 +41,12 @@ func (r Report) Table() [][]string {
 	return cells
 }
 
-func (r Row) failed() bool { return r.Counted && !r.OK }
+// Failed reports whether the run counts, and falls short.
+func (r Row) Failed() bool { return r.Counted && !r.OK }
 
 // notes returns why a run failed, and what a reader of a counted one should know.
 func (r Row) notes() (lines []string) {
-	if r.failed() {
+	if r.Failed() {
 		lines = slices.Clone(r.Reasons)
 	}
 	for _, warning := range r.Warnings {

@@ -6,9 +6,10 @@ import (
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/words"
+	"github.com/humanishtest/humanish/internal/report/gate"
 )
 
-const dateFormat = "2 Jan 2006, 15:04"
+const dateFormat = "2 Jan 2006, 15:04 MST"
 
 // history is some runs of a lab as columns, the oldest first.
 type history struct {
@@ -24,31 +25,21 @@ type column struct {
 	Reached, Effort, Signals int
 }
 
-func historyOf(records []*record) (h history) {
-	records = slices.DeleteFunc(slices.Clone(records), func(r *record) bool { return r.dry })
-	slices.Reverse(records)
+func historyOf(tries []*gate.Try, fails func(*gate.Try) bool) (h history) {
+	tries = slices.DeleteFunc(slices.Clone(tries), func(t *gate.Try) bool { return t.Dry || t.Refusal != nil })
+	slices.Reverse(tries)
 	mostEffort, mostSignals := 1, 1
-	for _, r := range records {
-		mostEffort, mostSignals = max(mostEffort, orZero(r.gist().Effort)), max(mostSignals, orZero(r.gist().Signals))
+	for _, t := range tries {
+		mostEffort, mostSignals = max(mostEffort, orZero(t.Gist.Effort)), max(mostSignals, orZero(t.Gist.Signals))
 	}
-	for _, r := range records {
-		g := r.gist()
-		c := column{Link: PagePath(r.ID), Tone: words.Quiet, Text: r.Created.Format(dateFormat) + ": "}
-		switch {
-		case r.Damage != "":
-			c.Text += "damaged"
-		case r.phase != bundle.Finished:
-			c.Text += string(r.phase)
-		case g.Stopped:
-			c.Text += "stopped"
-		default:
-			c.Tone, c.Reached = words.Good, 100*g.Reached/max(1, g.Sessions)
-			did := "reached the goal"
-			if g.Explored {
-				did = "finished exploring"
-			}
-			if c.Text += fmt.Sprintf("%d/%d %s", g.Reached, g.Sessions, did); r.failed() {
+	for _, t := range tries {
+		g := t.Gist
+		c := column{Link: PagePath(t.ID), Tone: words.Quiet, Text: t.Created.Local().Format(dateFormat) + ": " + outcomeOf(t)}
+		if t.Judged() {
+			if c.Tone, c.Reached = words.Good, 100*g.Reached/max(1, g.Sessions); fails(t) {
 				c.Tone, c.Reached = words.Bad, min(c.Reached, 75) // one failure in a hundred must show
+			} else if g.Unfinished > 0 {
+				c.Tone = words.Warn
 			}
 			if g.Effort != nil {
 				h.Effort, c.Effort, c.Text = g.Effort, 100**g.Effort/mostEffort, c.Text+", "+words.Count(*g.Effort, "input")
@@ -62,6 +53,21 @@ func historyOf(records []*record) (h history) {
 	return h
 }
 
+func outcomeOf(t *gate.Try) string {
+	g := t.Gist
+	switch {
+	case t.Phase != bundle.Finished:
+		return string(t.Phase)
+	case g.Stopped:
+		return "stopped"
+	case g.Unfinished > 0:
+		return fmt.Sprintf("%d/%d completed, %s", g.Reached-g.Unfinished, g.Sessions, words.Count(g.Unfinished, "unfinished explorer"))
+	case g.Explored:
+		return fmt.Sprintf("%d/%d finished exploring", g.Reached, g.Sessions)
+	}
+	return fmt.Sprintf("%d/%d reached the goal", g.Reached, g.Sessions)
+}
+
 func orZero(n *int) int {
 	if n == nil {
 		return 0
@@ -71,30 +77,21 @@ func orZero(n *int) int {
 
 // streak is the failures with which a lab's history ends.
 type streak struct {
-	Text, Link string
+	Text, Link, Why string
 }
 
-// streakOf returns nil unless the latest judged run failed.
-func streakOf(records []*record) *streak {
-	var first *record
-	runs, passedBefore := 0, false
-	for _, r := range records {
-		if r.failed() {
-			first, runs = r, runs+1
-		} else if passedBefore = r.judged(); passedBefore {
-			break
-		}
-	}
-	if first == nil {
+func (rs *runs) streakOf(f *gate.Failure) *streak {
+	if f == nil {
 		return nil
 	}
-	text := "Failing since "
-	if !passedBefore {
-		text = "Failing since its first run, "
+	s := &streak{Text: "Failing since " + f.Since.Created.Local().Format(dateFormat), Why: rs.why(f.Why)}
+	if f.Always {
+		s.Text = "Failing in every run that is kept"
+	} else if f.Commit != "" {
+		s.Text += ", at commit " + f.Commit
 	}
-	text += first.Created.Format(dateFormat)
-	if commit := first.gist().Commit; commit != "" {
-		text += ", at commit " + commit
+	if s.Text += " (" + words.Count(f.Tries, "run") + ")"; f.Since.Refusal == nil {
+		s.Link = PagePath(f.Since.ID)
 	}
-	return &streak{text + " (" + words.Count(runs, "run") + ")", PagePath(first.ID)}
+	return s
 }

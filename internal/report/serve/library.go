@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"github.com/humanishtest/humanish/internal/evidence/words"
+	"github.com/humanishtest/humanish/internal/report/explain"
+	"github.com/humanishtest/humanish/internal/report/gate"
 	"github.com/humanishtest/humanish/internal/report/observer"
 )
 
@@ -24,7 +26,7 @@ var libraryStyle string
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"style": func() template.CSS { return template.CSS(observer.BaseStyle() + libraryStyle) },
-		"count": words.Count, "page": PagePath,
+		"count": words.Count,
 	}).Parse(librarySource))
 })
 
@@ -40,11 +42,11 @@ const libraryPath = "/runs/"
 
 // library is one page of labs, or of one lab's runs.
 type library struct {
-	Safe bool
+	Safe, Watch bool
 	// Lab, Query and Show are the filter.
 	Lab, Query, Show string
 	Labs             []shelf
-	Damaged          []*record
+	Damaged          []*gate.Try
 	// LabCount, RunCount and DamagedCount are of all that the filter lets through.
 	LabCount, RunCount, DamagedCount int
 	Newer, Older                     string
@@ -52,94 +54,91 @@ type library struct {
 
 // shelf is a lab and its runs.
 type shelf struct {
-	ID, Title string
-	Count     int
-	Streak    *streak
-	History   history
-	Rows      []row
+	*gate.Lab
+	Title   string
+	Streak  *streak
+	History history
+	Rows    []row
 
-	records []*record
+	// matching are the tries that the filter lets through.
+	matching []*gate.Try
 }
 
-// row is a run that has been verified.
+// row is a run that has been verified, or a refusal.
 type row struct {
-	*record
+	*gate.Try
 	observer.Headline
+	Link string
+	// Problem and Detail stand in for a headline.
+	Problem, Detail string
 }
 
 // library lists the runs by lab, on a page without a script.
 func (rs *runs) library(w http.ResponseWriter, r *http.Request) {
-	records, err := rs.index()
+	all, damaged, err := rs.board.Read()
 	if err != nil {
 		http.Error(w, "The runs cannot be listed.", http.StatusInternalServerError)
 		return
 	}
 	query := r.URL.Query()
-	l := library{Safe: rs.Safe, Lab: query.Get("lab"), Query: strings.TrimSpace(query.Get("q")), Show: query.Get("show")}
-	l.arrange(records)
-	switch {
-	case l.Show == "damaged":
-		l.Labs, l.Damaged = nil, paged(&l, query, l.Damaged, 5*runsOnAPage)
-	case l.Lab == "":
+	l := library{Safe: rs.Safe, Watch: rs.Watch, Lab: query.Get("lab"), Query: strings.TrimSpace(query.Get("q")), Show: query.Get("show")}
+	l.Damaged = slices.DeleteFunc(damaged, func(t *gate.Try) bool { return l.Lab != "" && t.Lab != l.Lab || !l.finds(t) })
+	l.DamagedCount = len(l.Damaged)
+	if l.Show == "damaged" {
+		l.Damaged = paged(&l, query, l.Damaged, 5*runsOnAPage)
+	} else if rs.shelve(&l, all); l.Lab == "" {
 		l.Labs, l.Damaged = paged(&l, query, l.Labs, labsOnAPage), l.Damaged[:min(len(l.Damaged), 3)]
 	}
 	for i := range l.Labs {
 		s := &l.Labs[i]
-		charted := s.records[:min(len(s.records), historyWidth)]
-		listed := s.records[:min(len(s.records), max(1, min(5, labsOnAPage/len(l.Labs))))]
+		width, listed := historyWidth, s.matching[:min(len(s.matching), max(1, min(5, labsOnAPage/len(l.Labs))))]
 		if l.Lab != "" {
-			charted, listed = s.records[:min(len(s.records), 3*historyWidth)], paged(&l, query, l.matching(s.records), runsOnAPage)
-		} else if l.Query != "" || l.Show != "" {
-			matching := l.matching(s.records)
-			listed = matching[:min(len(matching), len(listed))]
+			width, listed = 3*historyWidth, paged(&l, query, s.matching, runsOnAPage)
 		}
-		s.History, s.Rows = historyOf(charted), rs.rowsOf(listed)
+		s.Streak, s.Rows = rs.streakOf(s.Failure()), rs.rowsOf(listed)
+		s.History = historyOf(s.Tries[:min(len(s.Tries), width)], func(t *gate.Try) bool { return rs.fails(t, slices.Contains(listed, t)) })
 	}
 	rs.render(w, http.StatusOK, "library", l)
 }
 
-// arrange puts records on the shelves that the filter lets through, the lab
-// that ran last first.
-func (l *library) arrange(records []*record) {
-	place := map[string]int{}
-	for _, r := range records {
-		switch {
-		case l.Lab != "" && r.Lab != l.Lab:
-		case r.Damage != "":
-			if l.finds(r.ID, r.Lab) {
-				l.Damaged = append(l.Damaged, r)
+// fails takes a pass at its word unless it is to be verified, or is a rerun's,
+// which cannot speak for those whom it left out.
+func (rs *runs) fails(t *gate.Try, verified bool) bool {
+	return t.RecordsFailure() || (verified || t.RerunOf != "") && rs.board.Fails(t)
+}
+
+// shelve adds the labs that the filter lets through.
+func (rs *runs) shelve(l *library, all []*gate.Lab) {
+	for _, lab := range all {
+		var failure *gate.Failure
+		if l.Lab != "" && lab.ID != l.Lab {
+			continue
+		} else if l.Show == "failing" {
+			if failure = lab.Failure(); failure == nil && l.Lab == "" {
+				continue
 			}
-		default:
-			if _, ok := place[r.Lab]; !ok {
-				place[r.Lab], l.Labs = len(l.Labs), append(l.Labs, shelf{ID: r.Lab})
+		}
+		s := shelf{Lab: lab}
+		for i, t := range lab.Tries {
+			s.Title = cmp.Or(s.Title, t.Gist.Title)
+			if l.finds(t, lab.ID) && (l.Show != "failing" || rs.fails(t, i < runsOnAPage || failure != nil && t == failure.Try)) {
+				s.matching = append(s.matching, t)
 			}
-			s := &l.Labs[place[r.Lab]]
-			s.records = append(s.records, r)
+		}
+		if s.Title = cmp.Or(s.Title, s.ID); l.Lab != "" || len(s.matching) > 0 {
+			l.Labs, l.LabCount, l.RunCount = append(l.Labs, s), l.LabCount+1, l.RunCount+len(s.matching)
 		}
 	}
-	shelves := l.Labs
-	l.Labs, l.DamagedCount = nil, len(l.Damaged)
-	for _, s := range shelves {
-		s.Title, s.Count, s.Streak = cmp.Or(s.records[0].gist().Title, s.ID), len(s.records), streakOf(s.records)
-		if l.Lab != "" || (l.Show != "failing" || s.Streak != nil) && slices.ContainsFunc(s.records, l.findsRun) {
-			l.Labs, l.LabCount, l.RunCount = append(l.Labs, s), l.LabCount+1, l.RunCount+s.Count
-		}
+}
+
+// finds also takes a whole commit id, of which a run keeps only the start.
+func (l *library) finds(t *gate.Try, more ...string) bool {
+	if l.Query == "" {
+		return true
 	}
-}
-
-func (l *library) finds(texts ...string) bool {
-	return l.Query == "" || strings.Contains(strings.ToLower(strings.Join(texts, "\n")), strings.ToLower(l.Query))
-}
-
-func (l *library) findsRun(r *record) bool {
-	if r.known == nil {
-		return l.finds(r.ID, r.Lab)
-	}
-	return l.finds(r.ID, r.Lab, r.known.Title, r.known.Commit)
-}
-
-func (l *library) matching(records []*record) []*record {
-	return slices.DeleteFunc(slices.Clone(records), func(r *record) bool { return !l.findsRun(r) || l.Show == "failing" && !r.failed() })
+	query, commit := strings.ToLower(l.Query), t.Gist.Commit
+	texts := strings.Join(append(more, t.ID, t.Lab, t.Gist.Title, commit), "\n")
+	return strings.Contains(strings.ToLower(texts), query) || commit != "" && strings.HasPrefix(query, commit)
 }
 
 // paged returns the page of items that query asks for, and links l to its neighbours.
@@ -159,13 +158,17 @@ func paged[T any](l *library, query url.Values, items []T, size int) []T {
 	return items[(page-1)*size : min(len(items), page*size)]
 }
 
-func (rs *runs) rowsOf(records []*record) (rows []row) {
-	for _, r := range records {
-		e := rs.remembered(r.dir)
-		if !e.visible {
-			r.Damage = "it cannot be read"
+func (rs *runs) rowsOf(tries []*gate.Try) (rows []row) {
+	for _, t := range tries {
+		r := row{Try: t, Link: PagePath(t.ID)}
+		if t.Refusal != nil {
+			r.Problem, r.Detail = "Refused", explain.Line(t.Refusal.Reason)
+		} else if e := rs.remembered(t.Dir); !e.visible {
+			r.Problem, r.Detail = "Damaged", t.ID+" cannot be read"
+		} else if r.Headline = rs.headline(t, e); rs.Watch && e.running {
+			r.Link += "?follow"
 		}
-		rows = append(rows, row{r, e.headline})
+		rows = append(rows, r)
 	}
 	return rows
 }

@@ -56,14 +56,15 @@ func testLibrary(t *testing.T, browser tabtest.Browser) {
 	list := func(selector, property string) string {
 		return tab.Text(fmt.Sprintf(`all(%q).map((e) => e.%s).join("|")`, selector, property))
 	}
+	zone := time.Date(2026, 1, 24, 12, 0, 0, 0, time.Local).Format("MST")
 	tab.Shows("25 runs of 2 labs, and 1 damaged")
 	assert.Check(t, is.Equal(list("h2", "textContent"), "Damaged runs|The checkout|The search"))
 	assert.Check(t, is.Contains(list(".damaged li", "textContent"), "checkout-26: run.json cannot be read"))
-	assert.Check(t, is.Equal(list(".streak", "textContent"), "Failing since 24 Jan 2026, 12:00 (2 runs)"))
+	assert.Check(t, is.Equal(list(".streak", "textContent"), "Failing since 24 Jan 2026, 12:00 "+zone+" (2 runs)"))
 	assert.Check(t, is.DeepEqual(strings.Split(list("[aria-label=checkout] .history a", "ariaLabel"), "|"), []string{
-		"23 Jan 2026, 12:00: 2/2 reached the goal, 23 inputs, 0 signals",
-		"24 Jan 2026, 12:00: 1/2 reached the goal, 24 inputs, 0 signals",
-		"25 Jan 2026, 12:00: 1/2 reached the goal, 25 inputs, 1 signal",
+		"23 Jan 2026, 12:00 " + zone + ": 2/2 reached the goal, 23 inputs, 0 signals",
+		"24 Jan 2026, 12:00 " + zone + ": 1/2 reached the goal, 24 inputs, 0 signals",
+		"25 Jan 2026, 12:00 " + zone + ": 1/2 reached the goal, 25 inputs, 1 signal",
 	}))
 	assert.Check(t, is.Equal(list("[aria-label=checkout] .what", "textContent"), "1/2 reached the goal · 1 signal|1/2 reached the goal|2/2 reached the goal"))
 	tab.Resize(390, 844)
@@ -122,4 +123,20 @@ func firstPage(b *testing.B, p project.Project) {
 		assert.NilError(b, res.Body.Close())
 		assert.NilError(b, s.Close())
 	}
+}
+
+func TestTheLibraryBlamesOnlyTheFirstCommitKnownToFail(t *testing.T) {
+	p := newProject(t)
+	var dirs []string
+	for day, play := range []func(*bundle.Session){bt.Succeed, bt.GiveUp, bt.GiveUp} {
+		dirs = append(dirs, daily(t, p, "checkout", day+1, play))
+		editStatus(t, dirs[day], func(s *bundle.Status) { s.Gist.Commit = fmt.Sprint("c0ffee00000", day) })
+	}
+	s := start(t, serve.Options{Project: p})
+	assert.Check(t, is.Contains(get(t, s, "/").Body, "at commit c0ffee000001 (2 runs)"))
+	found := get(t, s, "/?q=c0ffee000002"+strings.Repeat("a", 28)).Body
+	assert.Check(t, strings.Contains(found, "1 run of 1 lab") && strings.Contains(found, ">c0ffee000002</code>"), found)
+
+	assert.NilError(t, os.RemoveAll(dirs[0]))
+	assert.Check(t, is.Contains(get(t, s, "/").Body, ">Failing in every run that is kept (2 runs)<"))
 }

@@ -1,11 +1,7 @@
 package serve
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"io/fs"
 	"net/http"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"sync"
@@ -14,6 +10,8 @@ import (
 	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/evidence/words"
+	"github.com/humanishtest/humanish/internal/report/gate"
 	"github.com/humanishtest/humanish/internal/report/observer"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -22,6 +20,7 @@ import (
 // gets the very reply of one that does not exist.
 type runs struct {
 	Options
+	board *gate.Board
 	// watcher is nil unless the server is a watch.
 	watcher *watcher
 	// lastReply is nil until a run that is going has been served.
@@ -33,7 +32,7 @@ type runs struct {
 
 // entry is what is remembered of a run while its files stay as they are.
 type entry struct {
-	stamp    stamp
+	stamp    bundle.Stamp
 	visible  bool
 	running  bool
 	headline observer.Headline
@@ -43,9 +42,15 @@ type entry struct {
 }
 
 func newRuns(o Options) *runs {
-	rs := &runs{Options: o, known: map[string]*entry{}}
+	rs := &runs{Options: o, board: &gate.Board{Runs: o.Project.Runs()}, known: map[string]*entry{}}
+	if o.Safe || o.Expose { // not even the name of a lab may be told of a run that is held back
+		rs.board.Shown = func(dir string) bool { return rs.remembered(dir).visible }
+	}
 	if o.Watch {
-		rs.watcher = newWatcher(o)
+		rs.watcher = newWatcher(o, func(dir string) bool {
+			t := rs.board.Try(dir)
+			return t.Judged() && rs.board.Fails(t)
+		})
 	}
 	return rs
 }
@@ -118,14 +123,34 @@ func (rs *runs) remembered(dir string) *entry {
 	e := rs.known[dir]
 	rs.mu.Unlock()
 	// A run whose process has died changes its phase without changing a file.
-	if e == nil || e.running || e.stamp != stampOf(dir) {
+	if e == nil || e.running || e.stamp != bundle.StampOf(dir) {
 		e, _ = rs.load(dir)
 	}
 	return e
 }
 
+// headline is that of a run's own page, unless it would hide that the gate fails the run.
+func (rs *runs) headline(t *gate.Try, e *entry) observer.Headline {
+	h := e.headline
+	if string(h.Verdict.Tone) == string(words.Bad) || !t.Judged() || !rs.board.Fails(t) {
+		return h
+	}
+	if h.Verdict.Tone = "bad"; !t.RecordsFailure() { // otherwise its own words say why
+		h.Verdict.Text, h.Verdict.Note = "Fails the gate", rs.why(rs.board.Row(t).Why())
+	}
+	return h
+}
+
+// why holds back a reason, which may tell of other runs, wherever some runs are.
+func (rs *runs) why(reason string) string {
+	if rs.board.Shown != nil {
+		return ""
+	}
+	return words.Capital(reason)
+}
+
 func (rs *runs) load(dir string) (*entry, observer.Page) {
-	e := &entry{stamp: stampOf(dir)}
+	e := &entry{stamp: bundle.StampOf(dir)}
 	var page observer.Page
 	if report := examine(dir); rs.mayShow(report) {
 		o := observer.Options{Grade: report.Grade(), Reasons: report.Reasons(), Served: true}
@@ -155,7 +180,7 @@ func (rs *runs) load(dir string) (*entry, observer.Page) {
 
 // examine verifies a run unless it is still going, when it could only fail.
 func examine(dir string) *verify.Report {
-	if status := statusOf(dir); status != nil && status.State == bundle.Running {
+	if status := bundle.ReadStatus(dir); status != nil && status.State == bundle.Running {
 		if b, err := bundle.Open(dir); err == nil && b.Phase == bundle.Running {
 			return &verify.Report{Bundle: b, ShareSafety: verify.ShareSafety{Status: labs.Blocked}}
 		}
@@ -175,20 +200,4 @@ func (rs *runs) mayShow(report *verify.Report) bool {
 		return !slices.ContainsFunc(report.ShareSafety.Reasons, func(r verify.Reason) bool { return r.Code == verify.CodeSensitive })
 	}
 	return true
-}
-
-// stamp changes when a file of a run is added, removed or written.
-type stamp [sha256.Size]byte
-
-func stampOf(dir string) stamp {
-	hash := sha256.New()
-	_ = filepath.WalkDir(dir, func(path string, file fs.DirEntry, err error) error {
-		if err == nil {
-			if info, err := file.Info(); err == nil {
-				fmt.Fprintln(hash, path, info.Size(), info.Mode(), info.ModTime().UnixNano())
-			}
-		}
-		return nil // what cannot be read is verify's to report
-	})
-	return stamp(hash.Sum(nil))
 }

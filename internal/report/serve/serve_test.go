@@ -241,3 +241,28 @@ func TestExposureRules(t *testing.T) {
 		assert.Check(t, is.Equal(got, tc.want), "%+v", tc)
 	}
 }
+
+func TestAWatchEndsOnAFailureAndLeavesARunThatWasKilled(t *testing.T) {
+	p := newProject(t)
+	s := start(t, serve.Options{Project: p, Use: serve.Use{Watch: true}})
+	shows := func(id string) {
+		t.Helper()
+		assert.Check(t, is.Contains(get(t, s, "/").Body, `"runId":"`+id+`"`))
+	}
+	older := begin(t, p, "older", false)
+	shows("older")
+	newer := begin(t, p, "newer", false)
+	newer.Session(0).End(bundle.Ending{Reason: labs.GaveUp})
+	assert.NilError(t, newer.Seal(review.Complete))
+	shows("older")
+	finish(t, older)
+	shows("newer")
+
+	killed := begin(t, p, "killed", false)
+	shows("killed")
+	finish(t, begin(t, p, "next", false))
+	shows("killed")
+	killed.Close()
+	assert.NilError(t, os.WriteFile(bundle.LockPath(killed.Dir()), nil, 0o600))
+	shows("next")
+}

@@ -21,36 +21,31 @@ type watcher struct {
 	runsDir string
 	// single keeps it to the first run.
 	single bool
+	// fails reports whether the run in a directory ended by itself, and fails the gate.
+	fails func(dir string) bool
 
 	mu sync.Mutex
 	// earlier has the runs that were there at the start, and whether each had ended.
 	earlier  map[string]bool
 	followed []string
 	current  string
+	// unseen are the followed runs that have not been the current one.
+	unseen []string
 }
 
-func newWatcher(o Options) *watcher {
-	w := &watcher{runsDir: o.Project.Runs(), single: o.Expose || o.RunID != "", earlier: map[string]bool{}}
+func newWatcher(o Options, fails func(dir string) bool) *watcher {
+	w := &watcher{runsDir: o.Project.Runs(), single: o.Expose || o.RunID != "", fails: fails, earlier: map[string]bool{}}
 	if o.RunID != "" {
 		w.followed, w.current = []string{o.RunID}, o.RunID
 		return w
 	}
 	dirs, _ := bundle.List(w.runsDir) // it is tried again at every look
 	for _, dir := range dirs {
-		status := statusOf(dir)
+		status := bundle.ReadStatus(dir)
 		w.earlier[filepath.Base(dir)] = status != nil && status.State != bundle.Running
 	}
 	w.look()
 	return w
-}
-
-// statusOf returns nil if a run has no status, or none yet.
-func statusOf(dir string) *bundle.Status {
-	status := new(bundle.Status)
-	if bundle.ReadJSON(dir, bundle.StatusFile, status) != nil {
-		return nil
-	}
-	return status
 }
 
 // look returns the runs followed so far, and the one to show, if there is one.
@@ -62,22 +57,47 @@ func (w *watcher) look() (followed []string, current string) {
 		return []string{w.current}, w.current
 	}
 	found := w.discover()
-	w.followed = append(w.followed, found...)
-	alive := func(id string) bool {
-		status := statusOf(filepath.Join(w.runsDir, id))
-		return status != nil && status.Alive()
-	}
-	if w.current == "" || !alive(w.current) {
-		if i := slices.IndexFunc(w.followed, alive); i >= 0 {
-			w.current = w.followed[i]
-		} else if len(found) > 0 {
-			w.current = found[len(found)-1]
-		}
+	w.followed, w.unseen = append(w.followed, found...), append(w.unseen, found...)
+	if w.current == "" || !w.alive(w.current) {
+		w.moveOn()
 	}
 	if w.single && w.current != "" {
 		w.followed = []string{w.current}
 	}
 	return slices.Clone(w.followed), w.current
+}
+
+func (w *watcher) alive(id string) bool {
+	dir := filepath.Join(w.runsDir, id)
+	status := bundle.ReadStatus(dir)
+	return status != nil && status.Alive(dir)
+}
+
+// moveOn leaves a run that has ended for one that is going. If none is, it ends
+// on the newest of those that it has not shown, and on a failure before a pass.
+func (w *watcher) moveOn() {
+	if i := slices.IndexFunc(w.followed, w.alive); i >= 0 {
+		w.current = w.followed[i]
+		w.unseen = slices.DeleteFunc(w.unseen, func(id string) bool { return id == w.current })
+		return
+	}
+	if len(w.unseen) == 0 {
+		return
+	}
+	candidates := slices.DeleteFunc(slices.Clone(w.followed), func(id string) bool { return id != w.current && !slices.Contains(w.unseen, id) })
+	shown, newest := w.current, candidates[len(candidates)-1]
+	w.current, w.unseen = newest, nil
+	for _, id := range candidates {
+		if (id != shown || w.ranBeside(id, newest)) && w.fails(filepath.Join(w.runsDir, id)) {
+			w.current = id
+		}
+	}
+}
+
+// ranBeside reports whether a run ended by itself after a later one had begun.
+func (w *watcher) ranBeside(id, later string) bool {
+	first, second := bundle.ReadStatus(filepath.Join(w.runsDir, id)), bundle.ReadStatus(filepath.Join(w.runsDir, later))
+	return first != nil && second != nil && first.CompletedAt.After(second.StartedAt)
 }
 
 // discover returns the runs to follow from now on, in the order in which they
@@ -91,7 +111,7 @@ func (w *watcher) discover() (ids []string) {
 		if ended || slices.Contains(w.followed, id) {
 			continue
 		}
-		if status := statusOf(dir); status != nil && (!earlier || status.Alive() || status.State == bundle.Finished) {
+		if status := bundle.ReadStatus(dir); status != nil && (!earlier || status.Alive(dir) || status.State == bundle.Finished) {
 			ids, began[id] = append(ids, id), status.StartedAt
 		}
 	}
@@ -134,7 +154,7 @@ func (rs *runs) watchList(w http.ResponseWriter, _ *http.Request) {
 	for _, id := range followed {
 		if dir, ok := rs.dir(id); ok {
 			if e := rs.remembered(dir); e.visible {
-				list = append(list, watched{e.headline, id, PagePath(id), hex.EncodeToString(e.stamp[:8]), id == current})
+				list = append(list, watched{rs.headline(rs.board.Try(dir), e), id, PagePath(id), hex.EncodeToString(e.stamp[:8]), id == current})
 			}
 		}
 	}

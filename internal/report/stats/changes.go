@@ -2,7 +2,6 @@ package stats
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -10,26 +9,6 @@ import (
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/labs"
 )
-
-// Changes words what differs between the runs, a line each.
-func (c Comparison) Changes() []string {
-	lines := slices.Clone(c.Regressions)
-	for _, g := range c.Growth {
-		lines = append(lines, g.String())
-	}
-	for _, s := range c.NewSignals {
-		lines = append(lines, "new signal: "+s.String())
-	}
-	return lines
-}
-
-// Gone words the signals that only the baseline had.
-func (c Comparison) Gone() (lines []string) {
-	for _, s := range c.GoneSignals {
-		lines = append(lines, "signal gone: "+s.String())
-	}
-	return lines
-}
 
 // Table returns a heading, then a row for each lab.
 func (p Projects) Table() [][]string {
@@ -53,7 +32,7 @@ func (p Projects) Table() [][]string {
 			found = "not compared"
 		}
 		rows = append(rows, []string{
-			c.Run.Lab, change(c.Baseline.Reached.String(), c.Run.Reached.String()),
+			c.Run.Lab, change(c.Baseline.Share(), c.Run.Share()),
 			change(count(c.Baseline, actions), count(c.Run, actions)), change(count(c.Baseline, keys), count(c.Run, keys)), found,
 		})
 	}
@@ -67,7 +46,7 @@ func (p Projects) Table() [][]string {
 }
 
 // Markdown returns the comparison for a pull request or a CI job's summary page.
-func (p Projects) Markdown(breaches []string) string {
+func (p Projects) Markdown(findings Findings) string {
 	const mostLines = 30
 	var out strings.Builder
 	text := func(s string) string { // an @ would mention someone
@@ -81,11 +60,15 @@ func (p Projects) Markdown(breaches []string) string {
 			fmt.Fprintf(&out, "- %s\n", text(line))
 		}
 	}
-	if len(breaches) > 0 {
-		out.WriteString("### humanish: worse than the baseline\n\n")
+	if len(findings.Breaches()) > 0 {
+		out.WriteString("### humanish: worse than the baseline\n")
 	} else {
-		out.WriteString("### humanish: compared with the baseline\n\n")
+		out.WriteString("### humanish: compared with the baseline\n")
 	}
+	for _, section := range findings.Sections() {
+		list(section.Title, section.Lines)
+	}
+	out.WriteString("\n")
 	for i, row := range p.Table() {
 		for _, cell := range row {
 			fmt.Fprintf(&out, "| %s ", text(cell))
@@ -93,10 +76,6 @@ func (p Projects) Markdown(breaches []string) string {
 		if out.WriteString("|\n"); i == 0 {
 			out.WriteString(strings.Repeat("| --- ", len(row)) + "|\n")
 		}
-	}
-	list("Past the limits", breaches)
-	for _, c := range p.Labs {
-		list("Changes in "+c.Run.Lab, append(c.Changes(), c.Gone()...))
 	}
 	return out.String() + "\n"
 }

@@ -1,11 +1,15 @@
 package stats
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/words"
+	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/internal/report/rate"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -24,11 +28,16 @@ type Comparison struct {
 	// NewSignals and GoneSignals are empty unless both runs measured signals.
 	NewSignals  []labs.Signal `json:"newSignals"`
 	GoneSignals []labs.Signal `json:"goneSignals"`
-	Warnings    []string      `json:"warnings"`
+	// UnsureSignals are those of the run that the baseline lacks, but never got to.
+	UnsureSignals []labs.Signal `json:"unsureSignals"`
+	Warnings      []string      `json:"warnings"`
 
 	// uncounted and unmeasured say why growth, or new signals, cannot be ruled out.
 	uncounted  []string
 	unmeasured bool
+	unexplored []string
+	// causes has an ending for each of Regressions.
+	causes []string
 }
 
 // Side is one of the two runs.
@@ -42,7 +51,12 @@ type Side struct {
 	Sessions
 	DurationMs int64     `json:"durationMs"`
 	Cost       labs.Cost `json:"cost"`
+	// Exploration is "explored", "unfinished" or "not explored", for a run of explorers.
+	Exploration string `json:"exploration,omitempty"`
 }
+
+// Share counts those who reached the goal, or says how far explorers got.
+func (s Side) Share() string { return cmp.Or(s.Exploration, s.Reached.String()) }
 
 // Fraction is a count over its denominator, which is 0 for what a run lacks.
 type Fraction struct {
@@ -89,7 +103,7 @@ func Compare(baseline, run *labs.Result) (Comparison, error) {
 	c := Comparison{
 		Schema: "humanish.compare-result.v1", Baseline: sideOf(baseline), Run: sideOf(run),
 		Participants: []SessionPair{}, Tasks: []TaskPair{}, Regressions: []string{}, Warnings: []string{},
-		Growth: []Growth{}, NewSignals: []labs.Signal{}, GoneSignals: []labs.Signal{},
+		Growth: []Growth{}, NewSignals: []labs.Signal{}, GoneSignals: []labs.Signal{}, UnsureSignals: []labs.Signal{},
 	}
 	var ids, tasks []string
 	for _, r := range []*labs.Result{baseline, run} {
@@ -117,22 +131,37 @@ func Compare(baseline, run *labs.Result) (Comparison, error) {
 	for _, id := range ids {
 		pair := SessionPair{id, sessionsOf(baseline, id), sessionsOf(run, id)}
 		c.Participants = append(c.Participants, pair)
-		c.note(id+" reached the goal", pair.Baseline.Reached, pair.Run.Reached)
+		c.note(id+" reached the goal", pair.Baseline.Reached, pair.Run.Reached, whyMissed(run, id))
 		c.noteEffort(id, baseline, run, tasks)
 	}
 	for _, id := range tasks {
 		pair := TaskPair{id, completions(baseline, id), completions(run, id)}
 		c.Tasks = append(c.Tasks, pair)
-		c.note("task "+id+" was completed", pair.Baseline, pair.Run)
+		c.note("task "+id+" was completed", pair.Baseline, pair.Run, "")
 	}
 	c.noteSignals(baseline, run)
 	return c, nil
 }
 
-func (c *Comparison) note(what string, baseline, run Fraction) {
+func (c *Comparison) note(what string, baseline, run Fraction, why string) {
 	if run.worseThan(baseline) {
 		c.Regressions = append(c.Regressions, fmt.Sprintf("%s in %s sessions, and now in %d/%d", what, baseline, run.Count, run.Of))
+		c.causes = append(c.causes, why)
 	}
+}
+
+// whyMissed ends a regression with what stopped the participant's first session that missed the goal.
+func whyMissed(r *labs.Result, declared string) string {
+	for _, p := range explain.Missed(r) {
+		why, _, _ := strings.Cut(p.Detail, "\n")
+		if p.Completed() {
+			why = strings.Join(explain.Unmet(p), "; ")
+		}
+		if p.Declared == declared && why != "" {
+			return ": " + why
+		}
+	}
+	return ""
 }
 
 func appendNew(list []string, s string) []string {
@@ -143,7 +172,7 @@ func appendNew(list []string, s string) []string {
 }
 
 func sideOf(r *labs.Result) Side {
-	return Side{r.RunID, r.LabID, r.Mode, r.Grade, r.Verdict, r.Summary, sessionsOf(r, ""), r.Duration.Milliseconds(), r.Cost}
+	return Side{r.RunID, r.LabID, r.Mode, r.Grade, r.Verdict, r.Summary, sessionsOf(r, ""), r.Duration.Milliseconds(), r.Cost, words.Exploration(r)}
 }
 
 // sessionsOf sums the sessions of one declared participant, or of all.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/humanishtest/humanish/internal/evidence/effort"
-	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -80,55 +79,4 @@ func (c *Comparison) noteEffort(id string, baseline, run *labs.Result, tasks []s
 			c.uncounted = append(c.uncounted, id+": the baseline did not count effort; run it again")
 		}
 	}
-}
-
-func (c *Comparison) noteSignals(baseline, run *labs.Result) {
-	if !baseline.SignalsMeasured || !run.SignalsMeasured {
-		if c.unmeasured = baseline.SignalsMeasured || run.SignalsMeasured || usedBrowser(run); c.unmeasured {
-			c.Warnings = append(c.Warnings, "signals are not compared, since "+baseline.RunID+" and "+run.RunID+" did not both measure them")
-		}
-		return
-	}
-	only := func(in, not []labs.Signal) []labs.Signal {
-		return slices.DeleteFunc(append([]labs.Signal{}, in...), func(s labs.Signal) bool {
-			return slices.ContainsFunc(not, func(other labs.Signal) bool { return signals.Same(s, other) })
-		})
-	}
-	c.NewSignals, c.GoneSignals = only(run.Signals, baseline.Signals), only(baseline.Signals, run.Signals)
-}
-
-func usedBrowser(r *labs.Result) bool {
-	return slices.ContainsFunc(r.Participants, func(p labs.ParticipantResult) bool { return p.Browser != "" })
-}
-
-// Limits say what makes a comparison fail. Their zero value allows everything.
-type Limits struct {
-	Regressions, NewSignals bool
-	// Growth is the share by which a count of effort may rise.
-	Growth *float64
-}
-
-// Breaches lists what is past the limits, and what could not be held to them.
-func (c Comparison) Breaches(l Limits) []string {
-	breaches := []string{}
-	if l.Regressions {
-		breaches = append(breaches, c.Regressions...)
-	}
-	if l.Growth != nil {
-		breaches = append(breaches, c.uncounted...)
-		for _, g := range c.Growth {
-			if g.exceeds(*l.Growth) {
-				breaches = append(breaches, fmt.Sprintf("%s, by more than %.4g%%", g, *l.Growth*100))
-			}
-		}
-	}
-	if l.NewSignals {
-		if c.unmeasured {
-			breaches = append(breaches, "the runs did not both measure signals")
-		}
-		for _, s := range signals.Open(c.NewSignals) {
-			breaches = append(breaches, "new signal: "+s.String())
-		}
-	}
-	return breaches
 }

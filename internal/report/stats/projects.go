@@ -10,6 +10,7 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/report/gate"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -20,7 +21,13 @@ type Projects struct {
 	// Added are the labs that only the project ran, and Missing those that only the baseline did.
 	Added   []string `json:"added"`
 	Missing []string `json:"missing"`
+	// Leftovers has a line for each run that is of another commit than its project.
+	Leftovers []string `json:"leftovers,omitempty"`
 }
+
+// Project is a directory of runs, and the commit that is checked out there.
+// Without one, its runs must agree with the newest.
+type Project struct{ Runs, Commit string }
 
 // RunsIn returns the directory of runs that dir stands for: that of a project,
 // of its .humanish, or dir itself. It returns "" if dir is none of those.
@@ -35,16 +42,17 @@ func RunsIn(dir string) string {
 
 // CompareProjects pairs the newest run of each lab. Dry runs and reruns are
 // passed over, and every run that is compared must verify.
-func CompareProjects(baselineRuns, runs string) (Projects, error) {
+func CompareProjects(baseline, own Project) (Projects, error) {
 	p := Projects{Schema: "humanish.compare-projects-result.v1", Labs: []Comparison{}, Added: []string{}, Missing: []string{}}
-	was, err := newest(baselineRuns)
+	was, err := newest(baseline.Runs)
 	if err != nil {
 		return p, err
 	}
-	now, err := newest(runs)
+	now, err := newest(own.Runs)
 	if err != nil {
 		return p, err
 	}
+	p.Leftovers = append(leftovers(baseline, was), leftovers(own, now)...)
 	for _, run := range now {
 		i := slices.IndexFunc(was, run.sameSpec)
 		if i < 0 { // the spec may have been renamed
@@ -70,9 +78,24 @@ func CompareProjects(baselineRuns, runs string) (Projects, error) {
 type specRun struct {
 	*labs.Result
 	spec string
+	try  *gate.Try
 }
 
 func (r specRun) sameSpec(other specRun) bool { return r.LabID == other.LabID && r.spec == other.spec }
+
+func leftovers(p Project, runs []specRun) (lines []string) {
+	tries := make([]*gate.Try, len(runs))
+	for i, r := range runs {
+		tries[i] = r.try
+	}
+	commit := gate.CommitOf(p.Commit, tries)
+	for _, r := range runs {
+		if other := commit.Differs(r.try.Gist.Commit); other != "" {
+			lines = append(lines, r.RunID+": "+other)
+		}
+	}
+	return lines
+}
 
 func newest(runsDir string) ([]specRun, error) {
 	runs, unreadable, err := List(runsDir, Filter{})
@@ -91,30 +114,11 @@ func newest(runsDir string) ([]specRun, error) {
 		if err := report.Err(); err != nil {
 			return nil, err
 		}
-		results = append(results, specRun{review.Result(report.Bundle, report.Grade()), r.spec})
+		results = append(results, specRun{review.Result(report.Bundle, report.Grade()), r.spec, &gate.Try{Created: r.CreatedAt, Gist: bundle.Gist{Commit: r.commit}}})
 	}
 	if len(results) == 0 {
 		return nil, fmt.Errorf("%w: %s has no live or replayed run to compare", bundle.ErrNotFound, runsDir)
 	}
 	slices.SortStableFunc(results, func(a, b specRun) int { return strings.Compare(a.LabID, b.LabID) })
 	return results, nil
-}
-
-// Breaches is that of each lab. A lab that no longer ran is a regression.
-func (p Projects) Breaches(l Limits) []string {
-	breaches := []string{}
-	for _, c := range p.Labs {
-		for _, breach := range c.Breaches(l) {
-			breaches = append(breaches, "lab "+c.Run.Lab+": "+breach)
-		}
-	}
-	if l.Regressions {
-		for _, lab := range p.Missing {
-			breaches = append(breaches, "lab "+lab+" ran in the baseline, and not now")
-		}
-	}
-	if len(p.Labs) == 0 && l != (Limits{}) {
-		breaches = append(breaches, "no lab ran in both projects, so nothing was compared")
-	}
-	return breaches
 }

@@ -37,7 +37,8 @@ type Pruned struct {
 type Spared = Unreadable
 
 // Prune removes old runs. It spares one that is running, that cannot be read,
-// or whose receipts are still needed to reclaim a sandbox.
+// whose receipts are still needed to reclaim a sandbox, or without which a rerun
+// that stays could not be judged.
 func Prune(runsDir string, p Policy) (Pruned, error) {
 	if p.Before.IsZero() && p.Keep == nil {
 		return Pruned{}, errors.New("nothing says which runs are old")
@@ -52,13 +53,15 @@ func Prune(runsDir string, p Policy) (Pruned, error) {
 		lab  string
 		mode labs.Mode
 	}
-	newer := map[group]int{}
+	newer, rerunBy := map[group]int{}, map[string]string{}
+	var removed []Run
 	for _, r := range runs {
 		g := group{r.Lab, r.Mode}
 		if newer[g]++; p.Keep != nil && newer[g] <= *p.Keep || !p.Before.IsZero() && !r.CreatedAt.Before(p.Before) {
+			rerunBy[r.RerunOf] = r.RunID
 			continue
 		}
-		reason := needed(r)
+		reason := needed(r, rerunBy[r.RunID])
 		if reason == "" && !p.DryRun {
 			if err := os.RemoveAll(r.Dir); err != nil {
 				reason, result.OK = err.Error(), false
@@ -67,17 +70,38 @@ func Prune(runsDir string, p Policy) (Pruned, error) {
 			}
 		}
 		if reason == "" {
-			result.Removed = append(result.Removed, r.RunID)
+			result.Removed, removed = append(result.Removed, r.RunID), append(removed, r)
 		} else {
-			result.Spared = append(result.Spared, Spared{r.RunID, reason})
+			result.Spared, rerunBy[r.RerunOf] = append(result.Spared, Spared{r.RunID, reason}), r.RunID
 		}
+	}
+	if !p.DryRun {
+		removeTraces(runsDir, removed)
 	}
 	result.Remaining = len(runs) - len(result.Removed)
 	return result, nil
 }
 
+// removeTraces removes the locks of runs that are gone, and the refusals that
+// came before them, which would otherwise stand again.
+func removeTraces(runsDir string, gone []Run) {
+	refusals, _ := bundle.Refusals(runsDir) // one that stays is only shown again
+	for _, r := range gone {
+		_ = os.Remove(bundle.LockPath(r.Dir))
+		for _, refusal := range refusals {
+			same := refusal.Origin.Spec == r.spec && (r.spec != "" || refusal.Lab == r.Lab)
+			if same && r.Mode != labs.ModeDryRun && refusal.CreatedAt.Before(r.CreatedAt) {
+				_ = os.Remove(filepath.Join(runsDir, refusal.File))
+			}
+		}
+	}
+}
+
 // needed says why a run must stay, or is empty.
-func needed(r Run) string {
+func needed(r Run, rerunBy string) string {
+	if rerunBy != "" {
+		return "its rerun " + rerunBy + " stays, and is judged together with it"
+	}
 	if r.State == bundle.Running {
 		return "it is still running"
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/rate"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -31,7 +32,7 @@ type Run struct {
 	RerunOf    string       `json:"rerunOf,omitempty"`
 	Dir        string       `json:"path"`
 
-	spec string
+	spec, commit string
 	// derived is the verdict that the judge's answers give.
 	derived labs.Verdict
 	// fresh tallies the sessions that owe nothing to a recording, and are no second try.
@@ -74,7 +75,7 @@ func gist(b *bundle.Bundle) Run {
 	for i, p := range result.Participants {
 		if rate.Fresh(p) && b.Rerun == nil {
 			fresh = append(fresh, sessions[i])
-			if sessions[i].ReachedGoal {
+			if sessions[i].ReachedGoal && words.BasisOf(p) != words.CutShort {
 				reached++
 			}
 		}
@@ -82,7 +83,7 @@ func gist(b *bundle.Bundle) Run {
 	r := Run{
 		RunID: filepath.Base(b.Dir), Lab: result.LabID, Mode: result.Mode, State: b.Phase, CreatedAt: b.CreatedAt, Verdict: result.Verdict,
 		Summary: result.Summary, DurationMs: result.Duration.Milliseconds(), Cost: result.Cost, Healed: b.Healed, Dir: b.Dir,
-		derived: review.Verdict(b.Run, sessions), fresh: review.Tally(fresh), reached: reached, spec: b.Origin.Spec,
+		derived: review.Verdict(b.Run, sessions), fresh: review.Tally(fresh), reached: reached, spec: b.Origin.Spec, commit: b.Source.Git.Commit(),
 	}
 	if b.Rerun != nil {
 		r.RerunOf = b.Rerun.SourceRunID

@@ -130,3 +130,24 @@ func Claim(s *bundle.Session) {
 	Browse(s)
 	s.End(bundle.Ending{Reason: labs.GoalSatisfied, Outcome: labs.OutcomeReached, Account: Paid(1)})
 }
+
+// ExplorerPlan returns a live plan of the lab "explore", which has one explorer.
+func ExplorerPlan() bundle.Plan {
+	return bundle.Plan{Lab: labs.Lab{ID: "explore"}, Mode: labs.ModeLive, Seats: []bundle.Seat{{ID: "explorer", Actor: "explorer"}}}
+}
+
+// Explore plays an explorer that gets so far, and meets those signals.
+func Explore(c labs.Coverage, found ...labs.Signal) func(*bundle.Session) {
+	return func(s *bundle.Session) {
+		Browse(s)
+		s.Covered(c)
+		for _, signal := range found {
+			s.Signal(signal)
+		}
+		if c.Failure != "" {
+			s.End(bundle.Ending{Reason: labs.StepFailed, Detail: c.Failure})
+		} else {
+			s.End(bundle.Ending{Reason: labs.GoalSatisfied, Outcome: labs.OutcomeReached})
+		}
+	}
+}
