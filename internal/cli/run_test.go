@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"gotest.tools/v3/assert"
+	is "gotest.tools/v3/assert/cmp"
 	"gotest.tools/v3/fs"
 	"gotest.tools/v3/icmd"
 	"gotest.tools/v3/poll"
@@ -184,11 +185,17 @@ func TestADetachedRunGoesOnUntilItIsStopped(t *testing.T) {
 func TestARunIsKnownToBeDeadAsSoonAsItsProcessIs(t *testing.T) {
 	dir := doorLab(t, loiterer)
 	started := icmd.StartCmd(humanishProcess(t, dir, "run", "door", "--run-id", "doomed"))
-	poll.WaitOn(t, poll.FileExists(filepath.Join(dir, ".humanish", "runs", "doomed", bundle.StatusFile)), poll.WithTimeout(2*time.Minute))
+	run := filepath.Join(dir, ".humanish", "runs", "doomed")
+	poll.WaitOn(t, poll.FileExists(filepath.Join(run, bundle.StatusFile)), poll.WithTimeout(2*time.Minute))
 	humanish(t, dir, "review", "--run", "doomed", "--json").exits(0, `"state": "running"`)
 	assert.NilError(t, started.Cmd.Process.Kill())
 	_ = started.Cmd.Wait()
-	humanish(t, dir, "review", "--run", "doomed", "--json").exits(0, `"state": "interrupted"`)
+	status := bundle.ReadStatus(run)
+	status.UpdatedAt = time.Now().Add(time.Hour) // so that the heartbeat cannot tell
+	assert.NilError(t, bundle.Replace(filepath.Join(run, bundle.StatusFile), bundle.Indented(status)))
+	poll.WaitOn(t, func(poll.LogT) poll.Result { // a child that it was starting holds the lock for a moment
+		return poll.Compare(is.Contains(humanish(t, dir, "review", "--json").stdout, `"state": "interrupted"`))
+	}, poll.WithTimeout(2*time.Minute))
 }
 
 func TestADetachedRunThatIsRefusedSaysWhy(t *testing.T) {
