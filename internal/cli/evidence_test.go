@@ -116,7 +116,7 @@ func TestCompareVerb(t *testing.T) {
 	assert.DeepEqual(t, c.Regressions, []string{"buyer reached the goal in 1/1 sessions, and now in 0/1", "task cart was completed in 1/1 sessions, and now in 0/1"})
 
 	kept := bt.Copy(t, filepath.Join(p.Runs(), "1-pass"))
-	humanish(t, p.Root, "compare", "--baseline", kept, "--fail-on-regression").exits(2, "Worse than the baseline", "$0.008", "$0.016")
+	humanish(t, p.Root, "compare", "--baseline", kept, "--fail-on-regression").exits(2, "FAIL  journeys that broke", "$0.008", "$0.016")
 	humanish(t, p.Root, "compare", "4-fail", "1-pass", "--fail-on-regression").exits(0)
 	humanish(t, p.Root, "compare", "2-replay").exits(0, "no fresh sample")
 	humanish(t, p.Root, "compare", "latest", "--fail-on-regression").exits(2, "are both 4-fail")
