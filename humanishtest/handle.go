@@ -5,11 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/onsi/ginkgo/v2"
 
 	"github.com/humanishtest/humanish/internal/engine"
+	"github.com/humanishtest/humanish/internal/evidence/signals"
+	"github.com/humanishtest/humanish/internal/evidence/words"
+	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -54,7 +58,7 @@ func start(ctx context.Context, t T, lab labs.Lab, opts engine.Options) *Handle 
 func (h *Handle) Poll() (result *labs.Result, ended bool) { return h.run.Poll() }
 
 // Wait returns the result once the run has ended and cleaned up. It fails the
-// test if the lab could not start, the harness or a cleanup failed, or the
+// test if the lab could not start, the app panicked, the harness or a cleanup failed, or the
 // bundle does not verify. Call it from the test's own goroutine.
 func (h *Handle) Wait() *labs.Result {
 	h.t.Helper()
@@ -79,6 +83,9 @@ func (h *Handle) finish() (*labs.Result, error) {
 func (h *Handle) conclude() (result *labs.Result, first bool, err error) {
 	h.t.Helper()
 	result, err = h.run.Wait()
+	if err != nil && words.AppFault(result.Fault) {
+		err = withFindings(err, result)
+	}
 	h.reported.Do(func() {
 		first = true
 		h.detach()
@@ -87,11 +94,25 @@ func (h *Handle) conclude() (result *labs.Result, first bool, err error) {
 			ginkgo.AddReportEntry(runEntry, entryOf(result, err), ginkgo.ReportEntryVisibilityFailureOrVerbose)
 			return // Ginkgo has seen any signal too
 		}
-		h.t.Logf("%s", entryOf(result, err))
+		e := entryOf(result, err)
+		h.t.Logf("%s", strings.Join(append([]string{e.String()}, e.Annotations...), "\n"))
 		if caught != nil {
-			fmt.Fprintln(os.Stderr, entryOf(result, err))
+			fmt.Fprintln(os.Stderr, e)
 			raise(caught)
 		}
 	})
 	return result, first, err
+}
+
+// withFindings adds to a fault of the app what the matchers, which will not run, would have shown.
+func withFindings(fault error, r *labs.Result) error {
+	const most = 24
+	lines := explain.Sessions(explain.Missed(r), most)
+	if open := signals.Open(r.Signals); len(open) > 0 {
+		lines = append(lines, explain.Shorten(explain.Signals(open, len(r.Participants), most), most)...)
+	}
+	if len(lines) == 0 {
+		return fault
+	}
+	return fmt.Errorf("%w\n%s", fault, strings.Join(explain.Indent(lines), "\n"))
 }

@@ -28,7 +28,7 @@ func TestTheGateJudgesTheLastAttemptOfEverySpec(t *testing.T) {
 	c := newChild(t, "twins")
 	report := filepath.Join(c.dir, "report.json")
 	for _, procs := range []string{"--procs=1", "--procs=2"} {
-		c.run(c.ginkgo(procs, "--json-report="+report), 0, "Estimated spend: $0.00")
+		c.run(c.ginkgo(procs, "--json-report="+report), 0, "humanish summary")
 		assert.DeepEqual(t, c.gated(), []string{"flaky true", "twin false", "twin true"})
 	}
 	var outcomes []string

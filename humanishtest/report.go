@@ -13,6 +13,7 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
+	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/engine"
 	"github.com/humanishtest/humanish/internal/evidence/signals"
@@ -50,6 +51,8 @@ type entry struct {
 	Signals []labs.Signal `json:"signals,omitempty"`
 	// Explored says how far explorers got, in a run that had no other goal.
 	Explored string `json:"explored,omitempty"`
+	// Annotations are for GitHub Actions.
+	Annotations []string `json:"annotations,omitempty"`
 	// Unfinished counts the explorers that a limit stopped with more to try.
 	Unfinished int `json:"unfinished,omitempty"`
 }
@@ -68,7 +71,20 @@ func entryOf(r *labs.Result, fault error) entry {
 			e.Reached++
 		}
 	}
-	e.Outcome = words.Goal(r.Mode, e.Fault, e.Reached == e.Sessions && r.Verdict == labs.VerdictPass)
+	if words.AllFree(r.Participants) {
+		e.Warnings = slices.Clone(e.Warnings)
+		for i, warning := range e.Warnings {
+			e.Warnings[i] = words.Numbered(warning)
+		}
+	}
+	if proj, err := project.Find(""); err == nil {
+		e.Annotations = explain.Annotations(e.Signals, proj.Root)
+	}
+	var blamed string
+	if e.Fault {
+		blamed = cmp.Or(words.FaultOf(r.Fault), words.OutcomeHarnessFault)
+	}
+	e.Outcome = words.Goal(r.Mode, blamed, e.Reached == e.Sessions && r.Verdict == labs.VerdictPass)
 	return e
 }
 
@@ -89,10 +105,9 @@ func (e entry) String() string {
 		return "lab " + e.Lab + " did not start"
 	}
 	summary := cmp.Or(e.Explored, strings.TrimPrefix(e.Summary, string(e.Mode)+": "))
-	lines := []string{
-		fmt.Sprintf("lab %s (%s): %s", e.Lab, e.Mode, summary),
-		fmt.Sprintf("evidence %s, estimated cost %s", e.Grade, spent(e)),
-		e.Observer,
+	lines := []string{fmt.Sprintf("lab %s (%s): %s", e.Lab, e.Mode, summary), "evidence " + string(e.Grade), e.Observer}
+	if cost := spent(e); cost != "" {
+		lines[1] += ", estimated cost " + cost
 	}
 	lines = append(lines, e.signalLines("signal: ")...)
 	for _, warning := range e.Warnings {
@@ -103,8 +118,11 @@ func (e entry) String() string {
 
 func (e entry) signalLines(prefix string) (lines []string) {
 	const most = 12
-	for _, line := range signals.Lines(e.Signals) {
-		lines = append(lines, explain.Line(prefix+line))
+	others, _ := signals.Group(e.Signals)
+	for i, line := range signals.Lines(e.Signals) {
+		if lines = append(lines, explain.Line(prefix+line)); i < len(others) {
+			lines[i] += explain.Likeliest(others[i])
+		}
 	}
 	return explain.Shorten(lines, most)
 }
@@ -114,9 +132,9 @@ func (e entry) outcome() string {
 	case e.RunID == "":
 		return "did not start"
 	case e.Fault && e.Explored != "":
-		return e.Explored + ", harness fault"
+		return e.Explored + ", " + words.Of(e.Outcome)
 	case e.Fault:
-		return fmt.Sprintf("%d/%d reached the goal, harness fault", e.Reached, e.Sessions)
+		return fmt.Sprintf("%d/%d reached the goal, %s", e.Reached, e.Sessions, words.Of(e.Outcome))
 	case e.Mode == labs.ModeDryRun:
 		return fmt.Sprintf("%d planned", e.Sessions)
 	case e.Explored != "":
@@ -175,15 +193,21 @@ func summaryOf(entries []entry) string {
 		for _, line := range e.signalLines("signal: lab " + e.Lab + ": ") {
 			notes = append(notes, line+"\n")
 		}
+		for _, line := range e.Annotations {
+			notes = append(notes, line+"\n")
+		}
 		for _, warning := range e.Warnings {
 			notes = append(notes, fmt.Sprintf("warning: lab %s: %s\n", e.Lab, warning))
 		}
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
-	return out.String() + strings.Join(slices.Compact(notes), "") + "Estimated spend: " + spent(entries...)
+	if cost := spent(entries...); cost != "" {
+		notes = append(notes, "Estimated spend: "+cost)
+	}
+	return strings.TrimSuffix(out.String()+strings.Join(slices.Compact(notes), ""), "\n")
 }
 
-// spent says what runs cost, with their analyses.
+// spent says what runs cost, with their analyses, or is "" if that is nothing.
 func spent(entries ...entry) string {
 	var runs, analyses []labs.Cost
 	for _, e := range entries {
@@ -194,7 +218,11 @@ func spent(entries ...entry) string {
 			analyses = append(analyses, *e.Analysis)
 		}
 	}
-	text := words.Cost(budget.Total(slices.Concat(runs, analyses)...))
+	total := budget.Total(slices.Concat(runs, analyses)...)
+	if words.IsNothing(total) {
+		return ""
+	}
+	text := words.Cost(total)
 	if part := budget.Total(analyses...); part.Estimate.Micros() > 0 {
 		text += ", of which " + part.Estimate.String() + " for analysis"
 	}

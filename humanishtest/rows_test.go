@@ -202,7 +202,7 @@ func TestABodyWithNoSpecIsRefused(t *testing.T) {
 
 func TestANilBodyWantsTheHiddenCriterion(t *testing.T) {
 	c := newChild(t, "claim")
-	c.run(c.binary(), 1, "(goal_satisfied)\n      unmet StopWhen: state n is 1", "child_test.go", "0/1 reached the goal")
+	c.run(c.binary(), 1, "but a criterion never held\n      unmet StopWhen: state n is 1", "child_test.go", "0/1 reached the goal")
 }
 
 func TestEverySpecReportsUnlessTheUsersContainerIsOrdered(t *testing.T) {

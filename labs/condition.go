@@ -124,7 +124,8 @@ func MessageIncludes(text string) Condition {
 }
 
 // WorldSatisfies holds when check says so. It is called after every turn, and
-// may run while the app is serving a request. An error is a harness fault.
+// may run while the app is serving a request. An error is a harness fault; to
+// say why it does not hold, use [WorldPasses].
 func WorldSatisfies(description string, check func(context.Context, *World) (bool, error)) Condition {
 	return Condition{
 		text: description,
@@ -133,6 +134,19 @@ func WorldSatisfies(description string, check func(context.Context, *World) (boo
 			return Match{Holds: holds && err == nil, Measured: err == nil}, err
 		},
 	}.refuseIf(check == nil || description == "", "WorldSatisfies needs a description and a function")
+}
+
+// WorldPasses holds when check returns nil. An error only means that it does not
+// hold yet, and if it never does, the failure quotes the error: say there what
+// was expected and what was found. It is called as [WorldSatisfies] is.
+func WorldPasses(description string, check func(context.Context, *World) error) Condition {
+	return Condition{
+		text: description,
+		test: func(ctx context.Context, w *World, _ Observation) (Match, error) {
+			return Match{Holds: check(ctx, w) == nil, Measured: true}, nil
+		},
+		seen: errorOf(check),
+	}.refuseIf(check == nil || description == "", "WorldPasses needs a description and a function")
 }
 
 // AllOf holds when all of conditions hold at once.

@@ -61,6 +61,15 @@ func textNear(want string) account {
 	}
 }
 
+func errorOf(check func(context.Context, *World) error) account {
+	return func(ctx context.Context, w *World, _ Observation) string {
+		if err := check(ctx, w); err != nil {
+			return strings.Join(strings.Fields(probe.From[Target](ctx).Redact(err.Error())), " ")
+		}
+		return ""
+	}
+}
+
 func stateAt(path string) account {
 	return func(_ context.Context, _ *World, o Observation) string {
 		value, found := lookUp(o.AppState, path)

@@ -85,6 +85,8 @@ type ParticipantResult struct {
 	Declared string `json:"declared"`
 	Persona  string `json:"persona,omitempty"`
 	Mode     Mode   `json:"mode"`
+	// Actor is the kind of actor, such as "script" or "explorer", if the bundle names it.
+	Actor string `json:"-"`
 
 	// Status is the session's, lowered if the participant did nothing at all, said
 	// that it was blocked or gave no outcome, or if its criteria held from the start.
@@ -102,9 +104,10 @@ type ParticipantResult struct {
 	// StopWhen is nil if the participant had no such criterion.
 	StopWhen *CriterionResult  `json:"stopWhen,omitempty"`
 	Tasks    []CriterionResult `json:"tasks,omitempty"`
-	// Seen says where a session that failed ended, and what the subject showed
-	// for each clause of a condition that it did not meet. It quotes the page,
-	// redacted, so it is in no bundle and in no JSON.
+	// Seen says where a session that failed ended, what the subject showed for
+	// each clause of a condition that it did not meet, the last request that
+	// failed, the page's alerts and the app's log. It quotes the page, redacted,
+	// so it is in no bundle and in no JSON.
 	Seen []string `json:"-"`
 
 	Turns int    `json:"turns"`

@@ -13,7 +13,7 @@ type Subject interface{ subject() }
 // App builds an app in this process, once for each world, and serves it on a
 // free loopback port. World.URL is already set when it is called. The context
 // ends when it returns; stop anything lasting with World.Cleanup. A panic in
-// the handler is a harness fault.
+// the handler is answered with 500, and fails the lab once its sessions have ended.
 type App func(context.Context, *World) (http.Handler, error)
 
 // Handler is an [App] that needs nothing from its world.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"sync"
 	"time"
@@ -28,6 +29,9 @@ type World struct {
 	// Client reaches URL wherever the subject runs. The default client cannot
 	// reach into a sandbox.
 	Client *http.Client
+	// Logger is for an [App] to log to. What it logs while it serves a request
+	// that fails is shown, redacted, beside the signal or the failed step.
+	Logger *slog.Logger
 	// Exec runs a shell line where the subject runs and returns its output.
 	Exec func(ctx context.Context, command string) (string, error)
 	// Messages returns what the lab's Mail has captured in this world so far.

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
@@ -50,8 +51,8 @@ const (
 	takesDirectory
 )
 
-// matcher is the one Gomega matcher behind every constructor. It keeps no
-// state, so that one value can serve several specs at once.
+// matcher is the one Gomega matcher behind every constructor. One value can
+// serve several specs at once.
 type matcher struct {
 	// name is the constructor's, and claim completes "Expected X to ".
 	name, claim string
@@ -61,12 +62,34 @@ type matcher struct {
 	// dry and early let a dry run, and a run that has not ended, through to judge.
 	dry, early bool
 	judge      func(evidence) (finding, error)
+
+	// last is what Match saw, so that a message tells of that, and not of a run or a disk that has moved on.
+	last atomic.Pointer[judgement]
+}
+
+// judgement is what came of examining actual.
+type judgement struct {
+	actual any
+	evidence
+	finding
+	err error
+}
+
+func (j *judgement) isOf(actual any) bool {
+	if j == nil || reflect.TypeOf(j.actual) != reflect.TypeOf(actual) {
+		return false
+	}
+	if reflect.ValueOf(actual).Kind() == reflect.Pointer {
+		return j.actual == actual
+	}
+	return reflect.DeepEqual(j.actual, actual)
 }
 
 // Match implements types.GomegaMatcher.
 func (m *matcher) Match(actual any) (bool, error) {
-	_, f, err := m.examine(actual)
-	return f.holds, err
+	j := m.examine(actual)
+	m.last.Store(j)
+	return j.holds, j.err
 }
 
 // FailureMessage implements types.GomegaMatcher.
@@ -83,19 +106,27 @@ func (m *matcher) MatchMayChangeInTheFuture(actual any) bool {
 }
 
 func (m *matcher) message(actual any, to string) string {
-	e, f, err := m.examine(actual)
-	if err != nil {
-		return err.Error()
+	j := m.last.Load()
+	if !j.isOf(actual) {
+		j = m.examine(actual)
 	}
+	if j.err != nil {
+		return j.err.Error()
+	}
+	e, f := j.evidence, j.finding
 	lines := []string{fmt.Sprintf("Expected %s %s %s, but %s", e.name(), to, m.claim, f.but)}
 	if len(f.details) > 0 {
 		lines[0] += ":"
 	}
 	lines = append(lines, explain.Indent(explain.Shorten(f.details, messageLines))...)
-	return strings.Join(append(lines, e.location()...), "\n")
+	text := strings.Join(lines, "\n")
+	if words.AllFree(e.sessions) {
+		text = words.Numbered(strings.Replace(text, "participant lane-", "lane-", 1))
+	}
+	return strings.Join(append([]string{text}, e.location()...), "\n")
 }
 
-func (m *matcher) examine(actual any) (evidence, finding, error) {
+func (m *matcher) examine(actual any) *judgement {
 	e, err := m.read(actual)
 	if err == nil {
 		err = m.admit(e)
@@ -105,9 +136,9 @@ func (m *matcher) examine(actual any) (evidence, finding, error) {
 		f, err = m.judge(e)
 	}
 	if err != nil {
-		return e, finding{}, unjudged(strings.Join(append([]string{m.name + " cannot judge: " + err.Error()}, e.location()...), "\n"))
+		f, err = finding{}, unjudged(strings.Join(append([]string{m.name + " cannot judge: " + err.Error()}, e.location()...), "\n"))
 	}
-	return e, f, nil
+	return &judgement{actual, e, f, err}
 }
 
 func (m *matcher) read(actual any) (evidence, error) {

@@ -230,7 +230,7 @@ func (shown progress) advance(r *labs.Result) []string {
 			if step.Failure != "" {
 				step.Action += ": failed: " + step.Failure
 			}
-			lines = append(lines, explain.Line(fmt.Sprintf("  %s, step %d: %s", p.ID, shown[p.ID]+1, step.Action)))
+			lines = append(lines, explain.Line(fmt.Sprintf("  %s, step %d: %s", explain.Name(p), shown[p.ID]+1, step.Action)))
 		}
 		if p.Status != labs.StatusRunning && shown[p.ID] == len(p.Steps) {
 			shown[p.ID]++
@@ -262,6 +262,9 @@ func (a *app) reportRun(r *labs.Result, fault error) error {
 		if r.RunID != "" {
 			printRun(w, r, missed, out.OK)
 		}
+		if p, err := a.project(); err == nil {
+			printLines(w, explain.Annotations(out.Signals, p.Root))
+		}
 	})
 	return cmp.Or(fault, err)
 }
@@ -276,7 +279,7 @@ func printRun(w io.Writer, r *labs.Result, missed []labs.ParticipantResult, ok b
 		printLines(w, baseline.Advice(r))
 	}
 	rows := [][]string{{"Run:", r.RunID}, {"Grade:", string(r.Grade)}}
-	if r.Mode != labs.ModeDryRun {
+	if r.Mode != labs.ModeDryRun && !words.IsNothing(r.Cost) {
 		rows = append(rows, []string{"Cost:", words.Cost(r.Cost)})
 	}
 	if r.Observer != "" {

@@ -59,7 +59,7 @@ func TestTUIStartsALabAndShowsItsRun(t *testing.T) {
 	useTUI(t, dir, nil,
 		onScreen("not valid"), labs.Type("r"), onScreen("idd"),
 		labs.Press("Down"), labs.Press("Enter"), onScreen("no runs yet"),
-		labs.Type("r"), onScreen("share_ready"), onScreen("friend: completed"), onScreen("stranger: failed"),
+		labs.Type("r"), onScreen("share_ready"), onScreen("friend: met its criterion"), onScreen("stranger: failed"),
 		labs.Type("o"), onScreen("the Observer is at"),
 		labs.Type("c"), onScreen("End the sandboxes"), labs.Type("y"), onScreen("SANDBOX"),
 		labs.Press("Left"), onScreen("OUTCOMES"), labs.Type("d"), onScreen("only planned"),

@@ -64,7 +64,7 @@ func (r *run) tell(s *session, text string) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	fmt.Fprintf(out, "lab %s, %s: %s\n", r.lab.ID, s.id, text)
+	fmt.Fprintf(out, "lab %s, %s: %s\n", r.lab.ID, r.numbered(s.id), text)
 }
 
 // aid returns what performs a session's Inspect and Pause steps.

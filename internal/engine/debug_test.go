@@ -28,7 +28,7 @@ func TestInspectInMidJourney(t *testing.T) {
 	}, engine.Options{Dir: t.TempDir(), Debug: &printed})
 	assert.NilError(t, err)
 	assert.Assert(t, result.Participants[0].ReachedGoal(), result.Participants[0].Detail)
-	assert.Assert(t, is.Regexp(`^lab edit, lane-01: the page offers\n// "Keys" at "http.*"\nlabs.Click\(labs.Button\("Save {{KEY}}"\)\),\n\n$`, printed.String()))
+	assert.Assert(t, is.Regexp(`^lab edit, participant 1: the page offers\n// "Keys" at "http.*"\nlabs.Click\(labs.Button\("Save {{KEY}}"\)\),\n\n$`, printed.String()))
 	assert.Assert(t, is.Contains(strings.Join(result.Warnings, "\n"), "does not pause without Browser.Visible"))
 	recorded, err := os.ReadFile(recording)
 	assert.NilError(t, err, result.Warnings)

@@ -10,6 +10,7 @@ import (
 	"github.com/humanishtest/humanish/internal/base/project"
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -49,6 +50,9 @@ func Preview(lab labs.Lab, mode labs.Mode, proj project.Project) Plan {
 	}
 	plan.Sessions = describeSessions(lab)
 	for _, p := range lab.Roster() {
+		if !lab.Paid() {
+			p.ID = words.Numbered(p.ID)
+		}
 		traits := append([]string{p.Persona.ID}, bundle.LimitsOf(p.Limits)...)
 		if surfaceOf(lab) == bundle.SurfaceBrowser {
 			traits = append(traits, string(p.Device))

@@ -21,7 +21,9 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/internal/evidence/verify"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/observer"
+	"github.com/humanishtest/humanish/internal/world/locate"
 	"github.com/humanishtest/humanish/internal/world/sandbox"
 	"github.com/humanishtest/humanish/internal/world/subject"
 	"github.com/humanishtest/humanish/labs"
@@ -59,13 +61,19 @@ type run struct {
 	// sandboxes makes every sandbox of the run.
 	sandboxes *sandbox.Ledger
 
+	// module is the user's source, and panics has the places at which the app has panicked.
+	module func() *locate.Module
+	panics sync.Map
+
 	mu     sync.Mutex
 	faults []error
 	halted *halt
 }
 
 func newRun(lab labs.Lab, opts Options) *run {
-	return &run{lab: lab, opts: opts, mode: Choose(lab, cmp.Or(opts.Mode, labs.ModeLive)).Mode, redactor: redact.New()}
+	r := &run{lab: lab, opts: opts, mode: Choose(lab, cmp.Or(opts.Mode, labs.ModeLive)).Mode, redactor: redact.New()}
+	r.module = sync.OnceValue(func() *locate.Module { return locate.New(r.project.Root) })
+	return r
 }
 
 func (r *run) execute(ctx context.Context, created func(dir string)) (*labs.Result, error) {
@@ -189,5 +197,23 @@ func (r *run) err() error {
 	if len(shown) > most {
 		shown = append(shown[:most:most], fmt.Errorf("and %d more faults", len(shown)-most))
 	}
-	return r.redactor.Error(fmt.Errorf("lab %s: %w\nEvidence: %s", r.lab.ID, errors.Join(shown...), r.bundle.Dir()))
+	all := r.redactor.Error(errors.Join(shown...))
+	return r.redactor.Error(fmt.Errorf("lab %s: %w\nEvidence: %s", r.lab.ID, reworded{all, r.numbered(all.Error())}, r.bundle.Dir()))
 }
+
+// numbered is words.Numbered in a free lab.
+func (r *run) numbered(text string) string {
+	if r.lab.Paid() {
+		return text
+	}
+	return words.Numbered(text)
+}
+
+// reworded is an error with another message.
+type reworded struct {
+	error
+	message string
+}
+
+func (e reworded) Error() string { return e.message }
+func (e reworded) Unwrap() error { return e.error }

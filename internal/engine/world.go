@@ -47,9 +47,7 @@ func (r *run) inWorld(ctx context.Context, id string, sessions []*session, use f
 	r.bundle.Event(bundle.Info, "subject.start.completed", "The world of "+id+" is ready.")
 
 	use(w)
-	if err := w.Health(); err != nil && ctx.Err() == nil {
-		r.fail(err)
-	}
+	r.blameApp(ctx, w)
 	failed.Store(slices.ContainsFunc(sessions, func(s *session) bool { return !s.reachedGoal() }))
 }
 
@@ -61,7 +59,7 @@ func newWorld(id string, failed func() bool) *subject.World {
 		Failed: failed,
 		Health: func() error { return nil },
 	}
-	w.Client = clientOf(w)
+	w.Client, w.Logger = clientOf(w), w.Log.Logger()
 	return w
 }
 

@@ -21,6 +21,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/engine"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/testkit/labtest"
 	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
@@ -160,7 +161,7 @@ func TestAnExecutorThatComesAfterItsRunIsClosed(t *testing.T) {
 		return closable{labtest.CounterOf(w), closed}, nil
 	}
 	_, err := engine.Run(ctx, lab, engine.Options{Dir: t.TempDir()})
-	assert.ErrorContains(t, err, "lane-01 could not start")
+	assert.ErrorContains(t, err, "participant 1 could not start")
 	close(over)
 	select {
 	case <-closed:
@@ -180,10 +181,14 @@ func TestAPanicInTheAppReachesTheSpec(t *testing.T) {
 				resp.Body.Close()
 			}
 			return labs.Observation{}, nil
-		}}, nil
+		}, OnExecute: func(context.Context, labs.Action) error { return nil }}, nil
 	}
-	_, err := conduct(t, lab)
-	assert.ErrorContains(t, err, "the app panicked serving GET /cart: nil cart")
+	lab.Actor, lab.StopWhen, lab.Count = labs.Script(labs.Type("+")), labs.Condition{}, 2
+	result, err := conduct(t, lab)
+	assert.ErrorContains(t, err, "the app panicked serving GET /cart: nil cart\n  in ")
+	assert.Equal(t, strings.Count(err.Error(), "\n"), 2, err)
+	assert.DeepEqual(t, fates(result), []string{"lane-01 passed", "lane-02 passed"})
+	assert.Assert(t, result.Verdict == labs.VerdictFail && words.AppFault(result.Fault))
 }
 
 func TestRefusalsComeBeforeAnythingStarts(t *testing.T) {

@@ -304,6 +304,6 @@ func TestAJourneyThatLooksSensitiveIsNotWritten(t *testing.T) {
 	lab := withButtons(wizardLab(t), "Save")
 	lab.Actor = inOrder(labs.Type("ghp_"+strings.Repeat("a1B2", 9)), labs.Click(labs.Button("Save")))
 	_, err := try(t, lab, labs.ModeLive)
-	assert.ErrorContains(t, err, "the journey of lane-01 cannot be recorded: step 1 (type) holds what looks like a GitHub token")
+	assert.ErrorContains(t, err, "the journey of participant 1 cannot be recorded: step 1 (type) holds what looks like a GitHub token")
 	assert.Equal(t, contents(lab), "")
 }

@@ -2,6 +2,7 @@ package proc
 
 import (
 	"bytes"
+	"io"
 	"sync"
 )
 
@@ -13,11 +14,26 @@ type Tail struct {
 	mu   sync.Mutex
 	data []byte
 	cut  bool
+	copy io.Writer
 }
+
+// Follow has w get what has been kept so far, and all that is written from now on.
+func (t *Tail) Follow(w io.Writer) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.copy = w
+	_, _ = io.WriteString(w, t.whole())
+}
+
+// Follow is [Tail.Follow] for the program's output.
+func (p *Process) Follow(w io.Writer) { p.tail.Follow(w) }
 
 func (t *Tail) Write(b []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.copy != nil {
+		_, _ = t.copy.Write(b)
+	}
 	t.data = append(t.data, b...)
 	if len(t.data) > 2*tailSize {
 		t.data = append(t.data[:0], t.data[len(t.data)-tailSize:]...)
@@ -30,6 +46,10 @@ func (t *Tail) Write(b []byte) (int, error) {
 func (t *Tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	return t.whole()
+}
+
+func (t *Tail) whole() string {
 	data := t.data
 	if t.cut {
 		_, data, _ = bytes.Cut(data, []byte("\n"))

@@ -118,7 +118,7 @@ func (p *page) account(r labs.ParticipantResult) {
 			lines = append(lines, "friction: "+friction)
 		}
 	}
-	if r.Message != "" {
+	if r.Message != "" && words.Speaks(r) {
 		lines = append(lines, "said: "+r.Message)
 	}
 	p.list(Plain(r.ID), lines)

@@ -51,7 +51,7 @@ func Result(b *bundle.Bundle, grade labs.Grade) *labs.Result {
 func participant(r *bundle.Run, s Session) labs.ParticipantResult {
 	stream := s.Stream
 	p := labs.ParticipantResult{
-		ID: s.ID, Declared: s.ID, Mode: r.RunMode(), Status: s.Status, Detail: detailOf(s),
+		ID: s.ID, Declared: s.ID, Mode: r.RunMode(), Actor: s.actor(), Status: s.Status, Detail: detailOf(s),
 		StopWhen: s.Facts.StopWhen, Tasks: s.Facts.Tasks,
 		Message: s.Facts.Message, Friction: s.Friction, Opinions: s.Opinions, Messages: messagesOf(r, stream.ID),
 	}

@@ -25,7 +25,7 @@ func Complete(r *bundle.Run) string {
 func Of(r *bundle.Run, sessions []Session) bundle.Review {
 	review := bundle.Review{Schema: bundle.ReviewSchema, Verdict: Verdict(r, sessions), Summary: Summary(r, sessions), Gaps: Gaps(r, sessions)}
 	missed := len(sessions) == 0 || slices.ContainsFunc(sessions, func(s Session) bool { return !s.ReachedGoal })
-	review.Outcome = words.Goal(r.Mode, r.HarnessError != "", !missed && review.Verdict == labs.VerdictPass)
+	review.Outcome = words.Goal(r.Mode, words.FaultOf(r.HarnessError), !missed && review.Verdict == labs.VerdictPass)
 	if r.Mode == labs.ModeLive {
 		review.Participants, review.Tasks = new(Tally(sessions)), Funnel(sessions)
 		review.HarnessFailures = HarnessFailures(sessions)
@@ -131,7 +131,7 @@ func Label(r *bundle.Run, sessions []Session) string {
 }
 
 func (s Session) basis(r *bundle.Run) words.Basis {
-	p := labs.ParticipantResult{Mode: r.RunMode(), Status: s.Status, Source: s.Source, StopWhen: s.Facts.StopWhen, Tasks: s.Facts.Tasks}
+	p := labs.ParticipantResult{Mode: r.RunMode(), Actor: s.actor(), Status: s.Status, Source: s.Source, StopWhen: s.Facts.StopWhen, Tasks: s.Facts.Tasks}
 	if trace := s.Stream.Actor; trace != nil {
 		addSignals(&p, trace.Signals)
 	}
@@ -171,7 +171,7 @@ func Gaps(r *bundle.Run, sessions []Session) []string {
 			gaps = append(gaps, text)
 		}
 	}
-	if words.RunStopped(&labs.Result{Fault: r.HarnessError}) {
+	if words.RunStopped(&labs.Result{Fault: r.HarnessError}) || words.AppFault(r.HarnessError) {
 		gaps = append(gaps, words.Capital(r.HarnessError))
 	} else {
 		add(r.HarnessError != "", "The harness failed: "+r.HarnessError)
@@ -199,7 +199,7 @@ func Gaps(r *bundle.Run, sessions []Session) []string {
 		add(!w.Checkpointed(), "No checkpoint read the shared world, so nothing shows that its state changed.")
 	}
 	add(slices.ContainsFunc(sessions, func(s Session) bool {
-		return s.Status == labs.StatusPassed && s.Source != "" && s.basis(r) != words.Explored && s.basis(r) != words.CutShort
+		return s.Status == labs.StatusPassed && s.Source != "" && s.speaks() && s.basis(r) != words.Explored && s.basis(r) != words.CutShort
 	}),
 		"A participant's report is only its word, and a matched condition shows only that condition. Neither proves the whole mission.")
 	return gaps
@@ -209,6 +209,9 @@ func gapOf(s Session) string {
 	t := s.Stream.Actor
 	switch {
 	case s.Status == labs.StatusPassed && t != nil && t.StopWhen != nil && !t.StopWhen.Held:
+		if !s.speaks() {
+			return "ran to its end, but its criterion never held: " + t.StopWhen.Description
+		}
 		return "said that it was done, but its hidden criterion never held: " + t.StopWhen.Description
 	case s.Status == labs.StatusPassed:
 		return ""

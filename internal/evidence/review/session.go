@@ -8,6 +8,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/judge"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -22,6 +23,16 @@ type Session struct {
 	// Opinions are those of its closing report.
 	Opinions []labs.TaskOpinion
 }
+
+// actor is the kind of actor, or "" in a bundle that does not name it.
+func (s Session) actor() string {
+	if s.Stream.Seat == nil {
+		return ""
+	}
+	return s.Stream.Seat.Actor
+}
+
+func (s Session) speaks() bool { return words.Speaks(labs.ParticipantResult{Actor: s.actor()}) }
 
 // Sessions returns each stream with its stored answer. One that has none, in an
 // older bundle or because it has not ended, is judged by the run's rules.

@@ -52,6 +52,9 @@ func Verdict(r *labs.Result, phase bundle.Phase, world *bundle.SharedWorld) Labe
 		return Label{"Pass", Good, "Every session completed."}
 	case RunStopped(r):
 		return stoppedVerdict(r)
+	case AppFault(r.Fault):
+		first, _, _ := strings.Cut(r.Fault, "\n")
+		return Label{"App failed", Bad, Capital(first)}
 	case r.Fault != "":
 		return Label{"Fail", Bad, "The harness failed, so this says little about the subject."}
 	case world != nil && unconfirmed == 0:
@@ -62,10 +65,11 @@ func Verdict(r *labs.Result, phase bundle.Phase, world *bundle.SharedWorld) Labe
 
 // Goal is the one word for a run that a program should read. Unlike the
 // verdict, it is "goal_reached" only if every hidden criterion held too.
-func Goal(mode labs.Mode, fault, reached bool) string {
+// fault is what [FaultOf] returns.
+func Goal(mode labs.Mode, fault string, reached bool) string {
 	switch {
-	case fault:
-		return "harness_fault"
+	case fault != "":
+		return fault
 	case mode == labs.ModeDryRun:
 		return "dry_run"
 	case reached:
@@ -84,6 +88,8 @@ const (
 	TasksMet Basis = "tasks_met"
 	Replayed Basis = "replayed"
 	Explored Basis = "explored"
+	// RanToEnd is that of a script or a rule, which has no word to give.
+	RanToEnd Basis = "ran_to_end"
 	// CutShort is that of an explorer which a limit stopped with more to try.
 	CutShort Basis = "cut_short"
 )
@@ -100,6 +106,8 @@ func BasisOf(p labs.ParticipantResult) Basis {
 		return CutShort
 	case p.Coverage != nil:
 		return Explored
+	case p.Actor == script || p.Actor == rule:
+		return RanToEnd
 	}
 	return Basis(p.Source)
 }
@@ -123,6 +131,8 @@ func Completions(bases map[Basis]int, sessions int) string {
 		text = "met every hidden task"
 	case bases[Replayed]:
 		text = "took every recorded step"
+	case bases[RanToEnd]:
+		text = "ran to the end"
 	case bases[Explored]:
 		text = "finished exploring"
 	case bases[Explored] + bases[CutShort]:
@@ -130,17 +140,28 @@ func Completions(bases map[Basis]int, sessions int) string {
 	case bases[Basis(labs.SourceUnavailable)]:
 		text += " (source unavailable)"
 	default:
-		text += fmt.Sprintf(" (%d participant-reported, %d condition-matched", bases[OwnWord], bases[Matched])
-		if bases[TasksMet] > 0 {
-			text += fmt.Sprintf(", %d with every hidden task met", bases[TasksMet])
-		}
-		if bases[CutShort] > 0 {
-			text += ", " + Count(bases[CutShort], "unfinished explorer")
-		}
-		if other := passed - bases[OwnWord] - bases[Matched] - bases[TasksMet] - bases[CutShort]; other > 0 {
-			text += fmt.Sprintf(", %d other", other)
-		}
-		text += ")"
+		text += " (" + mixed(bases, passed) + ")"
 	}
 	return fmt.Sprintf("%d/%d %s", passed, sessions, text)
+}
+
+// mixed counts completions that rest on different things.
+func mixed(bases map[Basis]int, passed int) string {
+	var parts []string
+	add := func(basis Basis, text string) {
+		if n := bases[basis]; n > 0 {
+			parts, passed = append(parts, fmt.Sprintf("%d %s", n, text)), passed-n
+		}
+	}
+	add(OwnWord, "participant-reported")
+	add(Matched, "condition-matched")
+	add(TasksMet, "with every hidden task met")
+	add(RanToEnd, "ran to the end")
+	if n := bases[CutShort]; n > 0 {
+		parts, passed = append(parts, Count(n, "unfinished explorer")), passed-n
+	}
+	if passed > 0 {
+		parts = append(parts, fmt.Sprintf("%d other", passed))
+	}
+	return strings.Join(parts, ", ")
 }

@@ -24,6 +24,8 @@ func Outcome(r labs.ParticipantResult) Label {
 		return Label{"Stopped", Quiet, "The run was stopped before this session ended: " + strings.TrimPrefix(r.Detail, StoppedDetail) + "."}
 	case failureOf(r) != "":
 		return Label{"Not explored", Bad, Capital(failureOf(r))}
+	case AppFault(r.Detail):
+		return Label{"App crashed", Bad, detail}
 	case r.Completed():
 		return completionOf(r)
 	case showedNothing(r):
@@ -63,6 +65,8 @@ func completionOf(r labs.ParticipantResult) Label {
 		return Label{"Replayed", Good, "Every recorded step still works."}
 	case BasisOf(r) == CutShort:
 		return Label{"Unfinished", Warn, Capital(signals.Unfinished(*r.Coverage)) + "."}
+	case BasisOf(r) == RanToEnd:
+		return Label{"Ran to the end", Good, "Every step worked. The lab has no criterion for the result."}
 	case BasisOf(r) == Explored:
 		return Label{"Explored", Good, "An explorer has no goal. What it found is in its signals."}
 	case r.Source == labs.ParticipantReported:
@@ -79,13 +83,17 @@ func Ending(p labs.ParticipantResult) string {
 	case p.Status == labs.StatusPlanned:
 		return "only planned"
 	case p.Skipped:
-		return "never started" + codes(string(p.Cause))
+		return "never started" + codes(p, string(p.Cause))
 	case Stopped(p):
-		return "was stopped after " + Count(p.Turns, "turn") + codes(string(p.Cause))
+		return "was stopped after " + Count(p.Turns, "turn") + codes(p, string(p.Cause))
 	case p.Status == labs.StatusRunning:
 		return "had not ended after " + Count(p.Turns, "turn")
 	case failureOf(p) != "":
 		return signals.Covered(*p.Coverage)
+	case AppFault(p.Detail):
+		return "lost the app after " + Count(len(p.Steps), "step")
+	case Free(p) && freeEnding(p) != "":
+		return freeEnding(p)
 	}
 	text := Of(p.Status)
 	switch {
@@ -108,12 +116,15 @@ func Ending(p labs.ParticipantResult) string {
 	case p.Completed():
 		text = "completed"
 	}
-	return text + " after " + Count(p.Turns, "turn") + codes(string(p.Reason), string(p.Cause))
+	return text + " after " + Count(p.Turns, "turn") + codes(p, string(p.Reason), string(p.Cause))
 }
 
-func codes(list ...string) string {
-	if list = slices.DeleteFunc(list, func(code string) bool { return code == "" }); len(list) == 0 {
+func codes(p labs.ParticipantResult, list ...string) string {
+	list = slices.DeleteFunc(list, func(code string) bool { return code == "" || Free(p) && code == string(labs.GoalSatisfied) })
+	if len(list) == 0 {
 		return ""
+	} else if Free(p) {
+		return " (" + Of(strings.Join(list, ", ")) + ")"
 	}
 	return " (" + strings.Join(list, ", ") + ")"
 }
@@ -150,13 +161,15 @@ func Counted(p labs.ParticipantResult) string {
 		return "unfinished"
 	case p.Reason == labs.StepFailed:
 		return "failed a step"
+	case AppFault(p.Detail):
+		return "lost the app"
 	}
 	return "lost to an error"
 }
 
 // Counts puts the numbers of sessions, by what Counted calls them, in a fixed order.
 func Counts(counts map[string]int) (parts []string) {
-	for _, name := range []string{MissedCriterion, "did not explore the app", "gave up", "ran out", "blocked", "showed nothing", "stopped", "never started", "failed a step", "lost to an error", "unfinished", ReportedFriction} {
+	for _, name := range []string{MissedCriterion, "did not explore the app", "gave up", "ran out", "blocked", "showed nothing", "stopped", "never started", "failed a step", "lost the app", "lost to an error", "unfinished", ReportedFriction} {
 		if counts[name] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[name], name))
 		}

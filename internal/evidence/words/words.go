@@ -55,7 +55,9 @@ func Count(n int, noun string) string {
 // Cost says how much of a cost is known, and from which rates.
 func Cost(c labs.Cost) string {
 	text := c.Estimate.String()
-	if !c.Complete && c.Estimate.Micros() == 0 {
+	if IsNothing(c) {
+		return "none"
+	} else if !c.Complete && c.Estimate.Micros() == 0 {
 		return "unknown"
 	} else if !c.Complete {
 		text = "at least " + text

@@ -102,21 +102,20 @@ func IDs(sessions []labs.ParticipantResult) string {
 	return Line(strings.Join(ids, ", "))
 }
 
-// Sessions accounts for sessions in at most limit lines: for as many as fit in
-// full, and for the others by name.
+// Sessions accounts for sessions in at most limit lines: once for those that
+// fared alike, for as many as fit in full, and for the others by name.
 func Sessions(sessions []labs.ParticipantResult, limit int) []string {
-	if len(sessions) == 0 {
-		return nil
-	}
-	shown := min(len(sessions), max(1, (limit-1)/leastLines))
-	if shown < len(sessions) {
+	groups := alike(sessions)
+	shown := min(len(groups), max(1, (limit-1)/leastLines))
+	if shown < len(groups) {
 		limit--
 	}
 	var lines []string
-	for i, p := range sessions[:shown] {
-		lines = append(lines, Session(p, (limit-len(lines))/(shown-i))...)
+	for i, group := range groups[:shown] {
+		body := account(group[0], (limit-len(lines))/(shown-i))
+		lines = append(append(lines, sharedHeadline(group)), Indent(body)...)
 	}
-	if rest := sessions[shown:]; len(rest) > 0 {
+	if rest := slices.Concat(groups[shown:]...); len(rest) > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more: %s", len(rest), IDs(rest)))
 	}
 	return lines
@@ -125,6 +124,11 @@ func Sessions(sessions []labs.ParticipantResult, limit int) []string {
 // Session says in at most limit lines who the participant was, why it stopped,
 // what it left unmet, what the page did and what it did last.
 func Session(p labs.ParticipantResult, limit int) []string {
+	return append([]string{Headline(p)}, Indent(account(p, limit))...)
+}
+
+// account is [Session] without the headline, for which it leaves room.
+func account(p labs.ParticipantResult, limit int) []string {
 	room := limit - 2 // the headline, and the last step
 	take := func(lines []string, most int) []string {
 		lines = lines[:max(0, min(len(lines), most, room))]
@@ -134,7 +138,7 @@ func Session(p labs.ParticipantResult, limit int) []string {
 	unmet, events := Unmet(p), pageEvents(p)
 	body := take(detail(p), min(3, max(1, room/3)))
 	body = append(body, take(unmet, max(1, room/3))...)
-	body = append(body, take(Shorten(seen(p), max(2, room/2)), max(1, room/2))...)
+	body = append(body, take(Shorten(seen(p), max(2, 2*room/3)), max(1, 2*room/3))...)
 	body = append(body, take(events, max(1, room/3))...)
 	body = append(body, take(lastWords(p), 1)...)
 	room++
@@ -142,11 +146,21 @@ func Session(p labs.ParticipantResult, limit int) []string {
 	for i := range body {
 		body[i] = Line(body[i])
 	}
-	return append([]string{Headline(p)}, Indent(body)...)
+	return body
 }
 
 // Headline says in one line who the participant was and how its session ended.
-func Headline(p labs.ParticipantResult) string {
+func Headline(p labs.ParticipantResult) string { return Line(described(p) + ": " + words.Ending(p)) }
+
+// Name is a participant's id or, if a free lab did not name it, its number.
+func Name(p labs.ParticipantResult) string {
+	if words.Free(p) {
+		return words.Numbered(p.ID)
+	}
+	return p.ID
+}
+
+func described(p labs.ParticipantResult) string {
 	var notes []string
 	if p.Persona != "" && p.Persona != p.Declared && p.Persona != p.ID {
 		notes = append(notes, p.Persona)
@@ -154,11 +168,11 @@ func Headline(p labs.ParticipantResult) string {
 	if p.Mode == labs.ModeReplay {
 		notes = append(notes, "replayed")
 	}
-	who := p.ID
+	who := Name(p)
 	if len(notes) > 0 {
 		who += " (" + strings.Join(notes, ", ") + ")"
 	}
-	return Line(who + ": " + words.Ending(p))
+	return who
 }
 
 func detail(p labs.ParticipantResult) []string {
@@ -177,7 +191,7 @@ func seen(p labs.ParticipantResult) []string {
 }
 
 func lastWords(p labs.ParticipantResult) []string {
-	if p.Message == "" {
+	if p.Message == "" || !words.Speaks(p) {
 		return nil
 	}
 	return []string{"said: " + strings.Join(strings.Fields(p.Message), " ")}

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/humanishtest/humanish/internal/world"
+	"github.com/humanishtest/humanish/internal/world/applog"
 	"github.com/humanishtest/humanish/internal/world/sandbox"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -35,6 +36,9 @@ type World struct {
 	Services []Service
 	// Failed reports whether set-up or a session failed. Cleanups may ask.
 	Failed func() bool
+
+	// Log takes the subject's output and, if it is in this process, its requests.
+	Log applog.Log
 
 	// Entry is set by Open if participants start at another address than URL.
 	Entry string

@@ -9,12 +9,12 @@ import (
 	"log"
 	"net"
 	"net/http"
-	"runtime/debug"
+	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/humanishtest/humanish/internal/base/bounded"
+	"github.com/humanishtest/humanish/internal/world/applog"
 	"github.com/humanishtest/humanish/internal/world/subject"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -44,27 +44,26 @@ func (build App) Open(ctx context.Context, w *subject.World) error {
 	if handler == nil {
 		return errors.New("the app returned no handler")
 	}
-	s := newServer(handler)
-	w.Health = s.health
+	s := newServer(handler, &w.Log)
 	w.Cleanup(s.close) // registered last, so requests end before the app's own cleanups
 	go func() { _ = s.http.Serve(listener) }()
 	return nil
 }
 
-// server tracks what http.Server forgets: handlers still running, connections
-// taken over for a WebSocket, and panics.
+// server tracks what http.Server forgets: handlers still running, and
+// connections taken over for a WebSocket.
 type server struct {
 	http     *http.Server
 	handler  http.Handler
 	cancel   context.CancelFunc
 	requests sync.RWMutex // read-locked by each running handler
 	hijacked sync.Map
-	panicked atomic.Pointer[error]
+	log      *applog.Log
 }
 
-func newServer(handler http.Handler) *server {
+func newServer(handler http.Handler, served *applog.Log) *server {
 	base, cancel := context.WithCancel(context.Background())
-	s := &server{handler: handler, cancel: cancel}
+	s := &server{handler: handler, cancel: cancel, log: served}
 	s.http = &http.Server{
 		Handler:     s,
 		BaseContext: func(net.Listener) context.Context { return base },
@@ -84,35 +83,41 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Context().Err() != nil {
 		return
 	}
-	defer func() {
-		p := recover()
-		if p == nil {
-			return
-		}
-		if p != http.ErrAbortHandler { //nolint:errorlint // net/http compares it in the same way
-			err := fmt.Errorf("the app panicked serving %s %s: %v\n%s", r.Method, r.URL.Path, p, debug.Stack())
-			s.panicked.CompareAndSwap(nil, &err)
-		}
-		panic(http.ErrAbortHandler)
-	}()
-	s.handler.ServeHTTP(w, r)
+	s.log.Serve(s.handler, w, r)
 }
 
-func (s *server) health() error {
-	if err := s.panicked.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
-
-// close returns once no handler is running.
-func (s *server) close(context.Context) error {
+// close returns once no handler is running, or else names the requests that are.
+func (s *server) close(ctx context.Context) error {
 	s.cancel()
 	_ = s.http.Close()
 	for conn := range s.hijacked.Range {
 		_ = conn.(net.Conn).Close()
 	}
-	s.requests.Lock()
-	defer s.requests.Unlock()
-	return nil
+	idle := make(chan struct{})
+	go func() {
+		s.requests.Lock()
+		defer s.requests.Unlock()
+		close(idle)
+	}()
+	select {
+	case <-idle:
+		return nil
+	case <-ctx.Done():
+		return stuck(s.log.Running())
+	}
+}
+
+func stuck(running []applog.Request) error {
+	const most = 3
+	var names []string
+	for _, r := range running[:min(most, len(running))] {
+		names = append(names, fmt.Sprintf("%s (for %s)", r, time.Since(r.Began).Round(time.Second)))
+	}
+	if len(running) > most {
+		names = append(names, fmt.Sprintf("%d more", len(running)-most))
+	}
+	if names == nil {
+		return nil
+	}
+	return fmt.Errorf("the app is still serving %s; a handler must return once its request's context has ended", strings.Join(names, ", "))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/humanishtest/humanish/internal/base/proc"
 	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/base/vars"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/world/subject"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -46,13 +47,14 @@ func (c Command) Open(ctx context.Context, w *subject.World) error {
 		return err
 	}
 	w.Cleanup(p.Stop)
+	p.Follow(&w.Log)
 	ended := func(when string) error {
 		return withLog(fmt.Errorf("%s ended %s (%s)", c.Args[0], when, cmd.ProcessState), p.Tail())
 	}
 	w.Health = func() error {
 		select {
 		case <-p.Done():
-			return ended("while it was in use")
+			return fmt.Errorf("%s%w", words.Crashed, ended("while it was in use"))
 		default:
 			return nil
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/base/proc"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/world/sandbox"
 	"github.com/humanishtest/humanish/internal/world/subject"
 	"github.com/humanishtest/humanish/labs"
@@ -142,6 +143,7 @@ func (s *Source) setAddress(ctx context.Context, w *subject.World) error {
 // start starts the app and waits until it answers.
 func (sh shell) start(ctx context.Context, w *subject.World) error {
 	var log proc.Tail
+	log.Follow(&w.Log)
 	process, err := sh.box.Start(ctx, sh.command(sh.serve.Start, &log, &log))
 	if err != nil {
 		return err
@@ -159,7 +161,11 @@ func (sh shell) start(ctx context.Context, w *subject.World) error {
 	w.Health = func() error {
 		select {
 		case <-process.Done():
-			return ended("while it was in use")
+			err := ended("while it was in use")
+			if errors.As(err, new(*sandbox.ExitError)) { // and it is not the sandbox that was lost
+				return fmt.Errorf("%s%w", words.Crashed, err)
+			}
+			return err
 		default:
 			return nil
 		}
