@@ -8,11 +8,11 @@ import (
 	"os/signal"
 	"path/filepath"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/onsi/ginkgo/v2"
 
+	"github.com/humanishtest/humanish/internal/base/proc"
 	"github.com/humanishtest/humanish/internal/base/project"
 )
 
@@ -96,10 +96,11 @@ type signalWatch struct {
 
 func watchSignals(stop context.CancelCauseFunc) *signalWatch {
 	w := &signalWatch{signals: make(chan os.Signal, 1), caught: make(chan os.Signal, 1)}
-	signal.Notify(w.signals, os.Interrupt, syscall.SIGTERM)
+	signal.Notify(w.signals, proc.Interrupts()...)
 	go func() {
 		defer close(w.caught)
 		if s, ok := <-w.signals; ok {
+			proc.OutliveTerminal()
 			signal.Stop(w.signals) // a second one has its usual effect
 			stop(fmt.Errorf("the test was interrupted (%s)", s))
 			w.caught <- s

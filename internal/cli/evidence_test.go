@@ -222,6 +222,14 @@ func TestFeedbackVerbs(t *testing.T) {
 	assert.NilError(t, os.WriteFile(r.DraftPath, bundle.Indented(r.Draft), 0o644))
 	humanish(t, p.Root, "feedback", "issue", "--repo", "team/shop").exits(0, "The cart hides", "title=The+cart+hides")
 
+	assert.NilError(t, os.WriteFile(r.IssuePath, []byte("In my own words"), 0o644))
+	humanish(t, p.Root, "feedback", "issue").exits(0, "In my own words", "was edited")
+	humanish(t, p.Root, "feedback", "issue-url", "--repo", "team/shop").exits(0, "body=In+my+own+words")
+	aside := "issue." + bundle.Digest([]byte("In my own words"))[:8] + ".md"
+	humanish(t, p.Root, "feedback", "draft").exits(0, aside)
+	kept, _ := os.ReadFile(filepath.Join(filepath.Dir(r.IssuePath), aside))
+	assert.Equal(t, string(kept), "In my own words")
+
 	r.Draft.Evidence[0].Path += ".gone"
 	assert.NilError(t, os.WriteFile(r.DraftPath, bundle.Indented(r.Draft), 0o644))
 	humanish(t, p.Root, "feedback", "verify").exits(2, "which the run does not have")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,8 +40,8 @@ func (a *app) feedbackCommand() *cobra.Command {
 Drafting needs a share_ready run. For one with raw screenshots, first use
 humanish export --format bundle --redact-screenshots, and draft from the copy.
 
-To reword a draft, edit feedback/draft.json. issue and issue-url keep your words,
-and make a draft only if there is none; draft starts over.`,
+To reword a draft, edit feedback/draft.json or feedback/issue.md. issue and issue-url
+keep your words; draft starts over, and keeps the earlier files beside the new ones.`,
 	}
 	cmd.AddCommand(
 		a.feedbackVerb("list", "List the reports and signals that can become drafts", listCandidates),
@@ -76,8 +77,15 @@ func (a *app) draftingVerb(use, short string, draft func(*verify.Report, string)
 			return "", err
 		}
 		dir := report.Bundle.Dir
-		if err := r.Draft.Write(dir); err != nil {
+		aside, err := r.Draft.Write(dir)
+		if err != nil {
 			return "", err
+		}
+		if len(aside) > 0 {
+			r.Warnings = append(r.Warnings, "the earlier draft is kept as "+strings.Join(aside, " and "))
+		}
+		if r.Draft.Edited() {
+			r.Warnings = append(r.Warnings, feedback.IssueFile+" was edited, so it is used as it is; delete it to have it written from the draft")
 		}
 		r.DraftPath, r.IssuePath = filepath.Join(dir, feedback.DraftFile), filepath.Join(dir, feedback.IssueFile)
 		if repo != "" {

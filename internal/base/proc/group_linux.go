@@ -9,7 +9,7 @@ import (
 	"syscall"
 )
 
-// dieWithThread covers the moment between a program's start and Watch.
+// dieWithThread ends a program even if its guard is killed with us.
 func dieWithThread(cmd *exec.Cmd) { cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL }
 
 // members returns the living processes of the group, or the session, that leader

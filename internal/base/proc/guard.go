@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"sync"
 	"time"
@@ -15,12 +16,12 @@ const killWait = 15 * time.Second
 
 // Guard ends a process group, and removes directories, even if this process is
 // killed before it can. Start makes its own; use one directly for a program
-// that a library starts, after passing its command to Isolate.
+// that needs other handling, or for directories alone.
 type Guard struct {
 	remove []string
 
 	mu       sync.Mutex
-	pid      int // 0 before Watch and once the group is gone, when the id may be reused
+	pid      int // 0 before Start and once the group is gone, when the id may be reused
 	closed   bool
 	watchdog watchdog
 }
@@ -34,13 +35,24 @@ func NewGuard(remove ...string) (*Guard, error) {
 	return g, nil
 }
 
-// Watch puts the group that pid leads under the guard and, if pid leads a
-// session, the other groups of that.
-func (g *Guard) Watch(pid int) error {
+// Start starts cmd, which must lead a new group or session. There is no moment at
+// which that is not under the guard. The caller waits for cmd.
+func (g *Guard) Start(cmd *exec.Cmd) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.pid = pid
-	return g.watchdog.watch(pid)
+	path, args := cmd.Path, cmd.Args
+	err := g.watchdog.announce(cmd)
+	if err == nil {
+		err = cmd.Start()
+	}
+	if cmd.Path, cmd.Args = path, args; err != nil {
+		return err
+	}
+	g.pid = cmd.Process.Pid
+	if err = g.watchdog.watch(g.pid); err != nil {
+		_, _ = cmd.Process.Kill(), cmd.Wait()
+	}
+	return err
 }
 
 // Kill kills the group and waits until none of it is alive.

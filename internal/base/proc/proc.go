@@ -55,7 +55,7 @@ func Start(cmd *exec.Cmd, remove ...string) (*Process, error) {
 	if cmd.WaitDelay == 0 {
 		cmd.WaitDelay = grace
 	}
-	Isolate(cmd)
+	isolate(cmd)
 
 	p := &Process{guard: guard, exited: make(chan struct{}), done: make(chan struct{})}
 	started := make(chan error)
@@ -72,17 +72,11 @@ func (p *Process) supervise(cmd *exec.Cmd, logs *os.File, started chan<- error) 
 	defer runtime.UnlockOSThread()
 	defer logs.Close()
 	dieWithThread(cmd)
-	if err := cmd.Start(); err != nil {
+	if err := p.guard.Start(cmd); err != nil {
 		started <- err
 		return
 	}
 	p.pid = cmd.Process.Pid
-	if err := p.guard.Watch(p.pid); err != nil {
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-		started <- err
-		return
-	}
 	started <- nil
 
 	read := make(chan struct{})

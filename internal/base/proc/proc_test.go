@@ -7,11 +7,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/poll"
@@ -124,4 +127,40 @@ func TestGuardCleansUpAfterAKilledParent(t *testing.T) {
 		}
 		return poll.Success()
 	})
+}
+
+// The program kills its parent at once, which may be before Start has returned.
+func TestAKillAtTheStartLeavesNothing(t *testing.T) {
+	if session := os.Getenv("GUARDED_SESSION"); session != "" {
+		guard, err := proc.NewGuard()
+		assert.NilError(t, err)
+		cmd := proc.Shell(`kill -s KILL $PPID; sleep 600 & sleep 600`)
+		cmd.Stdout, cmd.SysProcAttr = os.Stdout, &syscall.SysProcAttr{Setsid: session == "true", Setpgid: session != "true"}
+		assert.NilError(t, guard.Start(cmd))
+		t.Fatal(cmd.Wait(), guard.Close())
+	}
+	for round := range 10 {
+		parent := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+		parent.Env = append(os.Environ(), fmt.Sprint("GUARDED_SESSION=", round%2 == 0))
+		out, in, err := os.Pipe()
+		assert.NilError(t, err)
+		parent.Stdout = in
+		assert.ErrorContains(t, parent.Run(), "killed")
+		assert.NilError(t, errors.Join(in.Close(), out.SetReadDeadline(time.Now().Add(time.Minute))))
+		_, err = io.ReadAll(out)
+		assert.NilError(t, errors.Join(err, out.Close()), "something still holds the program's output")
+	}
+}
+
+func TestAProgramSeesNothingOfItsGuard(t *testing.T) {
+	cmd := exec.Command("env")
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "ODD=a b\n$c", "log.level=debug"}
+	out, err := proc.Run(t.Context(), cmd)
+	assert.NilError(t, err)
+	assert.Assert(t, strings.Contains(out, "ODD=a b\n$c") && strings.Contains(out, "log.level=debug") && !strings.Contains(out, "PWD="), out)
+
+	out, err = proc.Run(t.Context(), exec.Command("sh", "-c", `echo "$0"; echo >&3`))
+	assert.Assert(t, err != nil && strings.HasPrefix(out, "sh\n"), out)
+	_, err = proc.Run(t.Context(), exec.Command("./absent"))
+	assert.ErrorIs(t, err, os.ErrNotExist)
 }

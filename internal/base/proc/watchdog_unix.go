@@ -4,16 +4,18 @@ package proc
 
 import (
 	"fmt"
-	"io"
+	"os"
 	"os/exec"
+	"runtime"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
-// Isolate makes cmd the leader of a new process group, unless it is to lead a
+// isolate makes cmd the leader of a new process group, unless it is to lead a
 // new session, which has the same effect.
-func Isolate(cmd *exec.Cmd) {
+func isolate(cmd *exec.Cmd) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
@@ -27,39 +29,48 @@ func Shell(line string) *exec.Cmd {
 
 // watchdog is a shell that reads group ids from a pipe. The pipe closes when
 // this process ends, however it ends, and the shell then does our cleaning.
-// A shell gives each job a group of its own, so those are found by their session.
+// A shell gives each job a group of its own, so those are found by their session:
+// in /proc or, where there is none, as they were last listed after the group's id.
 // A dying program may still write to its directory, hence the retries.
 type watchdog struct {
 	cmd  *exec.Cmd
-	pipe io.WriteCloser
+	pipe *os.File
 	// session is set if the group's leader is not in our session, and so leads its own.
 	session bool
 }
 
 const watchdogScript = `trap '' HUP INT TERM
 group=0
-while read -r line; do group=$line; done
+while read -r first rest; do group=$first jobs=$rest; done
 end_jobs() {
-	[ -r /proc/self/stat ] || { pkill -KILL -s "$group"; return; }
+	[ -r /proc/self/stat ] || { kill -s KILL $jobs; pkill -KILL -s "$group"; return 1; }
+	found=1
 	for file in /proc/[0-9]*/stat; do
 		read -r stat <"$file" || continue
 		set -- ${stat##*) }
-		[ "$4" != "$group" ] || kill -s KILL -- "-$3"
+		[ "$4" != "$group" ] || [ "$1" = Z ] || { kill -s KILL -- "-$3" && found=0; }
 	done
+	return $found
 }
-[ "$group" = 0 ] || { kill -s KILL -- "-$group"; end_jobs; }
+[ "$group" = 0 ] || { kill -s KILL -- "-$group"; for again in 1 2 3 4 5 6 7 8; do end_jobs || break; done; }
 [ $# = 0 ] || for pause in 0.1 0.5 0; do rm -rf -- "$@" || chmod -R u+w -- "$@"; sleep $pause; done`
 
-func (w *watchdog) start(remove []string) (err error) {
+func (w *watchdog) start(remove []string) error {
 	w.cmd = Shell(watchdogScript)
 	w.cmd.Args = append(append(w.cmd.Args, "humanish-guard"), remove...)
 	w.cmd.Env = Env(nil)
 	w.cmd.Dir = "/"
-	Isolate(w.cmd)
-	if w.pipe, err = w.cmd.StdinPipe(); err != nil {
+	isolate(w.cmd)
+	stdin, pipe, err := os.Pipe()
+	if err != nil {
 		return err
 	}
-	return w.cmd.Start()
+	defer stdin.Close()
+	w.cmd.Stdin, w.pipe = stdin, pipe
+	if err = w.cmd.Start(); err != nil {
+		_ = pipe.Close()
+	}
+	return err
 }
 
 func (w *watchdog) watch(pid int) error {
@@ -73,6 +84,7 @@ func (w *watchdog) watch(pid int) error {
 func (w *watchdog) dismiss() {
 	_ = w.cmd.Process.Kill()
 	_ = w.cmd.Wait()
+	_ = w.pipe.Close()
 }
 
 func (*watchdog) terminate(pid int) { _ = syscall.Kill(-pid, syscall.SIGTERM) }
@@ -93,5 +105,8 @@ func (w *watchdog) alive(pid int) bool {
 		return false
 	}
 	living, known := members(pid)
+	if runtime.GOOS != "linux" && w.session {
+		_, _ = fmt.Fprintln(w.pipe, pid, strings.Trim(fmt.Sprint(living), "[]"))
+	}
 	return len(living) > 0 || exists && !known
 }

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Isolate keeps the console's Ctrl-C from reaching cmd.
-func Isolate(cmd *exec.Cmd) {
+// isolate keeps the console's Ctrl-C from reaching cmd.
+func isolate(cmd *exec.Cmd) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
@@ -39,6 +39,9 @@ func (w *watchdog) start([]string) (err error) {
 		uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)))
 	return err
 }
+
+// announce does nothing: a program is put into its job just after it has started.
+func (*watchdog) announce(*exec.Cmd) error { return nil }
 
 func (w *watchdog) watch(pid int) error {
 	if pid == 0 {

@@ -36,6 +36,7 @@ func (f *File) decode(n *yaml.Node, v reflect.Value, key string, tag reflect.Str
 	n = resolve(n)
 	switch t := v.Type(); {
 	case t == reflect.TypeFor[Ignored]():
+	case f.refuseCut(n, t, key, tag):
 	case t.Kind() == reflect.Pointer:
 		v.Set(reflect.New(t.Elem()))
 		f.decode(n, v.Elem(), key, tag)
@@ -74,7 +75,7 @@ func (f *File) list(n *yaml.Node, v reflect.Value, key string, tag reflect.Struc
 		at := fmt.Sprintf("%s[%d]", key, i)
 		f.lines[at] = item.Line
 		if isNull(resolve(item)) {
-			f.refuse(item.Line, "%s is empty; fill it in or remove it", at)
+			f.refuse(item.Line, "%s is empty; fill it in, in quotes if it starts with #, or remove it", at)
 			continue
 		}
 		f.decode(item, v.Index(i), at, tag)
@@ -87,7 +88,7 @@ func (f *File) dictionary(n *yaml.Node, v reflect.Value, key string, tag reflect
 		at, value := key+"."+e.name, reflect.New(v.Type().Elem()).Elem()
 		f.lines[at] = e.line
 		if isNull(resolve(e.value)) {
-			f.refuse(e.line, `%s has no value; give it one, or "" for empty text`, at)
+			f.refuse(e.line, `%s has no value; give it one, in quotes if it starts with #, or "" for empty text`, at)
 			continue
 		}
 		f.decode(e.value, value, at, tag)
@@ -111,6 +112,7 @@ func (f *File) object(n *yaml.Node, v reflect.Value, key string) {
 		case is(fields[i].Tag, "filled") && isBlank(resolve(e.value)):
 			f.refuse(e.line, "%s has no value; give it one, in quotes if it starts with #, or remove it", join(key, e.name))
 		case isNull(resolve(e.value)) && absentIfEmpty(fields[i].Type):
+			f.refuseCut(e.value, fields[i].Type, join(key, e.name), fields[i].Tag)
 		default:
 			f.lines[join(key, e.name)] = e.line
 			f.decode(e.value, v.FieldByIndex(fields[i].Index), join(key, e.name), fields[i].Tag)

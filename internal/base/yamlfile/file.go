@@ -40,6 +40,7 @@ type Ignored struct{}
 type File struct {
 	Path     string
 	root     reflect.Type
+	source   source
 	lines    map[string]int
 	problems []problem
 }
@@ -69,6 +70,7 @@ func Read(path string, v any) (*File, error) {
 	}
 	file := &File{Path: path, root: reflect.TypeOf(v), lines: map[string]int{}}
 	if root := file.parse(data); root != nil {
+		file.source = sourceOf(data)
 		file.decode(root, reflect.ValueOf(v).Elem(), "", "")
 	}
 	return file, nil
@@ -142,7 +144,7 @@ var syntaxAdvice = [][2]string{
 	{"escape", "put a value with backslashes in single quotes"},
 	{"hexdecimal", "put a value with backslashes in single quotes"},
 	{"unknown anchor", "define the anchor above its use, or quote a value that starts with *"},
-	{"did not find expected", "check the indentation, quotes and brackets from here on"},
+	{"did not find expected", "check the indentation, quotes and brackets from here on, and quote a value that holds #"},
 	{"could not find expected", `write each key as "key: value", with an ordinary space after the colon`},
 	{"end of stream", "close the quote"},
 }

@@ -58,3 +58,27 @@ func TestProblemsNameTheirLineAndCause(t *testing.T) {
 		}
 	}
 }
+
+func TestTextThatAHashCutsIsRefused(t *testing.T) {
+	for text, lost := range map[string]string{
+		"name: Order #1001 confirmed":                                "#1001 confirmed",
+		"\ufeffname: é #fff\r\n":                                     "#fff",
+		"name: &n Order   #7":                                        "#7",
+		"name: Open\n  order #7 now":                                 "#7 now",
+		"name: Open order\n  #7 now\ngift: no":                       "#7 now",
+		"name: a\ntags: a, #b":                                       "#b",
+		"name: a\ntags:\n  - x\n  - bug #12":                         "#12",
+		"name: a\nlines:\n  - note: #general":                        "#general",
+		"\xff\xfen\x00a\x00m\x00e\x00:\x00 \x00a\x00 \x00#\x001\x00": "#1",
+		// These are comments, or are not cut.
+		"name: a # like this\n#size: small":                   "",
+		"name: 'Order #1' #one\ncount: 3 #pieces":             "",
+		"name: C# and a#b    #aligned\nsize: small #or large": "",
+		"name: |\n  Order #1\nlines: #none yet\n":             "",
+		"name: a\n  #size: small\ntags:\n  - x\n  #- y":       "",
+	} {
+		_, file := read(t, text)
+		problems := strings.Join(file.Problems(), "\n")
+		assert.Check(t, (problems == "") == (lost == "") && (lost == "" || strings.Contains(problems, `loses "`+lost+`"`)), "%q: %s", text, problems)
+	}
+}

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -49,6 +47,11 @@ type Draft struct {
 	AcceptanceProof   []string          `json:"acceptance_proof"`
 	// Outcomes is ours: the run's summary, derived when the draft is made.
 	Outcomes string `json:"outcomes,omitempty"`
+	// IssueDigest is that of the issue as it was written, by which edits show.
+	IssueDigest string `json:"issue_sha256,omitempty"`
+
+	stored bool
+	edited string // the issue's text, if someone has changed it
 }
 
 // refusal is an error with one of the format's codes.
@@ -123,15 +126,6 @@ func summaryOf(r *bundle.Run, sessions []review.Session) bundle.Candidate {
 	}
 }
 
-// Write stores d, and its issue, in the unsealed part of the bundle in dir.
-func (d *Draft) Write(dir string) error {
-	draft, issue := filepath.Join(dir, filepath.FromSlash(DraftFile)), filepath.Join(dir, filepath.FromSlash(IssueFile))
-	if err := os.MkdirAll(filepath.Dir(draft), 0o755); err != nil {
-		return err
-	}
-	return errors.Join(bundle.Replace(draft, bundle.Indented(d)), bundle.Replace(issue, []byte(d.Markdown())))
-}
-
 // Check returns the stored draft of a run if the run can be shared, and the
 // draft is its own and cites only files that it has. Its words may have been edited.
 func Check(report *verify.Report) (*Draft, error) {
@@ -158,6 +152,10 @@ func Check(report *verify.Report) (*Draft, error) {
 		if name, inRun := strings.CutPrefix(e.Path, path.Dir(want.SourceBundle)+"/"); !inRun || report.Files[name] == "" {
 			return nil, refusal{"INVALID_DRAFT", fmt.Sprintf("the draft cites %q, which the run does not have", e.Path)}
 		}
+	}
+	d.stored = true
+	if err := d.readIssue(report.Bundle.Dir, want); err != nil {
+		return nil, err
 	}
 	return d.scanned()
 }

@@ -16,6 +16,9 @@ const maxURL = 8000
 // Markdown returns the body of an issue. What a participant or a lab wrote is
 // fenced, so that it can mention nobody and load nothing.
 func (d *Draft) Markdown() string {
+	if d.edited != "" {
+		return d.edited
+	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "Drafted from a verified run with synthetic participants: %s. Read the evidence before acting on it.\n", review.Plain(d.Outcomes))
 	section := func(title, text string) { fmt.Fprintf(&out, "\n## %s\n\n%s", title, fenced(text)) }
@@ -60,9 +63,10 @@ func (d *Draft) IssueURL(repo string) (address string, shortened bool) {
 	short := *d
 	for limit := maxURL; ; limit = limit * 3 / 4 {
 		short.Summary, short.Expected, short.Actual = clip(d.Summary, min(limit, 200)), clip(d.Expected, limit), clip(d.Actual, limit)
+		short.edited = clip(d.edited, limit)
 		address = "https://github.com/" + repo + "/issues/new?" + url.Values{"title": {short.Summary}, "body": {short.Markdown()}}.Encode()
 		if len(address) <= maxURL || limit == 0 {
-			return address, short.Expected != d.Expected || short.Actual != d.Actual
+			return address, short.Expected != d.Expected || short.Actual != d.Actual || short.edited != d.edited
 		}
 	}
 }

@@ -184,6 +184,23 @@ var _ = inBoth("A page's traffic", func() {
 		v.sees("socket", "stream", "clicked")
 	})
 
+	It("has its certificate checked unless it is on loopback", func() {
+		server := httptest.NewUnstartedServer(site{"/x": "x", "/": `<script>
+			for (const host of [location.host, 'api.example.test', 'cdn.example.test:8443'])
+				fetch('https://' + host + '/x', {mode: 'no-cors'}).then(() => say('got ' + host.split(':')[0]), () => say('refused ' + host))</script>`})
+		server.Config.ErrorLog = log.New(io.Discard, "", 0)
+		server.StartTLS()
+		DeferCleanup(server.Close)
+		v, err := tryOpen(server.URL, func(o *browser.Options) {
+			o.Origins = []string{"https://api.example.test", "https://cdn.example.test:8443"}
+			o.Dial = func(ctx context.Context, network, _ string) (net.Conn, error) {
+				return new(net.Dialer).DialContext(ctx, network, server.Listener.Addr().String())
+			}
+		})
+		Expect(err).NotTo(HaveOccurred())
+		v.sees("got 127.0.0.1", "refused api.example.test", "refused cdn.example.test:8443")
+	})
+
 	It("is waited for, so that the next observation has its result", func() {
 		slowly := func(w http.ResponseWriter, _ *http.Request) {
 			<-time.After(150 * time.Millisecond)

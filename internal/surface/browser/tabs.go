@@ -16,7 +16,6 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/humanishtest/humanish/internal/surface/browser/agent"
@@ -141,6 +140,7 @@ func (s *Session) forget(session chrome.Session) {
 func (s *Session) listen(t *tab, session chrome.Session) {
 	session.Listen(func(e chrome.Event) {
 		s.followSecrets(e)
+		answerCertificateErrors(session, e)
 		if e.Method == network.DataReceived.Method || strings.HasSuffix(e.Method, "ExtraInfo") {
 			return
 		}
@@ -207,9 +207,7 @@ func (s *Session) prepare(session chrome.Session, replies []*chrome.Reply) {
 	if s.opts.Patient {
 		chrome.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: agent.Timers})
 	}
-	if s.origins.LoopbackTLS() {
-		chrome.Send(session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
-	}
+	s.trustLoopback(session)
 	replies = append(replies, s.emulateDevice(session)...)
 	s.intercept(session)
 	chrome.Send(session, runtime.RunIfWaitingForDebugger, cdp.Empty{})

@@ -44,9 +44,19 @@ func (o Origins) Endpoints() []string {
 	return endpoints
 }
 
-// LoopbackTLS reports whether an origin has TLS on loopback.
-func (o Origins) LoopbackTLS() bool {
-	return slices.ContainsFunc(o.list, func(u *url.URL) bool { return isTLS(u) && Loopback(u.Hostname()) })
+// TLS reports whether an origin on loopback has TLS, and whether one elsewhere has.
+func (o Origins) TLS() (onLoopback, elsewhere bool) {
+	for _, u := range o.list {
+		here := Loopback(u.Hostname())
+		onLoopback, elsewhere = onLoopback || isTLS(u) && here, elsewhere || isTLS(u) && !here
+	}
+	return onLoopback, elsewhere
+}
+
+// OnlyLoopbackTLS reports whether there is TLS, and no certificate of it can be checked.
+func (o Origins) OnlyLoopbackTLS() bool {
+	onLoopback, elsewhere := o.TLS()
+	return onLoopback && !elsewhere
 }
 
 // Loopback reports whether a host is on loopback, where no authority can have

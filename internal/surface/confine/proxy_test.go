@@ -29,7 +29,7 @@ func TestOrigins(t *testing.T) {
 		assert.NilError(t, err)
 		assert.Equal(t, origins.Allows(u), allowed, address)
 	}
-	assert.Assert(t, !origins.LoopbackTLS())
+	assert.Assert(t, !origins.OnlyLoopbackTLS())
 
 	for _, address := range []string{"shop.test", "file:///tmp", "http://", "%"} {
 		_, err := confine.Declare(address)
@@ -41,7 +41,7 @@ func TestAnOriginMayBeDeclaredByItsSocket(t *testing.T) {
 	origins, err := confine.Declare("ws://chat.test", "wss://localhost")
 	assert.NilError(t, err)
 	assert.DeepEqual(t, origins.Endpoints(), []string{"chat.test:80", "localhost:443"})
-	assert.Assert(t, origins.LoopbackTLS())
+	assert.Assert(t, origins.OnlyLoopbackTLS())
 }
 
 // through starts a proxy for http://shop.test, which is served by handler.

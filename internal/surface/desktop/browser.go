@@ -76,7 +76,7 @@ func (s *Session) openBrowser(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	if s.page, err = connect(ctx, s.options.Box.Dial, address[1], s.origins.LoopbackTLS()); err != nil {
+	if s.page, err = connect(ctx, s.options.Box.Dial, address[1], s.origins.OnlyLoopbackTLS()); err != nil {
 		return fmt.Errorf("connect to %s: %w", program, err)
 	}
 	if err := s.placeWindow(ctx); err != nil {
@@ -165,11 +165,11 @@ func (s *Session) chromiumArgs(ctx context.Context, r routes) ([]string, error) 
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-extensions", "--disable-breakpad",
 		"--disable-features=Translate", "--disable-gpu", "--disable-dev-shm-usage", "--disable-smooth-scrolling",
 		"--proxy-server=socks5://" + r.proxy, "--proxy-bypass-list=<-loopback>;" + r.direct,
-		"--webrtc-ip-handling-policy=disable_non_proxied_udp",
+		"--webrtc-ip-handling-policy=disable_non_proxied_udp", "--allow-insecure-localhost",
 		"--window-position=0,0", fmt.Sprintf("--window-size=%d,%d", s.options.Width, s.options.Height),
 	}
 	for flag, wanted := range map[string]bool{
-		"--ignore-certificate-errors":        s.origins.LoopbackTLS(),
+		"--ignore-certificate-errors":        s.origins.OnlyLoopbackTLS(),
 		"--use-fake-device-for-media-stream": s.options.Camera != "",
 		"--use-fake-ui-for-media-stream":     s.granted(),
 	} {

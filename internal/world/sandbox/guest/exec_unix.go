@@ -136,17 +136,14 @@ func (s *Server) launch(cmd *exec.Cmd, p *program) error {
 	if s.running == nil {
 		return ErrLost
 	}
-	if err := cmd.Start(); err != nil {
+	start := s.Start
+	if start == nil {
+		start = (*exec.Cmd).Start
+	}
+	if err := start(cmd); err != nil {
 		return err
 	}
 	p.pid = cmd.Process.Pid
-	if s.Started != nil {
-		if err := s.Started(p.pid); err != nil {
-			p.kill()
-			_ = cmd.Wait()
-			return err
-		}
-	}
 	s.running[p.pid] = p
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"sync"
 	"time"
@@ -19,8 +20,8 @@ type Server struct {
 	// OpenTerminal returns the two ends of a pseudo-terminal, the first of them
 	// not blocking.
 	OpenTerminal func() (control, device *os.File, err error)
-	// Started, if set, is told of each process group. An error ends that group.
-	Started func(pid int) error
+	// Start, if set, takes the place of a command's own Start.
+	Start func(*exec.Cmd) error
 
 	mu        sync.Mutex
 	session   *Session

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"sync"
@@ -47,7 +48,7 @@ func (backend) Create(ctx context.Context, spec sandbox.Spec) (sandbox.Box, erro
 	}
 	b := &box{Link: link.New(filepath.Join(dir.Path, "work")), dir: dir, served: make(chan struct{})}
 	env := proc.Env(map[string]string{"TMPDIR": filepath.Join(dir.Path, "tmp")})
-	server := &guest.Server{Env: env, OpenTerminal: openTerminal, Started: b.watch}
+	server := &guest.Server{Env: env, OpenTerminal: openTerminal, Start: b.start}
 	near, far := net.Pipe()
 	go func() {
 		defer close(b.served)
@@ -74,16 +75,20 @@ func (b *box) ID() string                               { return b.dir.ID }
 func (b *box) Offline(context.Context) error            { return nil }
 func (b *box) Snapshot(context.Context) (string, error) { return "", errors.ErrUnsupported }
 
-// watch guards a program's session until it is empty or the box ends. It lets go
+// start guards a program's session until it is empty or the box ends. It lets go
 // of an empty one soon, because the system may give its id to another.
-func (b *box) watch(pid int) error {
+func (b *box) start(cmd *exec.Cmd) error {
 	guard, err := proc.NewGuard()
 	if err != nil {
 		return err
 	}
-	err = guard.Watch(pid)
+	if err := guard.Start(cmd); err != nil {
+		return errors.Join(err, guard.Close())
+	}
+	// Asking the guard costs more, but without /proc that is how it hears of a shell's jobs.
+	alive := func() bool { return runtime.GOOS == "linux" && groupExists(cmd.Process.Pid) || !guard.Gone() }
 	b.groups.Go(func() {
-		for ended := false; !ended && (groupExists(pid) || !guard.Gone()); {
+		for ended := false; !ended && alive(); {
 			select {
 			case <-b.served:
 				ended = true
@@ -95,7 +100,7 @@ func (b *box) watch(pid int) error {
 		defer b.mu.Unlock()
 		b.errs = append(b.errs, err)
 	})
-	return err
+	return nil
 }
 
 func (b *box) stop(ctx context.Context) error {
