@@ -51,19 +51,21 @@ func (c Condition) refuseIf(bad bool, problem string) Condition {
 	return c
 }
 
-// texts are the forms of o's text in which a condition looks.
-func (o Observation) texts() []string { return append([]string{o.Text, o.Written}, o.Passed...) }
-
 // TextIncludes holds when the page, or the terminal's screen, shows text, or a
-// toast has shown it since the last turn. Text that nobody can see does not
+// toast has shown it since the last turn. Text that leaves no pixel does not
 // count, nor does what was typed into a field. All white space is alike, as are
 // curly and straight quotation marks, and invisible marks are ignored. Letters
 // may have the case in which they are written or displayed.
 func TextIncludes(text string) Condition {
-	return reading(fmt.Sprintf("text includes %q", text), func(w *World, o Observation) (bool, bool) {
+	return Condition{text: fmt.Sprintf("text includes %q", text), test: func(ctx context.Context, w *World, o Observation) (Match, error) {
 		part := w.expand(text)
-		return slices.ContainsFunc(o.texts(), func(t string) bool { return fold.Contains(t, part) }), o.Text != "" || len(o.Passed) > 0
-	}).seeing(textNear(text)).refuseIf(strings.TrimSpace(text) == "", "TextIncludes needs text: every page includes none")
+		return showing(ctx, o, func(text string) []string {
+			if fold.Contains(text, part) {
+				return []string{part}
+			}
+			return nil
+		})
+	}}.seeing(textNear(text)).refuseIf(strings.TrimSpace(text) == "", "TextIncludes needs text: every page includes none")
 }
 
 // URLIncludes holds when the address contains part.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/base/fold"
 	"github.com/humanishtest/humanish/internal/base/probe"
 	"github.com/humanishtest/humanish/internal/base/suggest"
 )
@@ -46,6 +47,11 @@ func (c Condition) seeing(seen account) Condition {
 func textNear(want string) account {
 	return func(ctx context.Context, w *World, o Observation) string {
 		const longest = 120
+		if part := w.expand(want); fold.Contains(o.Text, part) || fold.Contains(o.Written, part) {
+			if shows, err := probe.From[Target](ctx).Shows(ctx, []string{fold.Text(part)}); err == nil && !shows {
+				return "it " + probe.LeavesNoPixel
+			}
+		}
 		text := probe.From[Target](ctx).Redact(o.Text)
 		if near := suggest.Passage(text, w.expand(want)); near != "" {
 			return fmt.Sprintf("the nearest text is %q", near)

@@ -39,12 +39,11 @@ func Not(c Condition) Condition {
 // match of a regular expression, in the syntax of package regexp. It is tried on
 // the text in lines, and on the plain, single-line form that [TextIncludes] reads.
 func TextMatches(pattern string) Condition {
-	c := matching("text", pattern, func(o Observation) []string {
-		texts := o.texts()
-		for _, text := range texts {
-			texts = append(texts, fold.Text(text))
-		}
-		return texts
+	c := matching("text", pattern, func(ctx context.Context, compiled *regexp.Regexp, o Observation) (Match, error) {
+		const mostPhrases = 50
+		return showing(ctx, o, func(text string) []string {
+			return append(compiled.FindAllString(text, mostPhrases), compiled.FindAllString(fold.Text(text), mostPhrases)...)
+		})
 	})
 	c.seen = func(ctx context.Context, w *World, o Observation) string {
 		compiled, err := w.compile(pattern)
@@ -62,17 +61,18 @@ func TextMatches(pattern string) Condition {
 
 // URLMatches holds when the whole address has a match of a regular expression.
 func URLMatches(pattern string) Condition {
-	return matching("URL", pattern, func(o Observation) []string { return []string{o.URL} })
+	return matching("URL", pattern, func(_ context.Context, compiled *regexp.Regexp, o Observation) (Match, error) {
+		return Match{Holds: o.URL != "" && compiled.MatchString(o.URL), Measured: o.URL != ""}, nil
+	})
 }
 
-func matching(what, pattern string, read func(Observation) []string) Condition {
-	c := Condition{text: fmt.Sprintf("%s matches %#q", what, pattern), test: func(_ context.Context, w *World, o Observation) (Match, error) {
+func matching(what, pattern string, test func(context.Context, *regexp.Regexp, Observation) (Match, error)) Condition {
+	c := Condition{text: fmt.Sprintf("%s matches %#q", what, pattern), test: func(ctx context.Context, w *World, o Observation) (Match, error) {
 		compiled, err := w.compile(pattern)
-		texts := slices.DeleteFunc(read(o), func(text string) bool { return text == "" })
-		if err != nil || len(texts) == 0 {
+		if err != nil {
 			return Match{}, err
 		}
-		return Match{Holds: slices.ContainsFunc(texts, compiled.MatchString), Measured: true}, nil
+		return test(ctx, compiled, o)
 	}}
 	compiled, err := regexp.Compile(pattern)
 	if err != nil {
@@ -102,25 +102,25 @@ func ObservationSatisfies(description string, check func(Observation) bool) Cond
 // [WaitFor], a Text target may be part of a sentence. Like the other conditions
 // on a target, it needs a browser.
 func Visible(t Target) Condition {
-	return searching(t, "is visible", false, func(_ *World, found []probe.Control) bool { return len(found) > 0 }, nil)
+	return searching(t, "is visible", 1, func(_ *World, found []probe.Control) bool { return len(found) > 0 }, nil)
 }
 
 // Gone holds when the page shows no element that t matches. That is also true
 // of a misspelt target, so have an earlier step use the same one.
 func Gone(t Target) Condition {
-	return searching(t, "is gone", false, func(_ *World, found []probe.Control) bool { return len(found) == 0 }, nil)
+	return searching(t, "is gone", 1, func(_ *World, found []probe.Control) bool { return len(found) == 0 }, nil)
 }
 
 // HasCount holds when the page shows exactly n elements that t matches.
 func HasCount(t Target, n int) Condition {
-	return searching(t, fmt.Sprintf("has count %d", n), false, func(_ *World, found []probe.Control) bool { return len(found) == n }, nil).
+	return searching(t, fmt.Sprintf("has count %d", n), n+1, func(_ *World, found []probe.Control) bool { return len(found) == n }, nil).
 		refuseIf(n < 0, "HasCount needs a count of zero or more")
 }
 
 // HasValue holds when the one field that t matches shows exactly value: its
 // text, or the label of its selected option. A password cannot be read.
 func HasValue(t Target, value string) Condition {
-	return searching(t, fmt.Sprintf("has value %q", value), true,
+	return searching(t, fmt.Sprintf("has value %q", value), 0,
 		func(w *World, found []probe.Control) bool { return found[0].Value == w.expand(value) },
 		func(c probe.Control) string { return fmt.Sprintf("its value is %q", c.Value) })
 }
@@ -129,21 +129,23 @@ func HasValue(t Target, value string) Condition {
 // "checked", "unchecked", "expanded", "collapsed", "selected", "pressed",
 // "current", "focused", "required", "read-only" or "invalid".
 func HasState(t Target, state string) Condition {
-	return searching(t, "is "+state, true,
+	return searching(t, "is "+state, 0,
 		func(_ *World, found []probe.Control) bool { return slices.Contains(found[0].States, state) },
 		func(c probe.Control) string { return "it is " + strings.Join(c.States, ", ") },
 	).refuseIf(!slices.Contains(probe.States, state), fmt.Sprintf("there is no state %q; %s", state, suggest.Advice(state, probe.States)))
 }
 
-// searching makes a condition on what t matches. If it is about one control,
-// it is not measured unless exactly one matches.
-func searching(t Target, claim string, one bool, holds func(*World, []probe.Control) bool, describe func(probe.Control) string) Condition {
+// searching makes a condition on what t matches. If it counts, shown is the
+// number past which it makes no difference how many leave pixels. Otherwise it is
+// about one control, and is not measured unless exactly one matches.
+func searching(t Target, claim string, shown int, holds func(*World, []probe.Control) bool, describe func(probe.Control) string) Condition {
+	one := shown == 0
 	find := func(ctx context.Context, w *World) (probe.Found, error) {
 		t := t
 		for _, text := range []*string{&t.Name, &t.Label, &t.Text, &t.Within, &t.Section, &t.CSS} {
 			*text = w.expand(*text)
 		}
-		return probe.From[Target](ctx).Find(ctx, t)
+		return probe.From[Target](ctx).Find(ctx, t, shown)
 	}
 	return Condition{
 		text: t.String() + " " + claim, needsPage: true,
@@ -158,6 +160,8 @@ func searching(t Target, claim string, one bool, holds func(*World, []probe.Cont
 			switch found, err := find(ctx, w); {
 			case err != nil || found.Unreadable != "":
 				return found.Unreadable
+			case len(found.Controls) == 0 && found.Hidden > 0:
+				return "it " + probe.LeavesNoPixel
 			case len(found.Controls) == 0:
 				return found.Missing()
 			case one && len(found.Controls) == 1:

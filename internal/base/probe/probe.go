@@ -20,15 +20,24 @@ var States = []string{
 // Found is what a target matches now.
 type Found struct {
 	Controls []Control
+	// Hidden counts the matches that were left out, since their words leave no pixel.
+	Hidden int
 	// Unreadable says why the page could not be searched, or is empty.
 	Unreadable string
 	// Missing describes what the page has instead. It is set if no control matches.
 	Missing func() string
 }
 
-// Probe reaches one session. T is the type of a target. Both functions may be nil.
+// LeavesNoPixel is what a message says of words that fail the check of Shows.
+const LeavesNoPixel = "is on the page, but does not show: something covers it, or it has the colour of its background"
+
+// Probe reaches one session. T is the type of a target. Each function may be nil.
 type Probe[T any] struct {
-	Find   func(context.Context, T) (Found, error)
+	// Find returns what a target matches. If the words of fewer than shown of
+	// those leave pixels, it returns only so many, and they are good only for counting.
+	Find func(ctx context.Context, target T, shown int) (Found, error)
+	// Shows reports whether one of some folded phrases of the observed text leaves pixels.
+	Shows  func(ctx context.Context, phrases []string) (bool, error)
 	Redact func(string) string
 }
 
@@ -39,11 +48,16 @@ func With[T any](ctx context.Context, p Probe[T]) context.Context {
 	return context.WithValue(ctx, key{}, p)
 }
 
-// From returns the probe of ctx. Without one, it finds nothing readable and redacts nothing.
+// From returns the probe of ctx. Without one, it finds nothing readable, takes all text to show, and redacts nothing.
 func From[T any](ctx context.Context) Probe[T] {
 	p, _ := ctx.Value(key{}).(Probe[T])
 	if p.Find == nil {
-		p.Find = func(context.Context, T) (Found, error) { return Found{Unreadable: "there is no page to search"}, nil }
+		p.Find = func(context.Context, T, int) (Found, error) {
+			return Found{Unreadable: "there is no page to search"}, nil
+		}
+	}
+	if p.Shows == nil {
+		p.Shows = func(context.Context, []string) (bool, error) { return true, nil }
 	}
 	if p.Redact == nil {
 		p.Redact = func(text string) string { return text }

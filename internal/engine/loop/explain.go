@@ -12,7 +12,12 @@ import (
 
 // searcher is an executor that can answer conditions on targets.
 type searcher interface {
-	Search(context.Context, labs.Target) (probe.Found, error)
+	Search(context.Context, labs.Target, int) (probe.Found, error)
+}
+
+// drawer is an executor that can check text against its pixels.
+type drawer interface {
+	Shows(context.Context, []string) (bool, error)
 }
 
 // probing returns the context in which conditions are checked.
@@ -20,6 +25,9 @@ func (s *session) probing(ctx context.Context) context.Context {
 	p := probe.Probe[labs.Target]{Redact: s.Redactor.Secrets}
 	if page, ok := s.Executor.(searcher); ok {
 		p.Find = page.Search
+	}
+	if page, ok := s.Executor.(drawer); ok {
+		p.Shows = page.Shows
 	}
 	return probe.With(ctx, p)
 }

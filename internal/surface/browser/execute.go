@@ -8,6 +8,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
+	"github.com/humanishtest/humanish/internal/surface/pixels"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -17,6 +18,9 @@ func (s *Session) execute(ctx context.Context, a labs.Action) error {
 		return context.Cause(s.life)
 	}
 	s.lastPoint = nil
+	if a.Kind != labs.ActionWaitFor && a.Kind != labs.ActionWait {
+		s.hidden = pixels.Hidden{}
+	}
 	s.tab()
 	if err := s.checkLimits(a); err != nil {
 		return err

@@ -59,7 +59,7 @@ func (s *Session) addMessages(o *labs.Observation, inFull bool) {
 	shown := fold.Text(o.Text)
 	for _, m := range messages {
 		line := strings.ReplaceAll(m.text, "\n", " ")
-		gone := !strings.Contains(shown, fold.Text(line))
+		gone := !strings.Contains(shown, fold.Text(line)) && !s.hidden.In(line)
 		if gone {
 			o.Passed = append(o.Passed, m.text)
 		}

@@ -206,19 +206,24 @@ func (s *Session) scalesScreenshots() bool {
 // screenshot is as large as the device's screen in its own CSS pixels, whatever
 // its pixel ratio: a model gains nothing from nine times the pixels.
 func (s *Session) screenshot(ctx context.Context) ([]byte, error) {
-	tab, v := s.tab().session, s.opts.Viewport
-	params := page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormatPng, OptimizeForSpeed: new(true)}
-	if s.scalesScreenshots() {
-		metrics, err := chrome.Call(ctx, tab, page.GetLayoutMetrics, cdp.Empty{})
-		if err != nil {
-			return nil, err
-		}
-		view := metrics.CSSVisualViewport
-		scale := view.Scale * s.opts.Limits.Zoom
-		params.Clip = &page.Viewport{
-			X: view.PageX, Y: view.PageY, Width: float64(v.Width) / scale, Height: float64(v.Height) / scale, Scale: view.Scale / v.Scale,
-		}
+	if !s.scalesScreenshots() {
+		return s.capture(ctx, nil)
 	}
+	metrics, err := chrome.Call(ctx, s.tab().session, page.GetLayoutMetrics, cdp.Empty{})
+	if err != nil {
+		return nil, err
+	}
+	view, v := metrics.CSSVisualViewport, s.opts.Viewport
+	scale := view.Scale * s.opts.Limits.Zoom
+	return s.capture(ctx, &page.Viewport{
+		X: view.PageX, Y: view.PageY, Width: float64(v.Width) / scale, Height: float64(v.Height) / scale, Scale: view.Scale / v.Scale,
+	})
+}
+
+// capture returns a PNG of a part of the page, or of the window if clip is nil.
+func (s *Session) capture(ctx context.Context, clip *page.Viewport) ([]byte, error) {
+	tab := s.tab().session
+	params := page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormatPng, OptimizeForSpeed: new(true), Clip: clip}
 	// A capture that a navigation overtakes may never be answered.
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/base/probe"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -277,6 +278,9 @@ func (s *Session) waitFor(ctx context.Context, a labs.Action) error {
 		if err != nil || len(found) == 0 {
 			return cmp.Or(err, error(s.missing(ctx, frames, a.Target)))
 		}
-		return nil
+		if shown, err := s.countShown(ctx, found, a.Target, q.Spoken, 1); err != nil || shown > 0 {
+			return err
+		}
+		return hindered("%s %s", a.Target, probe.LeavesNoPixel)
 	})
 }

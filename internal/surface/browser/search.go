@@ -8,12 +8,12 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// Search returns what t matches now, for a condition. A criterion is about the
+// Search is a probe's Find. A criterion is about the
 // page and not about what the participant perceives, so no limit applies.
-func (s *Session) Search(ctx context.Context, t labs.Target) (probe.Found, error) {
+func (s *Session) Search(ctx context.Context, t labs.Target, shown int) (probe.Found, error) {
 	call, done := s.begin(ctx)
 	defer done()
-	found, err := s.search(call, t)
+	found, err := s.search(call, t, shown)
 	switch {
 	case errors.Is(err, errDialog):
 		return probe.Found{Unreadable: "a dialog is open over the page"}, nil
@@ -29,7 +29,7 @@ func (s *Session) Search(ctx context.Context, t labs.Target) (probe.Found, error
 	return found, err
 }
 
-func (s *Session) search(ctx context.Context, t labs.Target) (found probe.Found, err error) {
+func (s *Session) search(ctx context.Context, t labs.Target, shown int) (found probe.Found, err error) {
 	frames, err := s.frames(ctx)
 	if err != nil {
 		return found, err
@@ -43,6 +43,15 @@ func (s *Session) search(ctx context.Context, t labs.Target) (found probe.Found,
 	}
 	if t.Nth > 0 && t.Nth <= t.Of && t.Of == len(elements) {
 		elements = elements[t.Nth-1 : t.Nth]
+	}
+	if shown > 0 && len(elements) > 0 {
+		n, err := s.countShown(ctx, elements, t, false, shown)
+		if err != nil {
+			return found, err
+		}
+		if n < shown {
+			found.Hidden, elements = len(elements)-n, elements[:n]
+		}
 	}
 	handles := map[*frame][]handle{}
 	for _, el := range elements {

@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/humanishtest/humanish/internal/base/probe"
 	"github.com/humanishtest/humanish/internal/surface/browser"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -205,7 +206,7 @@ var _ = inShell("Text is seen", func() {
 		for _, hiding := range hidings {
 			v.show(strings.Replace(hiding, "WORD", "1111", 1))
 			o := v.observe()
-			before := o.Screenshot
+			before, met := o.Screenshot, v.holds(labs.TextIncludes("1111"), o)
 			if v.evaluate(scrollAsAPerson) == "true" {
 				before = v.observe().Screenshot
 			}
@@ -214,8 +215,8 @@ var _ = inShell("Text is seen", func() {
 			if !drawn {
 				hidden++
 			}
-			if text, outline := strings.Contains(o.Text, "1111"), strings.Contains(o.Outline, "1111"); text != drawn || outline != drawn {
-				wrong = append(wrong, fmt.Sprintf("%s: drawn %t, in the text %t, in the outline %t", hiding, drawn, text, outline))
+			if text, outline := strings.Contains(o.Text, "1111"), strings.Contains(o.Outline, "1111"); text != drawn || outline != drawn || met != drawn {
+				wrong = append(wrong, fmt.Sprintf("%s: drawn %t, in the text %t, in the outline %t, for a criterion %t", hiding, drawn, text, outline, met))
 			}
 		}
 		Expect(strings.Join(wrong, "\n")).To(BeEmpty())
@@ -287,7 +288,7 @@ var _ = inShell("Text is seen", func() {
 
 func (v *visitor) holds(c labs.Condition, o labs.Observation) bool {
 	GinkgoHelper()
-	m, err := c.Evaluate(v.ctx, nil, o)
+	m, err := c.Evaluate(probe.With(v.ctx, probe.Probe[labs.Target]{Find: v.Search, Shows: v.Shows}), nil, o)
 	Expect(err).NotTo(HaveOccurred())
 	return m.Holds
 }

@@ -25,6 +25,7 @@ import (
 	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
 	"github.com/humanishtest/humanish/internal/surface/browser/gauge"
 	"github.com/humanishtest/humanish/internal/surface/confine"
+	"github.com/humanishtest/humanish/internal/surface/pixels"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -99,6 +100,7 @@ type Session struct {
 	stirring  bool // the page changed while it was last read
 	marking   marking
 	lastSeen  labs.Observation
+	hidden    pixels.Hidden // since the last action
 	timersDue time.Time
 	observed  bool // there has been a full observation
 	typed     bool // keys were typed since the last Observe

@@ -18,6 +18,7 @@ import (
 	"github.com/humanishtest/humanish/internal/base/proc"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/internal/surface/confine"
+	"github.com/humanishtest/humanish/internal/surface/pixels"
 	"github.com/humanishtest/humanish/internal/world/sandbox"
 	"github.com/humanishtest/humanish/internal/world/subject"
 	"github.com/humanishtest/humanish/labs"
@@ -75,6 +76,7 @@ type Session struct {
 	page    page // nil for a terminal
 
 	point  *labs.Point
+	hidden pixels.Hidden // since the last action
 	closed sync.Once
 	// concealed is what has been typed into password fields.
 	concealed []string

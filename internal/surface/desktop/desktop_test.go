@@ -34,6 +34,7 @@ import (
 const testPage = `<!doctype html><meta charset=utf-8><body style="margin:0;height:3000px">
 <textarea autofocus spellcheck=false style="width:100%%;height:350px;border:0;outline:0;background:#ff8000"></textarea>
 <pre id=log>ready </pre><img src="%s/pixel">
+<p style="opacity:0">Faded</p><p style="color:#fff;background:linear-gradient(#fff,#fff)">Bleached</p><p style="margin-top:1500px">Far below</p>
 <script>
 const area = document.querySelector("textarea")
 area.oninput = () => document.title = "typed:" + encodeURIComponent(area.value)
@@ -157,6 +158,19 @@ func (f *fixture) typesExactly(text string) {
 	})
 }
 
+// readsWhatIsSeen checks the page's text by its styles and by its pixels.
+func (f *fixture) readsWhatIsSeen() {
+	f.t.Helper()
+	o := f.awaitPaint()
+	assert.Check(f.t, !strings.Contains(o.Text, "Faded"), o.Text)
+	for phrase, want := range map[string]bool{"ready": true, "Bleached": false, "Far below": true} {
+		assert.Check(f.t, is.Contains(o.Text, phrase))
+		shows, err := f.Shows(f.t.Context(), []string{phrase})
+		assert.Check(f.t, err == nil && shows == want, "%s: %t, %v", phrase, shows, err)
+	}
+	assert.Equal(f.t, *f.awaitPaint().ScrollY, 0)
+}
+
 func at(kind labs.ActionKind, x, y int) labs.Action { return labs.Action{Kind: kind, X: x, Y: y} }
 
 func TestChromium(t *testing.T) {
@@ -169,6 +183,7 @@ func TestChromium(t *testing.T) {
 	assert.Check(t, f.Geometry.Viewport.Height > 400 && f.Geometry.Viewport.Height < 600, f.Geometry)
 	f.events.Await(t, "refused http://127.0.0.1:")
 	assert.Equal(t, f.outside.Load(), int64(0))
+	f.readsWhatIsSeen()
 
 	f.do(at(labs.ActionDoubleClick, 150, 250), labs.Action{Kind: labs.ActionDrag, Path: []labs.Point{{X: 100, Y: 200}, {X: 300, Y: 280}}})
 	f.await(func(o labs.Observation) bool {
@@ -231,7 +246,7 @@ func TestFirefox(t *testing.T) {
 	t.Parallel()
 	box, _ := newBox(t, "xclip", filepath.Base(testenv.Program(t, "firefox-esr", "firefox")))
 	f := open(t, box, desktop.Options{Width: 800, Height: 600, Browser: "firefox"})
-	assert.Check(t, is.Contains(f.awaitPaint().Text, "ready"))
+	f.readsWhatIsSeen()
 	assert.Equal(t, f.Browser, "firefox")
 	f.typesExactly("by 'keys'\nand more")
 	f.do(at(labs.ActionClick, 200, 300))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/internal/surface/confine"
+	"github.com/humanishtest/humanish/internal/surface/pixels"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -23,7 +24,7 @@ const (
 // Execute implements labs.Executor. A command that fails in the sandbox is a
 // skipped action, after which the session goes on.
 func (s *Session) Execute(ctx context.Context, a labs.Action) error {
-	s.point = nil
+	s.point, s.hidden = nil, pixels.Hidden{}
 	err := s.perform(ctx, a)
 	if failed, ok := errors.AsType[*commandError](err); ok {
 		return cmp.Or(s.screen.ended(), surface.Cannot("the desktop could not do that (%s)", failed))

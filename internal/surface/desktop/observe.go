@@ -18,13 +18,13 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// pixels is the file in which Xvfb keeps its screen, in the XWD format.
-const pixels = `"$DESKTOP/Xvfb_screen0"`
+// screenFile is the file in which Xvfb keeps its screen, in the XWD format.
+const screenFile = `"$DESKTOP/Xvfb_screen0"`
 
 // awaitStill waits, for about two seconds at most, until the screen stops changing.
 const awaitStill = `
 	now=; for try in 1 2 3 4 5 6 7 8 9 10; do
-		before=$now; now=$(cksum <` + pixels + `); [ "$now" = "$before" ] && break; sleep 0.2
+		before=$now; now=$(cksum <` + screenFile + `); [ "$now" = "$before" ] && break; sleep 0.2
 	done`
 
 // Observe implements labs.Executor.
@@ -50,7 +50,7 @@ func (s *Session) look(ctx context.Context, first string) (o labs.Observation, f
 	if err := errors.Join(s.screen.ended(), s.window.ended()); err != nil {
 		return o, nil, err
 	}
-	packed, err := s.run(ctx, nil, first+"\ngzip -1 <"+pixels+" 2>/dev/null")
+	packed, err := s.run(ctx, nil, first+"\ngzip -1 <"+screenFile+" 2>/dev/null")
 	if err == nil {
 		frame, err = decodeScreen(packed, s.Geometry.Screen)
 	}
@@ -66,7 +66,11 @@ func (s *Session) look(ctx context.Context, first string) (o labs.Observation, f
 func (s *Session) ask(ctx context.Context) (labs.Observation, error) {
 	if s.page != nil {
 		state := front(ctx, s.page)
-		return labs.Observation{URL: state.URL, Title: state.Title, Text: state.Text, ScrollY: state.ScrollY}, ctx.Err()
+		o := labs.Observation{URL: state.URL, Title: state.Title, ScrollY: state.ScrollY}
+		if state.Visible {
+			o.Text, o.Written = document{s.page, state.tab}.text(ctx)
+		}
+		return o, ctx.Err()
 	}
 	out, err := s.run(ctx, nil, `cat "$DESKTOP/status" 2>/dev/null; true`)
 	if status, parseErr := strconv.Atoi(string(bytes.TrimSpace(out))); parseErr == nil {

@@ -19,8 +19,10 @@ import (
 type page interface {
 	// tabs returns the ids of the open tabs, and their addresses.
 	tabs(context.Context) ([]tab, error)
-	// evaluate returns the string that an expression gives in a tab.
+	// evaluate returns the string that an expression gives in a tab, in a world that the page cannot see.
 	evaluate(ctx context.Context, id, expression string) (string, error)
+	// capture returns a PNG of a tab's window.
+	capture(ctx context.Context, id string) ([]byte, error)
 	// navigate sends the tab in front to an address.
 	navigate(ctx context.Context, address string) error
 	close()
@@ -30,9 +32,9 @@ type tab struct{ id, url string }
 
 // pageState is what the tab in front shows.
 type pageState struct {
-	URL, Title, Text string
-	ScrollY          *int
-	Viewport         Rect
+	URL, Title string
+	ScrollY    *int
+	Viewport   Rect
 	// Failed is set for a browser's own error page.
 	Visible, Parsed, Painted, Failed bool
 
@@ -40,7 +42,7 @@ type pageState struct {
 }
 
 const readPage = `JSON.stringify({
-	url: location.href, title: document.title, text: document.body?.innerText ?? "", scrollY: Math.round(scrollY),
+	url: location.href, title: document.title, scrollY: Math.round(scrollY),
 	viewport: {width: innerWidth, height: innerHeight},
 	visible: document.visibilityState == "visible", parsed: document.readyState != "loading" && location.href != "about:blank",
 	painted: performance.getEntriesByType("paint").length > 0, failed: /^(chrome-error:|about:\w+error)/.test(document.documentURI)})`
@@ -154,6 +156,10 @@ func (s *socket) close() { _ = s.conn.CloseNow() }
 
 type evaluated struct{ Result struct{ Value string } }
 
+type captured struct{ Data []byte }
+
+const worldName = "humanish"
+
 // chromium speaks the DevTools protocol.
 type chromium struct {
 	*socket
@@ -194,9 +200,19 @@ func (c *chromium) inTab(ctx context.Context, id, method string, params object, 
 }
 
 func (c *chromium) evaluate(ctx context.Context, id, expression string) (string, error) {
+	var world struct{ ExecutionContextID int } // the same one for as long as the document lasts
+	if err := c.inTab(ctx, id, "Page.createIsolatedWorld", object{"frameId": id, "worldName": worldName}, &world); err != nil {
+		return "", err
+	}
 	var e evaluated
-	err := c.inTab(ctx, id, "Runtime.evaluate", object{"expression": expression}, &e)
+	err := c.inTab(ctx, id, "Runtime.evaluate", object{"expression": expression, "contextId": world.ExecutionContextID, "awaitPromise": true}, &e)
 	return e.Result.Value, err
+}
+
+func (c *chromium) capture(ctx context.Context, id string) ([]byte, error) {
+	var shot captured
+	err := c.inTab(ctx, id, "Page.captureScreenshot", object{"optimizeForSpeed": true}, &shot)
+	return shot.Data, err
 }
 
 func (c *chromium) navigate(ctx context.Context, address string) error {
@@ -241,9 +257,15 @@ func (f firefox) tabs(ctx context.Context) (tabs []tab, err error) {
 
 func (f firefox) evaluate(ctx context.Context, id, expression string) (string, error) {
 	var e evaluated
-	params := object{"expression": expression, "target": object{"context": id}, "awaitPromise": false}
+	params := object{"expression": expression, "target": object{"context": id, "sandbox": worldName}, "awaitPromise": true}
 	err := f.call(ctx, object{"method": "script.evaluate", "params": params}, &e)
 	return e.Result.Value, err
+}
+
+func (f firefox) capture(ctx context.Context, id string) ([]byte, error) {
+	var shot captured
+	err := f.call(ctx, object{"method": "browsingContext.captureScreenshot", "params": object{"context": id}}, &shot)
+	return shot.Data, err
 }
 
 func (f firefox) navigate(ctx context.Context, address string) error {

@@ -25,9 +25,9 @@ const pasteScript = `
 	tries=0; until [ "$($get 2>/dev/null | cksum)" = "$(cksum <"$text")" ]; do
 		[ $((tries += 1)) -lt 100 ] || { echo 'the clipboard did not take the text' >&2; exit 1; }; sleep 0.05
 	done
-	before=$(cksum <` + pixels + `)
+	before=$(cksum <` + screenFile + `)
 	xdotool key "$1" || exit
-	tries=0; while [ "$(cksum <` + pixels + `)" = "$before" ] && [ $((tries += 1)) -lt 40 ]; do sleep 0.05; done` + awaitStill
+	tries=0; while [ "$(cksum <` + screenFile + `)" = "$before" ] && [ $((tries += 1)) -lt 40 ]; do sleep 0.05; done` + awaitStill
 
 // typeText presses keys for text that the keyboard has. For other characters
 // xdotool must remap a key for a moment, and a busy program misses that, so such

@@ -1,8 +1,8 @@
 // What the harness calls. Elements cross over as handles.
 
-import './schemes.js';
 import { aim, aimThrough, contentBox, displaced, rememberLayout } from './aim.js';
 import { controlsOf, offeredControls, responseStatus, showBanner, storeItems, suggestions } from './author.js';
+import { keepClipboard } from './clipboard.js';
 import { offered } from './controls.js';
 import { closedRoots, elementAt, focused, held, hold, holds, isFrame, isShown, queryAll, roots, tidy } from './dom.js';
 import { absenceOf, describe, inside, isPresent, isSelector, matching, normalized } from './find.js';
@@ -13,8 +13,10 @@ import { caption, scene, sighting, sightingThrough } from './mark.js';
 import { forget } from './memo.js';
 import { operating } from './operate.js';
 import { outline } from './outline.js';
+import { checkingPixels } from './pixels.js';
 import { read } from './read.js';
 import { referent } from './refs.js';
+import { refuseOtherSchemes } from './schemes.js';
 import { holderOf, noteScroll, scrollBack, spotlight, spotOf } from './spotlight.js';
 import { changes, clicks, inputAt, isScanDue, nextFrame, sawPointer, scrolls, settle, watch } from './watch.js';
 
@@ -127,8 +129,13 @@ const api = {
   scrollBack,
 
   ...operating,
+  ...checkingPixels,
 };
 
+if (!globalThis.humanishOnlyReads) {
+  keepClipboard();
+  refuseOtherSchemes();
+}
 watch(document);
 
 /** @type {(method: string, ...args: unknown[]) => unknown} */

@@ -40,13 +40,15 @@ function onPaste(event) {
   if (Object.keys(clip).length && !offerPaste(clip, event.composedPath()[0]) && text) document.execCommand('insertText', false, text);
 }
 
-addEventListener('copy', onCopy, true);
-addEventListener('cut', onCopy, true);
-addEventListener('paste', onPaste, true);
-
-// These come from navigator.clipboard, as clipboard.go replaces it.
-addEventListener('humanish-write', (event) => copied(JSON.parse(/** @type {CustomEvent} */ (event).detail)));
-addEventListener('humanish-read', () => console.debug('humanish: clipboard wanted', ''));
+/** @type {() => void} */
+export function keepClipboard() {
+  addEventListener('copy', onCopy, true);
+  addEventListener('cut', onCopy, true);
+  addEventListener('paste', onPaste, true);
+  // These come from navigator.clipboard, as clipboard.go replaces it.
+  addEventListener('humanish-write', (event) => copied(JSON.parse(/** @type {CustomEvent} */ (event).detail)));
+  addEventListener('humanish-read', () => console.debug('humanish: clipboard wanted', ''));
+}
 
 /** @type {(content: Clip | null) => void} */
 export function setClip(content) {

@@ -27,14 +27,14 @@ export const textArea = memo((node) => plainArea(rangeIn(node, 0, node.length).g
 /** @type {(line: Area) => Area} */
 const inked = ({ left, top, right, bottom }) => ({ left, right, top: top + (bottom - top) / 5, bottom: bottom - (bottom - top) / 5 });
 
-// wordsInside leaves out the words that lie outside an area. A word is never
+// wordsInside puts spaces for the words that lie outside an area. A word is never
 // cut, since half a secret would escape redaction.
 /** @type {(node: Text, area: Area, from: number, to: number) => string} */
 function wordsInside(node, area, from, to) {
   const text = node.data.slice(from, to);
   const lines = [...rangeIn(node, from, to).getClientRects()].filter(hasArea).map(inked);
   if (!text.trim() || lines.every((line) => encloses(area, line))) return text;
-  if (!lines.some((line) => overlaps(area, line))) return ' ';
+  if (!lines.some((line) => overlaps(area, line))) return ' '.repeat(text.length);
   const gap = /(?<=\S)\s+\S|(?<=\p{Ideographic})\p{Ideographic}/gu;
   gap.lastIndex = text.length >> 1;
   const cut = (gap.exec(text) ?? gap.exec(text))?.index; // a miss starts again from the beginning

@@ -34,7 +34,7 @@ export function noteMessage(el) {
 
 // floatingBox is the small box above the page that el is part of, if any.
 /** @type {(el: Element) => Element | undefined} */
-function floatingBox(el) {
+export function floatingBox(el) {
   /** @type {(box: Element) => boolean} */
   const isSmall = (box) => (areaOf(box).right - areaOf(box).left) * (areaOf(box).bottom - areaOf(box).top) < innerWidth * innerHeight / 3;
   const at = lineage(el).findIndex((a) => positionOf(a) === 'fixed');

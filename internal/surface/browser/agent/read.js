@@ -2,11 +2,13 @@
 
 import { isControl, isNativeField, valueOf } from './aria.js';
 import {
-  attr, childrenOf, displayOf, elements, faceOf, focused, hold, is, isElement, isFrame, isInline, queryAll, styleOf, transformed,
+  attr, childrenOf, displayOf, elements, faceOf, focused, hold, is, isElement, isFrame, isInline, queryAll, styleOf, tidy,
+  transformed,
 } from './dom.js';
 import { isPicked } from './fields.js';
 import { generatedWords, seenWords, textArea, unedited } from './ink.js';
 import { innerAria, tagTells } from './internals.js';
+import { memo } from './memo.js';
 import { listen, markMessagesSeen } from './messages.js';
 import { common, isSeen } from './seen.js';
 import { isTicking, scrolled, touched } from './watch.js';
@@ -41,19 +43,21 @@ export function spacedAsShown(spacing, before, after) {
 }
 
 // render returns the text of top that is seen: as displayed, as written, and
-// with what ticks left out.
-/** @type {(top: Element | null, how: Looking) => {text: string, written: string, steady: string}} */
-export function render(top, how) {
+// with what ticks left out. It adds to passages where each part came from.
+/** @type {(top: Element | null, how: Looking, passages?: Passage[]) => {text: string, written: string, steady: string}} */
+export function render(top, how, passages) {
   let text = '', written = '', steady = '', spacing = '';
   /** @type {Area | null} */
   let last = null;
-  /** @type {(shown: string, source: string, ticking: boolean, area?: Area) => void} */
-  const emit = (shown, source, ticking, area) => {
+  /** @type {(shown: string, source: string, ticking: boolean, el: Element, part?: Text | string) => void} */
+  const emit = (shown, source, ticking, el, part) => {
     if (!shown) return;
-    text += (area ? spacedAsShown(spacing, last, area) : spacing) + shown;
+    const area = typeof part === 'object' ? textArea(part) : null, gap = area ? spacedAsShown(spacing, last, area) : spacing;
+    passages?.push({ el, part, forms: [{ spaced: !!gap, text: shown }, { spaced: !!spacing, text: source }] });
+    text += gap + shown;
     written += spacing + source;
     steady += spacing + (ticking ? shown.replace(/\P{L}+/gu, '') : shown);
-    [spacing, last] = ['', area ?? null];
+    [spacing, last] = ['', area];
   };
   /** @type {(el: Element, ticking: boolean) => void} */
   const visit = (el, ticking) => {
@@ -62,21 +66,21 @@ export function render(top, how) {
     spacing += gap;
     if (isFrame(el) && isSeen(el)) {
       const mark = `\n${FRAME_MARK}${hold(el)}${FRAME_MARK}\n`;
-      emit(mark, mark, false);
+      emit(mark, mark, false, el);
     }
-    if (face && isSeen(el)) emit(transformed(face, el), face, ticking);
-    emit(generatedWords(el, '::before'), '', ticking);
+    if (face && isSeen(el)) emit(transformed(face, el), face, ticking, el);
+    emit(generatedWords(el, '::before'), '', ticking, el, '::before');
     for (const node of childrenOf(el)) {
       if (isElement(node)) {
         visit(node, ticking);
         continue;
       }
       let words = seenWords(node, el, how);
-      if (words.includes('\n') && styleOf(el).whiteSpaceCollapse === 'collapse') words = words.replace(/\s+/g, ' ');
-      if (words.trim()) emit(transformed(words, el), words, ticking, textArea(node));
+      if (words.includes('\n') && styleOf(el).whiteSpaceCollapse === 'collapse') words = words.replaceAll('\n', ' ');
+      if (words.trim()) emit(transformed(words, el), words, ticking, el, node);
       else spacing += words;
     }
-    emit(generatedWords(el, '::after'), '', ticking);
+    emit(generatedWords(el, '::after'), '', ticking, el, '::after');
     spacing += gap;
   };
   if (top) visit(top, false);
@@ -84,6 +88,10 @@ export function render(top, how) {
   const inLines = (raw) => raw.replace(/[^\S\n]+/g, ' ').replace(/ ?\n\s*/g, '\n').trim();
   return { text: inLines(text), written: inLines(written), steady: steady.replace(/\d+:\d\d:\d\d([.,]\d+)?/g, '').replace(/\0\d+\0/g, '') };
 }
+
+// seenText is the text of el that is seen, on one line.
+/** @type {(el: Element) => string} */
+export const seenText = memo((el) => tidy(render(el, {}).text.replace(/\0\d+\0/g, '')));
 
 // sketchOf is a canvas in a few pixels, since drawing is progress too.
 /** @type {(canvas: HTMLCanvasElement) => string} */

@@ -9,8 +9,11 @@ function keepToTheWeb(event, address) {
   console.debug('humanish: refused scheme', scheme.slice(0, -1));
 }
 
-globalThis.navigation?.addEventListener('navigate', (event) => keepToTheWeb(event, event.destination.url));
-addEventListener('click', (event) => {
-  const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
-  if (link) keepToTheWeb(event, link.href);
-});
+/** @type {() => void} */
+export function refuseOtherSchemes() {
+  globalThis.navigation?.addEventListener('navigate', (event) => keepToTheWeb(event, event.destination.url));
+  addEventListener('click', (event) => {
+    const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+    if (link) keepToTheWeb(event, link.href);
+  });
+}

@@ -24,6 +24,26 @@ interface Looking {
   wholePage?: boolean;
 }
 
+/** A Passage is a part of the text that is seen: a text node of el, a pseudo-element's content, or else el's face. */
+interface Passage {
+  el: Element;
+  part?: Text | string;
+  /** forms are the text as displayed and as written, and whether white space comes before it. */
+  forms: { spaced: boolean, text: string }[];
+}
+
+/** A Word is looked for in the browser's pixels. Without a node it is all that el, or its pseudo-element, draws. */
+interface Word {
+  el: Element;
+  pseudo?: string;
+  node?: Text;
+  /** data is what the node held when the word was found in it, at from and up to to. */
+  data?: string;
+  from: number;
+  to: number;
+  text: string;
+}
+
 /** SheetFacts are selectors from a style sheet of size rules. */
 interface SheetFacts {
   size: number;

@@ -89,6 +89,8 @@ interface Reading {
   userAgent: string;
 }
 
+/** It is set on a desktop, whose browser keeps its own clipboard and links. */
+declare var humanishOnlyReads: boolean | undefined;
 declare var humanish: (method: string, ...args: unknown[]) => unknown;
 
 // What stays in the page.

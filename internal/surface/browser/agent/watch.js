@@ -67,8 +67,16 @@ const observer = new MutationObserver((records) => {
   }
 });
 
+let muffled = false;
+// muffleScrolls keeps the harness's own scrolling from the page's listeners, and out of the counts here.
+/** @type {(on: boolean) => void} */
+export const muffleScrolls = (on) => { muffled = on; };
+
 /** @type {(event: Event) => void} */
-function onScroll({ target }) {
+function onScroll(event) {
+  if (muffled) event.stopImmediatePropagation();
+  if (muffled || event.type !== 'scroll') return;
+  const { target } = event;
   if (isElement(/** @type {Node} */ (target))) scrolled.add(/** @type {Element} */ (target));
   scrolls++;
   changes++;
@@ -129,7 +137,7 @@ function noteFrame(event) {
 /** @type {(root: Root) => void} */
 export function watch(root) {
   observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
-  root.addEventListener('scroll', onScroll, { capture: true, passive: true });
+  for (const type of ['scroll', 'scrollend']) (root === document ? window : root).addEventListener(type, onScroll, { capture: true, passive: true });
   if (root !== document) return;
   for (const type of ['pointerdown', 'pointerup', 'click', 'keydown', 'keyup', 'input', 'drop', 'mousemove']) {
     addEventListener(type, onInput, { capture: true, passive: true });
