@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/base/jsonfile"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -141,7 +142,7 @@ func (f File) Stamp(updated File) File {
 	for i, j := range updated.Journeys {
 		old, had := f.Journey(j.Participant)
 		if updated.Journeys[i].Written = old.Written; !had || !old.SameSteps(j) {
-			updated.Journeys[i].Written = digest(inline(j.Steps))
+			updated.Journeys[i].Written = digest(jsonfile.Inline(j.Steps))
 		}
 	}
 	return updated

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/base/jsonfile"
 	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/base/vars"
 	"github.com/humanishtest/humanish/labs"
@@ -48,7 +49,7 @@ func (c *Concealer) Record(way *Found, actions []Performed) (err error) {
 	if way.Steps, way.Warnings, err = Steps(actions, values, c.Secrets); err != nil {
 		return err
 	}
-	text := inline(way.Steps)
+	text := jsonfile.Inline(way.Steps)
 	unused := func(name string) bool { return !strings.Contains(text, "{{"+name+"}}") }
 	maps.DeleteFunc(c.all.MadeUp, func(name, _ string) bool { return unused(name) })
 	way.MadeUp = c.all.MadeUp
