@@ -53,7 +53,7 @@ func TestASleeperOfTheAppDoesNotHangAParallelRun(t *testing.T) {
 
 func TestASignalEndsTheRunAndWhatItStarted(t *testing.T) {
 	for _, name := range []string{"stuck", "plain stuck"} {
-		for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM, os.Kill} {
+		for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, os.Kill} {
 			t.Run(name+" "+signal.String(), func(t *testing.T) {
 				c := newChild(t, name)
 				tmp := t.TempDir()

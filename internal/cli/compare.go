@@ -202,7 +202,7 @@ func printComparison(w io.Writer, c stats.Comparison) {
 		return s.Effort.String()
 	})
 	add("duration", func(s stats.Side) string { return milliseconds(s.DurationMs) })
-	add("cost", func(s stats.Side) string { return words.Cost(s.Cost) })
+	add("cost", func(s stats.Side) string { return words.Spent(s.Cost, s.AnalysisCost) })
 	for _, p := range c.Participants {
 		rows = append(rows, []string{"participant " + p.ID, sessionsInWords(p.Baseline), sessionsInWords(p.Run)})
 	}

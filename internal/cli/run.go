@@ -36,13 +36,15 @@ type runOutcome struct {
 	Warnings []string     `json:"warnings"`
 	Error    *problem     `json:"error,omitempty"`
 
-	LabID    string     `json:"labId,omitempty"`
-	Mode     labs.Mode  `json:"mode,omitempty"`
-	Grade    labs.Grade `json:"grade,omitempty"`
-	Summary  string     `json:"summary,omitempty"`
-	Cost     labs.Cost  `json:"cost,omitzero"`
-	Dir      string     `json:"dir,omitempty"`
-	Observer string     `json:"observer,omitempty"`
+	LabID   string     `json:"labId,omitempty"`
+	Mode    labs.Mode  `json:"mode,omitempty"`
+	Grade   labs.Grade `json:"grade,omitempty"`
+	Summary string     `json:"summary,omitempty"`
+	Cost    labs.Cost  `json:"cost,omitzero"`
+	// AnalysisCost is no part of Cost.
+	AnalysisCost *labs.Cost `json:"analysisCost,omitempty"`
+	Dir          string     `json:"dir,omitempty"`
+	Observer     string     `json:"observer,omitempty"`
 	// Signals are those that the lab does not accept.
 	Signals []labs.Signal `json:"signals,omitempty"`
 	// Log is set for a detached run, and takes what it prints.
@@ -244,7 +246,7 @@ func (shown progress) advance(r *labs.Result) []string {
 func (a *app) reportRun(r *labs.Result, fault error) error {
 	out := runOutcome{
 		RunID: r.RunID, Verdict: r.Verdict, Warnings: append([]string{}, r.Warnings...), Error: problemOf(fault),
-		LabID: r.LabID, Mode: r.Mode, Grade: r.Grade, Summary: r.Summary, Cost: r.Cost, Dir: r.Dir, Observer: r.Observer,
+		LabID: r.LabID, Mode: r.Mode, Grade: r.Grade, Summary: r.Summary, Cost: r.Cost, AnalysisCost: analysisCost(r), Dir: r.Dir, Observer: r.Observer,
 		Signals: signals.Open(r.Signals),
 	}
 	missed := explain.Missed(r)
@@ -279,8 +281,8 @@ func printRun(w io.Writer, r *labs.Result, missed []labs.ParticipantResult, ok b
 		printLines(w, baseline.Advice(r))
 	}
 	rows := [][]string{{"Run:", r.RunID}, {"Grade:", string(r.Grade)}}
-	if r.Mode != labs.ModeDryRun && !words.IsNothing(r.Cost) {
-		rows = append(rows, []string{"Cost:", words.Cost(r.Cost)})
+	if r.Mode != labs.ModeDryRun && !words.IsNothing(words.WithAnalyses(r.Cost, analysisCost(r))) {
+		rows = append(rows, []string{"Cost:", words.Spent(r.Cost, analysisCost(r))})
 	}
 	if r.Observer != "" {
 		rows = append(rows, []string{"Observer:", shortPath(r.Observer)})
@@ -297,6 +299,14 @@ func failedBy(r *labs.Result, open int) string {
 		return "the gate"
 	}
 	return "gate --require-no-signals"
+}
+
+// analysisCost is that of the one analysis which a run that has just ended can have.
+func analysisCost(r *labs.Result) *labs.Cost {
+	if r.Analysis == nil {
+		return nil
+	}
+	return &r.Analysis.Cost
 }
 
 func passOrFail(ok bool) string {

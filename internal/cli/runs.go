@@ -87,7 +87,8 @@ func printRuns(w io.Writer, runs []stats.Run) {
 	}
 	rows := [][]string{{"RUN", "MODE", "VERDICT", "COST", "OUTCOMES"}}
 	for _, r := range runs {
-		mode, verdict, cost := string(r.Mode), string(r.Verdict), words.Cost(labs.Cost{Estimate: r.Cost.Estimate, Complete: r.Cost.Complete})
+		spent := words.WithAnalyses(r.Cost, r.AnalysisCost)
+		mode, verdict, cost := string(r.Mode), string(r.Verdict), words.Cost(labs.Cost{Estimate: spent.Estimate, Complete: spent.Complete})
 		if r.Healed {
 			mode += ", healed"
 		}

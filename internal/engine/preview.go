@@ -92,7 +92,7 @@ func describeCaps(c labs.Caps) string {
 		}
 	}
 	add(c.PerParticipant.Known(), "%s a participant", c.PerParticipant)
-	add(c.Total.Known(), "%s in all", c.Total)
+	add(c.Total.Known(), "%s for all participants", c.Total)
 	add(c.Reserve, "reserved before each request")
 	add(c.Turns > 0, "%d turns a session", c.Turns)
 	add(c.Tokens > 0, "%d tokens a session", c.Tokens)

@@ -142,6 +142,7 @@ func (r *run) reviseRecording(ctx context.Context) (write func()) {
 		r.bundle.Warn(note)
 	}
 	revised.File = r.settleBroken(ctx, revised.File, broken)
+	r.failIfStopped(ctx, r.fail) // what was paid for is written all the same
 	faults := len(r.faults)
 	r.warnOfSteps(found, revised.File)
 	if bytes.Equal(revised.Encode(), r.recorded.Encode()) {

@@ -88,9 +88,11 @@ func (r *run) execute(ctx context.Context, created func(dir string)) (*labs.Resu
 
 	r.runSessions(ctx)
 	writeRecording := r.reviseRecording(ctx)
+	r.failIfStopped(ctx, r.fail)
 	result := r.conclude()
 	writeRecording()
 	result = r.analyse(ctx, result)
+	r.failIfStopped(ctx, r.fault)
 	r.addSeen(result)
 	return result, r.err()
 }

@@ -20,8 +20,16 @@ func stopped(ctx context.Context) bool {
 func (r *run) cutShort(ctx context.Context) halt {
 	what := "the run ended before every participant had started"
 	if stopped(ctx) {
-		what = words.StoppedFault
+		what = words.StoppedFault + " every participant had started"
 	}
 	r.fail(fmt.Errorf("%s: %w", what, context.Cause(ctx)))
 	return halt{labs.CauseSessionError, context.Cause(ctx).Error()}
+}
+
+// failIfStopped fails a run that was stopped when no session was left to show it:
+// while signals were confirmed, say, or journeys checked.
+func (r *run) failIfStopped(ctx context.Context, fail func(error)) {
+	if stopped(ctx) && len(r.faults) == 0 {
+		fail(fmt.Errorf("%s it had finished: %w", words.StoppedFault, context.Cause(ctx)))
+	}
 }

@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,6 +23,7 @@ type Guard struct {
 
 	mu       sync.Mutex
 	pid      int // 0 before Start and once the group is gone, when the id may be reused
+	mark     string
 	closed   bool
 	watchdog watchdog
 }
@@ -55,6 +57,15 @@ func (g *Guard) Start(cmd *exec.Cmd) error {
 	return err
 }
 
+// Adopt puts under the guard every process whose environment has name=value, so
+// that a daemon ends too. It works on Linux.
+func (g *Guard) Adopt(name, value string) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.mark = name + "=" + value
+	return g.watchdog.adopt(g.mark)
+}
+
 // Kill kills the group and waits until none of it is alive.
 func (g *Guard) Kill() error {
 	g.mu.Lock()
@@ -79,6 +90,10 @@ func (g *Guard) Close() error {
 		return errs[0]
 	}
 	g.closed = true
+	if g.mark != "" {
+		_, err := EndStrays(context.Background(), func(pair string) bool { return pair == g.mark })
+		errs = append(errs, err)
+	}
 	for _, dir := range g.remove {
 		errs = append(errs, RemoveAll(dir))
 	}

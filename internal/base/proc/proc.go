@@ -1,8 +1,8 @@
 // Package proc runs programs so that nothing they start outlives them, or us.
 //
 // A program gets a process group of its own (a job object on Windows). A
-// descendant that moves itself to another group or session is out of reach;
-// only a sandbox holds those.
+// descendant that moves itself to another group or session is out of reach,
+// unless a guard adopts it.
 package proc
 
 import (

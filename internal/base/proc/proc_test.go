@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -140,16 +141,44 @@ func TestAKillAtTheStartLeavesNothing(t *testing.T) {
 		t.Fatal(cmd.Wait(), guard.Close())
 	}
 	for round := range 10 {
-		parent := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-		parent.Env = append(os.Environ(), fmt.Sprint("GUARDED_SESSION=", round%2 == 0))
-		out, in, err := os.Pipe()
-		assert.NilError(t, err)
-		parent.Stdout = in
-		assert.ErrorContains(t, parent.Run(), "killed")
-		assert.NilError(t, errors.Join(in.Close(), out.SetReadDeadline(time.Now().Add(time.Minute))))
-		_, err = io.ReadAll(out)
-		assert.NilError(t, errors.Join(err, out.Close()), "something still holds the program's output")
+		assert.ErrorContains(t, runUntilNothingIsLeft(t, fmt.Sprint("GUARDED_SESSION=", round%2 == 0)), "killed")
 	}
+}
+
+func TestAGuardEndsTheDaemonsThatItAdopts(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux shows a process's environment")
+	}
+	if end := os.Getenv("GUARD_ENDS_BY"); end != "" {
+		guard, err := proc.NewGuard()
+		assert.NilError(t, err)
+		mark := fmt.Sprint("a b ", os.Getpid())
+		assert.NilError(t, guard.Adopt("MARK", mark))
+		cmd := proc.Shell(`setsid sh -c 'sleep 600 &'`)
+		cmd.Env, cmd.Stdout = proc.Env(map[string]string{"MARK": mark}), os.Stdout
+		assert.NilError(t, cmd.Run())
+		if end == "kill" {
+			assert.NilError(t, syscall.Kill(os.Getpid(), syscall.SIGKILL))
+		}
+		assert.NilError(t, guard.Close())
+		return
+	}
+	assert.NilError(t, runUntilNothingIsLeft(t, "GUARD_ENDS_BY=close"))
+	assert.ErrorContains(t, runUntilNothingIsLeft(t, "GUARD_ENDS_BY=kill"), "killed")
+}
+
+// runUntilNothingIsLeft runs this test in a process with that variable, and waits
+// until none of its descendants holds its output.
+func runUntilNothingIsLeft(t *testing.T, pair string) error {
+	out, in, err := os.Pipe()
+	assert.NilError(t, err)
+	parent := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	parent.Env, parent.Stdout = append(os.Environ(), pair), in
+	ended := parent.Run()
+	assert.NilError(t, errors.Join(in.Close(), out.SetReadDeadline(time.Now().Add(time.Minute))))
+	_, err = io.ReadAll(out)
+	assert.NilError(t, errors.Join(err, out.Close()), "something still holds the program's output")
+	return ended
 }
 
 func TestAProgramSeesNothingOfItsGuard(t *testing.T) {

@@ -40,8 +40,10 @@ type watchdog struct {
 }
 
 const watchdogScript = `trap '' HUP INT TERM
-group=0
-while read -r first rest; do group=$first jobs=$rest; done
+group=0 mark=
+while read -r first rest; do
+	case $first in mark) mark=$rest ;; *) group=$first jobs=$rest ;; esac
+done
 end_jobs() {
 	[ -r /proc/self/stat ] || { kill -s KILL $jobs; pkill -KILL -s "$group"; return 1; }
 	found=1
@@ -53,6 +55,9 @@ end_jobs() {
 	return $found
 }
 [ "$group" = 0 ] || { kill -s KILL -- "-$group"; for again in 1 2 3 4 5 6 7 8; do end_jobs || break; done; }
+[ -z "$mark" ] || for again in 1 2 3; do
+	for file in $(grep -lszxF -e "$mark" /proc/[0-9]*/environ); do file=${file%/*}; kill -s KILL "${file##*/}"; done
+done
 [ $# = 0 ] || for pause in 0.1 0.5 0; do rm -rf -- "$@" || chmod -R u+w -- "$@"; sleep $pause; done`
 
 func (w *watchdog) start(remove []string) error {
@@ -78,6 +83,14 @@ func (w *watchdog) watch(pid int) error {
 	ours, _ := unix.Getsid(0)
 	w.session = theirs != ours
 	_, err := fmt.Fprintln(w.pipe, pid)
+	return err
+}
+
+func (w *watchdog) adopt(mark string) error {
+	if strings.Contains(mark, "\n") { // it would be read as several lines
+		return nil
+	}
+	_, err := fmt.Fprintln(w.pipe, "mark", mark)
 	return err
 }
 

@@ -43,6 +43,9 @@ func (w *watchdog) start([]string) (err error) {
 // announce does nothing: a program is put into its job just after it has started.
 func (*watchdog) announce(*exec.Cmd) error { return nil }
 
+// adopt does nothing: no process leaves its job.
+func (*watchdog) adopt(string) error { return nil }
+
 func (w *watchdog) watch(pid int) error {
 	if pid == 0 {
 		return nil

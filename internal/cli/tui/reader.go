@@ -16,9 +16,10 @@ import (
 // run is a bundle as the view shows it. Its grade is empty until it is looked at.
 type run struct {
 	*labs.Result
-	id      string
-	phase   bundle.Phase
-	created time.Time
+	id       string
+	phase    bundle.Phase
+	created  time.Time
+	analyses *labs.Cost
 }
 
 // snapshot is the project at one moment. Runs come newest first.
@@ -76,7 +77,7 @@ func (r *reader) run(dir string, graded bool) (run, bool) {
 	if graded && b.Phase == bundle.Finished {
 		grade = verify.Run(dir).Grade()
 	}
-	found := run{review.Result(b, grade), filepath.Base(dir), b.Phase, b.CreatedAt}
+	found := run{review.Result(b, grade), filepath.Base(dir), b.Phase, b.CreatedAt, review.AnalysisCost(b)}
 	if b.Phase == bundle.Finished {
 		r.finished[dir] = found
 	}

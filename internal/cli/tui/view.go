@@ -153,7 +153,7 @@ func (m *model) runLines() []string {
 		rows = append(rows, []string{"Grade", string(r.Grade)})
 	}
 	if r.phase == bundle.Finished && r.Mode != labs.ModeDryRun {
-		rows = append(rows, []string{"Cost", words.Cost(r.Cost)})
+		rows = append(rows, []string{"Cost", words.Spent(r.Cost, r.analyses)})
 	}
 	lines := append(columns(rows), m.wrapped(r.Fault)...)
 	for _, p := range r.Participants {

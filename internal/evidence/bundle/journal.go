@@ -60,7 +60,9 @@ func (r *Run) replay(journal []byte) {
 func Lines[T any](log []byte) (values []T) {
 	for line := range bytes.Lines(log) {
 		var v T
-		if Decode(line, &v) == nil {
+		if len(values) == MaxEntries {
+			break
+		} else if Decode(line, &v) == nil {
 			values = append(values, v)
 		}
 	}

@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -19,6 +18,7 @@ import (
 const (
 	MaxFileSize = 128 << 20
 	MaxNesting  = 64
+	maxStreams  = 2000
 )
 
 // Latest stands for the run that was last started or finished.
@@ -71,6 +71,9 @@ func Parse(dir string, data []byte) (*Bundle, error) {
 	b := &Bundle{Run: &Run{}, Dir: dir, Phase: Finished}
 	if err := Decode(data, b.Run); err != nil {
 		return nil, fmt.Errorf("%s cannot be read: %w", RunFile, err)
+	}
+	if n := max(len(b.Streams), len(b.Simulations)); n > maxStreams {
+		return nil, fmt.Errorf("%s cannot be read: it has %d sessions, and the limit is %d", RunFile, n, maxStreams)
 	}
 	b.Status = ReadStatus(dir)
 	beating := b.Status != nil && b.Status.State == Running
@@ -148,27 +151,6 @@ func ReadJSON(dir, name string, v any) error {
 		return err
 	}
 	return Decode(data, v)
-}
-
-// Decode is json.Unmarshal that refuses nesting deeper than MaxNesting.
-func Decode(data []byte, v any) error {
-	depth, quoted := 0, false
-	for i := 0; i < len(data); i++ {
-		switch c := data[i]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '\\':
-			i++
-		case quoted:
-		case c == '{' || c == '[':
-			if depth++; depth > MaxNesting {
-				return fmt.Errorf("its nesting is deeper than the limit of %d", MaxNesting)
-			}
-		case c == '}' || c == ']':
-			depth--
-		}
-	}
-	return json.Unmarshal(data, v)
 }
 
 var runIDPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,199}$`)

@@ -32,7 +32,11 @@ func Markdown(r *bundle.Run, sessions []Session) string {
 		page.line("- subject: %s (state %s)", Plain(strings.TrimSpace(cmp.Or(s.Description, s.Source)+" "+s.Commit)), Plain(s.State.Provenance))
 	}
 	if r.Mode == labs.ModeLive {
-		page.line("- estimated cost: %s", words.Cost(r.Cost.Cost()))
+		cost := words.Cost(r.Cost.Cost())
+		if !words.IsNothing(r.Cost.Cost()) { // this page is sealed before any analysis
+			cost += ", for the sessions; `humanish review` adds any analysis"
+		}
+		page.line("- estimated cost: %s", cost)
 	}
 	results := make([]labs.ParticipantResult, len(sessions))
 	for i, s := range sessions {

@@ -217,6 +217,8 @@ func TestDamagedFiles(t *testing.T) {
 		{"manifest removed", remove("manifest.json"), "manifest.json is missing"},
 		{"manifest removed and undeclared", both(remove("manifest.json"), forge(func(r *bundle.Run) { r.Manifest, r.Producer = "", "" })), "does not declare its manifest"},
 		{"another schema", substitute("run.json", "run-bundle.v1", "run-bundle.v2"), "run schema"},
+		{"empty sessions", put("run.json", `{"streams":[`+strings.Repeat("{},", 2000)+"{}]}"), "2001 sessions"},
+		{"empty entries", put("run.json", `{"events":[`+strings.Repeat("null,", 100_000)+"{}]}"), "more entries than the limit"},
 		{"deep nesting", put("run.json", strings.Repeat("[", 65)), "deeper than the limit of 64"},
 		{"a reference that escapes", forge(func(r *bundle.Run) { r.Attachments[0] = "../latest.json" }), "not a path inside the bundle"},
 		{"an absolute reference", forge(func(r *bundle.Run) { r.Attachments[0] = "/notes.json" }), "not a path inside the bundle"},

@@ -12,8 +12,8 @@ import (
 const (
 	// StoppedDetail begins the detail of a session that was stopped.
 	StoppedDetail = "stopped: "
-	// StoppedFault begins the fault of a run that was stopped between sessions.
-	StoppedFault = "the run was stopped before every participant had started"
+	// StoppedFault begins the fault of a run that was stopped outside its sessions.
+	StoppedFault = "the run was stopped before"
 )
 
 // Stopped reports whether a session was ended on purpose: by Ctrl-C, by humanish
@@ -43,6 +43,9 @@ func stoppedVerdict(r *labs.Result) Label {
 		}
 	}
 	l := Label{"Stopped", Warn, fmt.Sprintf("The run was stopped before %d of %s could end.", cut, Count(len(r.Participants), "session"))}
+	if cut == 0 {
+		l.Note = "The run was stopped after its sessions, before it could finish."
+	}
 	if missed > 0 {
 		l.Tone, l.Note = Bad, fmt.Sprintf("%s Of the others, %d did not reach the goal.", l.Note, missed)
 	}

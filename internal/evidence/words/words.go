@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -66,6 +67,22 @@ func Cost(c labs.Cost) string {
 		text += " (rates as of " + c.RatesAsOf + ")"
 	}
 	return text
+}
+
+// WithAnalyses adds to the cost of a run's sessions that of its analyses, if it had any.
+func WithAnalyses(sessions labs.Cost, analyses *labs.Cost) labs.Cost {
+	if analyses == nil {
+		return sessions
+	}
+	return budget.Total(sessions, *analyses)
+}
+
+// Spent puts WithAnalyses into words.
+func Spent(sessions labs.Cost, analyses *labs.Cost) string {
+	if analyses == nil || IsNothing(*analyses) {
+		return Cost(sessions)
+	}
+	return Cost(WithAnalyses(sessions, analyses)) + ", of which analysis " + Cost(labs.Cost{Estimate: analyses.Estimate, Complete: analyses.Complete})
 }
 
 // Task says how many sessions completed a task, as far as that was measured.

@@ -59,7 +59,9 @@ type Row struct {
 	Sessions int          `json:"sessions"`
 	Outcome  string       `json:"outcome"`
 	Cost     labs.Cost    `json:"cost"`
-	Rate     *rate.Report `json:"rate,omitempty"`
+	// AnalysisCost is no part of Cost.
+	AnalysisCost *labs.Cost   `json:"analysisCost,omitempty"`
+	Rate         *rate.Report `json:"rate,omitempty"`
 	// Signals are those that the lab does not accept.
 	Signals []labs.Signal `json:"signals,omitempty"`
 	Counted bool          `json:"counted"`
@@ -134,6 +136,7 @@ func (rule Rule) judge(verified *verify.Report) Row {
 	}
 	r := review.Result(verified.Bundle, row.Grade)
 	row.Lab, row.Mode, row.Verdict, row.Outcome, row.Cost = r.LabID, r.Mode, r.Verdict, r.Summary, r.Cost
+	row.AnalysisCost = review.AnalysisCost(verified.Bundle)
 	row.RunID, row.Warnings = r.RunID, r.Warnings
 	if rerun := verified.Bundle.Rerun; rerun != nil && verified.OK && r.Mode != labs.ModeDryRun {
 		row.RerunOf = rerun.SourceRunID

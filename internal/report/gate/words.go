@@ -93,7 +93,7 @@ func (r Report) Markdown() string {
 			out.WriteString("| Gate | Lab | Mode | Grade | Reached goal | Run | Outcome | Cost |\n" + strings.Repeat("| --- ", 8) + "|\n")
 		} else if i > 0 {
 			row := r.Rows[i-1]
-			cost := words.Cost(row.Cost)
+			cost := words.Spent(row.Cost, row.AnalysisCost)
 			if row.Mode == labs.ModeDryRun || row.Refused {
 				cost = "-"
 			}

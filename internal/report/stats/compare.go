@@ -51,6 +51,8 @@ type Side struct {
 	Sessions
 	DurationMs int64     `json:"durationMs"`
 	Cost       labs.Cost `json:"cost"`
+	// AnalysisCost is no part of Cost.
+	AnalysisCost *labs.Cost `json:"analysisCost,omitempty"`
 	// Exploration is "explored", "unfinished" or "not explored", for a run of explorers.
 	Exploration string `json:"exploration,omitempty"`
 }
@@ -172,7 +174,11 @@ func appendNew(list []string, s string) []string {
 }
 
 func sideOf(r *labs.Result) Side {
-	return Side{r.RunID, r.LabID, r.Mode, r.Grade, r.Verdict, r.Summary, sessionsOf(r, ""), r.Duration.Milliseconds(), r.Cost, words.Exploration(r)}
+	var analysis *labs.Cost
+	if r.Analysis != nil {
+		analysis = &r.Analysis.Cost
+	}
+	return Side{r.RunID, r.LabID, r.Mode, r.Grade, r.Verdict, r.Summary, sessionsOf(r, ""), r.Duration.Milliseconds(), r.Cost, analysis, words.Exploration(r)}
 }
 
 // sessionsOf sums the sessions of one declared participant, or of all.

@@ -28,9 +28,11 @@ type Run struct {
 	Summary    string       `json:"summary"`
 	DurationMs int64        `json:"durationMs"`
 	Cost       labs.Cost    `json:"cost"`
-	Healed     bool         `json:"healed,omitempty"`
-	RerunOf    string       `json:"rerunOf,omitempty"`
-	Dir        string       `json:"path"`
+	// AnalysisCost is no part of Cost.
+	AnalysisCost *labs.Cost `json:"analysisCost,omitempty"`
+	Healed       bool       `json:"healed,omitempty"`
+	RerunOf      string     `json:"rerunOf,omitempty"`
+	Dir          string     `json:"path"`
 
 	spec, commit string
 	// derived is the verdict that the judge's answers give.
@@ -83,7 +85,8 @@ func gist(b *bundle.Bundle) Run {
 	r := Run{
 		RunID: filepath.Base(b.Dir), Lab: result.LabID, Mode: result.Mode, State: b.Phase, CreatedAt: b.CreatedAt, Verdict: result.Verdict,
 		Summary: result.Summary, DurationMs: result.Duration.Milliseconds(), Cost: result.Cost, Healed: b.Healed, Dir: b.Dir,
-		derived: review.Verdict(b.Run, sessions), fresh: review.Tally(fresh), reached: reached, spec: b.Origin.Spec, commit: b.Source.Git.Commit(),
+		AnalysisCost: review.AnalysisCost(b),
+		derived:      review.Verdict(b.Run, sessions), fresh: review.Tally(fresh), reached: reached, spec: b.Origin.Spec, commit: b.Source.Git.Commit(),
 	}
 	if b.Rerun != nil {
 		r.RerunOf = b.Rerun.SourceRunID

@@ -8,6 +8,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -70,7 +71,7 @@ func Of(runs []Run, unreadable []Unreadable) Stats {
 	s := Stats{
 		Schema: "humanish.stats.v1", OK: true, Labs: []Lab{}, Days: []Day{}, Unreadable: unreadable,
 		Totals: Totals{Counts: count(runs), Participants: participants(runs), Verdicts: map[labs.Verdict]int{}},
-		Note: "Replays, reruns, healed sessions and dry runs are no samples. Costs are estimates, without analyses. " +
+		Note: "Replays, reruns, healed sessions and dry runs are no samples. Costs are estimates, with analyses. " +
 			"Bundles were read, not verified.",
 	}
 	byLab, byDay := map[string][]Run{}, map[string][]Run{}
@@ -108,8 +109,9 @@ func count(runs []Run) Counts {
 			c.Live++
 		}
 		c.Reached += r.reached
-		c.Spend = budget.Total(budget.Exactly(c.Spend), r.Cost).Estimate
-		if !r.Cost.Complete {
+		spent := words.WithAnalyses(r.Cost, r.AnalysisCost)
+		c.Spend = budget.Total(budget.Exactly(c.Spend), spent).Estimate
+		if !spent.Complete {
 			c.Unpriced++
 		}
 	}
@@ -142,8 +144,8 @@ func labOf(id string, runs []Run) Lab {
 		if r.DurationMs > 0 {
 			durations = append(durations, r.DurationMs)
 		}
-		if r.Cost.Complete {
-			costs = append(costs, r.Cost.Estimate.Micros())
+		if spent := words.WithAnalyses(r.Cost, r.AnalysisCost); spent.Complete {
+			costs = append(costs, spent.Estimate.Micros())
 		}
 	}
 	if lab.Judged > 0 {

@@ -12,8 +12,8 @@ import (
 	"gotest.tools/v3/golden"
 )
 
-// A line may be added to the listing, with -update. Once released, none may
-// change or go.
+// Rewrite the listing with -update. A line may change or go if the docs never
+// offered it, or if users gain and docs/upgrading.md gives the step.
 func TestThePublicAPIIsAsListed(t *testing.T) {
 	imports := compiled(t, token.NewFileSet())
 	var lines []string

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 
@@ -45,6 +46,9 @@ func (backend) Create(ctx context.Context, spec sandbox.Spec) (sandbox.Box, erro
 	dir, err := scratch.New(spec, "tmp")
 	if err != nil {
 		return nil, err
+	}
+	if err := dir.Adopt("TMPDIR", filepath.Join(dir.Path, "tmp")); err != nil {
+		return nil, errors.Join(err, dir.Remove())
 	}
 	b := &box{Link: link.New(filepath.Join(dir.Path, "work")), dir: dir, served: make(chan struct{})}
 	env := proc.Env(map[string]string{"TMPDIR": filepath.Join(dir.Path, "tmp")})
@@ -119,4 +123,11 @@ func (b *box) Keep(ctx context.Context) (string, error) {
 	stopErr := b.stop(ctx)
 	_, err := b.dir.Keep()
 	return "cd " + b.dir.Word("work"), errors.Join(stopErr, err)
+}
+
+// endStrays kills the daemons of the box called id, which are known by its TMPDIR.
+func endStrays(ctx context.Context, id string) (found bool, err error) {
+	return proc.EndStrays(ctx, func(pair string) bool {
+		return strings.HasPrefix(pair, "TMPDIR=") && strings.HasSuffix(pair, "/"+id+"/tmp")
+	})
 }

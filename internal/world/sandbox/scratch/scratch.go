@@ -69,6 +69,9 @@ func New(spec sandbox.Spec, subdirs ...string) (d *Dir, err error) {
 	return d, nil
 }
 
+// Adopt has the directory's guard end the processes that have name=value.
+func (d *Dir) Adopt(name, value string) error { return d.guard.Adopt(name, value) }
+
 // Remove removes the directory and confirms that it is gone.
 func (d *Dir) Remove() error {
 	return errors.Join(d.inUse.Close(), proc.RemoveAll(d.Path), d.guard.Close())

@@ -21,6 +21,9 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
+// worldMark is the variable by which a world's daemons are found.
+const worldMark = "HUMANISH_WORLD"
+
 // Command starts a program that serves on a free port.
 type Command labs.Command
 
@@ -80,6 +83,9 @@ func (c Command) prepare(ctx context.Context, w *subject.World) error {
 		return errors.Join(err, os.Remove(dir))
 	}
 	w.Cleanup(func(context.Context) error { return guard.Close() })
+	if err := guard.Adopt(worldMark, dir); err != nil {
+		return err
+	}
 
 	// The port is held while Prepare runs, and released just before it is needed.
 	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(c.Port))
@@ -98,7 +104,7 @@ func (c Command) prepare(ctx context.Context, w *subject.World) error {
 
 func (c Command) environment(w *subject.World, passed map[string]string) map[string]string {
 	env := maps.Clone(passed)
-	env["PORT"] = w.Vars["PORT"]
+	env["PORT"], env[worldMark] = w.Vars["PORT"], w.Vars["DIR"]
 	maps.Copy(env, w.Env)
 	for name, value := range c.Env {
 		env[name] = vars.ExpandMap(value, w.Vars)

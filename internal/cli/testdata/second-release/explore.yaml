@@ -1,0 +1,1 @@
+{"schema": "humanish.lab.v2", "id": "explore", "subject": {"source": "app-url", "appUrl": "http://127.0.0.1:40485"}, "actors": [{"type": "explorer"}], "scenario": {"mode": "live"}, "policies": {"redactScreenshots": true}}

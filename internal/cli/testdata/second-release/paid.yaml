@@ -1,0 +1,1 @@
+{"schema": "humanish.lab.v2", "id": "paid", "subject": {"source": "app-url", "appUrl": "http://127.0.0.1:40841"}, "actors": [{"type": "openai-computer-use", "mission": "Delete the first invoice.", "stopWhen": {"any": [{"textIncludes": "Well done"}]}}], "scenario": {"mode": "live"}, "policies": {"redactScreenshots": true}, "recording": "recording.json"}
