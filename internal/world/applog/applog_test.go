@@ -134,3 +134,11 @@ func TestALogKeepsOnlyItsEnd(t *testing.T) {
 	kept := log.During(applog.Request{}, asIs)
 	assert.Assert(t, len(kept) < 300<<10 && strings.Contains(kept, "line 19999 "), len(kept))
 }
+
+func BenchmarkServe(b *testing.B) {
+	var log applog.Log
+	request := httptest.NewRequest(http.MethodGet, "/", nil)
+	for b.Loop() {
+		log.Serve(http.NotFoundHandler(), httptest.NewRecorder(), request)
+	}
+}

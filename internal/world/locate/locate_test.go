@@ -53,7 +53,7 @@ func signedIn(next http.HandlerFunc) http.HandlerFunc { return func(w http.Respo
   }
 </script>
 `,
-	"views/edit.html":               "<h1>Edit the note</h1>\n<label>Q&amp;A</label>\n<a href=\"/\">Cancel</a>\n",
+	"views/edit.html":               "<h1>Edit the note</h1>\n<label>Q&amp;A</label>\n<a href=\"/\">Cancel</a>\n<a href=\"./print?all=1\"></a>\n",
 	"web/src/cart.ts":               "export function total() {\n  return items.sum();\n}\nif (x === 'undefined') {}\n",
 	"web/node_modules/kit/index.js": "const label = 'Only in a library';\n",
 	"notes_test.go":                 "package notes\n\nvar step = labs.Click(labs.Button(\"New note\"), \"Only in a lab\")\nconst page = `<b>Only in a test's app</b>`\n",
@@ -100,6 +100,9 @@ func TestTextsAndElements(t *testing.T) {
 		check(t, text, m.Text(text, ""), want)
 	}
 	check(t, "on its page", m.Text("Cancel", `<h1>Edit the note</h1><label>Q&amp;A</label><a href="/">Cancel</a>`), "views/edit.html:3")
+
+	check(t, "a relative link", m.Link("/notes/7/print", ""), "views/edit.html:4")
+	check(t, "a route is no link", m.Link("/export", ""), "")
 
 	button := func(text, class string) locate.Element {
 		return locate.Element{Tag: "button", Text: text, Attributes: map[string]string{"class": class}}

@@ -117,6 +117,19 @@ func (m *Module) search(before string, words []string, after string) []hit {
 	return slices.Compact(found[true])
 }
 
+// Link returns the line that has an address with that path, whole or relative.
+func (m *Module) Link(urlPath, page string) []labs.SourceLine {
+	if len(urlPath) < len("/a") {
+		return nil
+	}
+	const before, after = `(?i:href|src|action|fetch|location|hx-\w+|redirect)[^<>\n]{0,30}?["'` + "`]", `[?#"'` + "`]"
+	hits := m.search(before, []string{urlPath}, after)
+	for rest := urlPath[1:]; hits == nil && rest != ""; _, rest, _ = strings.Cut(rest, "/") {
+		hits = m.search(before+`(?:\.\.?/)*`, []string{rest}, after)
+	}
+	return choose(hits, page)
+}
+
 // staticPart is a text or an attribute's value in a template, without anything filled in.
 var staticPart = regexp.MustCompile(`>\s*([^<>{}\n]{4,}?)\s*<|="([^"<>{}\n]{4,})"`)
 
