@@ -29,7 +29,7 @@ test-chromium: ## Run the browser's specs again in the full Chromium, and not it
 lint: ## Run go vet and golangci-lint, on tests too
 	go vet ./...
 	go test ./internal/surface/browser/agent -rebuild
-	GOLANGCI_LINT_CACHE=$(abspath .tools/lint-cache) golangci-lint run --build-tags tutorial,workflow,mailclients,stress,docker,e2bclient,agents,realmodel,ourpages,widgets,signals,realapps ./...
+	GOLANGCI_LINT_CACHE=$(abspath .tools/lint-cache) golangci-lint run --build-tags tutorial,workflow,mailclients,stress,docker,e2bclient,agents,realmodel,ourpages,widgets,signals,causes,realapps ./...
 
 cross: ## Build for macOS and Windows
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
@@ -153,6 +153,17 @@ test-corpus: browser $(CORPUS)/installed ## Check by script that each defect of 
 $(CORPUS)/installed: internal/testkit/defects/testdata/package.json
 	mkdir -p $(CORPUS) && cp $< $(CORPUS)
 	npm install --silent --no-audit --no-fund --ignore-scripts --prefix $(CORPUS) && touch $@
+
+CAUSES := .tools/causes
+CAUSES_FRONT_END := esbuild@0.28.2 bootstrap@5.1.3 react@18.1.0 react-dom@18.1.0 react-bootstrap@2.3.1 react-d3-tree@3.5.0 \
+	react-fetch-hook@1.9.5 react-router-bootstrap@0.26.1 react-router-dom@6.3.0
+
+.PHONY: test-causes
+test-causes: browser $(CAUSES)/node_modules ## Measure how often a signal names the faulty line, in three Go apps of others (needs npm)
+	go test -tags causes -v -count=1 -timeout 1h ./internal/testkit/causes
+
+$(CAUSES)/node_modules:
+	npm install --silent --no-audit --no-fund --ignore-scripts --legacy-peer-deps --prefix $(CAUSES) $(CAUSES_FRONT_END)
 
 SIGNALS := .tools/signals
 
