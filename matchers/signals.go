@@ -66,7 +66,7 @@ func FinishExploring() types.GomegaMatcher {
 		var all, short []string
 		for _, p := range e.sessions {
 			if c := p.Coverage; c != nil {
-				line := explain.Line(p.ID + " " + signals.Covered(*c))
+				line := explain.Line(words.Explorer(p, len(e.sessions)) + " " + signals.Covered(*c))
 				if all = append(all, line); !signals.Finished(*c) {
 					short = append(short, line)
 				}
@@ -101,7 +101,7 @@ func unmeasured(e evidence) error {
 		case !ended(p):
 			return e.unfinished()
 		case p.Coverage != nil && p.Coverage.Failure != "":
-			return errors.New(explain.Line("the explorer " + p.ID + " " + signals.Covered(*p.Coverage)))
+			return errors.New(explain.Line(words.Explorer(p, len(e.sessions)) + " " + signals.Covered(*p.Coverage)))
 		case !p.SignalsMeasured:
 			return fmt.Errorf("the signals of %s were not measured; that takes a session in this machine's browser that runs to its end", explain.Line(p.ID))
 		case p.Coverage != nil && signals.Unexplored(*p.Coverage):

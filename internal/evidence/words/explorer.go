@@ -7,11 +7,19 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
+// Explorer names one of a run's sessions that is an explorer.
+func Explorer(p labs.ParticipantResult, sessions int) string {
+	if sessions == 1 {
+		return "the explorer"
+	}
+	return "the explorer (" + Numbered(p.ID) + ")"
+}
+
 // Unfinished has a line for each explorer of a run that a limit stopped with more to try.
 func Unfinished(r *labs.Result) (lines []string) {
 	for _, p := range r.Participants {
 		if BasisOf(p) == CutShort {
-			lines = append(lines, "the explorer "+p.ID+" is unfinished: "+signals.Unfinished(*p.Coverage))
+			lines = append(lines, Explorer(p, len(r.Participants))+" is unfinished: "+signals.Unfinished(*p.Coverage))
 		}
 	}
 	return lines
@@ -21,7 +29,7 @@ func Unfinished(r *labs.Result) (lines []string) {
 func Unexplored(r *labs.Result) (lines []string) {
 	for _, p := range r.Participants {
 		if failureOf(p) != "" {
-			lines = append(lines, "the explorer "+p.ID+" "+signals.Covered(*p.Coverage))
+			lines = append(lines, Explorer(p, len(r.Participants))+" "+signals.Covered(*p.Coverage))
 		}
 	}
 	return lines

@@ -23,7 +23,7 @@ func (rule Rule) judgeExplorers(row *Row, r *labs.Result) {
 	}
 	for _, p := range r.Participants {
 		if c := p.Coverage; c != nil && c.Failure == "" && !signals.Finished(*c) {
-			row.fail("the explorer %s %s", p.ID, signals.Covered(*c))
+			row.fail("%s %s", words.Explorer(p, len(r.Participants)), signals.Covered(*c))
 		}
 	}
 }

@@ -181,9 +181,12 @@ func (l *Lab) Failure() *Failure {
 
 // Why puts the first reason for which a run fails on one line, with its first detail if it has none.
 func (r Row) Why() string {
-	if len(r.Reasons) == 0 {
+	switch {
+	case len(r.Reasons) == 0:
 		return ""
-	} else if len(r.Reasons) == 1 || strings.Contains(r.Reasons[0], ": ") {
+	case r.Refused:
+		return "it was refused: " + strings.Join(strings.Fields(strings.Join(r.Reasons[1:], " ")), " ")
+	case len(r.Reasons) == 1 || strings.Contains(r.Reasons[0], ": "):
 		return r.Reasons[0]
 	}
 	return strings.TrimSuffix(r.Reasons[0], ":") + ": " + strings.TrimSpace(r.Reasons[1])
