@@ -62,8 +62,9 @@ function obstacleItem(run, o, key) {
 
 /** @param {Obstacle} o @param {Signal | undefined} signal */
 function summaryOf(o, signal) {
-  if (signal?.script) return `Frames and steps to reproduce (${signal.confirmation})`;
-  if (signal) return signal.before || signal.after ? "Frames and report" : "Report";
+  const framed = signal?.before || signal?.after;
+  if (signal?.script) return `${framed ? "Frames and steps" : "Steps"} to reproduce (${signal.confirmation})`;
+  if (signal) return framed ? "Frames and report" : "Report";
   return o.members ? "Each of them" : o.claims ? "Evidence and next step" : `All ${o.met?.length} sessions`;
 }
 

@@ -20,7 +20,7 @@ export function overview(run, flags) {
       h("div", { class: "verdict" },
         h("h2", {}, "Verdict"),
         h("p", { class: "figure" }, sign(run.verdict.tone), run.verdict.text),
-        h("small", {}, run.verdict.note, " ", run.found && h("b", { class: "signalled" }, `${run.found} measured.`))),
+        h("small", {}, run.verdict.note, " ", run.found && !run.verdict.note?.includes(run.found) && h("b", { class: "signalled" }, `${run.found} measured.`))),
       outcomes(run),
       run.endings && h("div", { class: "endings" }, checklist(run.endings))),
     h("section", { class: "headline minor", "aria-label": "Evidence and cost" }, figure("Evidence", run.grade), figure("Estimated cost", run.cost)),
