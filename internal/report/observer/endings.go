@@ -19,11 +19,13 @@ var limitNames = map[labs.StopCause]string{
 	labs.CauseUsageUnreported:     "A request of unknown cost",
 }
 
-// cutShortBy names what ended a session, if that was neither the app nor the participant.
+// cutShortBy names what ended a session, if that was a limit or an error, and not the participant.
 func cutShortBy(p labs.ParticipantResult) string {
 	switch {
 	case p.Completed() || words.Stopped(p) || p.Coverage != nil && p.Coverage.Failure != "":
 		return ""
+	case words.AppFault(p.Detail):
+		return "A crash of the app"
 	case p.Reason == labs.HarnessError || p.Reason == labs.ActorError:
 		return cmp.Or(limitNames[p.Cause], "An error of the harness or the actor")
 	}

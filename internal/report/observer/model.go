@@ -127,7 +127,7 @@ type participant struct {
 	// Reached is set if it reached the goal, and Missed if it began and ended by itself without.
 	Reached bool `json:"reached,omitempty"`
 	Missed  bool `json:"missed,omitempty"`
-	// CutShort is set if a limit, or an error that is not the app's, ended the session.
+	// CutShort is set if a limit or an error ended the session.
 	CutShort bool `json:"cutShort,omitempty"`
 	// Opening is the step that tells most: the one whose failure ended the session, or else the last.
 	Opening int          `json:"opening"`

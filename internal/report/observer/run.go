@@ -155,7 +155,8 @@ func bannersOf(b *bundle.Bundle, o Options, r *labs.Result) []label {
 		label{"Frames are blurred.", quiet, "Text is not: dialogs, addresses, the names of controls and what participants said may hold personal data. Read them before you share this."})
 	add(b.Phase == bundle.Interrupted, label{"This run did not end.", bad, "It was killed, or is paused. What follows is its evidence so far, which is neither sealed nor verified."})
 	add(b.Phase == bundle.Finished && o.Grade == labs.Blocked, label{"This evidence failed verification.", bad, strings.Join(o.Reasons, " ")})
-	add(r.Fault != "" && !words.RunStopped(r), label{"The harness failed.", bad, r.Fault})
+	add(words.AppFault(r.Fault), label{"The app crashed.", bad, r.Fault})
+	add(r.Fault != "" && !words.AppFault(r.Fault) && !words.RunStopped(r), label{"The harness failed.", bad, r.Fault})
 	return banners
 }
 

@@ -70,11 +70,9 @@ func scrollTo(ctx context.Context, at subject) error {
 	return errors.Join(err, painted)
 }
 
-// scrollBack waits for the events that it causes, so that they are not taken for the next action's.
 func scrollBack(ctx context.Context, f *frame) {
 	for ; f != nil; f = f.parent {
 		_, _ = ask[any](ctx, f, "scrollBack") // a page that has gone needs none
-		_, _ = ask[any](ctx, f, "nextFrame")
 	}
 }
 

@@ -20,7 +20,8 @@ var _ = inShell("A spotlight", func() {
 		<p>Total: <b style="color:#38ff00;background:#380000">NaN</b>
 		<div style="height:80px;overflow:auto"><p><input value="12 Long Stre" style="color:#48ff00;background:#480000"></div>
 		<p><iframe srcdoc="<p style='margin-top:900px'><button style='all:unset;color:#58ff00;background:#580000'>Pay</button>" style="width:200px;height:100px"></iframe>
-		<div style="position:fixed;inset:0 0 auto;height:60px;background:#680000"></div>`
+		<div style="position:fixed;inset:0 0 auto;height:60px;background:#680000"></div>
+		<script>onscroll = () => document.body.append("The page heard of it.")</script>`
 
 	DescribeTable("boxes what it is asked for, and leaves the page as it was", func(ctx SpecContext, screen option) {
 		v := openPage(page, withFrames, screen)
@@ -46,6 +47,7 @@ var _ = inShell("A spotlight", func() {
 			}
 			Expect(*v.peek().ScrollY).To(BeZero())
 		}
+		Expect(v.text()).NotTo(ContainSubstring("heard"))
 		Expect(bytes.Equal(v.observe().Screenshot, before)).To(BeTrue())
 	},
 		Entry("on a phone", option(onAPhone)),

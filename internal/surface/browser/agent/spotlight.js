@@ -4,6 +4,7 @@ import { facesOf, lockedAxes } from './aim.js';
 import { isBackground, isNativeField, takesText, valueOf } from './aria.js';
 import { childrenOf, elementAt, elements, holds, isElement, isShown, isText, lineage, textOf, tidy } from './dom.js';
 import { common, encloses, isRoomy, isSeen, plainArea } from './seen.js';
+import { muffleScrolls, nextFrame } from './watch.js';
 
 /** @type {{box: Element, left: number, top: number}[]} */
 let scrolledFrom = [];
@@ -54,15 +55,19 @@ function extentOf(el, text) {
 /** @type {(el: Element) => Element} */
 const faceFor = (el) => facesOf(el).find((face) => isRoomy(face.getBoundingClientRect())) ?? el;
 
-// noteScroll remembers how each box around el is scrolled, for scrollBack.
+// noteScroll remembers how each box around el is scrolled, for scrollBack. Until
+// then the page hears of no scrolling, so it loads no more rows and closes no menu.
 /** @type {(el: Element | null) => void} */
 export function noteScroll(el) {
+  muffleScrolls(true);
   scrolledFrom = lineage(el && faceFor(el)).map((box) => ({ box, left: box.scrollLeft, top: box.scrollTop }));
 }
 
-/** @type {() => void} */
-export function scrollBack() {
+/** @type {() => Promise<void>} */
+export async function scrollBack() {
   for (const { box, left, top } of scrolledFrom.splice(0)) box.scrollTo({ left, top, behavior: 'instant' });
+  await nextFrame(); // which brings the scroll events
+  muffleScrolls(false);
 }
 
 // spotlight scrolls el into view, unless it is there. What is cut off stays so: it
