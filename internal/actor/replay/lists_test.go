@@ -133,6 +133,12 @@ func (l *list) change(r *rand.Rand, recorded item) (still bool) {
 	return slices.ContainsFunc(l.items, func(it item) bool { return it.serial == recorded.serial && l.offers(it) })
 }
 
+// identifies reports whether the page shows what each item is known by. Elsewhere a
+// replay must fail once anything in the row has changed.
+func (l *list) identifies() bool {
+	return strings.Contains(l.ids, "%") || slices.Contains(labelledLayouts, l.layout) || l.layout == "cards" || l.layout == "linked cards"
+}
+
 func (l *list) offers(it item) bool { return !l.onlySome || it.status == l.statuses[0] }
 
 // html gives each item's control the attribute data-item, which no target uses.

@@ -29,22 +29,23 @@ func TestWhatCanPassToAnotherRowDoesNotNameOne(t *testing.T) {
 		// found is false where the page does not show which is which, and the replay must fail.
 		found bool
 	}{
-		{"a status in words", table, ownLast, "7,12,31", "Awaiting payment,Ready for pickup,Needs attention", true},
-		{"a status in German", headed("Zustand", "Kunde"), ownLast, persons, "Offen,Bezahlt,Entwurf", true},
+		{"a status in words", table, ownLast, "7,12,31", "Awaiting payment,Ready for pickup,Needs attention", false},
+		{"a status in German", headed("Zustand", "Kunde"), ownLast, persons, "Offen,Bezahlt,Entwurf", false},
 		{"orders 1, 2 and 3", headed("Order", "Plan"), ownFirst, "1,2,3", tiers, true},
-		{"a pill", list, "<li>" + pill + " <span>OWN</span> BUTTON", tasks, tiers, true},
-		{"a pill in a line", list, "<li>OWN " + pill + " BUTTON", tasks, tiers, true},
-		{"a status as a heading", "ROWS", "<div class=card><h4>PASSING</h4><p>OWN</p>BUTTON</div>", tasks, "Paid,Draft,Overdue", true},
-		{"a numbered line", list, "<li>PASSING. OWN BUTTON", tasks, "1,2,3", true},
+		{"a pill", list, "<li>" + pill + " <span>OWN</span> BUTTON", tasks, tiers, false},
+		{"a pill in a line", list, "<li>OWN " + pill + " BUTTON", tasks, tiers, false},
+		{"a status as a heading", "ROWS", "<div class=card><h4>PASSING</h4><p>OWN</p>BUTTON</div>", tasks, "Paid,Draft,Overdue", false},
+		{"a numbered line", list, "<li>PASSING. OWN BUTTON", tasks, "1,2,3", false},
 		{"a grid without rows", `<div style="display:grid;grid-template-columns:1fr 1fr 1fr">ROWS</div>`,
-			"<div>OWN</div><div>PASSING</div>BUTTON", persons, "Cy Young,Di Fox,Ann Lee", true},
+			"<div>OWN</div><div>PASSING</div>BUTTON", persons, "Cy Young,Di Fox,Ann Lee", false},
 		{"an agent's name", headed("Task", "Agent name"), ownFirst, tasks, persons, true},
+		{"a link", list, "<li><a href=#>OWN</a> " + pill + " BUTTON", tasks, tiers, true},
 		{"an unknown word first", table, ownLast, persons, tiers, false},
 		{"a word before an address", table, ownLast, "ann@example.org,bob@example.org,cy@example.org", tiers, false},
-		{"a word after a host", table, ownFirst, "10.0.0.1,10.0.0.2,10.0.0.7", tiers, false},
+		{"a word after a host", table, ownFirst, "10.0.0.1,10.0.0.2,10.0.0.7", tiers, true},
+		{"a name in a field", table, `<tr><td><input value="OWN"><td>PASSING<td>BUTTON`, tasks, tiers, false},
 		{"a count first", table, ownLast, tasks, "120,340,560", false},
 		{"a numbered heading", "ROWS", "<div class=card><h3>Guest PASSING</h3><p>OWN</p>BUTTON</div>", persons, "1,2,3", false},
-		{"a name in a field", table, `<tr><td><input value="OWN"><td>PASSING<td>BUTTON`, tasks, tiers, false},
 	}
 	var trials []trial
 	for _, c := range cases {

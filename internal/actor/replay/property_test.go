@@ -114,7 +114,7 @@ func TestAReplayActsOnItsItemOrFails(t *testing.T) {
 		}
 		recorded := *chosen
 		before := slide{l.html(r), recorded.serial, 0.1 + 0.8*r.Float64()}
-		still = append(still, l.change(r, recorded))
+		still = append(still, l.change(r, recorded) && l.identifies())
 		trials = append(trials, trial{fmt.Sprint("case ", n), before, slide{HTML: l.html(r)}})
 	}
 
@@ -129,7 +129,7 @@ func TestAReplayActsOnItsItemOrFails(t *testing.T) {
 			t.Logf("case %d missed item %d of %s", n, trials[n].before.Item, trials[n].after.HTML)
 		}
 	}
-	t.Logf("of %d cases, the item was still there in %d, and was found in %d", *listCases, there, found)
+	t.Logf("of %d cases, the item had an identity and was still there in %d, and was found in %d", *listCases, there, found)
 	assert.Assert(t, there > 0 && found*10 >= there*9, "found in %d of %d", found, there)
 }
 

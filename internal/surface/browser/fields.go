@@ -30,7 +30,7 @@ func (s *Session) activateHolding(ctx context.Context, el element, t labs.Target
 func (s *Session) fill(ctx context.Context, a labs.Action) error {
 	var write func() error // what is left to do once the field has been reached
 	err := s.withTarget(ctx, a.Target, a.Wait, func(el element) error {
-		f, err := el.facts(ctx)
+		el, f, err := el.field(ctx)
 		if err != nil {
 			return err
 		}
@@ -68,6 +68,21 @@ func (s *Session) fill(ctx context.Context, a labs.Action) error {
 		return err
 	}
 	return write()
+}
+
+// field returns e, or the field of an editor if e is a part of one or a box around it.
+func (e element) field(ctx context.Context) (element, facts, error) {
+	f, err := e.facts(ctx)
+	if err != nil || f.Text || f.Native || f.Segmented {
+		return e, f, err
+	}
+	editor, err := askOf[handle](ctx, e, "editorAt")
+	if err != nil || editor == e.handle {
+		return e, f, err
+	}
+	e.handle = editor
+	f, err = e.facts(ctx)
+	return e, f, err
 }
 
 // enter puts the caret in a field. Text must never go to another one, or to one that nobody sees.

@@ -17,6 +17,8 @@ import (
 // a field's text or blank space.
 func (s *Session) Identify(ctx context.Context, a labs.Action) (labs.Action, error) {
 	s.recorder.remarks, s.recorder.began = surface.Remarks{}, time.Now()
+	s.recorder.recording = true
+	defer func() { s.recorder.recording = false }()
 	if d := s.openDialog(); d != nil {
 		answer := s.asAnswer(d, a)
 		if answer.Kind == labs.ActionAcceptDialog || answer.Kind == labs.ActionDismissDialog {
@@ -95,7 +97,7 @@ type candidate struct {
 // name finds the best target for el. at is where it was pointed at, if it was;
 // asPlace accepts a container where a click would mean blank space.
 func (s *Session) name(ctx context.Context, frames []*frame, el element, at *point, asPlace bool) (identity, error) {
-	known, err := ask[*identity](ctx, el.frame, "identity", el.handle, at, asPlace, s.recorder.entered)
+	known, err := ask[*identity](ctx, el.frame, "identity", el.handle, at, asPlace, s.recorder.forScript())
 	if err != nil {
 		return identity{}, err
 	}
@@ -104,7 +106,7 @@ func (s *Session) name(ctx context.Context, frames []*frame, el element, at *poi
 	}
 	id := *known
 	id.element = element{el.frame, id.Handle}
-	candidates, err := withFrameSettings(ctx, el.frame, id.Targets)
+	candidates, err := withFrameSettings(ctx, el.frame, id.Targets, s.recorder.forScript())
 	if err != nil {
 		return id, err
 	}
@@ -129,10 +131,10 @@ func (s *Session) name(ctx context.Context, frames []*frame, el element, at *poi
 }
 
 // withFrameSettings adds, after each target, the same within the row or section of its frame.
-func withFrameSettings(ctx context.Context, f *frame, targets []candidate) ([]candidate, error) {
+func withFrameSettings(ctx context.Context, f *frame, targets []candidate, entered []string) ([]candidate, error) {
 	var settings []candidate
 	for ; f.parent != nil; f = f.parent {
-		more, err := ask[[]candidate](ctx, f.parent, "settings", f.owner)
+		more, err := ask[[]candidate](ctx, f.parent, "settings", f.owner, entered)
 		if err != nil {
 			return nil, err
 		}
@@ -165,7 +167,7 @@ func (s *Session) rename(ctx context.Context, frames []*frame, a labs.Action, t 
 	// A recording's target stays, and so does what was asked for by row. A selector
 	// is no better for being ours.
 	recorded := t.Exact || t.Nth != 0 || t.Column != "" || strings.Contains(t.Name+t.Label+t.Text, "{word}")
-	stays := recorded || t.Ref == "" && (id.target.IsZero() || id.doubtful || id.target.CSS != "" || t.Within != "" && id.target.Within == "")
+	stays := recorded || t.Ref == "" && (id.target.IsZero() || id.doubtful && (id.target.Within == "" || id.target.Nth != 0) || id.target.CSS != "" || t.Within != "" && id.target.Within == "")
 	id.doubtful = id.doubtful && !stays
 	if s.recorder.note(a, id); stays {
 		return t, err

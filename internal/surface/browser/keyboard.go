@@ -69,7 +69,7 @@ func (s *Session) insert(ctx context.Context, text string) error {
 func (s *Session) typeInto(ctx context.Context, a labs.Action) error {
 	if !a.Target.IsZero() {
 		err := s.withTarget(ctx, a.Target, a.Wait, func(el element) error {
-			f, err := el.facts(ctx)
+			el, f, err := el.field(ctx)
 			if err != nil || f.Focused {
 				return err
 			}

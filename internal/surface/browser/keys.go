@@ -229,6 +229,8 @@ func (c chord) editCommand() []string {
 	command := map[string]string{
 		"Control+a": "selectAll", "Control+c": "copy", "Control+x": "cut", "Control+v": "paste",
 		"Control+z": "undo", "Control+y": "redo", "Control+Shift+Z": "redo",
+		"Control+Home": "moveToBeginningOfDocument", "Control+Shift+Home": "moveToBeginningOfDocumentAndModifySelection",
+		"Control+End": "moveToEndOfDocument", "Control+Shift+End": "moveToEndOfDocumentAndModifySelection",
 	}[c.String()]
 	if command == "" {
 		return nil

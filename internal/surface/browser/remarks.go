@@ -18,6 +18,16 @@ type recorder struct {
 	began   time.Time
 	// entered holds the last lines that the participant typed in plain sight.
 	entered []string
+	// recording is set during Identify, whose targets must not fit another row in a later run.
+	recording bool
+}
+
+// forScript is entered as the page script takes it: nil unless the target is for a recording.
+func (r *recorder) forScript() []string {
+	if !r.recording {
+		return nil
+	}
+	return append([]string{}, r.entered...)
 }
 
 // note takes in what was learnt of the control on which a acts.

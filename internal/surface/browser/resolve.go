@@ -245,6 +245,7 @@ type facts struct {
 	Suggests                        bool // it has a datalist
 	Open, Closed                    bool // its list, if it says that it has one
 	Text, Multiline, Editor         bool
+	DrawsCopy                       bool   // it is an editor that takes the keys in a hidden text area
 	Segmented                       bool   // it is a date or a time in parts, or one of them
 	Picked                          string // the type of a field that the browser has a picker for
 	ReadOnly, Disabled, Transparent bool

@@ -34,8 +34,13 @@ var _ = inShell("A recorded target", func() {
 		v := openPage("")
 		for _, c := range []struct{ recorded, same, gone string }{
 			{tableOf("1001|Paid|"+other, "1002|Draft|"+this), tableOf("1001|Draft|"+other, "1002|Paid|"+this), tableOf("1001|Draft|" + other)},
-			{tableOf("Alice|Carol|"+other, "Bob|Dave|"+this), tableOf("Alice|Bob|"+other, "Bob|Eve|"+this), tableOf("Alice|Bob|"+other, "Eve|Dave|"+other)},
-			{tableOf("Alice|Carol", "<u"+it+">Bob</u>|Dave"), tableOf("Alice|<u>Bob</u>", "<u"+it+">Bob</u>|Eve"), tableOf("Alice|<u>Bob</u>", "Eve|Dave")},
+			{tableOf("Alice|Carol|"+other, "Bob|Dave|"+this), tableOf("Bob|Dave|"+this, "Alice|Bob|"+other), tableOf("Dave|Bob|"+other, "Bob|Eve|"+other)},
+			// A word that may be a status, and rows that have no more than one, are known by all that they show.
+			{tableOf("Lead|$10|"+this, "Gewonnen|$25|"+other), tableOf("Lead|$99|"+other, "Lead|$10|"+this), tableOf("Gewonnen|$25|"+other, "Lead|$99|"+other)},
+			{tableOf("Draft|01.03.2026|$5|" + this), tableOf("Draft|01.03.2026|$6|"+other, "Draft|01.03.2026|$5|"+this), tableOf("Draft|01.03.2026|$6|" + other)},
+			{"<ul><li>Utkast <i>2 mars</i>" + this + "</ul>", "<ul><li>Utkast <i>9 mai</i>" + other + "<li>Utkast <i>2 mars</i>" + this, "<ul><li>Utkast <i>9 mai</i>" + other},
+			{"<li>Utkast (3) " + this + "<li>Betalt (4) " + other, "<li>Betalt (3) " + other + "<li>Utkast (3) " + this, "<li>Utkast (9) " + other},
+			{tableOf("Alice|Carol", "<u"+it+">Bob</u>|Dave"), tableOf("Alice|<u>Bob</u>", "<u"+it+">Bob</u>|Dave"), tableOf("Alice|<u>Bob</u>", "Eve|Dave")},
 			{tableOf("Bob|Dave|" + this), "<ul><li><b>Bob</b> <i>Dave</i> " + this + "</ul>", "<ul><li><b>Alice</b> <i>Bob</i> " + other + "</ul>"},
 			{month(1), month(0), `<p>No days</p>`},
 			{`<a href=#` + it + `>Roof <time>2 minutes ago</time></a>`, `<a href=#` + it + `>Roof <time>yesterday</time></a>`, `<a href=#>Roof tiles <time>now</time></a>`},

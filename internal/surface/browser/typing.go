@@ -125,7 +125,8 @@ func (s *Session) typePieces(ctx context.Context, text string, between func(piec
 }
 
 // replace puts text in place of all that the field with the focus holds. Several
-// lines go in at once, since Enter may send or indent, and Tab would leave.
+// lines go in at once, since Enter may send or indent, and Tab would leave. So does
+// any text for an editor that draws a copy, in which what came of the keys cannot be told.
 func (s *Session) replace(ctx context.Context, el element, f facts, text string) error {
 	if err := s.hit(ctx, "ControlOrMeta", "a"); err != nil {
 		return err
@@ -133,7 +134,7 @@ func (s *Session) replace(ctx context.Context, el element, f facts, text string)
 	if text == "" {
 		return s.hit(ctx, "Backspace")
 	}
-	if !strings.ContainsAny(text, "\r\n\t") {
+	if !strings.ContainsAny(text, "\r\n\t") && !f.DrawsCopy {
 		if err := s.typeText(ctx, text); err != nil || !f.Editor {
 			return err
 		}

@@ -1,6 +1,8 @@
 package browser_test
 
 import (
+	"strings"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -33,6 +35,35 @@ var _ = inShell("Typing", func() {
 		v.do(labs.Fill(labs.Field("Message"), "if x:\n\ty\nz"), labs.Click(labs.Field("Subject")))
 		Expect(v.text()).To(Equal(`"if x:\n\ty\nz"`))
 		Expect(v.blame(labs.Fill(labs.Field("Subject"), "a\nb"))).To(Equal(`harness: field "Subject" holds one line, and the text has several`))
+	})
+
+	It("fills an editor that takes its keys in a hidden text area, by any name for it", func() {
+		v := openPage(`<label for=sql>Query</label><textarea id=sql hidden></textarea><div id=box style="height:300px" onclick=keys.focus()>
+			<div style="height:0;overflow:hidden;position:relative"><textarea id=keys style="position:absolute" oninput="copy.append(value, ')'); value = ''"
+			onpaste="copy.textContent = event.clipboardData.getData('text/plain'); return false"></textarea></div>
+			<pre id=copy style="cursor:text">old</pre></div><div id=rich><div contenteditable>Draft</div></div>`)
+		for i, t := range []labs.Target{labs.Text("old"), labs.Field("Query"), labs.CSS("#box"), labs.CSS("#keys")} {
+			text := "count(" + strings.Repeat("x", i+1)
+			v.do(labs.Fill(t, text))
+			Expect(v.holds(labs.HasValue(labs.Field("Query"), text), v.peek())).To(BeTrue(), "%s", t)
+			Expect(v.text()).NotTo(ContainSubstring("count"), "it was only typed")
+		}
+		v.do(labs.Fill(labs.CSS("#rich"), "Done"))
+		Expect(v.holds(labs.HasValue(labs.CSS("[contenteditable]"), "Done"), v.peek())).To(BeTrue())
+	})
+
+	It("sets a range field under the track that is drawn for it, and not under a dialog", func() {
+		const slider = `<input type=range style="position:absolute;opacity:0;pointer-events:none" oninput="say(ariaLabel, value)" aria-label=`
+		v := openPage(`<div style="position:relative;width:200px">` + slider + `From>` + slider + `To><div style="height:20px;background:gray"></div></div>
+			<button onclick="veil.hidden = false">Wait</button><div id=veil hidden style="position:fixed;inset:0"></div>`)
+		v.do(labs.Fill(labs.Field("From"), "20"), labs.Fill(labs.Field("To"), "70"), click("Wait"))
+		v.sees("From 20\nTo 70")
+		Expect(v.refusal(labs.Fill(labs.Field("To"), "80"))).To(ContainSubstring("is covered"))
+	})
+
+	It("offers first what stands beside the label, though it is no field", func() {
+		v := openPage(`<div><label>Title <input></label></div><div><label>Stage</label><div><div role=button tabindex=0>Choose</div></div></div>`)
+		Expect(v.refusal(labs.Select(labs.Field("Stage"), "Won"))).To(ContainSubstring(`the nearest are: button "Choose"`))
 	})
 
 	It("gives a picked field the focus, and takes it away with the next action", func() {

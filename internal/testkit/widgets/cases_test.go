@@ -27,6 +27,8 @@ func widgets() []widget {
 	}
 	code := editor("codemirror/editor", "Config", "a:\n  b: [1\nc: 2", `a:\n__b:_[1\nc:_2`)
 	code.clicks, code.clicked = do(labs.Click(labs.Field("Config")), selectAll, labs.Type("a: [1")), "a:_[1]" // it closes the bracket
+	code5, ace := code, code
+	code5.name, ace.name = "codemirror5/editor", "ace/editor"
 	notes := editor("quill/editor", "Notes", "Milk\n- eggs", `Milk\n-_eggs`)
 	notes.clicks = do(labs.Click(labs.Field("Notes")), selectAll, labs.Type("Milk\nx eggs"), labs.Press("Home"), labs.Press("Delete"), labs.Type("-"))
 
@@ -64,7 +66,7 @@ func widgets() []widget {
 		{name: "dnd-kit/list", want: "Build,Ship,Plan", steps: do(labs.Drag(labs.Button("Plan"), labs.Button("Ship"))), keys: do(
 			labs.Action{Kind: labs.ActionKeypress, Target: labs.Button("Plan"), Keys: []string{"Space"}},
 			labs.Press("Down"), labs.Press("Down"), labs.Press("Space"))},
-		code, notes,
+		code, code5, ace, notes,
 	}
 	for _, library := range []string{"mui", "antd", "radix", "shoelace"} {
 		name := labs.Field("Name")

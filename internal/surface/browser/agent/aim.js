@@ -1,13 +1,12 @@
 // Where a pointer must go to reach an element, or why it cannot.
 
 import { isBackground, isControl, isDisabled, isField, isNativeField, labelsOf, nameOf, roleOf, topModal } from './aria.js';
-import {
-  attr, boxesOf, closest, descendants, elementAt, elements, holds, is, isFrame, isShown, lineage, parentOf, styleOf, textOf, tidy,
-} from './dom.js';
+import { attr, boxesOf, closest, descendants, elementAt, elements, holds, is, isShown, lineage, styleOf, textOf, tidy } from './dom.js';
+import { editorFaceOf } from './editors.js';
 import { describe, isPresent, whole } from './find.js';
 import { selectorsOf } from './identify.js';
 import { isPageLevel, phrasesOf } from './rows.js';
-import { isTransparent } from './seen.js';
+import { hasTransparentFace } from './seen.js';
 import { isPassing, nextFrame, scriptless, sinceChange } from './watch.js';
 
 /** @type {(point: Point) => boolean} */
@@ -37,7 +36,7 @@ function pointsOn(el, offset) {
 
 // facesOf are the elements through which a pointer operates el.
 /** @type {(el: Element) => Element[]} */
-export const facesOf = (el) => [el, ...(isNativeField(el) ? labelsOf(el) : [])].filter(isShown);
+export const facesOf = (el) => [editorFaceOf(el) ?? el, ...(isNativeField(el) ? labelsOf(el) : [])].filter(isShown);
 
 // probe looks for a point at which the pointer hits el, as the page now stands.
 /** @type {(el: Element, how: Aiming) => Probed} */
@@ -46,7 +45,7 @@ export function probe(el, { offset, blank, dragging, entering }) {
   const byLabel = is(el, '[type=checkbox], [type=radio], [type=file]');
   let cover = null;
   let nested = null;
-  for (const point of (byLabel ? faces : [el]).flatMap((face) => pointsOn(face, offset)).filter(inView)) {
+  for (const point of (byLabel ? faces : [editorFaceOf(el) ?? el]).flatMap((face) => pointsOn(face, offset)).filter(inView)) {
     const hit = elementAt(point.x, point.y);
     if (!hit) continue;
     if (dragging) return { point };
@@ -65,6 +64,9 @@ export function probe(el, { offset, blank, dragging, entering }) {
   return point ? { point } : nested ?? { cover };
 }
 
+/** @type {(el: Element) => boolean} */
+const isRange = (el) => is(el, 'input[type=range]');
+
 const TALLEST_SHELL = 64; // pixels: a line of text, with its padding
 
 // shellsOf are the boxes around a field that a person takes for the field itself,
@@ -76,7 +78,7 @@ function shellsOf(el) {
   for (const a of lineage(el).slice(1)) {
     const { width, height } = a.getBoundingClientRect();
     if (isPageLevel(a) || (shells.length && height > tallest) || height > 3 * tallest
-      || descendants(a).some((other) => isField(other) && !holds(other, el) && !isBackground(other) && isShown(other))) break;
+      || descendants(a).some((other) => isField(other) && !holds(other, el) && !(isRange(el) && roleOf(other) === 'slider') && !isBackground(other) && isShown(other))) break;
     if (width > 2 && height > 2) shells.push(a);
     if (shells.length && roleOf(el) === 'slider') break;
   }
@@ -90,17 +92,12 @@ function pointOnShell(el) {
   const outer = shells.at(-1);
   if (!outer || (styleOf(el).pointerEvents === 'none' && styleOf(outer).pointerEvents === 'none')) return undefined;
   /** @type {(a: Element) => boolean} */
-  const isOwn = (a) => holds(a, el) || (!isControl(a) && styleOf(a).position !== 'fixed' && !/dialog/.test(roleOf(a)));
+  const isOwn = (a) => holds(a, el) || ((!isControl(a) || roleOf(a) === 'slider') && styleOf(a).position !== 'fixed' && !/dialog/.test(roleOf(a)));
   return [...(el.getBoundingClientRect().width > 2 ? [el] : []), ...shells].flatMap((face) => pointsOn(face)).filter(inView).find(({ x, y }) => {
     const hit = elementAt(x, y);
-    return holds(outer, hit) && (roleOf(el) === 'slider' ? holds(hit, el) : lineage(hit).every(isOwn));
+    return holds(outer, hit) && (roleOf(el) === 'slider' && !isRange(el) ? holds(hit, el) : lineage(hit).every(isOwn));
   });
 }
-
-// isUnseenField is true if nothing shows where el is. A field or a frame is often
-// transparent on purpose, over what stands for it.
-/** @type {(el: Element) => boolean} */
-export const isUnseenField = (el) => isTransparent(isNativeField(el) || isFrame(el) ? parentOf(el) : el);
 
 /** @type {(el: Element) => boolean} */
 const paintsOver = (el) => ['::before', '::after'].some((pseudo) => ['absolute', 'fixed'].includes(getComputedStyle(el, pseudo).position));
@@ -209,7 +206,7 @@ export async function aim(el, how) {
     await nextFrame();
     return { problem: 'moving' };
   }
-  return { point, problem: isUnseenField(el) && !(how.entering && !isNativeField(el)) ? 'transparent' : '' };
+  return { point, problem: hasTransparentFace(el) && !(how.entering && !isNativeField(el)) ? 'transparent' : '' };
 }
 
 // contentBox places a frame's own coordinates on this page.

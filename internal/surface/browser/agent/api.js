@@ -74,13 +74,13 @@ const api = {
   /** @type {(handle: Handle) => Target} */
   describe: (handle) => (held(handle) ? describe(/** @type {Element} */ (held(handle))) : {}),
   /** @type {(handle: Handle, point: Point | null, asPlace: boolean, entered: string[] | null) => Identity | null} */
-  identity: (handle, point, asPlace, entered) => identity(held(handle), point, asPlace, (entered ?? []).map(tidy)),
+  identity: (handle, point, asPlace, entered) => identity(held(handle), point, asPlace, entered?.map(tidy)),
   // sinceInput is in milliseconds, or negative if this document has had none.
   /** @type {() => number} */
   sinceInput: () => (inputAt < 0 ? -1 : performance.now() - inputAt),
-  /** @type {(frame: Handle) => Target[]} */
-  settings: (frame) => (held(frame)
-    ? settingsOf(/** @type {Element} */ (held(frame)), queryAll('iframe, frame').filter((f) => f !== held(frame))).settings : []),
+  /** @type {(frame: Handle, entered: string[] | null) => Target[]} */
+  settings: (frame, entered) => (held(frame)
+    ? settingsOf(/** @type {Element} */ (held(frame)), queryAll('iframe, frame').filter((f) => f !== held(frame)), entered).settings : []),
 
   // at and focus answer with an element, or with the frame in which to ask again.
   /** @type {(point: Point) => {handle: Handle, point: Point} | {frame: Handle, point: Point}} */

@@ -6,6 +6,7 @@ import {
   attr, childrenOf, closest, flatChildren, fold, holds, is, isDropdown, isElement, isInline, isLabel, isPainted, isShown, isText,
   parentOf, queryAll, readsAs, styleOf, tidy, transformed,
 } from './dom.js';
+import { drawnText, editorFaceOf } from './editors.js';
 import { stringsIn } from './ink.js';
 import { innerAria } from './internals.js';
 import { memo } from './memo.js';
@@ -151,6 +152,8 @@ export function valueOf(el) {
   if (el.localName === 'select') return [.../** @type {HTMLSelectElement} */ (el).selectedOptions].map((option) => option.label).join(', ');
   if (is(el, 'input[type=password]')) return '•'.repeat(el.value.length);
   if (is(el, 'input[type=file]')) return [...el.files].map((file) => file.name).join(', ');
+  const face = editorFaceOf(el);
+  if (face) return tidy(drawnText(face));
   if (is(el, 'input, textarea')) return takesText(el) || el.type === 'range' ? el.value : '';
   if (is(el, 'progress, meter')) return `${el.value} of ${el.max}`;
   if (['textbox', 'searchbox', 'combobox'].includes(roleOf(el))) return tidy(enteredText(el));

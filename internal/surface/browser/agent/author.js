@@ -128,7 +128,7 @@ function besideLabel(t, controls) {
   const wanted = t.label || t.name || '';
   const label = phrasesOf(overlay() ?? document.documentElement).find((p) => !closest(p.el, isControl) && similarity(wanted, p.text.replace(/[\s:*]+$/, '')) > 0.8)?.el;
   if (!label) return undefined;
-  const fitting = controls.filter((el) => (t.label || fieldRoles.has(t.role ?? '') ? isField(el) : true));
+  const wantsField = !!t.label || fieldRoles.has(t.role ?? '');
   const from = label.getBoundingClientRect();
   /** @type {(el: Element) => number} */
   const distance = (el) => {
@@ -136,8 +136,9 @@ function besideLabel(t, controls) {
     const isAbove = to.bottom <= from.top; // a label comes before its field, or stands level with it
     return Math.max(0, to.left - from.right, from.left - to.right) / 4 + Math.max(0, to.top - from.bottom, from.top - to.bottom) + (isAbove ? 100 : 0);
   };
-  return lineage(label).slice(0, 4).map((scope) => fitting.filter((el) => holds(scope, el)))
-    .find((found) => found.length)?.sort((a, b) => distance(a) - distance(b))[0];
+  // A list that the page built itself may be no field to the markup, so the nearest box decides before the role does.
+  const near = lineage(label).slice(0, 4).map((scope) => controls.filter((el) => holds(scope, el))).find((found) => found.length) ?? [];
+  return (wantsField && near.some(isField) ? near.filter(isField) : near).sort((a, b) => distance(a) - distance(b))[0];
 }
 
 // suggestions are what a missing target may have meant: the control beside the

@@ -1,13 +1,13 @@
 // Fields whose pickers are windows of the browser, which no screenshot shows
 // and no input to the page reaches.
 
-import { isUnseenField } from './aim.js';
 import { isChecked, isDisabled, roleOf, takesText } from './aria.js';
 import { attr, closest, is, isDropdown, isOpen, styleOf } from './dom.js';
+import { editorFaceOf } from './editors.js';
 import { describe } from './find.js';
 import { toggleRoles } from './roles.js';
 import { controlOf, hasFocus } from './roving.js';
-import { isTransparent } from './seen.js';
+import { hasTransparentFace, isTransparent } from './seen.js';
 import { segmentsOf } from './typing.js';
 
 /** @type {(el: Element) => el is HTMLInputElement} */
@@ -78,7 +78,8 @@ export function factsOf(el) {
     closed: expanded === 'false' && (roleOf(control) === 'combobox' || control.hasAttribute('aria-haspopup')),
     text: !!takesText(control),
     multiline: !is(control, 'input'),
-    editor: !!control.isContentEditable && roleOf(control) !== 'spinbutton',
+    editor: (!!control.isContentEditable && roleOf(control) !== 'spinbutton') || !!editorFaceOf(control),
+    drawsCopy: !!editorFaceOf(control),
     segmented: segmentsOf(control).length > 1,
     picked: isPicked(control) ? control.type : '',
     readOnly: is(control, '[readonly], [aria-readonly=true]'),
@@ -87,7 +88,7 @@ export function factsOf(el) {
     checked: isChecked(control),
     selected: is(control, 'option:checked, [aria-selected=true]'),
     transparent: isTransparent(el),
-    unseen: isUnseenField(el),
+    unseen: hasTransparentFace(el),
     focused: hasFocus(el),
   };
 }

@@ -3,10 +3,10 @@
 import { content, isBackground, isControl, isField, isNamed, labelsOf, nameOf, roleOf } from './aria.js';
 import {
   attr, childrenOf, closest, elements, faceOf, fold, holds, is, isElement, isFrame, isInline, isLabel, isPainted, isShown, isText,
-  queryAll, readsAs, styleOf, textOf, tidy, transformed,
+  parentOf, queryAll, readsAs, styleOf, textOf, tidy, transformed,
 } from './dom.js';
+import { editorFaceOf, editorOf, replacedBy, typedForCopy } from './editors.js';
 import { selectorsOf } from './identify.js';
-import { editorOf, typedForCopy } from './ink.js';
 import { memo } from './memo.js';
 import { render } from './read.js';
 import {
@@ -20,7 +20,7 @@ import { asShown } from './times.js';
 const proxiedFields = memo(() => new Set(elements().filter(isLabel)
   .filter((el) => is(el.control, '[type=checkbox], [type=radio], [type=file]') && isShown(el)).map((label) => label.control)));
 /** @type {(el: Element) => boolean} */
-export const isPresent = (el) => isShown(el) || proxiedFields().has(el);
+export const isPresent = (el) => isShown(el) || proxiedFields().has(el) || !!editorFaceOf(el);
 /** @type {() => Element[]} */
 export const everything = memo(() => [...new Set([...elements(), ...proxiedFields()])]);
 
@@ -30,7 +30,7 @@ const NO_FIT = -1;
 // its whole name: each of several labels, and those of a custom element around it.
 /** @type {(el: Element) => string[]} */
 export function captionsOf(el) {
-  const own = [...labelsOf(el), ...el.ariaLabelledByElements ?? []].filter((label) => !holds(el, label))
+  const own = [...labelsOf(replacedBy(el) ?? el), ...el.ariaLabelledByElements ?? []].filter((label) => !holds(el, label))
     .flatMap((label) => [textOf(label), transformed(textOf(label), label)]);
   const { host } = /** @type {Partial<ShadowRoot>} */ (el.getRootNode());
   return (host && !isField(host) && !own.length ? [nameOf(host), ...captionsOf(host)] : own).filter(Boolean);
@@ -83,7 +83,8 @@ function fitOf(el, t) {
 }
 
 /** @type {(el: Element) => boolean} */
-export const isDormant = (el) => isBackground(el) || (isTransparent(el) && styleOf(el).pointerEvents === 'none') || !(isInReach(el) || isSeen(el));
+export const isDormant = (el) => isBackground(el)
+  || (isTransparent(is(el, '[type=range]') ? parentOf(el) : el) && styleOf(el).pointerEvents === 'none' && !editorFaceOf(el)) || !(isInReach(el) || isSeen(el));
 
 // isMute is true of a tab stop of which a screen reader has nothing to say.
 /** @type {(el: Element) => boolean} */

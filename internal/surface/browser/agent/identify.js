@@ -8,7 +8,8 @@ import { fitting, isPresent, isSelector, matching, textFit, whole } from './find
 import { compared, isDay, keyOf, keysOf, lineKeysOf, peersOf, rowOf } from './keys.js';
 import { landmarkRoles, namedByContent } from './roles.js';
 import {
-  byProminence, isPageLevel, isVolatile, JOINT, phrasesOf, PICTURE, saying, scopesOf, sectionsOf, standsInRow, titlesOf,
+  byProminence, HEADING, inRow, isPageLevel, isVolatile, JOINT, phrasesOf, PICTURE, saying, scopesOf, sectionsOf, standsInRow,
+  titlesOf,
 } from './rows.js';
 import { timeless, timePatterns } from './times.js';
 
@@ -37,7 +38,7 @@ export function subjectOf(el) {
 function titleOfClickableRow(el) {
   const row = closest(el, (a) => is(a, '[onclick], [draggable=true]') || (pointsAt(a) && !pointsAt(parentOf(a) ?? a)));
   if (!row || rowOf(row, []) !== row) return undefined;
-  const [key] = keyOf(compared(row).filter(({ phrase }) => phrase.kind !== PICTURE && !closest(phrase.el, isControl)), []);
+  const { key: [key] } = keyOf(compared(row).filter(({ phrase }) => phrase.kind !== PICTURE && !closest(phrase.el, isControl)), []);
   // A text that reads as an action, or that every row has, may have a listener of its own.
   const text = textOf(el);
   const acts = !text || ACTION.test(text) || (text.length < 20 && peersOf(row).length > 1 && peersOf(row).every((peer) => saying(peer, text).length));
@@ -79,15 +80,15 @@ function basesOf(el, asPlace) {
 }
 
 // settingsOf are ways to say where el stands, the most lasting first. entered is
-// what the participant has typed. needed is set if el would mean something else
+// what the participant has typed, or null unless this is for a recording. needed is set if el would mean something else
 // in another row, even if there is none today.
-/** @type {(el: Element, rivals: Element[], entered?: string[]) => {settings: Target[], needed: boolean}} */
-export function settingsOf(el, rivals, entered = []) {
+/** @type {(el: Element, rivals: Element[], entered?: string[] | null) => {settings: Target[], needed: boolean}} */
+export function settingsOf(el, rivals, entered = null) {
   const sections = sectionsOf(el).filter(({ name }) => whole(name) && !name.match(timePatterns().ago)).map(({ name }) => ({ section: name }));
   const row = rowOf(el, rivals);
   if (isDay(el, row)) return { settings: sections, needed: false };
   const { lasting: [best, ...lasting], doubtful, needed } = row ? keysOf(el, row, rivals, entered)
-    : lineKeysOf(el, rivals, entered) ?? titlesAsKeys(el, rivals);
+    : lineKeysOf(el, rivals, entered) ?? titlesAsKeys(el, rivals, entered);
   const rows = best ? [best, ...sections.filter(({ section }) => section !== best.within).map((section) => ({ ...best, ...section })), ...lasting] : [];
   // Outside rows, a dialog or a navigation bar says more than the text beside a control.
   const frame = closest(el, (a) => landmarkRoles.has(roleOf(a)));
@@ -97,15 +98,18 @@ export function settingsOf(el, rivals, entered = []) {
 }
 
 // titlesAsKeys is keysOf where no box marks out a row.
-/** @type {(el: Element, rivals: Element[]) => ReturnType<typeof keysOf>} */
-function titlesAsKeys(el, rivals) {
+/** @type {(el: Element, rivals: Element[], entered: string[] | null) => ReturnType<typeof keysOf>} */
+function titlesAsKeys(el, rivals, entered) {
   const [title, ...details] = titlesOf(el, rivals);
   if (!title) return { lasting: [], doubtful: [], needed: false };
   /** @type {(text: string) => boolean} */
   const lasts = (text) => ['name', 'id'].includes(sortOf(text, '')) && !isVolatile(text);
   const steady = details.filter(lasts);
-  const keys = [[], ...steady.map((text) => [text]), steady, ...details.map((text) => [text]), details]
-    .map((parts) => ({ within: [title, ...parts].join(JOINT), exact: true, doubtful: ![title, ...parts].every(lasts) }));
+  const isSure = !entered || !rivals.length || entered.includes(title) || sortOf(title, '') === 'id'
+    || saying(document.documentElement, title).some((p) => p.kind === HEADING || closest(p.el, (a) => roleOf(a) === 'link'));
+  const keys = (isSure ? [[], ...steady.map((text) => [text]), steady, ...details.map((text) => [text]), details]
+    : [details.filter((text) => inRow(el, [title, text], rivals, true))])
+    .map((parts) => ({ within: [title, ...parts].join(JOINT), exact: true, doubtful: ![title, ...isSure ? parts : []].every(lasts) }));
   return { lasting: keys.filter((t) => !t.doubtful), doubtful: keys.filter((t) => t.doubtful), needed: rivals.length > 0 || standsInRow(el) };
 }
 
@@ -124,7 +128,7 @@ function wholeRowBases(el) {
 
 // targetsOf returns targets that fit el alone in this document, the best first,
 // and last one that fits its twins too. Only frames call for more than the best.
-/** @type {(el: Element, asPlace?: boolean, entered?: string[]) => Target[]} */
+/** @type {(el: Element, asPlace?: boolean, entered?: string[] | null) => Target[]} */
 export function targetsOf(el, asPlace, entered) {
   const most = self === top && !queryAll('iframe, frame').length ? 1 : 3;
   /** @type {(t: Target) => boolean} */
@@ -159,7 +163,7 @@ const needsOffset = (el) => (isSurface(el) && !pointsAt(el)) || is(el, 'canvas')
   || (takesText(el) && (valueOf(el) !== '' || isPicked(el)));
 
 // identity describes el for another run. point is where it was pointed at, if it was.
-/** @type {(el: Element | null, point?: Point | null, asPlace?: boolean, entered?: string[]) => Identity | null} */
+/** @type {(el: Element | null, point?: Point | null, asPlace?: boolean, entered?: string[] | null) => Identity | null} */
 export function identity(el, point, asPlace, entered) {
   if (!el) return null;
   const subject = point ? subjectOf(el) ?? (asPlace && !isPageLevel(el) ? el : null) : el;

@@ -1,13 +1,11 @@
 // Which words of a text a person can see.
 
-import { isEditor } from './aria.js';
 import { isCovered } from './cover.js';
-import { closest, elements, focused, hasArea, holds, is, isPainted, lineage, parentOf, styleOf, tidy } from './dom.js';
-import { forget, memo } from './memo.js';
-import { isPageLevel } from './rows.js';
+import { closest, elements, hasArea, holds, is, isPainted, parentOf, styleOf } from './dom.js';
+import { wasTyped } from './editors.js';
+import { memo } from './memo.js';
 import {
-  alphaIn, areaOf, common, encloses, FAINTEST, isForReaders, isRoomy, isSeen, isTransparent, overlaps, plainArea, spaceAround,
-  spaceInside,
+  alphaIn, areaOf, encloses, FAINTEST, isForReaders, isRoomy, isSeen, isTransparent, overlaps, plainArea, spaceInside,
 } from './seen.js';
 import { generators } from './sheets.js';
 
@@ -78,7 +76,7 @@ const paintedBoxes = memo(() => banded(elements().filter((el) => backdropOf(el) 
 // hasInk reports whether el's letters differ from what is behind them. Where
 // anything but one plain colour may be behind, they do.
 /** @type {(el: Element) => boolean} */
-const hasInk = memo((el) => {
+export const hasInk = memo((el) => {
   const style = styleOf(el);
   if (el instanceof SVGElement) return (style.fill !== 'none' && alphaIn(style.fill) * Number(style.fillOpacity) > FAINTEST) || style.stroke !== 'none';
   if (style.getPropertyValue('-webkit-text-security') !== 'none') return false;
@@ -92,45 +90,6 @@ const hasInk = memo((el) => {
   const isBehind = (box) => overlaps(areaOf(box), areaOf(el)) && (!holds(box, el) || (isDecorated(box) && holds(backdrop ?? box, box)));
   return !!closest(el, (a) => isBehind(a) || isBlended(a)) || bandsOf(areaOf(el)).some((band) => paintedBoxes().get(band)?.some(isBehind));
 });
-
-// What each editor held before the participant first wrote in it.
-/** @type {WeakMap<Element, string>} */
-export const unedited = new WeakMap();
-/** @type {(el: Element) => Element | undefined} */
-export const editorOf = (el) => (el.isContentEditable ? closest(el, isEditor) : undefined);
-
-// Other editors take the keys in a hidden text area, and draw a copy. This is what was typed into each.
-/** @type {WeakMap<Element, string>} */
-export const typedForCopy = new WeakMap();
-
-// copyingEditorOf is the box that draws what is typed into el, if el is such a text area.
-/** @type {(el: Element) => Element | undefined} */
-function copyingEditorOf(el) {
-  /** @type {(area: Area) => boolean} */
-  const fitsAWord = (area) => area.right - area.left > 24 && area.bottom - area.top > 8;
-  if (el.localName !== 'textarea' || (fitsAWord(common(areaOf(el), spaceAround(el).reach)) && !isTransparent(el) && hasInk(el))) return undefined;
-  const box = lineage(el).slice(1).find((a) => fitsAWord(areaOf(a)));
-  return box && !isPageLevel(box) ? box : undefined;
-}
-
-/** @type {(event: Event) => void} */
-export function noteEditing(event) {
-  forget();
-  const focus = focused(), copier = focus && copyingEditorOf(focus), editor = copier ?? (focus && editorOf(focus));
-  if (editor && !unedited.has(editor)) unedited.set(editor, editor.textContent);
-  if (copier && event instanceof InputEvent) typedForCopy.set(copier, (typedForCopy.get(copier) ?? '') + (event.data ?? '\n'));
-  if (editor) anyEdited = true;
-  forget();
-}
-let anyEdited = false;
-
-/** @type {(node: Text, el: Element) => boolean} */
-function wasTyped(node, el) {
-  const editor = anyEdited && (editorOf(el) ?? closest(el, (a) => typedForCopy.has(a)));
-  if (!editor || unedited.get(editor)?.includes(node.data) !== false) return false;
-  const typed = typedForCopy.get(editor), text = tidy(node.data);
-  return typed === undefined || typed.split('\n').map(tidy).some((line) => line.includes(text) || (line.length > 2 && text.includes(line)));
-}
 
 /** @type {() => Map<Text, string>} */
 const drawnWords = memo(() => new Map());

@@ -5,9 +5,9 @@ import {
   byStanding, cellsOf, frameOf, inColumns, isCell, isListed, isPill, isTableRow, levelWith, markupFrom, markupOf, ON_LINE, piecesOf,
   slotsOf, sortByLabel,
 } from './columns.js';
-import { attr, childrenOf, closest, descendants, holds, is, isElement, isText, parentOf, styleOf, textOf } from './dom.js';
+import { attr, childrenOf, closest, descendants, holds, is, isElement, isText, parentOf, textOf } from './dom.js';
 import { memo } from './memo.js';
-import { landmarkRoles, toggleRoles } from './roles.js';
+import { landmarkRoles, toggleRoles, words } from './roles.js';
 import {
   around, CONTROL, HEADING, headingsIn, holdsRival, inRow, isOwn, isPageLevel, isRepeated, isWordy, JOINT, LONGEST_NAME, phrasesOf,
   PICTURE, PLAIN, precedes, scopesOf, shapeFrom, standsInRow,
@@ -136,61 +136,50 @@ function isSerial({ text, column }) {
     || column.every((piece) => piece.text.length > 3));
 }
 
-const PARTICIPLE = /^\p{L}{5,}(ed|ing)$/u;
+const MANY_NAMES = 8; // that many different words are no set of statuses
+const NAMED_BY_TEXT = words('link option tab treeitem menuitem');
 
-// mayPass reports whether a name may be a status or a place that no word list knows.
+// isSureName reports whether the page shows that a word is a name. A status in a
+// language or a trade that no list knows looks the same, so its wording proves nothing.
+/** @type {(cell: Cell, entered: string[]) => boolean} */
+function isSureName(cell, entered) {
+  const { text, column, label, phrase: { el } } = cell;
+  if (entered.includes(text) || HANDLE.test(text)) return true;
+  if (column.every((piece, i) => piece.text.endsWith(` ${i + 1}`))) return false; // "Guest 2" is a place
+  if (sortByLabel(label) === 'name' || WHAT_ROWS_ARE.test(label)) return true;
+  const distinct = new Set(column.map((piece) => piece.text)).size;
+  if (isPill(el) || column.some((piece) => piece.sort === 'status') || distinct < column.length) return false;
+  return isTitleCell(cell) || takesText(el) || !!closest(el, (a) => NAMED_BY_TEXT.has(roleOf(a))) || distinct >= MANY_NAMES;
+}
+
+// isSureId reports whether a cell is an id, and not a count or an amount.
+/** @type {(cell: Cell, leads: boolean) => boolean} */
+const isSureId = (cell, leads) => !cell.unsure && (cell.sort === 'id'
+  || (leads && (cell.sort === 'number' ? isSerial(cell) : cell.sort !== 'time' && !sortByLabel(cell.label) && SERIAL.test(cell.text))));
+
 /** @type {(cell: Cell) => boolean} */
-function mayPass(cell) {
-  const { text, column } = cell;
-  if (column.every((piece, i) => piece.text.endsWith(` ${i + 1}`))) return true;
-  return !isTitleCell(cell) && (cell.unsure || PARTICIPLE.test(text) || column.some((piece) => piece.sort === 'status'));
-}
+const isTelling = ({ sort }) => sort !== 'action' && sort !== 'caption';
 
-// outranks reports whether a later name is more like an identifier than the lead is.
-/** @type {(cell: Cell, lead: Cell) => boolean} */
-function outranks(cell, lead) {
-  /** @type {(cell: Cell, form: RegExp) => boolean} */
-  const all = ({ column }, form) => column.every(({ text }) => form.test(text));
-  if (cell.unsure || WHAT_ROWS_ARE.test(lead.label) || HANDLE.test(lead.text)) return false;
-  return WHAT_ROWS_ARE.test(cell.label) || HANDLE.test(cell.text) || (all(lead, /^\p{L}+$/u) && all(cell, /^\p{Lu}\S* \p{Lu}/u));
-}
-
-// keyOf chooses what identifies a row. Where it cannot tell which of two texts
-// does, it takes both: a replay that fails is better than one that strays.
-/** @type {(cells: Cell[], entered: string[]) => Cell[]} */
+// keyOf chooses what identifies a row. It is sure only where the page shows that; otherwise the key is its best guess.
+/** @type {(cells: Cell[], entered: string[]) => {key: Cell[], sure: boolean}} */
 export function keyOf(cells, entered) {
-  const told = cells.filter(({ sort, phrase }) => sort !== 'action' && sort !== 'caption' && phrase.kind !== PICTURE);
+  const told = cells.filter((cell) => isTelling(cell) && cell.phrase.kind !== PICTURE);
   const named = cells.filter(({ sort }) => sort === 'name'), plain = named.filter(({ phrase }) => !isPill(phrase.el));
   const names = (plain.length ? plain : named).sort(byStanding);
-  const [lead] = names, first = told.find((cell) => names.includes(cell) && (cell.phrase.kind !== CONTROL || takesText(cell.phrase.el)));
-  const isTitle = !!lead && isTitleCell(lead);
-  const isStrong = isTitle || (!!lead && !!closest(lead.phrase.el, (el) => roleOf(el) === 'link'));
-
-  /** @type {(cell: Cell) => boolean} */
-  const leads = (cell) => !first || told.indexOf(cell) < told.indexOf(first);
-  /** @type {(cell: Cell) => boolean} */
-  const isId = (cell) => !cell.unsure && (cell.sort === 'id' || (leads(cell) && !sortByLabel(cell.label) && SERIAL.test(cell.text))
-    || (cell.sort === 'number' && (leads(cell) ? cell.text.length >= 3 || !isStrong : /^(?!19|20)\d{4,}$/.test(cell.text))));
+  const [lead] = names, first = told.findIndex((cell) => names.includes(cell) && cell.phrase.kind !== CONTROL);
   // What the participant has just made has a new id in every run.
-  const ids = lead && entered.includes(lead.text) ? [] : told.filter(isId);
-  const [id] = ids;
-  if (id && !isStrong && (sortByLabel(id.label) === 'id' || (leads(id) && (id.sort === 'id' || (id.sort === 'number' && isSerial(id)))))) {
-    // "Customer ID" may stand before the row's own.
-    return ids.filter((cell) => cell === id || (/ /.test(id.label) && cell.sort === 'id')).slice(0, 2);
-  }
+  if (lead && entered.includes(lead.text)) return { key: [lead], sure: true };
 
-  /** @type {Cell[]} */
-  const key = [];
-  for (const name of names.slice(0, 3)) {
-    key.push(name);
-    if (id || !mayPass(name)) break;
+  const ids = told.filter((cell, i) => isSureId(cell, first < 0 || i < first)), [id] = ids;
+  const isStrong = !!lead && (isTitleCell(lead) || !!closest(lead.phrase.el, (el) => roleOf(el) === 'link'));
+  if (id && !isStrong && (sortByLabel(id.label) === 'id' || first < 0 || told.indexOf(id) < first)) {
+    // "Customer ID" may stand before the row's own.
+    return { key: ids.filter((cell) => cell === id || (/ /.test(id.label) && cell.sort === 'id')).slice(0, 2), sure: true };
   }
-  if (id || !lead) return id ? [...key, id] : key;
-  if (isTitle) return key;
-  /** @type {(cell: Cell) => number} */
-  const size = (cell) => parseFloat(styleOf(cell.phrase.el).fontSize);
-  const rivals = names.filter((cell) => outranks(cell, lead) || (cell === first && (size(cell) >= size(lead) || cell.phrase.kind === CONTROL)));
-  return [...new Set([...key, ...rivals.slice(0, 2)])];
+  if (id) return { key: [lead, id], sure: true };
+  if (!lead) return { key: [], sure: false };
+  if (isTitleCell(lead) && isSureName(lead, entered)) return { key: [lead], sure: true };
+  return { key: [lead], sure: !lead.unsure && isSureName(lead, entered) };
 }
 
 // isDay reports whether el is one of a row of small numbers, as a day is in its week.
@@ -201,8 +190,8 @@ export const isDay = (el, row) => !!row && row !== el && /^\d\d?$/.test(textOf(e
 
 // keysOf are ways to say which row el is in. The lasting ones come with the best
 // first. The doubtful ones use what may pass to another row. needed is false if
-// el's own name says as much.
-/** @type {(el: Element, row: Element, rivals: Element[], entered: string[]) => {lasting: Target[], doubtful: Target[], needed: boolean}} */
+// el's own name says as much. entered is null unless this is for a recording.
+/** @type {(el: Element, row: Element, rivals: Element[], entered: string[] | null) => {lasting: Target[], doubtful: Target[], needed: boolean}} */
 export function keysOf(el, row, rivals, entered) {
   /** @type {(cell: Cell) => boolean} */
   const isItself = (cell) => row !== el && isOwn(el, cell.phrase);
@@ -218,29 +207,33 @@ export function keysOf(el, row, rivals, entered) {
       && inRow(el, [text], rivals, true)) return { within: text, exact: true };
     return { within: key.map((cell) => cell.text).join(JOINT), column: key.map(columnOf).join(JOINT), exact: row !== el };
   };
-  const key = keyOf(cells, entered), { lasting, doubtful } = targetsByKey(key, cells, by);
+  const { key, sure } = keyOf(cells, entered ?? []);
+  // A control that is called "Delete Blue mug" says what the row's name is.
+  const isNamedAfter = key.length === 1 && !isItself(key[0]) && row !== el && nameOf(el).includes(key[0].text) && isWordy(key[0].text);
+  const { lasting, doubtful } = targetsByKey(key, cells, by, { recording: !!entered, sure: sure || isNamedAfter });
   // What the row is about may be too long to record.
   if (phrasesOf(row)[0]?.text.length > LONGEST_NAME && !key.some((cell) => cell.sort === 'id' || isTitleCell(cell))) {
     for (const target of lasting) target.doubtful = true;
   }
-  if (key.length === 1 && key[0].sort === 'name' && !isTitleCell(key[0]) && !entered.includes(key[0].text) && PARTICIPLE.test(key[0].text)) {
-    for (const target of lasting) target.doubtful = true;
-  }
-  const saidByName = key.length === 1 && (isItself(key[0])
-    ? !cells.some((cell) => !isItself(cell) && cell.sort !== 'action' && isWordy(cell.text) && cell.sort !== 'time')
-    : row !== el && nameOf(el).includes(key[0].text) && isWordy(key[0].text));
+  /** @type {(cell: Cell) => boolean} */
+  const saysMore = (cell) => !isItself(cell) && isTelling(cell) && ((!!entered && !sure) || (isWordy(cell.text) && cell.sort !== 'time'));
+  const saidByName = isNamedAfter || (key.length === 1 && isItself(key[0]) && !cells.some(saysMore));
   const isAnyRow = !key.length && !cells.some((cell) => !isItself(cell) && !['time', 'action', 'caption'].includes(cell.sort)) && peersOf(row).length === 1;
   return { lasting, doubtful, needed: rivals.length > 0 || !(saidByName || isAnyRow) };
 }
 
-// targetsByKey gives a key, and then the same with more of the row, for when another row has it too.
-/** @type {(key: Cell[], cells: Cell[], by: (key: Cell[]) => Target) => {lasting: Target[], doubtful: Target[]}} */
-function targetsByKey(key, cells, by) {
-  /** @type {(...sorts: Sort[]) => Cell[]} */
-  const others = (...sorts) => sorts.flatMap((sort) => cells.filter((cell) => cell.sort === sort && !key.includes(cell))).slice(0, 8);
-  const more = others('id', 'name');
-  const lasting = [key, ...more.map((cell) => [...key, cell]), [...key, ...more], ...others('generated').map((cell) => [...key, cell])];
-  const doubtful = [...others('number', 'time').map((cell) => [...key, cell]), [...key, ...others('number', 'position', 'detail', 'status', 'time')]];
+const MOST_PARTS = 40;
+
+// targetsByKey gives a key, and then the same with more of the row, for when another row has it too. A
+// recording takes all that the row shows rather than a guess: a replay that fails is better than one that strays.
+/** @type {(key: Cell[], cells: Cell[], by: (key: Cell[]) => Target, how: {recording: boolean, sure: boolean}) => {lasting: Target[], doubtful: Target[]}} */
+function targetsByKey(key, cells, by, { recording, sure }) {
+  const others = cells.filter((cell) => isTelling(cell) && !key.includes(cell)).slice(0, MOST_PARTS), all = [...key, ...others];
+  /** @type {(test: (cell: Cell) => boolean) => Cell[][]} */
+  const withEach = (test) => others.filter(test).map((cell) => [...key, cell]);
+  const lasting = recording && !sure ? [key.length || others.some(({ sort }) => sort === 'generated') ? all : []]
+    : [key, ...withEach(({ sort, text }) => sort === 'id' || (sort === 'name' && (!recording || HANDLE.test(text))))];
+  const doubtful = [...recording ? [] : withEach(({ sort }) => sort !== 'name'), all];
   return {
     lasting: lasting.filter((list) => list.length).map(by),
     doubtful: doubtful.filter((list) => list.length).map((list) => ({ ...by(list), doubtful: true })),
@@ -248,7 +241,7 @@ function targetsByKey(key, cells, by) {
 }
 
 // lineKeysOf is keysOf for a grid whose rows have no elements. It is undefined for any other layout.
-/** @type {(el: Element, rivals: Element[], entered: string[]) => ReturnType<typeof keysOf> | undefined} */
+/** @type {(el: Element, rivals: Element[], entered: string[] | null) => ReturnType<typeof keysOf> | undefined} */
 export function lineKeysOf(el, rivals, entered) {
   const line = levelWith(el);
   if (!rivals.length || line.filter((p) => !isOwn(el, p)).length < 2 || line.some((p) => p.el !== el && rivals.includes(p.el))) return undefined;
@@ -260,5 +253,6 @@ export function lineKeysOf(el, rivals, entered) {
   const by = (key) => ({
     within: key.map(({ text }) => text).join(JOINT), column: key.map(({ phrase }) => ON_LINE + (line.indexOf(phrase) + 1)).join(JOINT), exact: true,
   });
-  return { ...targetsByKey(keyOf(cells, entered), cells, by), needed: true };
+  const { key, sure } = keyOf(cells, entered ?? []);
+  return { ...targetsByKey(key, cells, by, { recording: !!entered, sure }), needed: true };
 }

@@ -1,11 +1,10 @@
 // Where a control is in a screenshot, so that the evidence can mark it there.
 
 import { contentBox, inView, probe } from './aim.js';
-import { isNativeField } from './aria.js';
-import { elementAt, isFrame, lineage, parentOf } from './dom.js';
+import { elementAt, lineage } from './dom.js';
 import { describe } from './find.js';
 import { subjectOf } from './identify.js';
-import { isTransparent } from './seen.js';
+import { hasTransparentFace } from './seen.js';
 import { changes } from './watch.js';
 
 // stirs counts what can move or reveal a control without changing the document.
@@ -28,7 +27,7 @@ export function scene() {
 // sighting gives a point at which el can be seen now, if there is one. It scrolls nothing.
 /** @type {(el: Element | null, offset: Point | null) => {point?: Point, scene: string, moving?: boolean}} */
 export function sighting(el, offset) {
-  if (!el || isTransparent(isNativeField(el) || isFrame(el) ? parentOf(el) : el)) return { scene: scene() };
+  if (!el || hasTransparentFace(el)) return { scene: scene() };
   const moving = lineage(el).some((a) => a.getAnimations().some(({ playState }) => playState === 'running'));
   return { point: probe(el, { offset }).point, scene: scene(), moving };
 }

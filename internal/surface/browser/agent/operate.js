@@ -1,7 +1,8 @@
 // The part of the API with which the harness operates controls.
 
 import { setClip } from './clipboard.js';
-import { held } from './dom.js';
+import { held, hold } from './dom.js';
+import { editorAt } from './editors.js';
 import { factsOf, pick, restyle } from './fields.js';
 import { highlight, listing, offerOf, rememberClosed } from './lists.js';
 import { bearing, controlOf } from './roving.js';
@@ -28,6 +29,7 @@ export const operating = {
   typingRoom,
   handedOver,
   lostKeys,
+  editorAt: onHeld((el) => hold(editorAt(el) ?? el)),
   editorHolds,
   pasteInEditor,
   after,

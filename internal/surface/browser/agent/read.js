@@ -5,8 +5,9 @@ import {
   attr, childrenOf, displayOf, elements, faceOf, focused, hold, is, isElement, isFrame, isInline, queryAll, styleOf, tidy,
   transformed,
 } from './dom.js';
+import { unedited } from './editors.js';
 import { isPicked } from './fields.js';
-import { generatedWords, seenWords, textArea, unedited } from './ink.js';
+import { generatedWords, seenWords, textArea } from './ink.js';
 import { innerAria, tagTells } from './internals.js';
 import { memo } from './memo.js';
 import { listen, markMessagesSeen } from './messages.js';

@@ -2,8 +2,10 @@
 
 import { isNativeField, labelsOf } from './aria.js';
 import {
-  childrenOf, closest, contentVisibilityOf, displayOf, is, isDropdown, isElement, isInline, isOpen, isShown, parentOf, styleOf,
+  childrenOf, closest, contentVisibilityOf, displayOf, is, isDropdown, isElement, isFrame, isInline, isOpen, isShown, parentOf,
+  styleOf,
 } from './dom.js';
+import { editorFaceOf } from './editors.js';
 import { textArea } from './ink.js';
 import { memo } from './memo.js';
 
@@ -207,6 +209,11 @@ export const FAINTEST = 0.01;
 /** @type {(el: Element | null) => boolean} */
 export const isTransparent = (el) => opacityOf(el) <= FAINTEST;
 
+// hasTransparentFace is true if nothing shows where el is. A field or a frame is often
+// transparent on purpose, over what stands for it.
+/** @type {(el: Element) => boolean} */
+export const hasTransparentFace = (el) => isTransparent(isNativeField(el) || isFrame(el) ? parentOf(el) : el);
+
 // isInReach is true of a box that is neither clipped away nor parked where no scrolling leads.
 /** @type {(el: Element) => boolean} */
 export const isInReach = memo((el) => {
@@ -223,7 +230,8 @@ export const isSeen = memo((el) => {
   if (isInReach(el) && !isTransparent(el)) return true;
   if (!isNativeField(el)) return false;
   if (is(el, '[type=checkbox], [type=radio], [type=file]') && labelsOf(el).some(isSeen)) return true;
-  const face = parentOf(el);
+  const editor = editorFaceOf(el), face = parentOf(el);
+  if (editor) return isSeen(editor);
   return !!face && isShown(el) && isSeen(face) && distanceFrom(spaceAround(el).reach, areaOf(el)) === 0;
 });
 

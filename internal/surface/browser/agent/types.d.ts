@@ -69,6 +69,7 @@ interface Facts {
   suggests: boolean;
   closed: boolean;
   editor: boolean;
+  drawsCopy: boolean;
   segmented: boolean;
   selected: boolean;
   unseen: boolean;

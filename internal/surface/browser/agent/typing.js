@@ -2,6 +2,7 @@
 
 import { isBackground, isControl, roleOf, takesText } from './aria.js';
 import { attr, closest, descendants, focused, hold, is, isFrame, lineage, styleOf } from './dom.js';
+import { editorFaceOf } from './editors.js';
 import { isConcealing } from './identify.js';
 import { forget } from './memo.js';
 import { isPageLevel } from './rows.js';
@@ -27,7 +28,7 @@ export function typingRoom() {
   typedInto = el;
   if (!el || !is(el, 'input, textarea')) return { room: -1, inFrame: !!el && isFrame(el) };
   const field = /** @type {HTMLInputElement} */ (el);
-  if (!takesText(field) || /date|time|month|week|color/.test(field.type)) return { room: -1 };
+  if (!takesText(field) || editorFaceOf(field) || /date|time|month|week|color/.test(field.type)) return { room: -1 };
   const kept = field.value.length - ((field.selectionEnd ?? 0) - (field.selectionStart ?? 0));
   const passes = isCodeBox(field);
   const size = field.maxLength > 0 ? field.maxLength : Number(passes);
@@ -79,7 +80,7 @@ export async function pasteInEditor(text) {
   const before = changes;
   if (!offerPaste({ 'text/plain': text })) return false;
   await nextFrame();
-  return changes !== before || editorHolds(text);
+  return changes !== before || editorHolds(text) || focused()?.localName === 'textarea';
 }
 
 // segmentsOf are the parts of a date or a time that el stands for, or is one of.

@@ -1,8 +1,8 @@
 // What changes on the page, and whether the participant caused it.
 
 import { isElement, roots } from './dom.js';
+import { noteEditing } from './editors.js';
 import { MARK, restore } from './fields.js';
-import { noteEditing } from './ink.js';
 import { forget } from './memo.js';
 import { noteMessage } from './messages.js';
 import { noteListeners } from './reacts.js';
