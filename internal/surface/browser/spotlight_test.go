@@ -21,11 +21,13 @@ var _ = inShell("A spotlight", func() {
 		<div style="height:80px;overflow:auto"><p><input value="12 Long Stre" style="color:#48ff00;background:#480000"></div>
 		<p><iframe srcdoc="<p style='margin-top:900px'><button style='all:unset;color:#58ff00;background:#580000'>Pay</button>" style="width:200px;height:100px"></iframe>
 		<div style="position:fixed;inset:0 0 auto;height:60px;background:#680000"></div>
-		<script>onscroll = () => document.body.append("The page heard of it.")</script>`
+		<script>
+			onscroll = () => document.body.append("The page heard of it.");
+			onkeydown = () => document.body.append("Scrolled by " + (document.querySelector("div").scrollTop + frames[0].scrollY));
+		</script>`
 
 	DescribeTable("boxes what it is asked for, and leaves the page as it was", func(ctx SpecContext, screen option) {
 		v := openPage(page, withFrames, screen)
-		before := v.observe().Screenshot
 		for _, c := range []struct {
 			control labs.Target
 			text    string
@@ -48,7 +50,8 @@ var _ = inShell("A spotlight", func() {
 			Expect(*v.peek().ScrollY).To(BeZero())
 		}
 		Expect(v.text()).NotTo(ContainSubstring("heard"))
-		Expect(bytes.Equal(v.observe().Screenshot, before)).To(BeTrue())
+		v.do(labs.Press("a"))
+		v.sees("Scrolled by 0")
 	},
 		Entry("on a phone", option(onAPhone)),
 		Entry("zoomed", option(func(o *browser.Options) { o.Limits.Zoom = 2 })),
