@@ -28,7 +28,8 @@ func TestEachDefectShows(t *testing.T) {
 						lab.Actor = labs.Script(slices.Concat(d.Steps, []labs.Action{labs.WaitUntil(end)})...)
 						run, err := engine.Run(t.Context(), lab, engine.Options{Dir: t.TempDir()})
 						assert.NilError(t, err)
-						assert.Check(t, run.Participants[0].Completed(), "twin: %t; %s", clean, run.Participants[0].Reason)
+						session := run.Participants[0]
+						assert.Check(t, session.Completed(), "twin: %t; %+v", clean, session.Steps)
 					}
 				})
 			}

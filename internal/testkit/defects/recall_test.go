@@ -22,6 +22,8 @@ import (
 	"github.com/humanishtest/humanish/internal/engine"
 	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/internal/testkit/defects"
+	"github.com/humanishtest/humanish/internal/testkit/defects/counted"
+	"github.com/humanishtest/humanish/internal/testkit/defects/fresh"
 	"github.com/humanishtest/humanish/internal/testkit/defects/tuning"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -35,7 +37,14 @@ type part struct {
 }
 
 func parts() []part {
-	return []part{{name: "planted", apps: defects.Planted()}, {name: "tuning", apps: tuning.Apps()}}
+	if os.Getenv("HUMANISH_TEST_FRESH") != "" {
+		return []part{{name: "fresh", apps: fresh.Apps()}}
+	}
+	return []part{
+		{name: "planted", apps: defects.Planted()},
+		{name: "tuning", apps: tuning.Apps()},
+		{name: "counted", apps: counted.Apps(), closed: true},
+	}
 }
 
 // chosen returns the apps whose "part/name" matches HUMANISH_TEST_APP. A closed part is taken whole or not at all.

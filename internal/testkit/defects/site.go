@@ -34,10 +34,10 @@ func NewSite(files fs.FS, name string, on Switches) *Site {
 	return s
 }
 
-// Sound returns an app with no defects: the page name.html, and whatever serve adds.
-func Sound(files fs.FS, name string, serve func(*Site)) App {
+// Sound returns an app with no defects: the page name.html, at the root and at paths, and whatever serve adds.
+func Sound(files fs.FS, name string, serve func(*Site), paths ...string) App {
 	return App{Name: name, New: func(Switches) http.Handler {
-		s := NewSite(files, name+".html", nil).Page()
+		s := NewSite(files, name+".html", nil).Page(paths...)
 		serve(s)
 		return s
 	}}

@@ -32,8 +32,8 @@ var sound = []defects.App{
 	defects.Sound(files, "drafts", func(s *defects.Site) { s.Table("/posts", `[{"text": "The lift is working again."}]`) }),
 	// What is deleted is still listed, in the trash.
 	defects.Sound(files, "trash", func(s *defects.Site) {
-		s.Page("/trash").Table("/files", `[{"name": "Budget.ods"}, {"name": "Minutes.odt"}, {"name": "Logo.svg"}, {"name": "Old plan.pdf", "trashed": true}]`)
-	}),
+		s.Table("/files", `[{"name": "Budget.ods"}, {"name": "Minutes.odt"}, {"name": "Logo.svg"}, {"name": "Old plan.pdf", "trashed": true}]`)
+	}, "/trash"),
 	// What is sent waits for approval, and is not shown.
 	defects.Sound(files, "approval", func(s *defects.Site) {
 		s.Table("/queue", `[]`)

@@ -38,7 +38,7 @@ var vorrat = defects.App{
 		{
 			Switch: "wrongRow", Report: "https://github.com/OptimistikSAS/OIBus/issues/1380",
 			What:  "In a filtered list, removing an item removes another.",
-			Kinds: kinds{labs.SignalWrongEffect, labs.SignalNotSaved}, Names: "entfernen",
+			Kinds: kinds{labs.SignalWrongEffect, labs.SignalNotSaved, labs.SignalDeadControl}, Names: "entfernen",
 			Steps: steps{labs.Select(labs.Field("Nur Lagerort"), "Gefrierfach"), labs.Click(labs.Button("Entfernen")), labs.Visit("/"), labs.WaitFor(labs.Link("Linsen"))},
 			Wrong: labs.AllOf(labs.TextIncludes("Erbsen"), labs.Not(labs.TextIncludes("Haferflocken"))),
 		},
