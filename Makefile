@@ -144,7 +144,7 @@ CORPUS_TEST = HUMANISH_TEST_APP='$(APP)' HUMANISH_TEST_FRESH='$(FRESH)' HUMANISH
 	go test -tags signals -v -count=1 -timeout 2h ./internal/testkit/defects
 
 .PHONY: test-signals test-corpus
-test-signals: browser $(CORPUS)/installed ## Measure recall and false signals on the corpus; APP=tuning/links picks some (needs npm)
+test-signals: browser $(CORPUS)/installed ## Measure recall and false signals on the corpus; APP=tuning/links picks some, FRESH=1 the fresh dozen (needs npm)
 	$(CORPUS_TEST) -run Recall
 
 test-corpus: browser $(CORPUS)/installed ## Check by script that each defect of the corpus shows, and not in its twin (needs npm)
