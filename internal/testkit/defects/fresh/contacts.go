@@ -13,7 +13,7 @@ var contacts = defects.App{
 	New: func(on defects.Switches) http.Handler {
 		s := defects.NewSite(files, "contacts.html", on).Page("/customers/{id}", "/account")
 		s.Table("/crm/customers", `[
-			{"name": "Ashby Farm", "town": "Ludlow", "notes": ["Prefers a call before noon."]}, {"name": "Brook Dairy", "town": "Frome", "notes": []},
+			{"name": "Ashby Farm", "town": "Ludlow", "notes": ["Prefers a call before noon."]}, {"name": "Brook Dairy", "town": "Buxton", "notes": []},
 			{"name": "Coppice Nursery", "town": "Hexham", "notes": ["Pays by cheque."]}, {"name": "Dunmore Mill", "town": "Alnwick", "notes": []},
 			{"name": "Elm Stables", "town": "Totnes", "notes": []}, {"name": "Fell Brewery", "town": "Kendal", "notes": []},
 			{"name": "Glebe Orchard", "town": "Ledbury", "notes": []}]`)
