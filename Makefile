@@ -165,14 +165,14 @@ test-causes: browser $(CAUSES)/node_modules ## Measure how often a signal names 
 $(CAUSES)/node_modules:
 	npm install --silent --no-audit --no-fund --ignore-scripts --legacy-peer-deps --prefix $(CAUSES) $(CAUSES_FRONT_END)
 
-SIGNALS := .tools/signals
+REAL_TEST = PATH="$(abspath .tools/bin):$$PATH" go test -tags realapps -v -count=1 -timeout 3h ./internal/testkit/realapps
 
-.PHONY: test-real-apps
-test-real-apps: browser $(SIGNALS)/node_modules $(SIGNALS)/django ## Explore Gitea, Django's admin, TiddlyWiki and TodoMVC (needs gitea, npm and python3)
-	go test -tags realapps -v -count=1 -timeout 2h ./internal/testkit/realapps
+.PHONY: test-real-apps test-held-out-app test-real-bugs
+test-real-apps: browser ## Explore Gitea, Django's admin, PocketBase, DokuWiki and more; APP=gitea picks one (needs gitea, dokuwiki, php-cli, npm and python3)
+	$(REAL_TEST) -run 'TestRealApps/($(APP))'
 
-$(SIGNALS)/node_modules:
-	npm install --silent --no-audit --no-fund --ignore-scripts --prefix $(SIGNALS) tiddlywiki@5.4.1 todomvc@0.1.1
+test-held-out-app: browser ## Explore the real app on which the explorer is never tuned (needs python3)
+	$(REAL_TEST) -run TestHeldOutApp
 
-$(SIGNALS)/django:
-	python3 -m venv $@ && $@/bin/pip install -q django==5.2.20
+test-real-bugs: browser ## Prove since-fixed bugs of real apps by script, then explore for them; BUG=sqladmin picks some (needs python3)
+	$(REAL_TEST) -run '(TestEachBugShows|TestRealBugs)/($(BUG))'

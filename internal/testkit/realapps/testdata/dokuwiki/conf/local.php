@@ -1,0 +1,3 @@
+<?php
+$conf['title'] = 'Garden club';
+$conf['license'] = '';
