@@ -67,7 +67,7 @@ func (b *builder) actor(seat labfile.Seat, steps Steps) Actor {
 			Frames: a.Frames, BaseURL: a.BaseURL, KeyEnv: a.KeyEnv, Headers: a.Headers, Free: a.Free, MaxOutputTokens: a.MaxOutputTokens,
 		}
 	case "explorer":
-		return Explorer{Seed: int64(a.Seed), MaxActions: a.MaxActions, Avoid: a.Avoid}
+		return Explorer{Seed: int64(a.Seed), MaxActions: a.MaxActions, Avoid: a.Avoid, Disposable: a.Disposable, Values: a.Values}
 	case "local-agent":
 		return LocalAgent{Program: a.LocalAgent, Model: model}
 	case "codex-exec":
@@ -105,7 +105,7 @@ func (b *builder) unusedActorKeys() {
 	}
 	b.unusedIf(!openAI, why, actorKey+".stateless", actorKey+".acknowledge")
 	b.unusedIf(a.Type != chatTools, why, actorKey+".keyEnv")
-	b.unusedIf(a.Type != "explorer", why, actorKey+".seed", actorKey+".maxActions", actorKey+".avoid")
+	b.unusedIf(a.Type != "explorer", why, actorKey+".seed", actorKey+".maxActions", actorKey+".avoid", actorKey+".disposable", actorKey+".values")
 	b.unusedIf(a.Type != "local-agent", why, actorKey+".localAgent")
 	b.unusedIf(a.Type != scripted, why, actorKey+".steps", "scenario.ref")
 	b.unusedIf(a.Type != "codex-exec", why, "execution.terminal", "execution.runtimeAuth", "execution.runtime", "execution.egressAllow")

@@ -39,6 +39,10 @@ type Description struct {
 	// Finite is set if it ends by itself and may repeat an action, so that no
 	// backstop applies and its session has a short default timeout.
 	Finite bool
+	// Explores is set if it needs no mission, and uses whatever it finds but for what
+	// Avoid names. It makes up all that it types, and its signals are confirmed.
+	Explores bool
+	Avoid    []string
 	// Autonomous is set for an agent that is its own surface. It ends with labs.TurnCompleted.
 	Autonomous bool
 	// Declares is set for a model that must give an outcome when it stops acting.

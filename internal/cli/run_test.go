@@ -92,7 +92,7 @@ func TestRunAndReviewListSignals(t *testing.T) {
 	}))
 	defer app.Close()
 	const dead = `dead_control on /: button "Knock" does nothing`
-	dir := projectWith(t, "subject: {source: app-url, appUrl: '"+app.URL+"'}\nactors: [{type: explorer}]\nscenario: {mode: live}")
+	dir := projectWith(t, "subject: {source: app-url, appUrl: '"+app.URL+"'}\nactors: [{type: explorer, disposable: true}]\nscenario: {mode: live}")
 	humanish(t, dir, "run", "door").exits(0, "1/1 finished exploring", "1 signal,", dead)
 	humanish(t, dir, "review").exits(0, dead, `labs.Click(labs.Button("Knock")),`)
 	humanish(t, dir, "gate", "--min-grade", "local_only", "--require-no-signals").exits(2, dead)

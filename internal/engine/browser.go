@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"net"
+	"net/url"
 	"slices"
 
 	"github.com/humanishtest/humanish/internal/base/loopback"
@@ -18,6 +19,7 @@ func (r *run) openBrowser(ctx context.Context, s *session) (labs.Executor, error
 	if err != nil {
 		return nil, err
 	}
+	follower := r.newFollower(s)
 	opts := browser.Options{
 		URL:      s.entry,
 		Origins:  s.origins,
@@ -31,7 +33,8 @@ func (r *run) openBrowser(ctx context.Context, s *session) (labs.Executor, error
 		Redact:   r.redactor.Placeholders,
 		Secrets:  r.redactor,
 		Report:   s.log.PageEvent,
-		Gauge:    r.newGauge(s),
+		Follower: follower, Listeners: s.actor.Explores,
+		Avoid: s.actor.Avoid, WritesStayLocal: s.actor.Explores && leavesLoopback(r.lab.Browser.Origins),
 	}
 	if err := r.signIn(ctx, s, &opts); err != nil {
 		return nil, err
@@ -40,7 +43,15 @@ func (r *run) openBrowser(ctx context.Context, s *session) (labs.Executor, error
 	if err != nil {
 		return nil, err
 	}
-	return &measuredBrowser{Session: opened, log: s.log}, nil
+	follower.browser = &measuredBrowser{Session: opened, log: s.log, follower: follower}
+	return follower.browser, nil
+}
+
+func leavesLoopback(origins []string) bool {
+	return slices.ContainsFunc(origins, func(origin string) bool {
+		u, err := url.Parse(origin)
+		return err != nil || !confine.Loopback(u.Hostname())
+	})
 }
 
 func (r *run) fewFrames(s *session) bool {
@@ -49,8 +60,7 @@ func (r *run) fewFrames(s *session) bool {
 
 // viewFrames is an explorer's default, whose many actions show few pages.
 func (r *run) viewFrames(s *session) bool {
-	_, explores := s.Actor.(labs.Explorer)
-	return explores && r.lab.KeepFrames == ""
+	return s.actor.Explores && r.lab.KeepFrames == ""
 }
 
 // dialer reaches a world that is not on this machine, and from this machine the
@@ -80,12 +90,13 @@ func (s *session) dialer(outside []string) (world.Dialer, error) {
 type measuredBrowser struct {
 	*browser.Session
 	log      *bundle.Session
+	follower *follower
 	recorded bool
 }
 
 func (b *measuredBrowser) Observe(ctx context.Context) (labs.Observation, error) {
 	o, err := b.Session.Observe(ctx)
-	b.StartGauge(ctx)
+	b.StartFacts(ctx)
 	if g := b.Geometry(); !b.recorded && g.Width > 0 {
 		b.recorded = true
 		b.log.Geometry(bundle.Geometry(g))

@@ -13,12 +13,15 @@ import (
 
 	"github.com/humanishtest/humanish/internal/engine/loop"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/review"
 	"github.com/humanishtest/humanish/labs"
 )
 
 // Options say how a lab is to be run.
 type Options struct {
+	// Facts, if set, is given each record of a browser with the id of its world, for the rules' test data.
+	Facts func(world string, r *facts.Record)
 	// Dir is the project's directory; see project.Find.
 	Dir string
 	// Mode defaults to labs.ModeLive. Lab.DryRun overrides it.

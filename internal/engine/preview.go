@@ -39,9 +39,6 @@ func Preview(lab labs.Lab, mode labs.Mode, proj project.Project) Plan {
 		Subject: r.redactor.Secrets(describeSubject(lab)),
 	}
 	plan.Warnings, _ = Check(lab, proj)
-	if _, running := lab.Subject.(labs.URL); running && Explores(lab) {
-		plan.Warnings = append(plan.Warnings, "the explorer submits forms and presses Delete in this running app; give it one whose data you can lose")
-	}
 	actors, _ := describeActors(lab) // Check has accepted them
 	if mode == labs.ModeReplay {
 		lab.Repeat, actors = 0, []actor.Description{replayed()}

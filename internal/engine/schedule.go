@@ -49,6 +49,7 @@ func (r *run) schedule(ctx context.Context) {
 	default:
 		r.inWorld(ctx, "shared", r.sessions, func(w *subject.World) { r.actAtOnce(ctx, w) })
 	}
+	r.compareScreens()
 	if stop := r.study.Halt(); stop != nil && stop.Reason == labs.HarnessError && stop.Cause == "" {
 		r.fail(errors.New(stop.Detail))
 	}

@@ -57,9 +57,10 @@ type session struct {
 	meter   *budget.Meter
 	outcome loop.Outcome
 
-	unconfirmed []unconfirmed
-	// hasty marks a copy that confirms a signal for which no waiting is needed.
-	hasty bool
+	// explored is what an explorer's session leaves to be confirmed and compared.
+	explored *explored
+	// rehearsal is set in a copy that performs steps to see what they meet.
+	rehearsal *rehearsal
 }
 
 // lookup gives the value of {{name}}, and may wait for it.
@@ -131,7 +132,9 @@ func (r *run) runSession(ctx context.Context, s *session, w *subject.World, begu
 		return
 	}
 
+	done := r.reportProgress(s, config.Provider)
 	s.outcome = loop.Run(ctx, config)
+	done()
 	r.recordSignals(ctx, s, config)
 	r.holdIfFailed(ctx, s, config.Executor)
 	for _, warning := range s.outcome.Warnings {

@@ -21,7 +21,7 @@ func driverOf(declared labs.Actor, lab labs.Lab) (actor.Driver, error) {
 	case labs.Steps:
 		return script.Driver(a), nil
 	case labs.Explorer:
-		return explorer.Driver(a), nil
+		return explorer.Driver(a, lab), nil
 	case labs.Rule:
 		return actor.Rule(a), nil
 	case labs.Custom:

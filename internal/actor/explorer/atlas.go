@@ -1,315 +1,323 @@
 package explorer
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/humanishtest/humanish/internal/surface"
-	"github.com/humanishtest/humanish/labs"
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
 )
 
-// node is something that can be tried: a control, a form or a row to hover over.
-type node struct {
-	// Control is as it was last seen. A form has that of its button, or of its first field.
-	surface.Control
-	form  *surface.Form
-	hover bool
-
-	// url and route are those of the page on which it was first seen, after parent.
-	url, route string
-	parent     *turn
-	present    bool
-	enabled    bool // it has been seen enabled
-	inModal    bool
-	own        bool // it is named after something that the explorer typed
-	// depth counts the changes of page on the way to it.
-	depth int
-
-	tries, failures int
-	used, primed    bool
-	// skipped says why it is left alone.
-	skipped string
-	// seen is the number of the last page that had it. elusive is set once a trip to it has failed.
-	seen    int
-	elusive bool
-
-	variants   []variant              // those that a form has yet to get
-	fields     map[labs.Target]string // the keys of its fields
-	unfillable map[string]bool
-	openers    []string // the keys of what has opened its dialog
-}
-
-// opener returns what was used to bring n into reach.
-func (n *node) opener() *node {
-	for t := n.parent; t != nil; t = t.parent {
-		if t.node != nil {
-			return t.node
-		}
-	}
-	return nil
-}
-
-// openedBy notes the turn that has opened a form's dialog. One dialog may serve
-// to add and to edit, so each opener is worth a try.
-func (n *node) openedBy(t *turn) {
-	if slices.Contains(n.openers, t.node.Key) || len(n.openers) == mostRows {
-		return
-	}
-	if n.openers = append(n.openers, t.node.Key); len(n.openers) > 1 && n.opener() != nil && t.node.Family != n.opener().Family {
-		n.parent, n.primed, n.variants = t, true, slices.Insert(n.variants, 0, plausible)
-	}
-}
-
-func (n *node) abandon(why string) { n.skipped = cmp.Or(n.skipped, why) }
-
-// fail notes an action that did not work. A form is tried again without a field that took no value.
-func (n *node) fail(result labs.ActionResult) {
-	if key, ok := n.fields[result.Action.Target]; ok && !n.unfillable[key] {
-		n.unfillable[key] = true
-		if !n.used && len(n.unfillable) < 4 {
-			n.variants = slices.Insert(n.variants, 0, plausible)
-		}
-		return
-	}
-	n.failures++
-	switch covered := strings.Contains(result.Failure, "covered"); {
-	case n.form != nil && (n.used || n.failures < 3):
-	case n.failures > 1 || !covered:
-		n.abandon(result.Failure)
-	default:
-		n.primed = true
-	}
-}
-
-// kind is what the nodes with one key share.
-type kind struct {
-	tried, tries int
-	// situations are those in which it has been tried.
-	situations map[string]bool
-	// view is set for the first few that lead to a main view.
-	view bool
-	// epoch and known are the atlas's epoch and its number of nodes at the last try.
-	epoch, known, revisits int
-	// removes is set while each use has taken its row away.
-	removes bool
-}
-
-// atlas is all that has been seen.
+// atlas is the map of an app: the views seen, and the ways to what can be used on them.
 type atlas struct {
-	avoid  []string
-	hovers bool
+	// pages has the first page of each view, and templates the view that stands for each: itself, or an earlier look-alike.
+	pages     []page
+	templates map[string]string
+	builds    map[string]string
 
-	home     string // the subject's host
-	nodes    []*node
-	byID     map[string]*node
-	here     []*node
-	kinds    map[string]*kind
-	families map[string]int // how many keys of each have been tried
-	forms    map[string]int // how many each page has with a button of one name
-	pages    []string
-	shapes   map[string]bool
-	// translating has the groups of controls that choose a language, and spent
-	// the number of tries on each route.
-	translating map[string]bool
-	spent       map[string]int
-	// typed has the start of each phrase that was entered.
-	typed []string
-	// recent is the last control that was used.
-	recent *node
-	// charted counts the pages seen, and epoch the uses that may have changed data.
-	charted, epoch int
-	// emptied is set once a row has been removed.
-	emptied bool
-	// watched is the last control that was used outside a dialog, and rowsThen the
-	// rows that its page had. rows are those of the last page without a dialog.
-	watched        *node
-	rowsThen, rows int
-	// views counts the controls that lead to a main view.
-	views int
+	nodes map[string]*node
+	all   []*node
+	// kin counts the nodes of each family of look-alikes.
+	kin map[string]int
+	// via is the node in use, which is the parent of whatever now comes into reach.
+	via *node
+	// blind is set while what comes into reach belongs to the task, and not on the map.
+	blind bool
+	// inPage is set once a link has changed the address without a load.
+	inPage bool
+	// met has, for each view, the keys of what was used there.
+	met   map[string][]string
+	queue []*task
 }
 
-func newAtlas(avoid []string, hovers bool) *atlas {
-	return &atlas{
-		avoid: avoid, hovers: hovers,
-		byID: map[string]*node{}, kinds: map[string]*kind{}, families: map[string]int{}, shapes: map[string]bool{},
-		translating: map[string]bool{}, spent: map[string]int{}, forms: map[string]int{},
+// page is the first of its view that was seen.
+type page struct {
+	view, address string
+	// by is the link that led to it, if that was before anything was written.
+	by string
+}
+
+// node is something to use: a control in any row, a form or a list.
+type node struct {
+	id string
+	// control is the first that was seen of it: for a form or a list, one that stands in it.
+	control facts.Control
+	key     string
+	// view and address say where it was last seen, and parent what brought it into reach there.
+	view, address string
+	parent        *node
+	depth         int
+
+	form *form
+	list string // the key of its list, if it is one or stands in one
+
+	used, writes bool
+	// untried says why it was not used.
+	untried string
+	// idleIn has the looks of the pages on which it did nothing.
+	idleIn []string
+}
+
+func newAtlas() atlas {
+	return atlas{templates: map[string]string{}, builds: map[string]string{}, nodes: map[string]*node{}, kin: map[string]int{}, met: map[string][]string{}}
+}
+
+// templateOf names the view whose controls stand for those of v.
+func (e *Explorer) templateOf(v *facts.View) string {
+	view := e.judge.ViewOf(v)
+	if template, known := e.templates[view]; known {
+		return template
 	}
-}
-
-func (a *atlas) isOurs(address string) bool {
-	u, err := url.Parse(address)
-	return err == nil && u.Host == a.home && strings.HasPrefix(u.Scheme, "http")
-}
-
-func (a *atlas) avoids(c surface.Control) bool {
-	text := strings.ToLower(cmp.Or(c.Name, c.Called))
-	if c.Href != "" {
-		text += "\n" + strings.ToLower(pathOf(c.Href))
-	}
-	return slices.ContainsFunc(a.avoid, func(part string) bool { return strings.Contains(text, strings.ToLower(strings.TrimSpace(part))) })
-}
-
-// chart records a page, which the turn after has led to.
-func (a *atlas) chart(page surface.Offers, after *turn) {
-	a.charted++
-	if after != nil && after.node != nil {
-		n := after.node
-		if a.recent = n; n.Href == "" && !n.Navigates && !n.hover {
-			a.epoch++
+	var parts []string
+	for _, c := range v.Controls {
+		if c.Zone == "" && c.Row == 0 && c.Href == "" {
+			parts = append(parts, e.keyOf(v, c))
 		}
-		if n.form == nil && !n.inModal {
-			a.watched, a.rowsThen = n, a.rows
-		}
 	}
-	for _, n := range a.here {
-		n.present = false
+	for _, l := range v.Lists {
+		parts = append(parts, l.Key)
 	}
-	a.here = nil
-	if u, err := url.Parse(page.URL); err == nil && a.home == "" {
-		a.home = u.Host
+	build := strconv.Itoa(strings.Count(view, "/")) + strings.Join(slices.Compact(slices.Sorted(slices.Values(parts))), "\n")
+	// Views that differ in their last part alone are look-alikes if they are built alike. Others need more to go by.
+	if len(parts) < 12 {
+		build += view[:strings.LastIndex(view, "/")+1]
 	}
-	if !a.isOurs(page.URL) || page.Blank {
+	if _, known := e.builds[build]; !known || len(parts) == 0 || strings.Count(view, "/") < 2 && len(parts) < 4 {
+		e.builds[build] = view
+	}
+	e.templates[view] = e.builds[build]
+	e.pages, e.newView = append(e.pages, page{view, v.URL, e.linkedBy()}), true
+	return e.templates[view]
+}
+
+// linkedBy describes the link in use, unless what it leads to may be of the explorer's own making.
+func (e *Explorer) linkedBy() string {
+	if e.via == nil || e.via.control.Href == "" || e.via.control.Row > 0 || slices.ContainsFunc(e.all, func(n *node) bool { return n.writes }) {
+		return ""
+	}
+	return e.via.control.Called()
+}
+
+// keyOf finds a control again on its view.
+func (e *Explorer) keyOf(v *facts.View, c facts.Control) string {
+	if c.Field != nil && !c.Is("checkbox", "radio") {
+		return c.Place + strings.Map(dropDigit, c.Field.Key)
+	}
+	return c.Place + e.judge.KeyOf(v, c) + strconv.Itoa(c.Column)
+}
+
+func dropDigit(r rune) rune {
+	if r >= '0' && r <= '9' {
+		return -1
+	}
+	return r
+}
+
+// chart puts on the map what a step has brought into reach.
+func (e *Explorer) chart(s *rules.Step) {
+	v := e.view()
+	if s.Control != nil && s.Control.Href != "" && !s.Loaded() && s.Before.URL != s.After.URL && !v.Anchored {
+		e.inPage = true
+	}
+	if e.blind || v.Foreign || v.Status >= 400 && s.Write() == nil {
 		return
 	}
-	if !a.shapes[page.Shape] {
-		a.shapes[page.Shape], a.pages = true, append(a.pages, page.Route)
+	template := e.templateOf(v)
+	crowd := map[string]int{}
+	for _, c := range v.Controls {
+		crowd[c.Place]++
 	}
-	see := func(c surface.Control, form *surface.Form, hover bool) {
-		own := form == nil && slices.ContainsFunc(a.typed, func(start string) bool { return strings.Contains(c.Name, start) })
-		if own && !c.IsListed() { // each entry may bring a new one into being
-			c.Family = "own " + c.Role + c.Group
-		}
-		n := a.byID[c.Key+"\n"+c.Member]
-		if n == nil {
-			n = &node{Control: c, form: form, hover: hover, url: page.URL, route: page.Route, parent: after, own: own}
-			a.admit(n)
-		}
-		if !n.present && form != nil && page.Modal != "" && after != nil && after.node != nil && after.node.form == nil {
-			n.openedBy(after)
-		}
-		if !n.present {
-			n.Control, n.form, n.present, n.inModal, n.enabled = c, form, true, page.Modal != "", n.enabled || !c.Disabled
-			n.seen, a.here = a.charted, append(a.here, n)
+	for i := range v.Forms {
+		e.chartForm(v, template, i+1)
+	}
+	e.chartList(v, template)
+	for _, c := range v.Controls {
+		if c.Usable() && (c.Field == nil || c.Form == 0) && !e.sends(v, c) {
+			e.chartControl(v, template, c, crowd[c.Place])
 		}
 	}
-	for i := range page.Forms {
-		form := &page.Forms[i]
-		c := *cmp.Or(form.Submit, &form.Fields[0].Control)
-		c.Key, c.Member, c.Family, c.Disabled = form.Key, "", form.Key, false
-		see(c, form, false)
-	}
-	for _, c := range page.Controls {
-		see(c, nil, false)
-	}
-	for _, c := range page.Hovers {
-		if a.hovers {
-			see(c, nil, true)
+	e.chartFocus(v, template)
+}
+
+// place notes where a node is, and returns it if it is new.
+func (e *Explorer) place(id string, v *facts.View, c facts.Control) *node {
+	const deepest = 10
+	if n := e.nodes[id]; n != nil {
+		if n.view == e.judge.ViewOf(v) && strings.Contains(n.view, ":id") {
+			n.address = v.URL // the item on which it was first seen may go
 		}
+		return nil
 	}
-	if page.Modal == "" {
-		a.noteRows(page)
+	n := &node{id: id, control: c, key: e.keyOf(v, c), view: e.judge.ViewOf(v), address: v.URL, parent: e.via}
+	if c.List > 0 {
+		n.list = v.Lists[c.List-1].Key
+	}
+	if n.parent != nil {
+		n.depth = n.parent.depth + 1
+	}
+	if n.depth > deepest && c.Href == "" {
+		return nil
+	}
+	e.nodes[id], e.all = n, append(e.all, n)
+	return n
+}
+
+// scopeOf is where a control counts as the same: on its template, or everywhere.
+func scopeOf(template string, c facts.Control) string {
+	if c.Zone == facts.Site {
+		return ""
+	}
+	return template
+}
+
+func (e *Explorer) chartControl(v *facts.View, template string, c facts.Control, crowd int) {
+	if c.Href != "" && !sameSite(c.Href, v.URL) || c.Zone == facts.Site && c.Href != "" && !strings.Contains(c.Href, "#") && e.judge.ShapeOf(c.Href) == e.judge.ShapeOf(v.URL) ||
+		 c.List > 0 && c.Row == 0 && c.Field == nil && len(v.Lists[c.List-1].Rows) > 2 && c.Href != "" {
+		return
+	}
+	if c.Href != "" && e.judge.ShapeOf(c.Href) != e.judge.ShapeOf(v.URL) && !isDestructive(c) {
+		e.chartLink(v, template, c)
+		return
+	}
+	n := e.place(scopeOf(template, c)+" "+e.keyOf(v, c), v, c)
+	if n == nil || e.setAside(n) {
+		return
+	}
+	// The cells of a picker, or the tools of an editor.
+	const few, many, most = 2, 12, 40
+	family := template + c.Place
+	e.kin[family]++
+	switch crowded := crowd > many && c.Row == 0; {
+	case isDestructive(c):
+		e.enqueueDeletion(n)
+	case crowded && e.kin[family] > few && (crowd > most || len(c.Name) < 3), c.Row > 0 && e.kin[family] > many:
+		n.untried = "it is like others that were tried"
+	case crowded && e.kin[family] > few, c.Href != "" && e.kin[family] > few:
+		e.enqueue(samples, n, func() { e.tryControl(n) })
+	default:
+		e.enqueue(tierOf(c), n, func() { e.tryControl(n) })
+		e.enqueueOtherRows(n)
 	}
 }
 
-// noteRows learns whether the last control removes its row, which its name may not say.
-func (a *atlas) noteRows(page surface.Offers) {
-	a.rows = page.Rows
-	if n := a.watched; n != nil {
-		isRow := n.IsListed() && n.Role == "button" && n.route == page.Route
-		k := a.kinds[n.Key]
-		refilled := !n.present && destroys.MatchString(n.Name+" "+a.recent.Name) // from the list's next page
-		if k.removes = isRow && (a.rows < a.rowsThen || refilled); k.removes {
-			a.emptied = true
-		}
-		a.watched = nil
+// chartLink opens each kind of address once. Of a list's links it first takes one, unless the list is a menu.
+func (e *Explorer) chartLink(v *facts.View, template string, c facts.Control) {
+	const mostInMenu, mostSampled, nearby = 30, 6, 3
+	shape, family := e.judge.ShapeOf(c.Href), c.Place+c.Name
+	if c.Row > 0 {
+		family = template + e.keyOf(v, c)
 	}
-}
-
-func (a *atlas) admit(n *node) {
-	a.byID[n.Key+"\n"+n.Member], a.nodes = n, append(a.nodes, n)
-	if a.kinds[n.Key] == nil {
-		a.kinds[n.Key] = &kind{situations: map[string]bool{}, view: n.Navigates && a.views < mostViews}
-		if n.Navigates {
-			a.views++
-		}
+	e.chartSibling(v, template, c)
+	id := "link " + shape
+	if c.Row > 0 && (strings.Contains(shape, ":id") || e.judge.IsOwn(e.titleOf(c))) {
+		id = "row " + family // the way to an item is through its row
 	}
-	if opener := n.opener(); opener != nil {
-		if n.depth = opener.depth; opener.route != n.route {
-			n.depth++
-		}
+	n := e.place(id, v, c)
+	if n == nil || e.setAside(n) {
+		return
 	}
-	if languages.MatchString(n.Name) || n.form != nil && len(n.form.Fields) == 1 && slices.ContainsFunc(n.form.Fields[0].Options, languages.MatchString) {
-		a.translating[n.Group] = true
-	}
+	e.kin[family]++
+	t, isMenu := tierOf(c), c.Row > 0 && len(v.RowOf(c)) == 1 && !strings.Contains(shape, ":id")
 	switch {
-	case a.avoids(n.Control):
-		n.skipped = "the lab avoids it"
-	case n.Href != "" && !a.isOurs(n.Href):
-		n.skipped = "it leaves the app"
-	case n.Upload:
-		n.skipped = "it asks for a file"
-	case n.form != nil:
-		n.variants, n.fields, n.unfillable = variantsOf(*n.form), map[labs.Target]string{}, map[string]bool{}
-		// Each entry may bring a new form into being.
-		like := n.route + "\n" + n.Name
-		if a.forms[like]++; a.forms[like] > mostOfFamily {
-			n.skipped = "many forms like it were tried"
-		} else if a.forms[like] > mostOfFamily/2 {
-			n.variants = n.variants[:1]
-		}
+	case t > views, isMenu && e.kin[family] <= mostInMenu:
+	case e.kin[family] > mostSampled:
+		n.untried = "it is like others that were tried"
+		return
+	case e.kin[family] > 1 && (c.Row > 0 || e.templates[n.view] != n.view || e.kin[family] > 2):
+		t = samples
+	case n.depth > nearby && c.Zone != facts.Site:
+		t = buttons
+	}
+	e.enqueue(t, n, func() { e.tryLink(n) })
+	if strings.HasPrefix(id, "row ") {
+		e.enqueueOtherRows(n)
 	}
 }
 
-// origin returns the turn that brought a control into reach.
-func (a *atlas) origin(c surface.Control) *turn { return a.byID[c.Key+"\n"+c.Member].parent }
+// chartSibling notes a link from one page to another of its kind, where a page that is not loaded anew may stay as it was.
+func (e *Explorer) chartSibling(v *facts.View, template string, c facts.Control) {
+	folder := func(address string) string {
+		page := rules.PageOf(address)
+		return page[:strings.LastIndex(page, "/")+1]
+	}
+	if !e.inPage || folder(c.Href) != folder(v.URL) || len(folder(v.URL)) < 3 || c.Zone == facts.Site {
+		return
+	}
+	if n := e.place("sibling "+template+c.Place, v, c); n != nil && !e.setAside(n) {
+		e.enqueue(again, n, func() { e.tryControl(n) })
+	}
+}
 
-// presentLike returns n or, failing that, the same control of another row, if it is on the page.
-func (a *atlas) presentLike(n *node) *node {
-	if n.present {
-		return n
+func sameSite(address, here string) bool {
+	to, err := url.Parse(address)
+	at, _ := url.Parse(here)
+	return err == nil && at != nil && to.Host == at.Host && to.Scheme == at.Scheme
+}
+
+// isDestructive reports whether a control says that it deletes.
+func isDestructive(c facts.Control) bool {
+	if c.Field != nil || len(c.Name) > 60 {
+		return false
 	}
-	like := func(o *node) bool {
-		return (o.Key == n.Key || o.own && o.Family == n.Family) && o.skipped == ""
+	return vocab.Delete.Begins(c.Name) || len(strings.Fields(c.Name)) <= 3 && vocab.Delete.In(c.Name) ||
+		c.Name == "" && vocab.Delete.In(c.Hint+" "+c.Reads) || c.Row > 0 && vocab.Cancel.Is(c.Name) && len([]rune(c.Name)) == 1
+}
+
+// find returns a node's control in the present view. Of several rows it takes that of
+// e.item, or else one of the explorer's own making, or else the second.
+func (e *Explorer) find(n *node) (facts.Control, bool) {
+	v := e.view()
+	if n.control.Zone != facts.Site && n.control.Href == "" && e.templates[e.judge.ViewOf(v)] != e.templates[n.view] || v.Foreign {
+		return facts.Control{}, false
 	}
-	if i := slices.IndexFunc(a.here, like); i >= 0 && n.Href == "" {
-		return a.here[i]
+	isLink := strings.HasPrefix(n.id, "link ")
+	fits := v.Where(func(c facts.Control) bool {
+		if isLink {
+			return c.Usable() && c.Href != "" && (c.Href == n.control.Href || c.Row == 0 && c.Name == n.control.Name && "link "+e.judge.ShapeOf(c.Href) == n.id)
+		}
+		return c.Place == n.control.Place && !c.Behind && (c.Field != nil || !c.Disabled) && e.keyOf(v, c) == n.key &&
+			(c.Href == "" || c.Row == 0 || strings.Count(e.judge.ShapeOf(c.Href), "/") == strings.Count(e.judge.ShapeOf(n.control.Href), "/") && e.templates[e.judge.ViewOf(v)] == e.templates[n.view])
+	})
+	fits = slices.DeleteFunc(fits, func(c facts.Control) bool {
+		return e.avoids(c) || c.Row > 0 && len(fits) > 1 && e.isOwnAccount(v, e.titleOf(c))
+	})
+	if len(fits) == 0 {
+		return facts.Control{}, false
+	}
+	if i := slices.IndexFunc(fits, func(c facts.Control) bool { return e.isItem(v.RowOf(c)...) }); i >= 0 {
+		return fits[i], true
+	}
+	if i := slices.IndexFunc(fits, func(c facts.Control) bool { return slices.ContainsFunc(v.RowOf(c), e.isMade) }); i >= 0 {
+		return fits[i], true
+	}
+	if fits[0].Row > 0 {
+		return fits[min(1, len(fits)-1)], true
+	}
+	return fits[0], true
+}
+
+// isItem reports whether one of the texts is that of the item that the task is about.
+func (e *Explorer) isItem(texts ...string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool {
+		return slices.ContainsFunc(e.item, func(tag string) bool { return tag != "" && strings.Contains(text, tag) })
+	})
+}
+
+// isMade reports whether a text holds what the explorer made up for an item.
+func (e *Explorer) isMade(text string) bool { return e.values.isMade(text) }
+
+// rowAbove returns the nearest node at or above n that stands in a row.
+func (n *node) rowAbove() *node {
+	for at := n; at != nil; at = at.parent {
+		if at.control.Row > 0 && at.form == nil && !strings.HasPrefix(at.id, "link ") {
+			return at
+		}
+		if at.parent != nil && at.parent.view != at.view && !strings.Contains(at.view, ":id") && at.parent.control.Row == 0 {
+			break
+		}
 	}
 	return nil
-}
-
-// Coverage says how far the explorer has got.
-func (e *Explorer) Coverage() labs.Coverage {
-	const mostListed = 50
-	c := labs.Coverage{Pages: e.pages, Complete: e.complete}
-	counted := map[string]bool{}
-	for _, n := range e.nodes {
-		if n.used && !n.hover && !counted[n.Key] {
-			counted[n.Key] = true
-			c.Tried++
-		}
-	}
-	c.Controls = c.Tried
-	for _, n := range e.nodes {
-		why := n.skipped
-		switch {
-		case counted[n.Key] || n.hover:
-			continue
-		case why != "":
-		case n.elusive && e.families[n.Family] == 0:
-			why = "it did not appear again"
-		case !n.enabled:
-			why = "it was never enabled"
-		case e.complete || n.elusive || e.families[n.Family] >= mostOfFamily:
-			continue // others of its list stand for it
-		default:
-			why = "the budget ended"
-		}
-		counted[n.Key] = true
-		if c.Controls++; len(c.Untried) < mostListed {
-			c.Untried = append(c.Untried, n.Called+" on "+n.route+": "+why)
-		}
-	}
-	return c
 }

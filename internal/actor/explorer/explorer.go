@@ -1,283 +1,266 @@
-// Package explorer uses an app with no script and no model. It tries every
-// distinct control that it can reach, so that the browser can measure signals.
+// Package explorer uses an app with no script and no model. It draws a map of the
+// app's views, and runs experiments on their forms and lists, so that the rules
+// have something to compare.
 package explorer
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
-	"strings"
+	"fmt"
+	"iter"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/budget"
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
 	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/labs"
 )
 
 const (
-	defaultActions = 500
+	defaultActions = 1000
 	// targetWait is short, since a control is used only when it has just been seen.
-	targetWait = 600 * time.Millisecond
-	// mostWaits, of a second each, are given to a blank page.
-	mostWaits = 3
+	targetWait = 800 * time.Millisecond
 	// timeToEnd is kept free before the session's deadline.
 	timeToEnd = 10 * time.Second
 )
 
-// Driver returns the driver of an explorer.
-func Driver(a labs.Explorer) actor.Driver {
-	d := actor.Description{Kind: "explorer", Origin: "labs.Explorer (no script, no model)", Payer: budget.Nobody(), Finite: true}
+// Browser is what an explorer drives.
+type Browser interface {
+	surface.Explorable
+	// Judge has the session's facts.
+	Judge() *rules.Judge
+}
+
+// Driver returns the driver of an explorer in a lab.
+func Driver(a labs.Explorer, lab labs.Lab) actor.Driver {
+	d := actor.Description{
+		Kind: "explorer", Origin: "labs.Explorer (no script, no model)", Payer: budget.Nobody(), Finite: true, Explores: true, Avoid: a.Avoid,
+	}
 	return actor.Plain(d, func(_ context.Context, s actor.Session) (labs.Provider, error) {
-		browser, ok := s.Executor.(surface.Explorable)
+		browser, ok := s.Executor.(Browser)
 		if !ok {
 			return nil, errors.New("an explorer needs this machine's browser")
 		}
-		limits := s.Participant.Limits
-		keyboard := limits.KeyboardOnly || limits.ScreenReader
-		return &Explorer{
-			browser: browser, budget: cmp.Or(a.MaxActions, defaultActions), values: values{seed: a.Seed},
-			keyboard: keyboard, tabbed: map[string]bool{}, atlas: newAtlas(a.Avoid, !keyboard && !s.Participant.Screen().Touch),
-		}, nil
+		p := s.Participant
+		e := &Explorer{
+			browser: browser, judge: browser.Judge(), budget: cmp.Or(a.MaxActions, defaultActions), values: values{seed: a.Seed, given: a.Values},
+			keyboard: p.Limits.KeyboardOnly || p.Limits.ScreenReader, touch: p.Screen().Touch,
+			signsIn: declaresSignIn(p.SignIn, lab.Browser), avoidance: newAvoidance(a.Avoid), atlas: newAtlas(),
+		}
+		e.next, e.stop = iter.Pull(e.actions)
+		return e, nil
 	})
 }
 
-// Explorer is the provider of one session.
+// Explorer is the provider of one session. Its walk is a coroutine, so that an
+// experiment reads as the steps that it takes.
 type Explorer struct {
-	browser  surface.Explorable
-	budget   int
-	keyboard bool
-	values   values
+	browser                  Browser
+	judge                    *rules.Judge
+	budget                   int
+	keyboard, touch, signsIn bool
+	values                   values
+	avoidance
+	atlas
+	access
 
-	*atlas
-	start    string // the address of the first page
-	page     surface.Offers
-	history  []*turn
-	attempts int // actions, as the evidence counts them
-	trip     *trip
-	tabbed   map[string]bool // the pages and dialogs that Tab has gone round
-	waited   int             // for the present page to show anything
-	// large is set once there is more to try than the budget is likely to cover.
-	large, complete bool
+	mu    sync.Mutex // held during a turn
+	next  func() (labs.Action, bool)
+	stop  func()
+	yield func(labs.Action) bool
+	ctx   context.Context // that of the present turn
+
+	// attempts counts actions as the evidence does.
+	attempts atomic.Int64
+	// runs has each task that was begun, and doing is the one under way.
+	runs  []run
+	doing *task
+	// item has the texts by which the row is known that the task is about.
+	item []string
+	// patient is set while a task is done again to confirm what it found.
+	patient bool
+	newView bool
+	// stopped is set if the session ended before the walk did.
+	stopped bool
+	// limit is what ended the walk early, and failure why the app was not explored.
+	limit, failure string
+	ended          bool
+	err            error
 }
 
-// turn is a batch of actions that was asked for.
-type turn struct {
-	actions []labs.Action
-	// node is what it used, if anything, and parent the turn that brought that into reach.
-	node   *node
-	parent *turn
-	// first is the number of actions attempted before it.
-	first  int
-	failed bool
-	// visits is the address that it loads, if that is all that it does.
-	visits string
-	// unfinished is the form that it fills in part.
-	unfinished *filling
-	// pursue is set if a further step or a confirmation should follow at once.
-	pursue bool
-}
+// halt ends the walk, and abandon its present task. Both are raised by panic, and never leave the coroutine.
+type (
+	halt    struct{}
+	abandon struct{}
+)
 
-// NextTurn implements labs.Provider.
-func (e *Explorer) NextTurn(ctx context.Context, req labs.Request) (labs.Turn, error) {
-	blocked := e.learn(req.Results)
-	page, err := e.browser.Offers(ctx)
-	if _, restless := errors.AsType[*labs.ActionError](err); err != nil && !restless {
-		return labs.Turn{}, err
-	}
-	e.page, e.start = page, cmp.Or(e.start, page.URL)
-	if !page.Dialog && !page.Blank {
-		e.waited = 0
-	}
-	if !page.Dialog {
-		e.chart(page, e.last())
-	}
-	if deadline, ok := ctx.Deadline(); e.attempts >= e.budget || ok && time.Until(deadline) < timeToEnd && e.attempts > 0 {
-		return e.done(), nil
-	}
-	next, err := e.decide(ctx, blocked)
-	if err != nil {
-		return labs.Turn{}, err
-	}
-	if next == nil {
-		e.complete = true
-		return e.done(), nil
-	}
-	next.actions, next.first = next.actions[:min(len(next.actions), e.budget-e.attempts)], e.attempts
-	e.history = append(e.history, next)
-	actions := slices.Clone(next.actions)
-	for i := range actions {
-		if !actions[i].Target.IsZero() {
-			actions[i].Wait = targetWait
+func catch[T any](f func()) (caught bool) {
+	defer func() {
+		if r := recover(); r != nil {
+			if _, caught = r.(T); !caught {
+				panic(r)
+			}
 		}
-	}
-	return labs.Turn{Actions: actions}, nil
-}
-
-func (e *Explorer) last() *turn {
-	if len(e.history) == 0 {
-		return nil
-	}
-	return e.history[len(e.history)-1]
-}
-
-// learn takes the results of the last turn, and reports whether something stood in its way.
-func (e *Explorer) learn(results []labs.ActionResult) (blocked bool) {
-	t := e.last()
-	for i, result := range results {
-		e.attempts++
-		if result.Failure == "" {
-			continue
-		}
-		t.failed, t.actions = true, t.actions[:i+1]
-		if n := t.node; n != nil {
-			n.fail(result)
-			return n.failures == 1 && strings.Contains(result.Failure, "covered")
-		}
-		return false
-	}
-	if t != nil && t.node != nil && t.unfinished == nil {
-		t.node.used = true
-	}
+	}()
+	f()
 	return false
 }
 
-func (e *Explorer) done() labs.Turn {
-	turn := labs.Turn{Done: true, Outcome: labs.OutcomeReached}
-	c := e.Coverage()
-	if turn.Message = "The explorer " + signals.Covered(c) + "."; signals.Unexplored(c) {
-		turn.Outcome = labs.OutcomeNotReached
-	}
-	return turn
+func (e *Explorer) actions(yield func(labs.Action) bool) {
+	e.yield = yield
+	catch[halt](e.walk)
+	e.ended = e.err == nil && !e.stopped
 }
 
-// after returns a turn that makes sense only after the last one.
-func (e *Explorer) after(actions ...labs.Action) *turn {
-	return &turn{actions: actions, parent: e.last()}
-}
-
-// decide returns the next turn, or nil if nothing is left to try.
-func (e *Explorer) decide(ctx context.Context, blocked bool) (*turn, error) {
+// NextTurn implements labs.Provider.
+func (e *Explorer) NextTurn(ctx context.Context, _ labs.Request) (labs.Turn, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.ctx, e.newView = ctx, false
+	action, more := e.next()
 	switch {
-	case e.page.Dialog:
-		return e.after(labs.AcceptDialog(e.values.phrase())), nil
-	case e.page.Blank && e.waited < mostWaits:
-		e.waited++
-		return &turn{actions: []labs.Action{{Kind: labs.ActionWait, Wait: time.Second}}}, nil
-	case blocked: // by a menu or a popover, as a rule
-		return e.after(labs.Press("Escape")), nil
+	case more:
+		return labs.Turn{Actions: []labs.Action{action}}, nil
+	case e.err != nil:
+		return labs.Turn{}, e.err
+	case e.failure != "":
+		return labs.Turn{}, &actor.StepError{Reason: "the app was not explored: " + e.failure}
 	}
-	if t, err := e.finish(ctx); t != nil || err != nil {
-		return t, err
-	}
-	if lap := e.lap(); lap != nil {
-		return lap, nil
-	}
-	for {
-		n := e.choose(e.situation())
-		if n == nil {
-			return nil, nil
-		}
-		var t *turn
-		var err error
-		if n.present {
-			e.trip = nil
-			t, err = e.try(ctx, n)
-		} else {
-			t, err = e.approach(ctx, n)
-		}
-		if t != nil || err != nil {
-			return t, err
-		}
-	}
+	return labs.Turn{Done: true, Outcome: labs.OutcomeReached, Message: "The explorer " + signals.Covered(e.coverage()) + "."}, nil
 }
 
-// finish returns a turn that completes what the last one began, if any.
-func (e *Explorer) finish(ctx context.Context) (t *turn, err error) {
-	last := e.last()
-	switch {
-	case last == nil || last.failed:
-	case last.unfinished != nil && last.node.present:
-		return e.fill(ctx, last.unfinished, last)
-	case last.pursue:
-		if n := e.sequel(last.node); n != nil {
-			if t, err = e.use(ctx, n, plausible); t != nil {
-				t.parent, t.pursue = last, n.Onward
-			}
-		}
-	}
-	return t, err
+// Close ends the walk.
+func (e *Explorer) Close() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.stop()
+	return nil
 }
 
-// lap sends Tab round each page and each modal dialog once.
-func (e *Explorer) lap() *turn {
-	const longest = 40
-	place := e.page.Shape + e.page.Modal
-	if !e.keyboard || e.tabbed[place] || !e.isOurs(e.page.URL) {
+// NewView implements actor.Scout.
+func (e *Explorer) NewView() bool { return e.newView }
+
+// Progress says how far it has got. It may be called at any time.
+func (e *Explorer) Progress() string {
+	return fmt.Sprintf("%d of at most %d actions", e.attempts.Load(), e.budget)
+}
+
+// view is the page as it stands.
+func (e *Explorer) view() *facts.View { return e.judge.Last().After }
+
+// perform takes one action, and returns its step.
+func (e *Explorer) perform(a labs.Action) *rules.Step {
+	if int(e.attempts.Load()) >= e.budget {
+		e.limit = fmt.Sprintf("%d actions", e.budget)
+		panic(halt{})
+	}
+	if deadline, ok := e.ctx.Deadline(); ok && time.Until(deadline) < timeToEnd && e.attempts.Load() > 0 {
+		e.limit = "time (Lab.SessionTimeout)"
+		panic(halt{})
+	}
+	if !a.Target.IsZero() {
+		a.Wait = targetWait
+	}
+	number := int(e.attempts.Add(1))
+	if e.stopped = !e.yield(a); e.stopped {
+		panic(halt{})
+	}
+	steps := e.judge.Steps()
+	for i := len(steps) - 1; i >= 0 && steps[i].Step == number; i-- {
+		if steps[i].Action.Do != "" {
+			return steps[i]
+		}
+	}
+	return e.judge.Last()
+}
+
+// do takes one action, sees that the app still lets the explorer in, and puts what is new on the map.
+func (e *Explorer) do(a labs.Action) *rules.Step {
+	s := e.perform(a)
+	if s.Opened != nil && (s.Opened.Kind == "alert" || s.Opened.Kind == "beforeunload") {
+		s = e.answer(s, true)
+	}
+	if s.Opened == nil {
+		e.checkAccess(s)
+		e.chart(s)
+	}
+	return s
+}
+
+// answer closes the browser's dialog that a step has opened, and any that follow it.
+func (e *Explorer) answer(s *rules.Step, yes bool) *rules.Step {
+	const most = 5
+	for i := 0; s.Opened != nil && i < most; i++ {
+		switch {
+		case !yes && s.Opened.Kind != "alert":
+			s = e.perform(labs.DismissDialog())
+		case s.Opened.Kind == "prompt":
+			s = e.perform(labs.AcceptDialog(cmp.Or(askedName(s.Opened.Message), e.values.phrase())))
+		default:
+			s = e.perform(labs.AcceptDialog(""))
+		}
+	}
+	return s
+}
+
+// agree goes on through the dialog that a step has opened, if it has.
+func (e *Explorer) agree(s *rules.Step) *rules.Step {
+	if s == nil || s.Opened == nil {
+		return s
+	}
+	s = e.answer(s, true)
+	e.checkAccess(s)
+	e.chart(s)
+	return s
+}
+
+// act does something to a control of the present view. It returns nil if the control cannot be named.
+func (e *Explorer) act(c facts.Control, a labs.Action) *rules.Step {
+	title := e.titleOf(c)
+	if c.OnHover {
+		if e.keyboard || e.touch {
+			return nil
+		}
+		e.do(labs.Hover(labs.Text(title)))
+	}
+	var err error
+	if a.Target, err = e.browser.TargetOf(e.ctx, c, title); err != nil {
+		e.err = err
+		panic(halt{})
+	}
+	if a.Target.IsZero() {
 		return nil
 	}
-	e.tabbed[place] = true
-	stops := len(e.page.Controls) + 2
-	for _, form := range e.page.Forms {
-		stops += len(form.Fields) + 1
-	}
-	return e.after(slices.Repeat([]labs.Action{labs.Press("Tab")}, min(stops, longest))...)
+	e.noteUse(c)
+	return e.do(a)
 }
 
-// try returns the turn that tries n in the next way that it has not been tried.
-func (e *Explorer) try(ctx context.Context, n *node) (*turn, error) {
-	if n.Href == "" {
-		e.spent[n.route]++
+func (e *Explorer) titleOf(c facts.Control) string {
+	if v := e.view(); c.Row > 0 && c.List <= len(v.Lists) && c.Row <= len(v.Lists[c.List-1].Rows) {
+		return rules.Title(v.Lists[c.List-1], c.Row-1)
 	}
-	if n.form != nil {
-		kind := n.variants[0]
-		n.variants, n.tries, n.primed = n.variants[1:], n.tries+1, false
-		return e.use(ctx, n, kind)
-	}
-	now := e.situation()
-	primer, prepares := e.primer(n, now)
-	e.noteTry(n, now)
-	t, err := e.use(ctx, n, plausible)
-	if t != nil && e.kinds[n.Key].removes {
-		t.pursue = true
-	}
-	if t == nil || primer == nil {
-		return t, err
-	}
-	// The control is used in the next turn, when the state has become new to it.
-	target, err := e.browser.TargetOf(ctx, primer.Control)
-	if target.IsZero() {
-		return t, err
-	}
-	n.primed = true
-	if prepares == ticked {
-		return &turn{actions: []labs.Action{labs.Check(target)}, parent: e.origin(primer.Control)}, nil
-	}
-	return &turn{actions: []labs.Action{labs.Fill(target, e.values.of(*primer, plausible, e.page))}, parent: n.parent}, nil
+	return ""
 }
 
-// use returns the turn that operates n, or nil if it has gone.
-func (e *Explorer) use(ctx context.Context, n *node, kind variant) (*turn, error) {
-	if n.form != nil {
-		return e.fill(ctx, &filling{node: n, kind: kind, entries: e.values.entries(*n.form, kind, n.tries, e.page)}, n.parent)
-	}
-	t := &turn{node: n, parent: n.parent}
-	target, err := e.browser.TargetOf(ctx, n.Control)
-	if err != nil || target.IsZero() {
-		n.abandon("no target names it")
-		return nil, err
-	}
+// press uses a control in the way that its kind calls for.
+func (e *Explorer) press(c facts.Control) *rules.Step {
 	switch {
-	case n.hover:
-		t.actions = []labs.Action{labs.Hover(target)}
-	case n.Role == "checkbox" && n.Checked:
-		t.actions = []labs.Action{labs.Uncheck(target)}
-	case n.Role == "checkbox":
-		t.actions = []labs.Action{labs.Check(target)}
-	default:
-		t.actions = []labs.Action{labs.Click(target)}
+	case c.Is("checkbox") && c.Field.Value != "":
+		return e.act(c, labs.Action{Kind: labs.ActionUncheck})
+	case c.Is("checkbox", "radio"):
+		return e.act(c, labs.Action{Kind: labs.ActionCheck})
 	}
-	return t, nil
+	return e.act(c, labs.Action{Kind: labs.ActionClick})
 }
+
+func worked(s *rules.Step) bool { return s != nil && s.Obstacle == "" }
+
+func (e *Explorer) reload() *rules.Step { return e.do(labs.Press("F5")) }
+
+func (e *Explorer) wait() *rules.Step { return e.do(labs.Action{Kind: labs.ActionWait}) }

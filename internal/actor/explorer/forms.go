@@ -1,85 +1,412 @@
 package explorer
 
 import (
-	"context"
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/humanishtest/humanish/internal/surface"
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
 	"github.com/humanishtest/humanish/labs"
 )
 
-// filling is a form on its way to being sent.
-type filling struct {
-	node    *node
-	kind    variant
-	entries []entry // those still to be made
-	// typed is set if the last entry was a line of text, which Enter can send.
-	typed bool
+// form is what the explorer has learnt of a form.
+type form struct {
+	name string
+	// fields has the keys of its fields, and opener is the control that opened it, if it is in a dialog.
+	fields []string
+	opener *node
+	// sender is the key of the button that has sent it.
+	sender string
+	// editor is set if it opens with values of its own.
+	editor   bool
+	accepted bool
+	said     string
+	// corrections counts, for each field, the values that the app has refused.
+	corrections map[string]int
+	// simpler counts the refusals that blamed no field.
+	simpler int
+	// slow is set while every answer to it has been slow, and namesake is a name that it has taken twice.
+	slow     bool
+	namesake string
+
+	// The values of the sending under way, and what the fields held when it began.
+	typed, was map[string]string
 }
 
-// fill returns a turn that goes on with a form and sends it, or nil if there is
-// nothing to do. A target that names a row begins a turn of its own, since an
-// entry may change the words by which the row is known.
-func (e *Explorer) fill(ctx context.Context, f *filling, parent *turn) (*turn, error) {
-	n := f.node
-	t := &turn{node: n, parent: parent}
-	mustWait := func(target labs.Target) bool {
-		if len(t.actions) > 0 && target.Within != "" {
-			t.unfinished = f
-		}
-		return t.unfinished != nil
+func fieldKey(c facts.Control) string {
+	if c.Is("checkbox") {
+		return strings.Map(dropDigit, c.Field.Key) + " " + c.Name
 	}
-	for ; len(f.entries) > 0; f.entries = f.entries[1:] {
-		entry := f.entries[0]
-		field, ok := entry.fieldIn(*n.form)
-		if !ok || n.unfillable[field.Key] || e.avoids(field.Control) {
-			continue
-		}
-		target, err := e.browser.TargetOf(ctx, field.Control)
-		if err != nil || mustWait(target) {
-			return t, err
-		}
-		if !target.IsZero() {
-			t.actions = append(t.actions, labs.Action{Kind: entry.kind, Target: target, Text: entry.text})
-			e.noteTyped(entry.text)
-			n.fields[target], f.typed = field.Key, entry.kind == labs.ActionFill && isLine(field)
-		}
-	}
-	switch submit := n.form.Submit; {
-	case submit == nil && f.typed:
-		t.actions = append(t.actions, labs.Press("Enter"))
-	case submit != nil && (!submit.Disabled || f.kind != blank):
-		target, err := e.browser.TargetOf(ctx, *submit)
-		if err != nil || mustWait(target) {
-			return t, err
-		}
-		if !target.IsZero() {
-			t.actions = append(t.actions, labs.Click(target))
-		}
-	}
-	if len(t.actions) == 0 {
-		return nil, nil
-	}
-	t.pursue = n.Onward && (f.kind == foreign || f.kind == long)
-	return t, nil
+	return strings.Map(dropDigit, c.Field.Key)
 }
 
-func (a *atlas) noteTyped(text string) {
-	const enough = 9
-	if runes := []rune(text); len(runes) >= enough && strings.Contains(text, " ") {
-		a.typed = append(a.typed, string(runes[:enough]))
-	}
+// openFields are those of a form that the explorer may change.
+func (e *Explorer) openFields(v *facts.View, number int) []facts.Control {
+	return slices.DeleteFunc(v.Fields(number), func(c facts.Control) bool { return !c.Usable() || c.Field.ReadOnly || e.avoids(c) })
 }
 
-// fieldIn returns the entry's field as the form now has it.
-func (en entry) fieldIn(form surface.Form) (surface.Field, bool) {
-	i := en.index
-	if i >= len(form.Fields) || form.Fields[i].Key != en.key {
-		i = slices.IndexFunc(form.Fields, func(f surface.Field) bool { return f.Key == en.key })
+func (e *Explorer) formID(v *facts.View, template string, fields []facts.Control) string {
+	id := "form " + scopeOf(template, fields[0]) + fields[0].Place
+	if !fields[0].Is("checkbox", "radio") || fields[0].Row == 0 {
+		id += e.keyOf(v, fields[0])
 	}
+	return id
+}
+
+// formAt returns the node of a form of the view, if it is on the map.
+func (e *Explorer) formAt(v *facts.View, number int) *node {
+	fields := e.openFields(v, number)
+	if len(fields) == 0 {
+		return nil
+	}
+	id := e.formID(v, e.templateOf(v), fields)
+	i := slices.IndexFunc(e.all, func(n *node) bool { return n.form != nil && strings.HasPrefix(n.id, id) })
 	if i < 0 {
-		return surface.Field{}, false
+		return nil
 	}
-	return form.Fields[i], true
+	return e.all[i]
+}
+
+func (e *Explorer) chartForm(v *facts.View, template string, number int) {
+	fields := e.openFields(v, number)
+	if len(fields) == 0 {
+		return
+	}
+	id, f := e.formID(v, template, fields), &form{corrections: map[string]int{}, slow: true}
+	// One dialog may serve several controls, as for New and for Edit.
+	if via := e.via; via != nil && via.form != nil && e.formAt(v, number) != nil {
+		return
+	} else if _, was := rules.Twin(e.judge.Last().Before, fields[0]); via != nil && via.form == nil && fields[0].Zone == facts.Panel && !was && e.kin[id] < 4 {
+		f.opener = via
+		if e.nodes[id+" by "+via.id] == nil {
+			e.kin[id]++
+		}
+		id += " by " + via.id
+	} else if e.formAt(v, number) != nil && e.nodes[id] == nil {
+		return
+	}
+	n := e.place(id, v, fields[0])
+	if n == nil {
+		return
+	}
+	n.form, f.name = f, fields[0].Called()
+	for _, c := range fields {
+		f.fields = append(f.fields, fieldKey(c))
+	}
+	if senders := e.senders(v, number); len(senders) > 0 {
+		f.name = senders[0].Called()
+	}
+	e.enqueueForm(n, v, fields)
+}
+
+func (e *Explorer) enqueueForm(n *node, v *facts.View, fields []facts.Control) {
+	texts := slices.DeleteFunc(slices.Clone(fields), func(c facts.Control) bool { return !c.IsText() })
+	senders := e.senders(v, fields[0].Form)
+	asks := len(senders) == 0 || vocab.Search.In(senders[0].Name) || v.Forms[fields[0].Form-1].Method == "get"
+	if len(senders) == 0 && slices.ContainsFunc(v.Buttons(fields[0].Form), e.avoids) {
+		n.untried = "the lab avoids it"
+		return
+	}
+	if len(texts) == 1 && rules.IsSearch(texts[0]) || len(texts) == 0 && asks {
+		e.enqueueQueries(n, v, fields)
+		return
+	}
+	t := first
+	if slices.ContainsFunc(texts, func(c facts.Control) bool { return c.Is("password") }) && !e.walled && len(slices.DeleteFunc(texts, func(c facts.Control) bool { return c.Is("password") })) == 0 {
+		t = account
+	}
+	e.enqueue(t, n, func() { e.tryForm(n) })
+}
+
+// enqueueQueries is for a form that only asks, and for fields that stand alone.
+func (e *Explorer) enqueueQueries(n *node, v *facts.View, fields []facts.Control) {
+	const most = 4
+	n.form.name = fields[0].Called()
+	for _, field := range fields[:min(len(fields), most)] {
+		switch {
+		case field.IsText():
+			n.control, n.key = field, e.keyOf(v, field)
+			e.enqueue(first, n, func() { e.trySearching(n) })
+			e.enqueue(again, n, func() { e.searchAwkwardly(n) })
+		case field.Is("select") && slices.ContainsFunc(field.Field.Options, vocab.Language.Is):
+			e.enqueue(account, n, func() { e.tryChoosing(n, field) })
+		case field.Is("select"):
+			e.enqueue(first, n, func() { e.tryChoosing(n, field) })
+		default:
+			e.enqueue(buttons, n, func() { e.tryAlone(n, field) })
+		}
+	}
+}
+
+// tryAlone changes a field that has no button, and sees whether that lasts if it was sent.
+func (e *Explorer) tryAlone(n *node, field facts.Control) {
+	if _, ok := e.reach(n); !ok {
+		return
+	}
+	field, ok := rules.Twin(e.view(), field)
+	if !ok {
+		return
+	}
+	e.via, n.form.typed, n.form.was = n, map[string]string{}, map[string]string{}
+	value, change := e.valueFor(n.form, field, 0, plainly)
+	if !change {
+		return
+	}
+	if s := e.set(field, value); worked(s) {
+		if n.used, n.form.accepted = true, true; s.Sent != nil {
+			n.writes = true
+			e.compareWithLoad()
+			e.reach(n)
+		} else {
+			e.retryIdle(n)
+		}
+	}
+}
+
+// senders are the buttons that may send a form, the likeliest first.
+func (e *Explorer) senders(v *facts.View, number int) []facts.Control {
+	rank := func(c facts.Control) (r int) {
+		for i, holds := range []bool{
+			c.Submits, vocab.Save.Begins(c.Name) || vocab.Next.Begins(c.Name) || vocab.Confirm.Begins(c.Name) || vocab.Search.Begins(c.Name),
+			vocab.Create.Begins(c.Name) && (c.Submits || len(strings.Fields(c.Name)) < 2), vocab.Create.Begins(c.Name) || vocab.Save.In(c.Name),
+		} {
+			if holds {
+				r += []int{6, 4, 3, 1}[i]
+			}
+		}
+		return r
+	}
+	fits := slices.DeleteFunc(v.Buttons(number), func(c facts.Control) bool {
+		return c.Behind || c.Href != "" || e.avoids(c) || isDestructive(c) || rules.IsCancel(c.Name) || vocab.Back.Begins(c.Name) || vocab.Reset.Begins(c.Name) || c.Name == "" && !c.Submits
+	})
+	// Among submit buttons the first is the form's default; among others the last stands where Save does.
+	if !slices.ContainsFunc(fits, func(c facts.Control) bool { return c.Submits }) {
+		slices.Reverse(fits)
+	}
+	slices.SortStableFunc(fits, func(a, b facts.Control) int { return cmp.Compare(rank(b), rank(a)) })
+	return fits
+}
+
+// sends reports whether a control is the one that a form's own experiments press.
+func (e *Explorer) sends(v *facts.View, c facts.Control) bool {
+	if c.Form == 0 || c.Field != nil || len(e.openFields(v, c.Form)) == 0 {
+		return false
+	}
+	senders := e.senders(v, c.Form)
+	return len(senders) > 0 && senders[0].Handle == c.Handle && senders[0].Frame == c.Frame
+}
+
+// fieldsOf returns the fields of a node's form in the present view.
+func (e *Explorer) fieldsOf(n *node) []facts.Control {
+	c, ok := e.find(n)
+	if !ok {
+		if c, ok = rules.Twin(e.view(), n.control); !ok {
+			return nil
+		}
+	}
+	return e.openFields(e.view(), c.Form)
+}
+
+// fill puts a style's values into a form, and returns how many fields it changed.
+func (e *Explorer) fill(n *node, style style) (changed int) {
+	const most = 16
+	f, done := n.form, map[string]bool{}
+	if f.typed == nil {
+		f.typed, f.was = map[string]string{}, map[string]string{}
+	}
+	for e.via = n; changed < most; {
+		fields := e.fieldsOf(n)
+		i := slices.IndexFunc(fields, func(c facts.Control) bool { return !done[fieldKey(c)] })
+		if i < 0 {
+			break
+		}
+		field, key := fields[i], fieldKey(fields[i])
+		done[key] = true
+		if _, known := f.was[key]; !known {
+			f.was[key] = field.Field.Value
+		}
+		if field.Is("radio") {
+			field = otherRadio(fields, field)
+		}
+		value, change := e.valueFor(f, field, rankAmong(fields, i), style.within(len(fields)))
+		if change && (value != field.Field.Value || field.Is("picker")) && (field.Field.Value == "" || !field.Is("password", "file")) {
+			e.set(field, value)
+			changed++
+		}
+	}
+	return changed
+}
+
+// otherRadio is the second of a group, or the first if that is chosen.
+func otherRadio(fields []facts.Control, one facts.Control) facts.Control {
+	group := slices.DeleteFunc(slices.Clone(fields), func(c facts.Control) bool { return !c.Is("radio") || c.Field.Key != one.Field.Key })
+	if len(group) > 1 && group[1].Field.Value == "" {
+		return group[1]
+	}
+	return group[0]
+}
+
+// rankAmong counts the fields of the same sort before one: free texts, boxes, or others.
+func rankAmong(fields []facts.Control, i int) (n int) {
+	sort := func(c facts.Control) [2]bool { return [2]bool{isFree(c), c.Is("checkbox")} }
+	for _, c := range fields[:i] {
+		if sort(c) == sort(fields[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+// set gives a field a value, in the way that its type calls for.
+func (e *Explorer) set(field facts.Control, value string) *rules.Step {
+	switch {
+	case field.Is("checkbox", "radio"):
+		return e.agree(e.press(field))
+	case field.Is("select", "multiple"):
+		return e.agree(e.act(field, labs.Action{Kind: labs.ActionSelect, Text: value}))
+	case field.Is("file"):
+		return e.agree(e.act(field, labs.Action{Kind: labs.ActionUpload, Files: []string{value}}))
+	case field.Is("picker"):
+		return e.pick(field)
+	}
+	return e.agree(e.act(field, labs.Action{Kind: labs.ActionFill, Text: value}))
+}
+
+// pick opens a list that the page draws itself, and takes an option that has come into view.
+func (e *Explorer) pick(field facts.Control) *rules.Step {
+	e.blind = true
+	defer func() { e.blind = false }()
+	s := e.agree(e.act(field, labs.Action{Kind: labs.ActionClick}))
+	if !worked(s) {
+		return s
+	}
+	options := e.view().Where(func(c facts.Control) bool {
+		isNew := !slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Handle == c.Handle })
+		return isNew && c.Usable() && c.Field == nil && c.Href == "" && c.Name != "" && !c.Chosen && !e.avoids(c) && !vocab.Language.Is(c.Name) && !isDestructive(c)
+	})
+	if len(options) > 0 {
+		s = e.agree(e.press(options[min(1, len(options)-1)]))
+	}
+	if len(options) == 0 && field.Role == "combobox" && !s.Changed() && field.Field.Value == "" {
+		return e.agree(e.act(field, labs.Action{Kind: labs.ActionFill, Text: e.values.phrase()}))
+	}
+	return s
+}
+
+// submit presses the form's buttons until one sends it.
+func (e *Explorer) submit(n *node, kind labs.ActionKind) *rules.Submission {
+	const most = 3
+	var last *rules.Submission
+	for tried := map[string]bool{}; len(tried) < most; {
+		v, fields := e.view(), e.fieldsOf(n)
+		if len(fields) == 0 {
+			break
+		}
+		senders := slices.DeleteFunc(e.senders(v, fields[0].Form), func(c facts.Control) bool {
+			return tried[e.keyOf(v, c)] || n.form.sender != "" && n.form.sender != e.keyOf(v, c) && len(tried) > 0
+		})
+		if i := slices.IndexFunc(senders, func(c facts.Control) bool { return e.keyOf(v, c) == n.form.sender }); i > 0 {
+			senders = senders[i:]
+		}
+		if len(senders) == 0 {
+			return cmp.Or(last, e.submitByKey(fields, len(tried) == 0))
+		}
+		tried[e.keyOf(v, senders[0])] = true
+		if senders[0].Disabled && !n.form.accepted {
+			return &rules.Submission{Step: e.judge.Last(), Outcome: rules.Refused, Said: senders[0].Called() + " is disabled"}
+		}
+		s := e.agree(e.act(senders[0], labs.Action{Kind: kind}))
+		if !worked(s) {
+			break
+		}
+		if last = s.Sent; last != nil && last.Outcome != rules.Unanswered || s.Write() != nil {
+			if s.Write() != nil {
+				n.form.sender = e.keyOf(v, senders[0])
+			}
+			break
+		}
+	}
+	return last
+}
+
+// submitByKey sends a form without a button by Enter, or by leaving its field.
+func (e *Explorer) submitByKey(fields []facts.Control, buttonless bool) *rules.Submission {
+	if !buttonless || slices.ContainsFunc(e.view().Buttons(fields[0].Form), e.avoids) {
+		return nil
+	}
+	if last := e.judge.Last(); last.Sent != nil && last.Sent.Outcome == rules.Accepted {
+		return last.Sent // it has saved by itself
+	}
+	i := slices.IndexFunc(fields, func(c facts.Control) bool { return c.IsText() })
+	if i < 0 {
+		return nil
+	}
+	key := "Enter"
+	if fields[i].Is("textarea", "editor") {
+		key = "Tab"
+	}
+	if s := e.agree(e.act(fields[i], labs.Press(key))); worked(s) {
+		return s.Sent
+	}
+	return nil
+}
+
+// send fills the form that is in reach and sends it. Unless the style is meant to be refused, it corrects what is.
+func (e *Explorer) send(n *node, style style) *rules.Submission {
+	const mostCorrections = 4
+	f := n.form
+	f.typed, f.was = map[string]string{}, map[string]string{}
+	for try := 0; ; try++ {
+		if len(e.fieldsOf(n)) == 0 {
+			return nil
+		}
+		e.fill(n, style)
+		sent := e.submit(n, cmp.Or(style.press, labs.ActionClick))
+		if sent == nil {
+			f.said = cmp.Or(f.said, "nothing")
+			return nil
+		}
+		e.learn(n, sent)
+		broke := sent.Step.Write() != nil && sent.Step.Write().Status >= 500
+		if sent.Outcome != rules.Refused || style.once || try == mostCorrections || broke && try > 0 || !e.correct(n, sent) {
+			return sent
+		}
+	}
+}
+
+func (e *Explorer) learn(n *node, sent *rules.Submission) {
+	f := n.form
+	n.used, n.writes = true, n.writes || sent.Step.Wrote()
+	switch {
+	case sent.Outcome == rules.Accepted:
+		f.accepted, f.said, f.slow = true, "", f.slow && isSlow(sent.Step)
+	case !f.accepted:
+		f.said = cmp.Or(sent.Said, map[bool]string{true: "the browser's own check refused it", false: "nothing"}[sent.Step.Rejected])
+	}
+}
+
+// correct takes the next value for each field that a refusal blames, and reports whether anything is left to try.
+func (e *Explorer) correct(n *node, sent *rules.Submission) bool {
+	const mostValues, mostSimpler = 5, 2
+	f := n.form
+	blamed := slices.DeleteFunc(e.fieldsOf(n), func(c facts.Control) bool {
+		name := lower(strings.TrimRight(c.Name, " :*"))
+		return !c.Field.Invalid && !c.Field.Unfit && (len(name) < 3 || !strings.Contains(lower(sent.Said), name))
+	})
+	if sent.Step.Rejected {
+		blamed = slices.DeleteFunc(blamed, func(c facts.Control) bool { return !c.Field.Unfit })
+	}
+	more := false
+	for _, c := range blamed {
+		if key := fieldKey(c); f.corrections[key] < mostValues {
+			f.corrections[key]++
+			f.typed[key], more = e.values.corrected(c, f.was[key], sent.Said, f.corrections[key], e.view()), true
+		}
+	}
+	if len(blamed) == 0 && f.simpler < mostSimpler {
+		f.simpler, f.typed, more = f.simpler+1, map[string]string{}, true
+	}
+	return more
 }

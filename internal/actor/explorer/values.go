@@ -2,188 +2,254 @@ package explorer
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+	"unicode"
 
+	"github.com/humanishtest/humanish/internal/base/fold"
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
 	"github.com/humanishtest/humanish/internal/surface"
-	"github.com/humanishtest/humanish/labs"
 )
 
-// variant is a way to fill a form.
-type variant int
-
-const (
-	plausible variant = iota
-	// foreign has accents, other scripts and punctuation.
-	foreign
-	long
-	// longish finds a cut that a check on the length hides from long.
-	longish
-	// least leaves out all but the first text and what is marked as required.
-	least
-	// lacksFirst, unticked and mistaken are meant to be refused.
-	lacksFirst
-	unticked
-	mistaken
-	blank
-)
-
-func isText(f surface.Field) bool {
-	return slices.Contains([]string{"text", "textarea", "search", "email", "url", "tel", "password", "number"}, f.Type)
-}
-
-// isOptional reports whether a field can be left without an entry, for all that it says.
-func isOptional(f surface.Field) bool {
-	return !f.Required && (isText(f) || slices.Contains([]string{"date", "time", "datetime-local", "month", "week"}, f.Type))
-}
-
-func isLine(f surface.Field) bool { return isText(f) && f.Type != "textarea" }
-
-var (
-	searches = regexp.MustCompile(`(?i)search|filter|query|find|\bq\b`)
-	consents = regexp.MustCompile(`(?i)agree|accept|terms|consent|confirm`)
-	remarks  = regexp.MustCompile(`(?i)\b(notes?|comments?|message|instructions|remarks?)\b`)
-	examples = regexp.MustCompile(`(?i)^(e\.g\.?|ex\.|example:?)\s*`)
-)
-
-// variantsOf returns the ways in which a form is worth sending.
-func variantsOf(form surface.Form) []variant {
-	texts := slices.DeleteFunc(slices.Clone(form.Fields), func(f surface.Field) bool { return !isText(f) })
-	switch {
-	case len(texts) == 0: // each goes on to the next option
-		return slices.Repeat([]variant{plausible}, min(max(len(form.Fields[0].Options), 1), 4))
-	case len(texts) == 1 && searches.MatchString(texts[0].Hints+texts[0].Type):
-		return []variant{plausible, foreign, blank}
-	}
-	variants := []variant{plausible}
-	if slices.ContainsFunc(texts, func(f surface.Field) bool { return typical(f) == "" }) {
-		variants = append(variants, foreign, long, longish)
-	}
-	if len(texts) > 1 && !texts[0].Required {
-		variants = append(variants, lacksFirst)
-	}
-	if slices.ContainsFunc(form.Fields, func(f surface.Field) bool { return isOptional(f) && f.Key != texts[0].Key }) {
-		variants = append(variants, least)
-	}
-	if slices.ContainsFunc(form.Fields, func(f surface.Field) bool {
-		return f.Role == "checkbox" && !f.Required && consents.MatchString(f.Hints)
-	}) {
-		variants = append(variants, unticked)
-	}
-	if len(texts) > 1 && slices.ContainsFunc(texts, func(f surface.Field) bool { return mistake(f) != "" }) {
-		variants = append(variants, mistaken)
-	}
-	if form.Submit == nil || texts[0].Empty {
-		variants = append(variants, blank)
-	}
-	return variants
-}
-
-// values makes what is typed. The same seed gives the same values.
+// values makes what is typed. Each is plausible, and unlike all others, so that it
+// can be found again on any page. The same seed gives the same values.
 type values struct {
-	seed int64
-	made int64
-	odd  bool
+	seed  int64
+	count int
+	// made has the phrases and words so far.
+	made []string
+	// given is Explorer.Values, and used has the keys that have matched a field.
+	given map[string]string
+	used  []string
 }
 
-var phrases = []string{
-	"Maple garden", "Window repair", "Autumn picnic", "River survey", "Copper kettle", "Travel notes", "Bakery visit", "Orchard plan",
-	"Harbour walk", "Summer fair", "Desk lamp", "Night train", "Piano lesson", "Forest trail", "Ladder check", "Kitchen tiles",
+// Their first letters differ, and none is a word that an app is likely to have.
+var (
+	openings = strings.Fields("Maple Quince Fennel Osprey Walnut Juniper Heron Sorrel Cobalt Tamarin Lupin Dahlia Yarrow Bramble Ginkgo Nettle Rowan")
+	endings  = strings.Fields("grove kettle wharf picnic meadow lantern voyage bakery quarry tiles survey orchard")
+)
+
+func isLetter(r rune) bool { return unicode.IsLetter(r) }
+
+func (v *values) next() int {
+	v.count++
+	return v.count + int(uint64(v.seed)%1000)
 }
 
-// phrase returns two words that no earlier value began with.
-func (v *values) phrase() string {
-	n := int64(len(phrases))
-	text := phrases[((v.seed+v.made)%n+n)%n]
-	if round := v.made / n; round > 0 {
-		text = strings.Replace(text, " ", strconv.FormatInt(round+1, 10)+" ", 1)
+func (v *values) pair(between string) string {
+	n := v.next()
+	text := openings[n%len(openings)] + between + endings[n%len(endings)]
+	if round := v.count / (len(openings) * len(endings)); round > 0 {
+		text = strings.Replace(text, between+endings[n%len(endings)], string(rune('a'+round%26))+between+endings[n%len(endings)], 1)
 	}
-	v.made++
 	return text
 }
 
-const (
-	filler  = " extraordinarily lengthy"
-	fillers = 12
-)
+// phrase is two words.
+func (v *values) phrase() string {
+	v.made = append(v.made, v.pair(" "))
+	return v.made[len(v.made)-1]
+}
 
-// typicals are the values of fields that take only one kind of text.
-var typicals = []struct {
-	hint           *regexp.Regexp
+// word suits a user name, a slug and a table alike.
+func (v *values) word() string {
+	v.made = append(v.made, lower(v.pair("")))
+	return v.made[len(v.made)-1]
+}
+
+func (v *values) nonsense() string { return "zqxj" + strings.Repeat("k", v.next()%3+1) }
+
+// wholeIn returns what the explorer made up, if a text has it.
+func (v *values) wholeIn(text string) string {
+	for _, made := range slices.Backward(v.made) {
+		if strings.Contains(text, made) {
+			return made
+		}
+	}
+	return ""
+}
+
+func (v *values) isMade(text string) bool { return v.wholeIn(text) != "" }
+
+// givenFor returns the lab's value for a field: that of the longest key that its label or name has.
+func (v *values) givenFor(c facts.Control) (string, bool) {
+	keys := slices.SortedFunc(maps.Keys(v.given), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	for _, key := range keys {
+		if fold.Contains(lower(c.Name+"\n"+c.Field.Placeholder), lower(key)) || c.Field.Key == key {
+			v.used = append(v.used, key)
+			return v.given[key], true
+		}
+	}
+	return "", false
+}
+
+func (v *values) unused() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(v.given)), func(key string) bool { return slices.Contains(v.used, key) })
+}
+
+// format is a kind of text that is not free. In value, WORD and N are made up.
+type format struct {
+	hints          vocab.List
 	value, mistake string
-}{
-	{hint(`password|passphrase`), "Tr1cky-Explorer-9", "abc"},
-	{hint(`e-?mail`), "explorer@example.test", "explorer@example"},
-	{hint(`\burl\b|website|homepage`), "http://example.test/page", ""},
-	{hint(`\btel\b|phone|mobile`), "2025550143", "12"},
-	{hint(`zip|post(al)?[ _-]?code`), "10115", "1"},
-	{hint(`card ?number|cc-number|credit`), "4242424242424242", "42"},
-	{hint(`cvc|cvv|cc-csc`), "123", ""},
-	{hint(`expir|cc-exp`), "12/35", ""},
-	{hint(`user[ _-]?name|login|handle|slug`), "explorer", ""},
-	{hint(`\bdate\b|birthday|deadline`), "2035-06-15", "soon"},
-	{hint(`\btime\b`), "14:30", ""},
-	{hint(`\byear\b`), "2020", "x"},
-	{hint(`\bage\b`), "30", "-1"},
-	{hint(`number|amount|price|quantity|\bqty\b|\bcount\b|cost|numeric|decimal`), "3", "-1"},
 }
 
-func hint(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + pattern) }
+func formats() []format {
+	hints := func(words string) vocab.List { return strings.Split(words, "|") }
+	return []format{
+		{hints("password"), "{{NEW_PASSWORD}}", "abc"},
+		{hints("email|e-mail|mail|correo|courriel|メール"), "WORD@example.test", "nobody@example"},
+		{hints("url|website|homepage|link|webseite"), "http://example.test/WORD", ""},
+		{hints("tel|telephone|phone|mobile|telefon*|téléphone|teléfono|電話"), "20255501N", "12"},
+		{hints("zip|zipcode|postcode|postal*|plz|postleitzahl|cep"), "101N", "1"},
+		{hints("cc-number|card number|credit card"), "4242424242424242", "42"},
+		{hints("cvc|cvv|cc-csc"), "123", ""},
+		{hints("cc-exp|expiry|mm/yy"), "12/35", ""},
+		{hints("username|user name|login|handle|slug|identifier|short address|benutzername"), "WORD", "not one word!"},
+		{hints("date|birthday|deadline|datum|fecha|yyyy*"), "DATE", "soon"},
+		{hints("time|uhrzeit|hh:mm"), "14:N", "25:61"},
+		{hints("year|jahr|année|año"), "20N", "x"},
+		{hints("number|numeric|decimal|amount|price|quantity|qty|count|cost|age|hours|menge|preis|betrag|anzahl|prix|montant|quantité|precio|cantidad|importe|preço|quantidade"), "N", "-1"},
+	}
+}
 
-// typical returns the value that a field's kind calls for, or "" if it takes free text.
-func typical(f surface.Field) string {
-	switch f.Type {
+var camelCase = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+
+// formatOf returns the kind of text that a field calls for, if that is not free.
+func formatOf(c facts.Control) (format, bool) {
+	if c.Is("textarea", "editor") {
+		return format{}, false
+	}
+	all := formats()
+	for _, about := range []string{c.Field.Type, c.Field.Purpose, c.Name, camelCase.ReplaceAllString(c.Field.Key, "$1 $2"), c.Field.Placeholder} {
+		if i := slices.IndexFunc(all, func(f format) bool { return f.hints.In(about) && len(strings.Fields(about)) <= 4 }); i >= 0 {
+			return all[i], true
+		}
+	}
+	return format{}, false
+}
+
+// isFree reports whether a field takes any words.
+func isFree(c facts.Control) bool {
+	_, formatted := formatOf(c)
+	return c.Is("text", "textarea", "editor", "search") && !formatted
+}
+
+// mistakeFor returns a wrong value that the browser's own checks let through, or "".
+func mistakeFor(c facts.Control) string {
+	if f, ok := formatOf(c); ok && c.IsText() && c.Field.Pattern == "" && c.Field.Min == "" && (!c.Is("number") || f.value == "N") {
+		return f.mistake
+	}
+	return ""
+}
+
+// typical returns a value of a field's own kind. What an editor holds of a name or an
+// address by which the app may be known stays, unless the explorer put it there.
+func (v *values) typical(c facts.Control, was string, editor bool) (string, bool) {
+	switch c.Field.Type {
 	case "number", "range":
-		low, _ := strconv.ParseFloat(f.Min, 64)
-		if high, err := strconv.ParseFloat(f.Max, 64); low > 3 || f.Type == "range" || err == nil && high < 3 {
-			return cmp.Or(f.Min, f.Max, "0")
-		}
-		return "3"
-	case "date":
-		return cmp.Or(f.Min, f.Max, "2035-06-15")
+		return v.number(c, was), true
+	case "date", "datetime-local", "month":
+		return v.date(c, was), true
 	case "time":
-		return cmp.Or(f.Min, "14:30")
-	case "datetime-local":
-		return cmp.Or(f.Min, f.Max, "2035-06-15T14:30")
-	case "month":
-		return cmp.Or(f.Min, f.Max, "2035-06")
+		return cmp.Or(c.Field.Min, fmt.Sprintf("%d:30", 10+v.next()%8)), true
 	case "week":
-		return cmp.Or(f.Min, f.Max, "2035-W24")
+		return cmp.Or(c.Field.Min, c.Field.Max, "2035-W24"), true
 	case "color":
-		return "#336699"
-	case "textarea":
-		return ""
+		return fmt.Sprintf("#3366%02x", 100+v.next()%100), true
 	}
-	for _, about := range []string{f.Type, f.Hints} {
-		for _, t := range typicals {
-			if t.hint.MatchString(about) {
-				return t.value
-			}
-		}
+	f, ok := formatOf(c)
+	switch {
+	case !ok, c.Is("password") && editor && !c.Field.Required, was != "" && !v.isMade(was) && (f.value != "N" || strings.ContainsFunc(was, isLetter)):
+		return "", false
+	case f.value == "DATE":
+		return inFormatOf(c.Field.Placeholder+" "+c.Field.Note+" "+c.Name, v.date(c, "")), true
+	case strings.Contains(f.value, "WORD") && !c.Is("password"):
+		return fitting(c, strings.Replace(f.value, "WORD", v.word(), 1), v.word), true
+	case c.Is("password"):
+		return f.value, true
 	}
-	return ""
+	return fitting(c, strings.Replace(f.value, "N", strconv.Itoa(11+v.next()%14), 1), v.word), true
 }
 
-// mistake returns a wrong value that the browser's own checks let through, or "".
-func mistake(f surface.Field) string {
-	for _, t := range typicals {
-		if isLine(f) && t.hint.MatchString(f.Type+" "+f.Hints) && f.Pattern == "" && f.Min == "" {
-			return t.mistake
+// number is another than was, near it and within the field's limits.
+func (v *values) number(c facts.Control, was string) string {
+	parse := func(text string, otherwise float64) float64 {
+		if n, err := strconv.ParseFloat(text, 64); err == nil {
+			return n
+		}
+		return otherwise
+	}
+	low, high, step := parse(c.Field.Min, 0), parse(c.Field.Max, 1e9), max(parse(c.Field.Step, 1), 1)
+	n := parse(was, low+step) + step*float64(1+v.next()%3)
+	if n > high {
+		if n = high; parse(was, low) == high {
+			n = low
 		}
 	}
-	return ""
+	return strconv.FormatFloat(n, 'f', -1, 64)
 }
 
-// fitting returns value or, if the field's pattern refuses that, something that it takes.
-func fitting(f surface.Field, value string) string {
-	pattern, err := regexp.Compile(`^(?:` + f.Pattern + `)$`)
-	if f.Pattern == "" || err != nil {
+// date is later than those before it, so that an end follows its start, and on a day that no month could be.
+func (v *values) date(c facts.Control, was string) string {
+	n := v.next()
+	day := time.Date(2033+v.count/120, time.Month(1+v.count/10%12), 14+v.count%10, 14, 30, 0, 0, time.UTC)
+	if strings.Contains(lower(c.Name+c.Field.Key+c.Field.Purpose), "birth") {
+		day = day.AddDate(-45, 0, n%2)
+	}
+	layout := map[string]string{"datetime-local": "2006-01-02T15:04", "month": "2006-01"}[c.Field.Type]
+	value := day.Format(cmp.Or(layout, time.DateOnly))
+	if c.Field.Max != "" && value > c.Field.Max {
+		return map[bool]string{false: c.Field.Max, true: cmp.Or(c.Field.Min, was)}[was == c.Field.Max]
+	}
+	return max(value, c.Field.Min)
+}
+
+var dateFormat = regexp.MustCompile(`(?i)\b(dd|tt|jj|mm)([./-])(mm|dd)[./-](yyyy|jjjj|aaaa)|\b\d\d([./])\d\d[./]\d{4}`)
+
+// inFormatOf writes a date as a hint shows it.
+func inFormatOf(hint, date string) string {
+	m, parts := dateFormat.FindStringSubmatch(hint), strings.Split(date, "-")
+	if m == nil || len(parts) != 3 {
+		return date
+	}
+	if strings.EqualFold(m[1], "mm") {
+		parts[1], parts[2] = parts[2], parts[1]
+	}
+	return strings.Join([]string{parts[2], parts[1], parts[0]}, m[2]+m[5])
+}
+
+var example = regexp.MustCompile(`(?i)(?:e\.g\.|example|like|such as|format|z\. ?B\.|ex\.|ej\.|例)[:,]? *["“„«]?([^\s"”“»,)]*[^\s"”“»,).])`)
+
+// examplesOf are the values that a field's own words offer.
+func examplesOf(c facts.Control, said string) (values []string) {
+	for _, text := range []string{said, c.Field.Note, c.Name, c.Field.Placeholder} {
+		if m := example.FindStringSubmatch(text); m != nil {
+			values = append(values, m[1])
+		}
+	}
+	if p := c.Field.Placeholder; p != "" && p != c.Name && len(values) == 0 && !strings.Contains(p, " ") {
+		values = append(values, p)
+	}
+	return values
+}
+
+// fitting returns value or, if the field's pattern or length refuses that, something that it takes.
+func fitting(c facts.Control, value string, word func() string) string {
+	for len(value) < c.Field.MinLength {
+		value += filler
+	}
+	pattern, err := regexp.Compile(`^(?:` + c.Field.Pattern + `)$`)
+	if c.Field.Pattern == "" || err != nil || pattern.MatchString(value) {
 		return value
 	}
-	word, _, _ := strings.Cut(value, " ")
-	for _, v := range []string{value, word, strings.ToLower(word), examples.ReplaceAllString(f.Placeholder, ""), "ABC", "123", "1234", "12345", "123456", "ABC-123", "202-555-0143"} {
+	one := word()
+	for _, v := range slices.Concat([]string{one, strings.ToUpper(one)}, examplesOf(c, ""), []string{matching(c.Field.Pattern, len(one))}) {
 		if pattern.MatchString(v) {
 			return v
 		}
@@ -191,93 +257,79 @@ func fitting(f surface.Field, value string) string {
 	return value
 }
 
-// of returns the text for one field.
-func (v *values) of(f surface.Field, kind variant, page surface.Offers) string {
-	if wrong := mistake(f); kind == mistaken && wrong != "" {
-		return wrong
+// corrected returns the nth value to try in a field whose earlier ones were refused.
+func (v *values) corrected(c facts.Control, was, said string, nth int, page *facts.View) string {
+	var tries []string
+	switch {
+	case c.Is("checkbox", "radio"):
+		tries = []string{"on", was}
+	case c.Is("select", "multiple"):
+		tries = slices.Concat(c.Field.Options[min(1, len(c.Field.Options)):], []string{was})
+	case c.Is("file"):
+		tries = append([]string{sampleFor(c)}, surface.SampleFiles...)
+	case c.Is("picker", "password"):
+		tries = []string{"{{NEW_PASSWORD}}"}
+	case c.Is("date", "datetime-local"):
+		tries = []string{v.date(c, was), strings.Replace(v.date(c, was), "203", "201", 1), was}
+	default:
+		tries = v.correctedTexts(c, was, said, page)
 	}
-	if value := typical(f); value != "" {
-		if value == "3" && f.Min != "3" { // the same number again would change nothing
-			value, v.odd = map[bool]string{false: "3", true: "2"}[v.odd], !v.odd
-		}
-		if strings.Contains(value, "@") && v.made > 0 && kind != plausible { // an address may be taken only once
-			v.made++
-			value = strings.Replace(value, "@", strconv.FormatInt(v.made, 10)+"@", 1)
-		}
-		return fitting(f, value)
-	}
-	if kind == plausible && searches.MatchString(f.Hints+f.Type) {
-		for _, c := range page.Controls {
-			if word, _, _ := strings.Cut(c.Member, " "); c.InRow && c.Href == "" && word != "" {
-				return word
-			}
-		}
-		return "a"
-	}
-	text := v.phrase()
-	switch kind {
-	case plausible:
-		if f.Type == "textarea" || remarks.MatchString(f.Hints) { // the form may take only one try, as at a checkout
-			text += ", by the side door of the old café, some time after nine"
-		}
-	case foreign:
-		word, _, _ := strings.Cut(text, " ")
-		text = word + " Zoë 東京 Мир🙂 & d'Or inn"
-	case long:
-		text += strings.Repeat(filler, fillers)
-		if f.Type == "textarea" {
-			text += strings.Repeat(filler, 3*fillers)
-		}
-	case longish:
-		text += " with a considerably longer description"
-	}
-	return fitting(f, text)
+	return tries[min(nth, len(tries))-1]
 }
 
-// entry is what to do with one field.
-type entry struct {
-	index int
-	key   string
-	kind  labs.ActionKind
-	text  string
+var digitCount = regexp.MustCompile(`\b(\d\d?)[ -]?(digit|Ziffer|stellig|chiffre|dígito|桁)`)
+
+func (v *values) correctedTexts(c facts.Control, was, said string, page *facts.View) (tries []string) {
+	if c.Field.Value == "" {
+		value, _ := v.typical(c, "", false)
+		tries = append(tries, cmp.Or(value, fitting(c, v.phrase(), v.word)))
+	}
+	tries = append(tries, examplesOf(c, said)...)
+	if m := digitCount.FindStringSubmatch(said + " " + c.Field.Note); m != nil {
+		n, _ := strconv.Atoi(m[1])
+		tries = append(tries, strings.Repeat(strconv.Itoa(1000+v.next()), n)[:n])
+	}
+	if c.Is("number") {
+		return append(tries, cmp.Or(was, "1"), "10", "100", "")
+	}
+	if c.Is("textarea", "editor") {
+		tries = append(tries, v.phrase()+strings.Repeat(filler, 4), was, "{}", "select 1")
+	}
+	tries = append(tries, v.word())
+	if was != "" {
+		tries = append(tries, was)
+	}
+	if shown := shownUnder(c, page); shown != "" {
+		tries = append(tries, shown)
+	}
+	if !c.Field.Required {
+		tries = append(tries, "")
+	}
+	return append(tries, strconv.Itoa(10+v.next()%80), v.date(c, ""))
 }
 
-// entries returns how to fill a form for the nth time.
-func (v *values) entries(form surface.Form, kind variant, nth int, page surface.Offers) []entry {
-	var texts []int
-	for i, f := range form.Fields {
-		if isText(f) {
-			texts = append(texts, i)
+// shownUnder is a value that the page lists in a column named like the field, with its last digit changed.
+func shownUnder(c facts.Control, page *facts.View) string {
+	for _, l := range page.Lists {
+		for i, column := range l.Columns {
+			if len(l.Rows) > 0 && i < len(l.Rows[0]) && strings.EqualFold(column.Name, strings.TrimRight(c.Name, " :*")) {
+				cell := l.Rows[0][i]
+				if at := strings.LastIndexFunc(cell, unicode.IsDigit); at >= 0 {
+					return cell[:at] + string('0'+(cell[at]-'0'+7)%10) + cell[at+1:]
+				}
+				return cell
+			}
 		}
 	}
-	chosen := slices.ContainsFunc(form.Fields, func(f surface.Field) bool { return f.Role == "radio" && f.Checked })
-	var entries []entry
-	for i, f := range form.Fields {
-		left := kind == blank || kind == lacksFirst && len(texts) > 0 && i == texts[0] || kind == least && isOptional(f) && i != texts[0]
-		switch {
-		case f.Role == "radio":
-			if !chosen && kind != blank {
-				entries, chosen = append(entries, entry{i, f.Key, labs.ActionCheck, ""}), true
-			}
-		case f.Role == "checkbox" || f.Role == "switch":
-			if f.Checked && kind == unticked && !f.Required && consents.MatchString(f.Hints) {
-				entries = append(entries, entry{i, f.Key, labs.ActionUncheck, ""})
-			} else if !f.Checked && kind != blank && (f.Required || kind != unticked && consents.MatchString(f.Hints)) {
-				entries = append(entries, entry{i, f.Key, labs.ActionCheck, ""})
-			}
-		case strings.HasPrefix(f.Type, "select"):
-			// The last round returns to the first option, which as a rule filters nothing out.
-			if n := min(len(f.Options), 4); n > 0 && (len(texts) == 0 || nth <= 2 || f.Empty) {
-				entries = append(entries, entry{i, f.Key, labs.ActionSelect, f.Options[nth%n]})
-			}
-		case left && (isText(f) || kind == least):
-			if !f.Empty {
-				entries = append(entries, entry{i, f.Key, labs.ActionFill, ""})
-			}
-		case f.Formatted && f.Type == "text" && kind != mistaken: // the app knows its format best
-		case !left && (f.Empty || typical(f) == "" || kind == mistaken || nth <= 1):
-			entries = append(entries, entry{i, f.Key, labs.ActionFill, v.of(f, kind, page)})
+	return ""
+}
+
+// sampleFor is the sample file that a field accepts.
+func sampleFor(c facts.Control) string {
+	for _, name := range surface.SampleFiles {
+		if strings.Contains(lower(c.Field.Accept+" "+c.Name), strings.TrimPrefix(name, "sample.")) {
+			return name
 		}
 	}
-	return entries
+	return surface.SampleFiles[0]
 }

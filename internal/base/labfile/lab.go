@@ -145,9 +145,11 @@ type Actor struct {
 	LaneFocus       LaneFocus         `yaml:"laneFocus" doc:"An instruction, for a lab without lanes."`
 	Tasks           []Task            `yaml:"tasks" doc:"Goals whose hidden criteria are tracked but end nothing."`
 
-	Seed       int      `yaml:"seed" min:"0" doc:"Varies the text that an explorer types."`
-	MaxActions int      `yaml:"maxActions" doc:"Ends an explorer's session early; 500 by default."`
-	Avoid      []string `yaml:"avoid" doc:"Controls that an explorer must not use, by a part of their name or of their link's path."`
+	Seed       int               `yaml:"seed" min:"0" doc:"Varies the text that an explorer types."`
+	MaxActions int               `yaml:"maxActions" doc:"Ends an explorer's session early; 1000 by default."`
+	Avoid      []string          `yaml:"avoid" doc:"What an explorer must not use: a part of a control's or an option's words, or of a request's path and query."`
+	Disposable bool              `yaml:"disposable" doc:"Says that an explorer may lose the app's data. Needed for an app that is running, or runs on the host."`
+	Values     map[string]string `yaml:"values" doc:"What an explorer types into fields that it cannot guess, by a part of their label."`
 }
 
 // Seat is what an actor declares for everyone, and a lane for itself.

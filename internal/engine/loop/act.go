@@ -102,6 +102,9 @@ func (s *session) perform(ctx context.Context, a labs.Action) error {
 	if done, err := s.assist(ctx, a); done {
 		return err
 	}
+	if a.Kind == actor.KindSignIn {
+		return s.signInAgain(ctx)
+	}
 	wait := cmp.Or(a.Wait, s.Bounds.Wait)
 	if a.Kind == labs.ActionWaitUntil {
 		if a.Until.IsZero() {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/base/vars"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -61,4 +62,19 @@ func (s *session) assist(ctx context.Context, a labs.Action) (done bool, err err
 		return true, context.Cause(ctx)
 	}
 	return false, nil
+}
+
+// signInAgain repeats the set-up. If that fails, the participant is told, and the session can go on.
+func (s *session) signInAgain(ctx context.Context) error {
+	restorer, ok := s.Executor.(surface.Restorer)
+	if !ok {
+		return surface.Cannot("this surface cannot sign in again")
+	}
+	return restorer.Restore(ctx, func() error {
+		defer func(seen []string) { s.out.Seen = seen }(s.out.Seen)
+		if end := s.setUp(ctx); end != nil {
+			return surface.Refuse("%s", end.Detail)
+		}
+		return nil
+	})
 }

@@ -55,8 +55,15 @@ func (s *Session) changeSignals(change func(*Signals)) {
 // Signal records a signal and returns its index, or -1 if the session has it
 // already or has too many. In a session under way, Step defaults to the present one.
 func (s *Session) Signal(found labs.Signal) (index int) {
-	for _, text := range []*string{&found.Text, &found.Page, &found.Control} {
+	for _, text := range []*string{&found.Text, &found.Page, &found.Control, &found.View, &found.Key, &found.Expected, &found.Got, &found.Request, &found.Answer} {
 		*text = s.w.clip(*text, maxSignalText)
+	}
+	found.Reproduce, found.Log, found.Steps = s.w.texts(found.Reproduce), s.w.texts(found.Log), slices.Clone(found.Steps)
+	for i := range found.Steps {
+		step := &found.Steps[i]
+		for _, text := range []*string{&step.Value, &step.Name, &step.Label, &step.Text, &step.Within, &step.Column, &step.Section, &step.CSS} {
+			*text = s.w.text(*text)
+		}
 	}
 	found.Accepted = s.w.plan.accepts(found)
 	index, step := -1, s.Step()
@@ -73,14 +80,17 @@ func (s *Session) Signal(found labs.Signal) (index int) {
 	return index
 }
 
-// Reproduced gives the signal with that index its steps.
-func (s *Session) Reproduced(index int, steps []string, confirmed bool) {
-	steps = s.w.texts(steps)
-	s.changeSignals(func(all *Signals) { all.Found[index].Reproduce, all.Found[index].Confirmed = steps, confirmed })
-}
-
 // Covered records how far an explorer got.
 func (s *Session) Covered(c labs.Coverage) {
 	c.Pages, c.Untried = s.w.texts(c.Pages), s.w.texts(c.Untried)
+	c.Failure, c.Forms = s.w.text(c.Failure), slices.Clone(c.Forms)
+	for i, f := range c.Forms {
+		c.Forms[i].View, c.Forms[i].Name, c.Forms[i].Said = s.w.text(f.View), s.w.text(f.Name), s.w.clip(f.Said, maxSignalText)
+	}
+	met := map[string][]string{}
+	for view, keys := range c.Met {
+		met[s.w.text(view)] = s.w.texts(keys)
+	}
+	c.Met = met
 	s.changeSignals(func(all *Signals) { all.Coverage = &c })
 }

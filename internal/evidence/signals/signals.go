@@ -125,7 +125,7 @@ func Lines(list []labs.Signal) (lines []string) {
 // Confirmation says how far a signal's steps can be trusted.
 func Confirmation(s labs.Signal) string {
 	if s.Confirmed {
-		return "confirmed in a fresh world"
+		return "confirmed"
 	}
 	return "not confirmed"
 }

@@ -25,7 +25,7 @@ func TestTheExplorerFindsNothingOnOurPages(t *testing.T) {
 	for _, who := range []labs.Participant{{ID: "desktop"}, {ID: "phone", Device: labs.Mobile}, {ID: "keyboard", Limits: labs.Limits{KeyboardOnly: true}}} {
 		t.Run(who.ID, func(t *testing.T) {
 			result, err := engine.Run(t.Context(), labs.Lab{
-				ID: "our-pages", Subject: labs.URL(server.URL), Actor: labs.Explorer{}, Participants: []labs.Participant{who},
+				ID: "our-pages", Subject: labs.URL(server.URL), Actor: labs.Explorer{Disposable: true}, Participants: []labs.Participant{who},
 			}, engine.Options{Dir: t.TempDir()})
 			assert.NilError(t, err)
 			p := result.Participants[0]

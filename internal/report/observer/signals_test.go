@@ -72,7 +72,7 @@ func testSignals(t *testing.T, browser tabtest.Browser) {
 	assert.NilError(t, err)
 	p := visit(t, browser, exploration(t, lab))
 	p.Shows("7/9 controls tried", "is unfinished", "Never accepted: 1 of 2 forms", "No such code "+markup, "it may destroy data",
-		"ring twice", "POST /note", "shop/note.go:12", "no such column", "confirmed in a fresh world")
+		"ring twice", "POST /note", "shop/note.go:12", "no such column", "confirmed")
 	p.Text(`Object.defineProperty(navigator, "clipboard", {value: {writeText: async (text) => (window.copied = text)}})`)
 
 	p.Click("The note is not saved")

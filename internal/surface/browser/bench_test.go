@@ -17,8 +17,9 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/humanishtest/humanish/examples/shop"
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
 	"github.com/humanishtest/humanish/internal/surface/browser"
-	"github.com/humanishtest/humanish/internal/surface/browser/gauge"
 	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -88,32 +89,38 @@ func BenchmarkTurn(b *testing.B) {
 	}
 }
 
-// BenchmarkSignalsOnALargePage alternates turns with and without a gauge.
+// BenchmarkSignalsOnALargePage alternates turns with and without signals.
 func BenchmarkSignalsOnALargePage(b *testing.B) {
-	compareGauging(b, quietShop(b), click("More"))
+	compareJudging(b, quietShop(b), click("More"))
 }
 
 // BenchmarkSignalsOnAJourney does so for a purchase in the example shop.
 func BenchmarkSignalsOnAJourney(b *testing.B) {
 	server := httptest.NewServer(shop.New())
 	b.Cleanup(server.Close)
-	compareGauging(b, server.URL,
+	compareJudging(b, server.URL,
 		labs.Click(labs.Button("Add to cart").In("Red mug")), labs.Click(labs.Link("Continue shopping")),
 		labs.Click(labs.Button("Add to cart").In("Blue mug")), labs.Click(labs.Button("Remove").In("Red mug")), labs.Click(labs.Link("Check out")),
 		labs.Fill(labs.Field("Name"), "Buyer"), labs.Fill(labs.Field("Address"), "1 Example Road"), click("Place order"), labs.Visit("/"))
 }
 
-// compareGauging reports the time that signals add. The gauge's patience is an
+// judging gives a session's facts to the rules.
+type judging struct{ *rules.Judge }
+
+func (judging) Step() int                                { return 0 }
+func (j judging) Add(_ context.Context, r *facts.Record) { j.Judge.Add(r) }
+
+// compareJudging reports the time that signals add. The rules' patience is an
 // hour, so it ends only if no working control is waited on.
-func compareGauging(b *testing.B, address string, steps ...labs.Action) {
+func compareJudging(b *testing.B, address string, steps ...labs.Action) {
 	testenv.Browser(b)
 	b.Cleanup(func() { assert.Check(b, browser.Shutdown(context.Background())) })
 	plain := openForBench(b, browser.Options{URL: address, Frames: true})
-	gauged := openForBench(b, browser.Options{URL: address, Frames: true, Gauge: gauge.New(gauge.Options{Step: func() int { return 0 }, Patience: time.Hour})})
-	gauged.StartGauge(b.Context())
+	judged := openForBench(b, browser.Options{URL: address, Frames: true, Follower: judging{rules.New(rules.Options{Limit: time.Hour})}})
+	judged.StartFacts(b.Context())
 	took := map[*browser.Session]time.Duration{}
 	for b.Loop() {
-		for _, session := range []*browser.Session{plain, gauged} {
+		for _, session := range []*browser.Session{plain, judged} {
 			start := time.Now()
 			for _, step := range steps {
 				turn(b, session, step)
@@ -123,7 +130,7 @@ func compareGauging(b *testing.B, address string, steps ...labs.Action) {
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(took[plain].Seconds()*1000/float64(b.N), "ms-without")
-	b.ReportMetric(100*(float64(took[gauged])/float64(took[plain])-1), "%-added")
+	b.ReportMetric(100*(float64(took[judged])/float64(took[plain])-1), "%-added")
 }
 
 // BenchmarkOpen makes a context in a running browser, loads a page and closes it.

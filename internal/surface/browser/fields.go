@@ -71,7 +71,7 @@ func (s *Session) fill(ctx context.Context, a labs.Action) error {
 }
 
 // field returns e, or the field of an editor if e is a part of one or a box around it.
-func (e element) field(ctx context.Context) (element, facts, error) {
+func (e element) field(ctx context.Context) (element, operation, error) {
 	f, err := e.facts(ctx)
 	if err != nil || f.Text || f.Native || f.Segmented {
 		return e, f, err

@@ -31,7 +31,7 @@ type choosing struct {
 	*Session
 	a     labs.Action
 	list  element
-	facts facts
+	facts operation
 
 	opened, typed bool
 	offered       []string // every option seen so far

@@ -118,6 +118,7 @@ func (s *Session) aim(ctx context.Context, el element, t labs.Target, how aiming
 				return at, err
 			}
 		case found.Problem != "moving":
+			s.facts.hinderedBy(found.Problem)
 			return at, found.hindrance(ctx, el, t)
 		}
 	}
@@ -230,6 +231,9 @@ func buttonBit(button input.MouseButton) int64 {
 	return map[input.MouseButton]int64{"left": 1, "right": 2, "middle": 4, "back": 8, "forward": 16}[button]
 }
 
+// doubleClickGap lets a page act on the first click, as it can between those of a hand.
+const doubleClickGap = 80 * time.Millisecond
+
 // press clicks, or on a touch screen taps. The events share one round trip, and
 // the press flushes the move, which would otherwise wait for a frame.
 func (s *Session) press(ctx context.Context, p place, with stroke) error {
@@ -247,6 +251,9 @@ func (s *Session) press(ctx context.Context, p place, with stroke) error {
 		event := input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseMoved, X: at.X, Y: at.Y, Modifiers: int64(with.held)}
 		chrome.Send(tab, input.DispatchMouseEvent, event)
 		for n := range with.count {
+			if n > 0 {
+				_ = pause(ctx, doubleClickGap)
+			}
 			event.Button, event.ClickCount = with.button, int64(n+1)
 			event.Type, event.Buttons, event.Force = input.DispatchMouseEventTypeMousePressed, buttonBit(with.button), 0.5
 			chrome.Send(tab, input.DispatchMouseEvent, event)

@@ -97,6 +97,7 @@ func (s *Session) target(ctx context.Context, t labs.Target) (element, error) {
 	el, err := s.resolve(ctx, frames, t)
 	if err == nil {
 		s.noteControl(ctx, el, t)
+		s.facts.aimAt(el)
 	}
 	return el, err
 }
@@ -237,8 +238,8 @@ func called(ctx context.Context, el element, t labs.Target) string {
 	return described.String()
 }
 
-// facts is what the agent says of how an element is operated.
-type facts struct {
+// operation is what the agent says of how an element is operated.
+type operation struct {
 	Role                            string
 	Native                          bool // the browser gives it its keyboard behaviour
 	Select, Dropdown, Multiple      bool
@@ -254,7 +255,9 @@ type facts struct {
 	Focused                         bool
 }
 
-func (e element) facts(ctx context.Context) (facts, error) { return askOf[facts](ctx, e, "facts") }
+func (e element) facts(ctx context.Context) (operation, error) {
+	return askOf[operation](ctx, e, "facts")
+}
 
 // askOf calls a method of the agent that takes an element, and answers null if that is gone.
 func askOf[T any](ctx context.Context, el element, method string, args ...any) (answer T, err error) {

@@ -21,9 +21,9 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/humanishtest/humanish/internal/base/redact"
+	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
-	"github.com/humanishtest/humanish/internal/surface/browser/gauge"
 	"github.com/humanishtest/humanish/internal/surface/confine"
 	"github.com/humanishtest/humanish/internal/surface/pixels"
 	"github.com/humanishtest/humanish/labs"
@@ -57,8 +57,14 @@ type Options struct {
 	Storage, Headers map[string]string
 	// Frames and Outline ask Observe for a screenshot and for the outline.
 	Frames, Outline bool
-	// Gauge, if set, measures signals from StartGauge on.
-	Gauge *gauge.Gauge
+	// Follower, if set, is given the facts of each action from StartFacts on.
+	// Listeners has them include the controls that only a listener gives away.
+	Follower  Follower
+	Listeners bool
+	// Avoid has parts of addresses that no request may have. WritesStayLocal
+	// keeps in every request but a read that would leave loopback.
+	Avoid           []string
+	WritesStayLocal bool
 	// Patient makes an action wait for a page that opens something in stages, and
 	// Observe for the timers of up to a second that an action set. To know of them,
 	// the page's requestAnimationFrame and setTimeout are wrapped.
@@ -92,7 +98,8 @@ type Session struct {
 	closeErr error
 
 	// What the participant's own calls remember.
-	gauging   gauging
+	facts     factReader
+	avoid     avoidance
 	fronted   *tab
 	lastRef   int
 	lastPoint *labs.Point
@@ -165,6 +172,8 @@ func newSession(opts Options) (*Session, error) {
 		pending:  map[activity]time.Time{},
 		requests: map[network.RequestID]request{}, saving: map[string]*download{}, reported: map[labs.PageEventKind]int{},
 	}
+	s.facts = factReader{session: s, follower: opts.Follower, viewReader: viewReader{last: &facts.View{}, nameless: map[string]bool{}}}
+	s.avoid.parts, s.avoid.remote = opts.Avoid, opts.WritesStayLocal
 	s.entry, _ = url.Parse(opts.URL) // Declare has parsed it
 	for _, file := range opts.Settings.Files {
 		if s.files[filepath.Base(file)], err = regularFile(file); err != nil {

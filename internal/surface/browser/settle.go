@@ -248,7 +248,7 @@ func (s *Session) awaitTimers(ctx context.Context) error {
 			}
 		}
 	})
-	defer s.lookAgain(ctx)
+	defer s.facts.catchUp(ctx, false)
 	ctx, done := s.begin(ctx)
 	defer done()
 	if err := pause(ctx, time.Until(s.timersDue)); err != nil {

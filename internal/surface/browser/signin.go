@@ -20,21 +20,25 @@ import (
 // storagePath is a page of the subject's origin that the subject never hears of.
 const storagePath = "/.humanish-local-storage"
 
-// Unlimited gives the session a pointer and eyes until restore is called.
+// Unlimited gives the session a pointer and eyes, for the lab's own steps, until restore is called.
 func (s *Session) Unlimited() (restore func()) {
 	limits := &s.opts.Limits
 	keyboard, reader := limits.KeyboardOnly, limits.ScreenReader
 	limits.KeyboardOnly, limits.ScreenReader = false, false
-	return func() { limits.KeyboardOnly, limits.ScreenReader = keyboard, reader }
+	s.avoid.settingUp.Store(true)
+	return func() {
+		limits.KeyboardOnly, limits.ScreenReader = keyboard, reader
+		s.avoid.settingUp.Store(false)
+	}
 }
 
 // intercept has a tab, a frame or a worker pause the requests that onPaused changes.
 func (s *Session) intercept(session chrome.Session) {
 	pattern := "*"
-	if len(s.opts.Headers) == 0 {
+	if len(s.opts.Headers) == 0 && !s.avoid.active() {
 		pattern = "*" + storagePath
 	}
-	if len(s.opts.Headers)+len(s.opts.Storage) > 0 {
+	if len(s.opts.Headers)+len(s.opts.Storage) > 0 || s.avoid.active() {
 		chrome.Send(session, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: pattern}}})
 	}
 }
@@ -42,6 +46,9 @@ func (s *Session) intercept(session chrome.Session) {
 // onPaused adds the headers to a request for the subject's origin. Each hop of a
 // redirect is paused by itself, so they follow it to no other origin.
 func (s *Session) onPaused(session chrome.Session, e fetch.EventRequestPaused) {
+	if s.avoid.stop(session, e) {
+		return
+	}
 	u, err := url.Parse(e.Request.URL)
 	ours := err == nil && confine.Origin(u) == confine.Origin(s.entry)
 	if ours && u.Path == storagePath {
@@ -52,7 +59,7 @@ func (s *Session) onPaused(session chrome.Session, e fetch.EventRequestPaused) {
 		return
 	}
 	params := fetch.ContinueRequestParams{RequestID: e.RequestID}
-	if ours {
+	if ours && len(s.opts.Headers) > 0 {
 		headers := maps.Clone(s.opts.Headers)
 		for name, value := range e.Request.Headers {
 			name = http.CanonicalHeaderKey(name)

@@ -82,7 +82,6 @@ func (s *Session) onNewTab(e target.EventAttachedToTarget) {
 	s.expect(activity{opening, string(t.id)}, quietCeiling)
 	s.listen(t, t.session)
 	s.spawn(func() {
-		s.bindGauge(t.session)
 		s.prepare(t.session, s.emulateScreen(t.session))
 		// A popup that its opener writes into never navigates, so it is watched for content.
 		for wait := 25 * time.Millisecond; !first && s.isBlank(t); wait = min(2*wait, 400*time.Millisecond) {
@@ -154,7 +153,7 @@ func (s *Session) listen(t *tab, session chrome.Session) {
 			s.followLoading(t, e)
 			s.followRequests(t, e)
 			s.followConsole(e)
-			s.followSignals(t, e)
+			s.followFacts(t, session, e)
 			s.followMessages(t, e)
 			s.followClipboard(session, e)
 			s.followPrompts(t, session, e)
@@ -179,15 +178,15 @@ func (s *Session) onChild(t *tab, e target.EventAttachedToTarget) {
 			return
 		}
 		chrome.Send(child, runtime.Enable, cdp.Empty{})
-		chrome.Send(child, network.Enable, unbuffered())
+		chrome.Send(child, network.Enable, smallBuffer())
 		s.intercept(child)
 		chrome.Send(child, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	})
 }
 
-// unbuffered keeps the browser from saving response bodies for us.
-func unbuffered() network.EnableParams {
-	return network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1))}
+// smallBuffer has the browser save only short response bodies for us, such as those of errors.
+func smallBuffer() network.EnableParams {
+	return network.EnableParams{MaxTotalBufferSize: new(int64(1 << 20)), MaxResourceBufferSize: new(int64(1 << 18)), MaxPostDataSize: new(int64(1))}
 }
 
 // prepare sets up a tab or a cross-site frame, which waits for this before it
@@ -196,7 +195,7 @@ func (s *Session) prepare(session chrome.Session, replies []*chrome.Reply) {
 	replies = append(replies,
 		chrome.Send(session, page.Enable, page.EnableParams{}),
 		chrome.Send(session, runtime.Enable, cdp.Empty{}),
-		chrome.Send(session, network.Enable, unbuffered()),
+		chrome.Send(session, network.Enable, smallBuffer()),
 		chrome.Send(session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true}),
 		chrome.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 			Source: agent.Source, WorldName: worldName, RunImmediately: new(true),
@@ -204,6 +203,7 @@ func (s *Session) prepare(session chrome.Session, replies []*chrome.Reply) {
 		chrome.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: ownClipboard, RunImmediately: new(true)}),
 		chrome.Send(session, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)}),
 	)
+	s.bindFacts(session)
 	if s.opts.Patient {
 		chrome.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: agent.Timers})
 	}

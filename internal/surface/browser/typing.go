@@ -127,7 +127,7 @@ func (s *Session) typePieces(ctx context.Context, text string, between func(piec
 // replace puts text in place of all that the field with the focus holds. Several
 // lines go in at once, since Enter may send or indent, and Tab would leave. So does
 // any text for an editor that draws a copy, in which what came of the keys cannot be told.
-func (s *Session) replace(ctx context.Context, el element, f facts, text string) error {
+func (s *Session) replace(ctx context.Context, el element, f operation, text string) error {
 	if err := s.hit(ctx, "ControlOrMeta", "a"); err != nil {
 		return err
 	}

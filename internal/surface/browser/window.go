@@ -136,10 +136,14 @@ func (s *Session) upload(ctx context.Context, a labs.Action) error {
 
 func (s *Session) declaredFiles(names []string) (paths []string, err error) {
 	for _, name := range names {
-		if s.files[name] == "" {
+		path := s.files[name]
+		if path == "" {
+			path = s.sampleFile(name)
+		}
+		if path == "" {
 			return nil, surface.Cannot("%q is not in Browser.Files; %s", name, s.offeredFiles())
 		}
-		paths = append(paths, s.files[name])
+		paths = append(paths, path)
 	}
 	if len(paths) == 0 {
 		return nil, surface.Cannot("the upload names no file; %s", s.offeredFiles())

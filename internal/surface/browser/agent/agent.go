@@ -20,9 +20,9 @@ var Source string
 
 // Outside and Pending run in the page's own world, when signals are measured.
 var (
-	//go:embed outside.js
+	//go:embed inpage-outside.js
 	Outside string
-	//go:embed pending.js
+	//go:embed inpage-pending.js
 	Pending string
 )
 

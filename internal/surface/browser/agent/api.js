@@ -1,12 +1,12 @@
 // What the harness calls. Elements cross over as handles.
 
+import './focus.js';
 import { aim, aimThrough, contentBox, displaced, rememberLayout } from './aim.js';
 import { controlsOf, offeredControls, responseStatus, showBanner, storeItems, suggestions } from './author.js';
 import { keepClipboard } from './clipboard.js';
-import { offered } from './controls.js';
+import { plainTarget } from './controls.js';
 import { closedRoots, elementAt, focused, held, hold, holds, isFrame, isShown, queryAll, roots, tidy } from './dom.js';
 import { absenceOf, describe, inside, isPresent, isSelector, matching, normalized } from './find.js';
-import { gauge } from './gauge.js';
 import { identity, settingsOf } from './identify.js';
 import { disclose, undisclosed } from './internals.js';
 import { caption, scene, sighting, sightingThrough } from './mark.js';
@@ -18,6 +18,7 @@ import { read } from './read.js';
 import { referent } from './refs.js';
 import { refuseOtherSchemes } from './schemes.js';
 import { holderOf, noteScroll, scrollBack, spotlight, spotOf } from './spotlight.js';
+import { viewOfPage } from './view.js';
 import { changes, clicks, inputAt, isScanDue, nextFrame, sawPointer, scrolls, settle, watch } from './watch.js';
 
 /** @type {<T>(el: Element | null, answer: () => T) => {frame: Handle} | T} */
@@ -49,8 +50,9 @@ const api = {
   read: (spoken, inFull, nextRef) => JSON.stringify({ ...read(spoken, inFull), ...nextRef ? outline(nextRef, spoken) : {} }),
   nextFrame,
   settle,
-  gauge: gauge.read,
-  offers: offered.offers,
+  view: viewOfPage,
+  /** @type {(handle: Handle, title: string) => Target | null} */
+  plainTarget: (handle, title) => plainTarget(held(handle), title),
   controls: controlsOf,
   offered: offeredControls,
   status: responseStatus,

@@ -73,7 +73,7 @@ export const cellsOf = memo((row) => childrenOf(row).filter(isElement).flatMap((
 }));
 
 /** @type {(table: Element | undefined) => string[]} */
-export const headersOf = memo((table) => {
+const headersOf = memo((table) => {
   const cell = table?.querySelector('thead tr:last-child > *, th:not([scope=row]), [role=columnheader]');
   const row = cell && (roleOf(cell) === 'columnheader' || cell.closest('thead')) && closest(cell, isTableRow);
   if (!row || tableOf(row) !== table) return [];

@@ -36,9 +36,9 @@ export const isAside = (el) => ['alert', 'status', 'log', 'complementary', 'navi
 /** @type {(el: Element) => boolean} */
 export const isPageLevel = (el) => is(el, 'html, body, main, [role=main]');
 /** @type {(el: Element) => boolean} */
-const isHeading = (el) => roleOf(el) === 'heading' || is(el, 'legend, caption');
+export const isHeading = (el) => roleOf(el) === 'heading' || is(el, 'legend, caption');
 /** @type {(heading: Element) => number} */
-const levelOf = (heading) => Number(attr(heading, 'aria-level') || heading.localName.match(/^h(\d)$/)?.[1] || 2);
+export const levelOf = (heading) => Number(attr(heading, 'aria-level') || heading.localName.match(/^h(\d)$/)?.[1] || 2);
 
 /** @type {(el: Element, text: string, kind?: PhraseKind) => Phrase[]} */
 function phrase(el, text, kind) {

@@ -49,8 +49,8 @@ interface SheetFacts {
   size: number;
   /** generating have text before or after them. */
   generating: string[];
-  /** revealed gain opacity, and pointing a hand for a cursor, under the pointer. */
-  revealed: string[];
+  /** revealed gain opacity, uncovered are laid out, and pointing a hand for a cursor, under the pointer. */
+  revealed: string[]; uncovered: string[];
   pointing: string[];
   /** hovered show something else while the pointer is on them. */
   hovered: string[];

@@ -14,7 +14,7 @@ const GENERATED = /(?<!\\)::?(before|after)\b/g;
 /** @type {(sheet: CSSStyleSheet) => SheetFacts} */
 function factsOfSheet(sheet) {
   /** @type {SheetFacts} */
-  const facts = { size: 0, generating: [], revealed: [], hovered: [], pointing: [] };
+  const facts = { size: 0, generating: [], revealed: [], uncovered: [], hovered: [], pointing: [] };
   /** @type {(rules: CSSRuleList, outer: string) => void} */
   const scan = (rules, outer) => {
     for (const rule of /** @type {Iterable<Partial<CSSStyleRule & CSSImportRule>>} */ (rules)) {
@@ -28,6 +28,7 @@ function factsOfSheet(sheet) {
         if (style.cursor === 'pointer') facts.pointing.push(selector.replace(HOVER, ':is(*)'));
         if (Number(style.opacity) > 0 || style.opacity.endsWith('%')) facts.revealed.push(selector.replace(HOVER, ':is(*)'));
         if ((style.display && style.display !== 'none') || style.visibility === 'visible') {
+          facts.uncovered.push(selector.replace(HOVER, ':is(*)'));
           facts.hovered.push(...[...selector.matchAll(/(?:^|,)([^,()]+?):hover[\s>+~]/g)].map(([, host]) => host));
         }
       }

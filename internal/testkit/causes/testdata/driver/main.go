@@ -34,7 +34,7 @@ func main() {
 		log.Fatal(err)
 	}
 	lab := labs.Lab{
-		ID: p.App, Mission: "Use the app.", Actor: labs.Explorer{MaxActions: 30},
+		ID: p.App, Mission: "Use the app.", Actor: labs.Explorer{Disposable: true, MaxActions: 30},
 		Subject:      map[string]labs.App{"pprof": pprof, "oidc": oidc, "workflows": workflows}[p.App],
 		Participants: []labs.Participant{{ID: "user", Entry: p.Entry}},
 		KeepFrames:   labs.FramesLastAndFailed,

@@ -1,0 +1,203 @@
+package explorer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// tryLink opens a link's address. In an app of many pages it goes there at once, and returns to click only if that fails.
+func (e *Explorer) tryLink(n *node) {
+	if !e.isHere(n) && !e.inPage && n.control.Row == 0 && len(e.pages) > 12 && !strings.ContainsAny(n.control.Name, "0123456789") {
+		e.via = n
+		if s := e.do(labs.Visit(pathOf(n.control.Href))); worked(s) && s.After.Status < 400 && !s.After.Foreign {
+			n.used = true
+			e.noteKey(n.view, n.control)
+			return
+		}
+	}
+	e.tryControl(n)
+}
+
+// tryControl uses a control, and checks what came of it.
+func (e *Explorer) tryControl(n *node) {
+	s := e.pressNode(n)
+	switch {
+	case !worked(s):
+	case s.Before.URL != s.After.URL && !s.Loaded() && !s.Wrote() && !s.After.Anchored:
+		e.checkMove(n, s)
+	case s.Wrote() && !s.Loaded() && s.Changed() && e.view().Dialog == "":
+		e.compareWithLoad()
+		e.retryIdle(n)
+	case e.judge.Idle(s.Before, *s.Control):
+		e.coax(n, s)
+	default:
+		e.retryIdle(n)
+	}
+}
+
+// pressNode reaches a control and uses it. If something is in its way, it loads the page afresh and tries once more.
+func (e *Explorer) pressNode(n *node) *rules.Step {
+	for try := 0; ; try++ {
+		c, ok := e.reach(n)
+		if !ok {
+			n.untried = "it could not be reached again"
+			return nil
+		}
+		s := e.use(n, c)
+		switch {
+		case worked(s) && s.Control != nil:
+			return s
+		case worked(s):
+			return nil
+		case s != nil && s.Obstacle == facts.Unchanged:
+			n.used = true
+			return nil
+		case s == nil:
+			n.untried = "it cannot be told from its look-alikes"
+			return nil
+		case try > 0 || s.Obstacle != facts.Covered:
+			n.untried = "it could not be used (" + string(s.Obstacle) + ")"
+			return nil
+		}
+		e.via = nil
+		e.reload()
+	}
+}
+
+// checkMove is for a link that has changed the address without a load: the view should be the
+// one that a load shows, and so should the one that Back returns to.
+func (e *Explorer) checkMove(n *node, s *rules.Step) {
+	const mostBacks = 3
+	list := rules.MainList(s.After)
+	if len(list.Rows) > 0 && slices.EqualFunc(list.Rows, s.Before.List(list.Key).Rows, slices.Equal) && s.After.Dialog == "" {
+		e.compareWithLoad()
+		return
+	}
+	if e.kin["back"] >= mostBacks && !e.patient || s.Before.Heading() == s.After.Heading() {
+		return
+	}
+	e.kin["back"]++
+	e.via = n.parent
+	if back := e.agree(e.do(labs.Back())); worked(back) && !back.Loaded() && back.After.Heading() == s.After.Heading() {
+		e.compareWithLoad()
+	}
+}
+
+// coax puts the page into the states in which a control that did nothing might do something.
+func (e *Explorer) coax(n *node, s *rules.Step) {
+	n.idleIn = append(n.idleIn, s.Before.Looks)
+	c := *s.Control
+	for _, prepare := range []func(v *facts.View) bool{
+		func(v *facts.View) bool { // after a neighbour
+			return e.pressAny(v, func(o facts.Control) bool {
+				return o.Place == c.Place && o.Row == c.Row && o.Name != c.Name && o.Field == nil && !isDestructive(o) && lateTier(o) == views && !e.judge.Idle(v, o) && (o.Href == "") == (c.Href == "")
+			})
+		},
+		func(v *facts.View) bool { // with a row ticked
+			return c.Row == 0 && e.pressAny(v, func(o facts.Control) bool { return o.Row > 0 && o.Is("checkbox") && o.Field.Value == "" })
+		},
+		func(v *facts.View) bool { // with its form filled
+			now, ok := e.find(n)
+			f := e.formAt(v, now.Form)
+			return ok && f != nil && e.fill(f, plainly) > 0
+		},
+	} {
+		if e.isHere(n) && prepare(e.view()) && !e.retry(n) {
+			return
+		}
+	}
+}
+
+func (e *Explorer) pressAny(v *facts.View, match func(facts.Control) bool) bool {
+	fits := v.Where(func(c facts.Control) bool { return c.Usable() && match(c) && !e.avoids(c) })
+	if len(fits) == 0 {
+		return false
+	}
+	e.via = e.nodes[e.templateOf(v)+" "+e.keyOf(v, fits[0])]
+	return worked(e.agree(e.press(fits[0])))
+}
+
+// retry uses an idle control if the page is in a new state, and reports whether it is idle still.
+func (e *Explorer) retry(n *node) bool {
+	const mostStates = 6
+	c, here := e.find(n)
+	if !here || len(n.idleIn) >= mostStates || slices.Contains(n.idleIn, e.view().Looks) {
+		return true
+	}
+	v := e.view()
+	n.idleIn = append(n.idleIn, v.Looks)
+	if e.use(n, c); !e.judge.Idle(v, c) {
+		n.idleIn = nil
+	}
+	return n.idleIn != nil
+}
+
+// retryIdle gives the idle controls of the page another chance, now that a node has changed it.
+func (e *Explorer) retryIdle(after *node) {
+	const most = 4
+	tried := 0
+	for _, n := range slices.Clone(e.all) {
+		if len(n.idleIn) > 0 && n != after && n.view == after.view && tried < most && e.isHere(n) && !n.control.Chosen && n.control.Href == "" && !n.control.Wraps {
+			tried++
+			e.retry(n)
+		}
+	}
+}
+
+// enqueueOtherRows has a row's control used in other rows too, since a fault may be one row's alone.
+func (e *Explorer) enqueueOtherRows(n *node) {
+	const most = 4
+	if n.control.Row == 0 {
+		return
+	}
+	e.enqueue(samples, n, func() {
+		c, ok := e.reach(n)
+		if !ok || n.writes || len(n.idleIn) > 0 {
+			return
+		}
+		list := e.view().Lists[c.List-1]
+		for i := range min(len(list.Rows), most) {
+			row := []int{len(list.Rows) - 1, 0, 1, 2}[i]
+			if title := rules.Title(list, min(row, len(list.Rows)-1)); !e.isMade(title) {
+				e.item = []string{title}
+				e.pressNode(n)
+			}
+		}
+	})
+}
+
+// chartFocus has a keyboard's participant take the focus once round each view and dialog.
+func (e *Explorer) chartFocus(v *facts.View, template string) {
+	const most, extra = 40, 4
+	front := v.Where(facts.Control.Usable)
+	if !e.keyboard || len(front) == 0 {
+		return
+	}
+	for _, c := range front {
+		if c.Row > 0 || c.Field == nil && c != front[0] {
+			continue
+		}
+		// Each form may bring stops of its own into a view.
+		if n := e.place("focus "+template+v.Dialog+e.keyOf(v, firstField(v, c)), v, c); n != nil {
+			n.used = true
+			e.enqueue(buttons, n, func() {
+				if _, ok := e.reach(n); ok {
+					for range min(len(e.view().Where(facts.Control.Usable)), most) + extra {
+						e.do(labs.Press("Tab"))
+					}
+				}
+			})
+		}
+	}
+}
+
+func firstField(v *facts.View, c facts.Control) facts.Control {
+	if fields := v.Fields(c.Form); len(fields) > 0 {
+		return fields[0]
+	}
+	return c
+}

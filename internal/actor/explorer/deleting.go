@@ -1,0 +1,235 @@
+package explorer
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+func (e *Explorer) enqueueDeletion(n *node) {
+	e.enqueue(ownDeletions, n, func() { e.deleteOwn(n) })
+	if n.control.Row > 0 {
+		e.enqueue(deletions, n, func() { e.deleteInNarrowedList(n) })
+		e.enqueue(deletions, n, func() { e.deleteNamesake(n) })
+		e.enqueue(emptying, n, func() { e.empty(n) })
+	}
+}
+
+// deleteOwn declines to delete an item of the explorer's own making, then deletes it, and sees that it stays away.
+func (e *Explorer) deleteOwn(n *node) {
+	e.item = e.values.made
+	c, ok := e.reach(n)
+	if !ok {
+		n.untried = "it could not be reached again"
+		return
+	}
+	if !e.concernsOwn(c) && e.doing.tier < deletions {
+		e.postpone(deletions)
+	}
+	if e.concernsAccount(c) && e.doing.tier < account {
+		e.postpone(account)
+	}
+	if title := e.titleOf(c); title != "" {
+		e.item = []string{title}
+	}
+	if s, asked := e.remove(n, c, false); asked {
+		if c, ok = e.reach(n); !ok || s.Wrote() {
+			return
+		}
+		s, _ = e.remove(n, c, true)
+		e.checkDeletion(n, s)
+	} else {
+		e.checkDeletion(n, s)
+	}
+}
+
+func (e *Explorer) checkDeletion(n *node, s *rules.Step) {
+	switch {
+	case !worked(s) || s.Control == nil:
+	case e.judge.Idle(s.Before, *s.Control):
+		e.coax(n, s)
+	case s.Loaded():
+	case s.Wrote() || slices.ContainsFunc(e.all, func(o *node) bool { return o.writes }):
+		e.compareWithLoad()
+	default:
+		e.retryIdle(n)
+	}
+}
+
+// concernsOwn reports whether a control's row, or else its page or panel, is that of an item that the explorer made.
+func (e *Explorer) concernsOwn(c facts.Control) bool {
+	v := e.view()
+	if c.Row > 0 {
+		return slices.ContainsFunc(v.RowOf(c), e.isMade)
+	}
+	return e.isMade(v.Heading()+" "+v.Title) || slices.ContainsFunc(v.Controls, func(o facts.Control) bool { return o.IsText() && !o.Behind && e.isMade(o.Field.Value) })
+}
+
+func (e *Explorer) concernsAccount(c facts.Control) bool {
+	v := e.view()
+	return e.isOwnAccount(v, e.titleOf(c)) || c.Row == 0 && slices.ContainsFunc(v.Controls, func(o facts.Control) bool { return o.IsText() && e.isOwnAccount(v, o.Field.Value) })
+}
+
+// remove presses a control that deletes, and answers its question. It reports whether there was one.
+func (e *Explorer) remove(n *node, c facts.Control, yes bool) (s *rules.Step, asked bool) {
+	e.via, e.blind = n, true
+	defer func() { e.blind = false }()
+	if s = e.press(c); !worked(s) {
+		n.untried = "it could not be used"
+		return s, false
+	}
+	n.used = true
+	confirm, inPage := e.confirmButton(s)
+	switch cancel, canCancel := e.cancelButton(0); {
+	case s.Opened != nil:
+		s, asked = e.answer(s, yes), true
+		e.checkAccess(s)
+	case inPage && !yes && canCancel:
+		s, asked = e.agree(e.press(cancel)), true
+	case inPage:
+		s = e.confirm(confirm)
+	}
+	e.blind, e.via = false, nil
+	if s != nil {
+		n.writes = n.writes || s.Wrote()
+		e.chart(s)
+	}
+	return s, asked && s != nil
+}
+
+// confirmButton finds the button of the question that a step has put, in the page or on one of its own.
+func (e *Explorer) confirmButton(s *rules.Step) (facts.Control, bool) {
+	if s.Opened != nil || s.Wrote() && s.After.Dialog == s.Before.Dialog && !s.Loaded() {
+		return facts.Control{}, false
+	}
+	fits := s.After.Where(func(c facts.Control) bool {
+		isNew := s.Loaded() && (!s.Wrote() || vocab.Confirm.In(c.Name)) || !slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Place == c.Place && o.Name == c.Name && !o.Behind })
+		says := vocab.Confirm.In(c.Name) || vocab.Delete.In(c.Name) && (c.Row == 0 || !s.Loaded()) || c.Zone == facts.Panel && s.After.Dialog != s.Before.Dialog && c.Role == "button" && c.Name != ""
+		return isNew && says && !c.Behind && c.Field == nil && c.Zone != facts.Site && !rules.IsCancel(c.Name) && !vocab.Cancel.Begins(c.Name) && !e.avoids(c)
+	})
+	if i := slices.IndexFunc(fits, func(c facts.Control) bool { return vocab.Confirm.In(c.Name) || vocab.Delete.In(c.Name) }); i >= 0 {
+		return fits[i], true
+	}
+	if len(fits) == 0 {
+		return facts.Control{}, false
+	}
+	return fits[len(fits)-1], true
+}
+
+var quotedName = regexp.MustCompile(`["“„«'‘]\s?([^"“”„«»'’]{2,60}?)\s?["”“»'’]|\b([A-Z]{4,})\b`)
+
+// askedName is the word that a question wants typed, if it quotes one.
+func askedName(question string) string {
+	if m := quotedName.FindStringSubmatch(question); m != nil {
+		return m[1] + m[2]
+	}
+	return ""
+}
+
+// confirm presses a question's button, after typing the name that it asks for.
+func (e *Explorer) confirm(button facts.Control) *rules.Step {
+	v := e.view()
+	for _, field := range v.Fields(button.Form) {
+		if field.Is("text") && field.Field.Value == "" && !e.avoids(field) {
+			e.act(field, labs.Action{Kind: labs.ActionFill, Text: e.nameToType(v, field)})
+		} else if field.Is("checkbox") && field.Field.Value == "" && (field.Field.Required || button.Disabled) && !e.avoids(field) {
+			e.press(field)
+		}
+	}
+	return e.agree(e.press(button))
+}
+
+// nameToType finds in a question the name that its field asks for.
+func (e *Explorer) nameToType(v *facts.View, field facts.Control) string {
+	texts := []string{field.Name, field.Field.Note}
+	for _, l := range v.Lines {
+		if l.Zone == facts.Panel || v.Dialog == "" && l.Zone == "" {
+			texts = append(append(texts, l.Quoted...), l.Text)
+		}
+	}
+	for _, text := range texts {
+		if name := askedName(text); name != "" {
+			return name
+		}
+	}
+	for _, text := range texts {
+		if title := e.values.wholeIn(text); title != "" {
+			return title
+		}
+	}
+	if len(e.item) == 1 {
+		return e.item[0]
+	}
+	return cmp.Or(field.Field.Placeholder, v.Heading())
+}
+
+// deleteInNarrowedList deletes from a list that is filtered or sorted, where a row's place is not its place in the data.
+func (e *Explorer) deleteInNarrowedList(n *node) {
+	c, ok := e.reach(n)
+	if !ok || !n.used {
+		return
+	}
+	list := e.view().Lists[c.List-1]
+	field, searchable := e.searchField()
+	if len(list.Rows) < 2 {
+		return
+	}
+	e.item = []string{rules.Title(list, len(list.Rows)-1)}
+	if sorters := e.sorters(list.Key); searchable {
+		e.search(field, firstWords(e.item[0]))
+	} else if len(sorters) > 0 {
+		e.press(sorters[0])
+	}
+	if c, ok = e.find(n); !ok {
+		return
+	}
+	s, _ := e.remove(n, c, true)
+	if field, ok := e.searchField(); ok && field.Field.Value != "" {
+		e.search(field, "")
+	}
+	if worked(s) && s.Wrote() && !s.Loaded() {
+		e.leaveAndReturn()
+		e.compareWithLoad()
+	}
+}
+
+// deleteNamesake deletes one of two rows of the same name.
+func (e *Explorer) deleteNamesake(n *node) {
+	for _, maker := range e.all {
+		if maker.form == nil || maker.form.namesake == "" || !n.used {
+			continue
+		}
+		if e.patient {
+			e.sendTwice(maker)
+		}
+		e.item = []string{maker.form.namesake}
+		if c, ok := e.reach(n); ok && e.isItem(e.view().RowOf(c)...) {
+			e.remove(n, c, true)
+		}
+	}
+}
+
+// empty deletes the rest of a short list, and looks at the main views without it.
+func (e *Explorer) empty(n *node) {
+	const most = 12
+	c, ok := e.reach(n)
+	if !ok || !n.used || len(e.view().Lists[c.List-1].Rows) > most || e.concernsAccount(c) {
+		return
+	}
+	for rows := most + 1; ok && !e.concernsAccount(c); c, ok = e.find(n) {
+		now := len(e.view().Lists[c.List-1].Rows)
+		if now >= rows {
+			return
+		}
+		rows = now
+		e.remove(n, c, true)
+	}
+	if e.kin["emptied"]++; e.kin["emptied"] == 1 {
+		e.revisit()
+	}
+}

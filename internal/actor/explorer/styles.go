@@ -1,0 +1,156 @@
+package explorer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// style is a way to fill a form.
+type style struct {
+	// text makes a free text of a phrase, for the first field if onlyFirst is set.
+	text      func(phrase string, field facts.Control) string
+	onlyFirst bool
+	// brief changes only the first text and what must be filled, and sparse also empties the rest.
+	brief, sparse bool
+	// mistaken gives a wrong value to each field that can have one, and untouched changes nothing.
+	mistaken, untouched bool
+	// once leaves a refusal as it is.
+	once bool
+	// press replaces the click on the button.
+	press labs.ActionKind
+}
+
+var (
+	plainly    = style{}
+	briefly    = style{brief: true}
+	sparsely   = style{brief: true, sparse: true, once: true}
+	mistakenly = style{mistaken: true, once: true}
+	// Spaces get past the browser's own check, so that the app has to answer.
+	blankly = style{once: true, onlyFirst: true, text: func(_ string, field facts.Control) string {
+		return map[bool]string{true: "  "}[field.Field.Required]
+	}}
+)
+
+func awkwardParts() []string { return []string{"Zoë 東京 Мир", `d'Or "A"`, "#1 & 5% a/b?"} }
+
+func awkwardly(part string) style {
+	return style{once: true, text: func(phrase string, _ facts.Control) string { return phrase + " " + part + " inn" }}
+}
+
+const filler = " extraordinarily lengthy"
+
+func lengthily(fillers int) style {
+	return style{once: true, brief: true, text: func(phrase string, field facts.Control) string {
+		if field.Is("textarea") {
+			return phrase + strings.Repeat(filler, 4*fillers)
+		}
+		return phrase + strings.Repeat(filler, fillers)
+	}}
+}
+
+// within is the style for a form of that many fields. A page of settings is changed in few places.
+func (s style) within(fields int) style {
+	const many = 20
+	s.brief = s.brief || fields > many
+	return s
+}
+
+// valueFor returns what a field should hold, and whether to see to that. rank counts the fields of its sort before it.
+func (e *Explorer) valueFor(f *form, c facts.Control, rank int, s style) (string, bool) {
+	key := fieldKey(c)
+	if value, known := f.typed[key]; known {
+		return value, true
+	}
+	value, change := e.newValueFor(f, c, rank, s)
+	if change {
+		f.typed[key] = value
+	} else if was, known := f.was[key]; known && f.simpler > 0 && !c.Is("picker", "password", "file", "radio") {
+		return was, true
+	}
+	return value, change
+}
+
+func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (string, bool) {
+	was, refusals := f.was[fieldKey(c)], f.corrections[fieldKey(c)]
+	leads, needed := isFree(c) && rank == 0, (c.Field.Required || refusals > 0 || strings.HasSuffix(c.Name, "*")) && was == ""
+	given, isGiven := e.values.givenFor(c)
+	switch {
+	case s.untouched:
+		return "", false
+	case isGiven && !s.mistaken:
+		return given, true
+	case s.mistaken && mistakeFor(c) != "":
+		return mistakeFor(c), true
+	case refusals > 0 && !(leads && s.onlyFirst):
+		return e.values.corrected(c, was, f.said, refusals, e.view()), true
+	case s.sparse && !leads && !c.Field.Required:
+		return emptied(c, was)
+	case (s.brief || f.simpler > 1) && !leads && !needed && !(s.text != nil && c.Is("textarea") && !s.onlyFirst) && !(c.Is("password") && !f.editor):
+		return "", false
+	case isFree(c):
+		return e.freeText(f, c, was, leads, s)
+	case c.IsText():
+		return e.values.typical(c, was, f.editor)
+	}
+	return e.choiceFor(c, was, rank)
+}
+
+func (e *Explorer) freeText(f *form, c facts.Control, was string, leads bool, s style) (string, bool) {
+	// What has no words is in a format that the app knows best.
+	if strings.TrimSpace(was) != "" && !e.isMade(was) && (!strings.ContainsFunc(was, isLetter) || !leads && !strings.Contains(was, " ") && strings.ContainsAny(was, "/:._%{=")) {
+		return "", false
+	}
+	text := e.values.phrase()
+	switch {
+	case s.text != nil && (leads || !s.onlyFirst && c.Is("textarea")):
+		return s.text(text, c), true
+	case f.simpler > 0:
+		return e.values.word(), true
+	}
+	return fitting(c, text, e.values.word), true
+}
+
+// emptied is nothing for a text or a date, and zero for a number.
+func emptied(c facts.Control, was string) (string, bool) {
+	if c.Is("number") && (c.Field.Min == "" || c.Field.Min == "0") {
+		return "0", true
+	}
+	return "", was != "" && (isFree(c) || c.Is("date", "time", "datetime-local", "tel", "url"))
+}
+
+// choiceFor changes a field that is not typed into.
+func (e *Explorer) choiceFor(c facts.Control, was string, rank int) (string, bool) {
+	const mostBoxes = 4
+	switch {
+	case c.Is("checkbox") && c.Field.Required, c.Is("radio"):
+		return "on", true
+	case c.Is("checkbox"):
+		return map[string]string{"": "on"}[was], rank < mostBoxes && !vocab.Delete.In(c.Name) && !vocab.Account.In(c.Name)
+	case c.Is("select", "multiple"):
+		options := e.optionsOf(c)
+		if len(options) == 0 || slices.ContainsFunc(options, vocab.Language.Is) {
+			return "", false
+		}
+		// The first is what a form that forgets comes back with.
+		if options[0] == c.Field.Options[0] && len(options) > 1 {
+			return options[1], true
+		}
+		return options[0], true
+	case c.Is("file"):
+		return sampleFor(c), true
+	case c.Is("picker"):
+		return "picked", !vocab.Language.In(c.Name + " " + was)
+	}
+	return e.values.typical(c, was, false)
+}
+
+// optionsOf are those that the explorer may choose instead of the present one.
+func (e *Explorer) optionsOf(c facts.Control) []string {
+	return slices.DeleteFunc(slices.Clone(c.Field.Options), func(option string) bool {
+		return option == c.Field.Value || !strings.ContainsFunc(option, func(r rune) bool { return isLetter(r) || r >= '0' && r <= '9' }) || e.avoidsText(option) || vocab.Delete.In(option)
+	})
+}

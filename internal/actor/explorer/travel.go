@@ -1,0 +1,189 @@
+package explorer
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// reach brings a node's control into reach, and returns it.
+func (e *Explorer) reach(n *node) (facts.Control, bool) {
+	if c, ok := e.find(n); ok && e.isRightPlace(n) {
+		return c, true
+	}
+	if e.view().Dialog != "" && (n.parent == nil || !e.isHere(n.parent)) {
+		e.closeDialog()
+	}
+	way := e.wayTo(n)
+	for _, start := range []func(){
+		func() {},
+		func() { e.goTo(way[0].address) },
+		func() { e.load(n.address) },
+	} {
+		start()
+		if c, ok := e.follow(way); ok {
+			return c, true
+		}
+	}
+	// Its page may need what made it, as the last step of a checkout does.
+	if n.parent != nil && !slices.Contains(way, n.parent) && n.depth < 6 {
+		if c, ok := e.reach(n.parent); ok && worked(e.use(n.parent, c)) {
+			return e.find(n)
+		}
+	}
+	return facts.Control{}, false
+}
+
+func (e *Explorer) isHere(n *node) bool { _, ok := e.find(n); return ok }
+
+// isRightPlace reports whether a node that is in reach was opened in the way that the task wants:
+// for its item, and by its own opener.
+func (e *Explorer) isRightPlace(n *node) bool {
+	v := e.view()
+	if n.form != nil && n.form.opener != nil && e.via != n.form.opener && e.via != n {
+		return false
+	}
+	if len(e.item) == 0 || n.rowAbove() == nil || n.rowAbove() == n {
+		return true
+	}
+	return e.isItem(v.Heading()) || slices.ContainsFunc(v.Controls, func(c facts.Control) bool { return c.Field != nil && !c.Behind && e.isItem(c.Field.Value) }) || e.via == n.parent
+}
+
+// wayTo returns n and the nodes above it, from the first that an address leads to. An item is reached through its row.
+func (e *Explorer) wayTo(n *node) []*node {
+	way, row := []*node{n}, n.rowAbove()
+	for at := n; at.parent != nil && (at.parent.view == at.view || row != nil && !slices.Contains(way, row)); at = at.parent {
+		way = append(way, at.parent)
+	}
+	slices.Reverse(way)
+	return way
+}
+
+// follow goes down a way, from the last of its nodes that is in reach.
+func (e *Explorer) follow(way []*node) (facts.Control, bool) {
+	for from := 0; ; {
+		at := len(way) - 1
+		for at >= from && !(e.isHere(way[at]) && e.isRightPlace(way[at])) {
+			at--
+		}
+		if at < from {
+			return facts.Control{}, false
+		}
+		c, _ := e.find(way[at])
+		if at == len(way)-1 {
+			return c, true
+		}
+		if isDestructive(c) || !worked(e.use(way[at], c)) {
+			return facts.Control{}, false
+		}
+		from = at + 1
+	}
+}
+
+// use presses a node's control, or sends its form.
+func (e *Explorer) use(n *node, c facts.Control) *rules.Step {
+	if n.form != nil {
+		if sent := e.send(n, plainly); sent != nil {
+			return sent.Step
+		}
+		return nil
+	}
+	e.via = n
+	s := e.agree(e.press(c))
+	if worked(s) {
+		n.used, n.writes = true, n.writes || s.Wrote()
+	}
+	return s
+}
+
+// goTo opens an address as a person would: by a link, if the page has one.
+func (e *Explorer) goTo(address string) {
+	v := e.view()
+	e.via = nil
+	if i := slices.IndexFunc(v.Controls, func(c facts.Control) bool {
+		return c.Href == address && c.Usable() && c.Zone == facts.Site && !e.avoids(c)
+	}); i >= 0 && e.inPage && v.URL != address {
+		if worked(e.agree(e.press(v.Controls[i]))) {
+			return
+		}
+	}
+	e.load(address)
+}
+
+// load opens an address in a new document.
+func (e *Explorer) load(address string) *rules.Step {
+	e.via = nil
+	if e.view().URL == address && strings.Contains(address, "#") {
+		return e.reload()
+	}
+	s := e.do(labs.Visit(pathOf(address)))
+	if !s.Loaded() && worked(s) && (e.view().Dialog != "" || e.view().Frozen()) { // only the fragment has changed
+		return e.reload()
+	}
+	return s
+}
+
+// pathOf leaves out the origin, which differs from world to world.
+func pathOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	u.Scheme, u.Host, u.User = "", "", nil
+	return "/" + strings.TrimPrefix(u.String(), "/")
+}
+
+// closeDialog tries the dialog's own way out, and then Escape.
+func (e *Explorer) closeDialog() {
+	e.via = nil
+	if c, ok := e.cancelButton(0); ok {
+		e.agree(e.press(c))
+	}
+	if e.view().Dialog != "" {
+		e.agree(e.do(labs.Press("Escape")))
+	}
+}
+
+// cancelButton finds the way out of a form or, with 0, out of the dialog.
+func (e *Explorer) cancelButton(form int) (facts.Control, bool) {
+	fits := e.view().Where(func(c facts.Control) bool {
+		return c.Usable() && c.Field == nil && rules.IsCancel(c.Name) && !e.avoids(c) && (form > 0 && c.Form == form || form == 0 && c.Zone == facts.Panel)
+	})
+	if len(fits) == 0 {
+		return facts.Control{}, false
+	}
+	return fits[len(fits)-1], true
+}
+
+// settle lets a page finish by itself, when a task is done again to confirm what it found.
+func (e *Explorer) settle() {
+	const longest, ifLive = 6, 3 // seconds
+	for waited := 0; e.patient && (waited < longest && e.view().Pending() || waited < ifLive && e.view().Live); waited++ {
+		e.wait()
+	}
+}
+
+// compareWithLoad loads the page afresh, and once more if that could tell a difference from noise.
+func (e *Explorer) compareWithLoad() {
+	e.settle()
+	e.via = nil
+	if s := e.reload(); worked(s) && s.Differs() {
+		e.reload()
+	}
+}
+
+// leaveAndReturn goes to another view and back by the site's own links, which a page may answer from its memory.
+func (e *Explorer) leaveAndReturn() {
+	v := e.view()
+	links := v.Where(func(c facts.Control) bool {
+		return c.Zone == facts.Site && c.Href != "" && c.Usable() && sameSite(c.Href, v.URL) && lateTier(c) == views && !e.avoids(c)
+	})
+	away := slices.IndexFunc(links, func(c facts.Control) bool { return e.judge.ShapeOf(c.Href) != e.judge.ShapeOf(v.URL) })
+	if e.inPage && away >= 0 && slices.ContainsFunc(links, func(c facts.Control) bool { return c.Href == v.URL }) && worked(e.agree(e.press(links[away]))) {
+		e.goTo(v.URL)
+	}
+}

@@ -1,0 +1,162 @@
+// Package facts is what a browser reports of a session: one plain record for
+// each action. It judges nothing. Package rules finds signals in the records,
+// and the explorer draws its map from them.
+package facts
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Record is one action and what came of it.
+type Record struct {
+	// Step is the number of actions attempted, this one included.
+	Step int `json:"step"`
+	// Action has no Do if the page changed by itself, or is the session's first.
+	Action labs.SignalStep `json:"action,omitzero"`
+	// Control is what the action was done to, as Before has it.
+	Control *Control `json:"control,omitempty"`
+	// Obstacle says why the action failed, if it did.
+	Obstacle Obstacle `json:"obstacle,omitempty"`
+	// Before is the After of the record before. Neither is nil.
+	Before *View `json:"-"`
+	After  *View `json:"view"`
+
+	Requests   []*Request  `json:"requests,omitempty"`
+	Exceptions []Exception `json:"exceptions,omitempty"`
+	// Opened is a dialog of the browser's that now blocks the page, so that After is
+	// Before. The record that has it as Answered goes on with the same Control.
+	Opened   *Dialog `json:"opened,omitempty"`
+	Answered *Dialog `json:"answered,omitempty"`
+	// Focus has what went wrong with the focus while Tab moved it.
+	Focus []Flaw `json:"focus,omitempty"`
+	Traces
+}
+
+// Traces are the effects of an action that its views do not show.
+type Traces struct {
+	// Noticed is set by a download, a sound, a copy, scrolling and the like.
+	Noticed bool `json:"noticed,omitempty"`
+	// Rejected is set if the browser's own check of a form stopped it.
+	Rejected bool `json:"rejected,omitempty"`
+	// Redrawn is set if anything was added or removed, be it the same again, and
+	// Said has the texts that were put up, however briefly.
+	Redrawn bool     `json:"redrawn,omitempty"`
+	Said    []string `json:"said,omitempty"`
+}
+
+// Obstacle is why an action failed.
+type Obstacle string
+
+// The obstacles. Unchanged is for a box that was pressed and kept its state.
+const (
+	Covered   Obstacle = "covered"
+	Disabled  Obstacle = "disabled"
+	Unchanged Obstacle = "unchanged"
+	Other     Obstacle = "other"
+)
+
+// Dialog is an alert, a confirm, a prompt or a beforeunload.
+type Dialog struct {
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+}
+
+// Exception is one that the page did not catch.
+type Exception struct {
+	Message string `json:"message"`
+	// Stack begins where it was thrown.
+	Stack []Call `json:"stack,omitempty"`
+}
+
+// Call is a place in a script. Line and Column count from 0.
+type Call struct {
+	URL    string `json:"url"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+// Resource is what a request is for.
+type Resource string
+
+// The resources that matter. Page is the document of a tab, and Frame one within it.
+const (
+	Page   Resource = "page"
+	Frame  Resource = "frame"
+	Data   Resource = "data"
+	Image  Resource = "image"
+	Script Resource = "script"
+	Style  Resource = "style"
+)
+
+// Request is one request, or one hop of a redirect.
+type Request struct {
+	Method   string    `json:"method"`
+	URL      string    `json:"url"`
+	Resource Resource  `json:"resource,omitempty"`
+	Began    time.Time `json:"-"`
+	// Blocked is set if the harness kept it in, as undeclared or avoided.
+	Blocked bool `json:"blocked,omitempty"`
+	// Done is set once it has a Status or a Failure, or the page has given it up.
+	Done      bool   `json:"done,omitempty"`
+	Status    int    `json:"status,omitempty"`
+	MediaType string `json:"mediaType,omitempty"`
+	Failure   string `json:"failure,omitempty"`
+	// Body is the start of the answer, if that is a 5xx.
+	Body       string        `json:"body,omitempty"`
+	RetryAfter time.Duration `json:"retryAfter,omitempty"`
+	// Took is how long the server needed to begin its answer.
+	Took time.Duration `json:"took,omitempty"`
+}
+
+// Path is that of the request's address.
+func (r *Request) Path() string {
+	if u, err := url.Parse(r.URL); err == nil {
+		return u.Path
+	}
+	return ""
+}
+
+func (r *Request) String() string { return r.Method + " " + r.Path() }
+
+// Failed reports whether the app answered with an error, or not at all.
+func (r *Request) Failed() bool { return !r.Blocked && (r.Status >= 400 || r.Failure != "") }
+
+// Outcome puts the answer in words.
+func (r *Request) Outcome() string {
+	if r.Status == 0 {
+		return "no response: " + r.Failure
+	}
+	return strings.TrimSpace(fmt.Sprintf("%d %s", r.Status, http.StatusText(r.Status)))
+}
+
+// Loaded reports whether After is another document than Before.
+func (r *Record) Loaded() bool { return r.Before.Document != r.After.Document }
+
+// PageRequest returns the last request for a tab's document, or nil.
+func (r *Record) PageRequest() *Request {
+	for _, q := range slices.Backward(r.Requests) {
+		if q.Resource == Page {
+			return q
+		}
+	}
+	return nil
+}
+
+// Presses reports whether the action is a press of that key.
+func (r *Record) Presses(key string) bool {
+	return r.Action.Do == labs.ActionKeypress && strings.EqualFold(strings.Join(r.Action.Keys, "+"), key)
+}
+
+// Link gives each record of a stored session the Before that storing left out.
+func Link(records []*Record) {
+	for i, r := range records {
+		r.Before = records[max(0, i-1)].After
+	}
+}

@@ -1,0 +1,78 @@
+package rules
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// brokenLink finds a link or an image that leads nowhere. A 5xx is a server's error instead.
+func brokenLink(j *Judge, s *Step) {
+	j.checkImages(s)
+	q, c := s.PageRequest(), s.Control
+	if s.prev == nil && q != nil && isBroken(q) {
+		j.report(labs.SignalBrokenLink, q.Path(), s, s.After, "the first page answers %s", q.Outcome()).Requests = []*facts.Request{q}
+	}
+	if c == nil || !s.done() || s.Before.Foreign {
+		return
+	}
+	heading := s.After.Heading()
+	saysSo := vocab.NotFound.In(heading) && len(heading) < 40 && !strings.Contains(c.Name, heading) && s.After.URL != s.Before.URL && !s.After.Foreign
+	var f *Finding
+	switch {
+	case q != nil && isBroken(q) && (c.Href != "" || q.Method == http.MethodGet || len(s.After.Controls) == 0):
+		f = j.report(labs.SignalBrokenLink, j.linkCause(s, q.URL), s, s.Before, "%s leads to %s, which answers %s%s", s.did(), q.Path(), q.Outcome(), j.madeWith(s, q))
+		f.Requests, f.Request = []*facts.Request{q}, q.String()
+	case saysSo && (c.Href != "" || s.Sent != nil):
+		f = j.report(labs.SignalBrokenLink, j.linkCause(s, s.After.URL), s, s.Before, "%s leads to %s, which says that it is not found%s", s.did(), PageOf(s.After.URL), j.madeWith(s, &facts.Request{Method: http.MethodGet}))
+	default:
+		return
+	}
+	j.about(f, s.Before, c)
+	if sent := j.lastSent(s, &facts.Request{Method: http.MethodGet}); sent != nil {
+		f.From, f.odd = sent.first.Step, len(oddityOf(sent))
+	}
+}
+
+// linkCause is the same for the links of all rows, and for all links to one address.
+func (j *Judge) linkCause(s *Step, address string) string {
+	if s.Control.Row > 0 && j.IsOwn(rowTitle(s)) {
+		return j.causeOf(s)
+	}
+	return j.ShapeOf(address)
+}
+
+func (j *Judge) madeWith(s *Step, q *facts.Request) string {
+	if sent := j.lastSent(s, q); sent != nil && oddityOf(sent) != "" {
+		return "; the item was saved with " + oddityOf(sent)
+	}
+	return ""
+}
+
+// isBroken leaves out the answers that a link may rightly get, such as 403.
+func isBroken(q *facts.Request) bool {
+	return !q.Blocked && (slices.Contains([]int{http.StatusNotFound, http.StatusGone, http.StatusMethodNotAllowed}, q.Status) ||
+		strings.Contains(q.Failure, "TOO_MANY_REDIRECTS") || strings.Contains(q.Failure, "did not answer"))
+}
+
+func (j *Judge) checkImages(s *Step) {
+	for _, address := range s.After.Images {
+		i := slices.IndexFunc(s.Requests, func(q *facts.Request) bool { return q.URL == address })
+		if i < 0 || s.After.Foreign {
+			continue
+		}
+		q := s.Requests[i]
+		answer, shape := q.Outcome(), pathShape(q.Path(), j.IsOwn)
+		if q.Status == http.StatusOK && q.MediaType == "text/html" {
+			answer = "with a web page"
+		} else if !q.Failed() || q.Status == http.StatusTooManyRequests {
+			continue
+		}
+		f := j.report(labs.SignalBrokenLink, shape, s, s.After, "the image %s answers %s", q.Path(), answer)
+		f.Key, f.Request, f.Requests, f.Target = "image "+shape, q.String(), []*facts.Request{q}, labs.CSS(`img[src$="`+q.Path()[strings.LastIndex(q.Path(), "/")+1:]+`"]`)
+	}
+}

@@ -1,0 +1,207 @@
+package rules
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+const misdecoded = `[\x{80}-\x{bf}€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]`
+
+// The debris that programs leave.
+var (
+	// nonValues are words of a programming language, which prose may use too.
+	nonValues = regexp.MustCompile(`(undefined)+|NaN|\bnull\b|\bNone\b|Invalid [Dd]ate|\pS ?Infinity|Infinity ?%`)
+	leftovers = regexp.MustCompile(strings.Join([]string{
+		`\[object [A-Z]\w+\]`, `<nil>`, `<no value>`, `%!\w?\([^)]{0,40}\)?`, `ZgotmplZ`, `\bmap\[\w+:`, `\{\S* ?\S* (true|false)\}`,
+		`\b0001-01-01\b`, `\bJan(uary)? 0?1, 0001\b`, `\b01[./]01[./]0001\b`, `\b0xc000[\da-f]{6}\b`, `<[\w.]+ object at 0x[\da-f]+>`, `#<[A-Z][\w:]*:0x[\da-f]+>`,
+		`\b\d+\.\d*(0{9,}|9{9,})\d\b`,
+	}, "|"))
+	unfilled = regexp.MustCompile(`\{\{-?\s*[.$]?[A-Za-z_][\w.]*\s*(\|[^{}]*)?\}\}|\$\{[A-Za-z_][\w.]*\}|\{%[^%]*%\}|<%=[^%]*%>|%\([a-z_]+\)[sd]|%\{\w+\}|(^| )(\{[a-z_0]\w*\}|%[sd])($|[ .,!])`)
+	escaped  = regexp.MustCompile(`&(amp|quot|nbsp|lt|gt|apos|[a-z]{1,2}(uml|acute)|#\d+|#x[\da-fA-F]+);|</(a|b|strong|em|span|p|i)>|<br ?/?>|\x{fffd}|` +
+		`Ã[\x{a1}-\x{ba}\x{bc}-\x{bf}Ÿœ‰]|Â[\x{a0}-\x{ba}]|â[€‚†œ]` + misdecoded + `|ðŸ|([ÐÑ]` + misdecoded + `){2,}|([ã-é]` + misdecoded + `{2}){2,}`)
+	thrown = regexp.MustCompile(`is not a function|is not iterable|is not defined$|Cannot (read|set) propert|\b(Type|Reference|Syntax|Key|Value|Attribute|Integrity|Index)Error\b|Traceback \(most recent|` +
+		`\w\.\w+Exception\b|NullPointerException|Unexpected (token|end of JSON)|SQLSTATE|constraint failed|violates \S+( key)? constraint|sql: |strconv\.|runtime error:|parsing time "|` +
+		`(Warning|Notice|Deprecated|Fatal error): .* on line \d|translation missing`)
+	messageKey = regexp.MustCompile(`^[a-zA-Z][a-zA-Z_-]+(\.[a-zA-Z][a-zA-Z_-]*)+$|^[A-Z]{2,}([._][A-Z]{2,}){2,}$`)
+	fileEnding = regexp.MustCompile(`\.([a-z]{1,3}|html|json|yaml|toml|test|local|info|jpeg|webp|docx|xlsx|conf|lock|java|example|internal|cloud|site|shop|tech|blog|[A-Z]\w*)$`)
+	nonAddress = regexp.MustCompile(`[/=](undefined|NaN|\[object Object\])($|[/&?#])|/null($|[/?#])`)
+)
+
+// brokenText finds a program's debris on the page, in its title, in a dialog or in an address.
+func brokenText(j *Judge, s *Step) {
+	v := s.After
+	if v.Foreign || j.scriptless || v.Status >= 500 {
+		return
+	}
+	if s.Opened != nil {
+		j.checkLine(s, facts.Line{Text: s.Opened.Message, Where: "a dialog", Zone: facts.Message})
+		return
+	}
+	lines := s.News
+	if s.Loaded() || s.prev == nil {
+		lines = v.Lines
+	}
+	for _, l := range lines {
+		j.checkLine(s, l)
+	}
+	if s.Loaded() || s.prev == nil || v.Title != s.Before.Title {
+		j.checkLine(s, facts.Line{Text: v.Title, Where: "its title"})
+	}
+	for _, c := range v.Controls {
+		if value := c.Field; value != nil && c.IsText() && len(value.Value) < 20 && (leftovers.MatchString(value.Value) || slices.Contains([]string{"undefined", "NaN", "null", "None"}, value.Value)) {
+			j.checkLine(s, facts.Line{Text: value.Value, Where: c.Called(), Zone: facts.Panel})
+		} else if value != nil && value.Placeholder != "" && messageKey.MatchString(value.Placeholder) && strings.Contains(strings.ToLower(value.Placeholder), "placeholder") {
+			j.reportText(s, facts.Line{Text: value.Placeholder, Where: c.Called()}, value.Placeholder, "the translation key ")
+		}
+	}
+	j.checkAddresses(s)
+}
+
+func (j *Judge) checkLine(s *Step, l facts.Line) {
+	token, what := debrisIn(l, s.After)
+	quoted := slices.ContainsFunc(l.Quoted, func(part string) bool { return strings.Contains(part, token) })
+	own := slices.ContainsFunc(j.typed, func(typed string) bool { return strings.Contains(typed, token) })
+	// Typed text that comes back mangled is lost input.
+	if token != "" && !quoted && !own && !(escaped.MatchString(token) && j.IsOwn(l.Text)) {
+		j.reportText(s, l, token, what)
+	}
+}
+
+// debrisIn returns the debris in a line, if it has any, and what that is.
+func debrisIn(l facts.Line, v *facts.View) (token, what string) {
+	text := l.Text
+	if len(text) > 400 {
+		text = ""
+	}
+	explains := func(token string) bool {
+		before, after, _ := strings.Cut(text, token)
+		return strings.HasSuffix(before, `"`) && strings.HasPrefix(after, `"`) && len(strings.Fields(text)) > 5 || strings.HasSuffix(before, "“") || vocab.Prose.In(before+" "+after)
+	}
+	if token := thrown.FindString(text); token != "" && l.List == 0 && l.Heading == 0 && (l.Zone == facts.Message || l.Bad || strings.Contains(token, " on line")) {
+		return token, "a program's own error, "
+	}
+	if token := leftovers.FindString(text); token != "" && (!explains(token) || len(strings.Fields(text)) < 7 || token[0] != '<' && token[0] != '[') {
+		return token, ""
+	}
+	if token := escaped.FindString(text); token != "" && (!explains(token) || token[0] > unicode.MaxASCII) && text != token {
+		return token, "the mis-decoded text "
+	}
+	if token := unfilled.FindString(text); token != "" && !explains(token) && (text != token || strings.HasPrefix(token, "{{") && l.List == 0) {
+		return strings.Trim(token, " .,!"), ""
+	}
+	if isMessageKey(l, v) {
+		return text, "the translation key "
+	}
+	if at := nonValues.FindStringIndex(text); at != nil && isNonValue(l, at[0], at[1]) && !explains(text[at[0]:at[1]]) {
+		return text[at[0]:at[1]], ""
+	}
+	return "", ""
+}
+
+// isNonValue reports whether a word such as "undefined" stands where a value belongs.
+func isNonValue(l facts.Line, from, to int) bool {
+	token, before, after := l.Text[from:to], l.Text[:from], l.Text[to:]
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	switch words := len(strings.Fields(l.Text)); token {
+	case "null", "None": // both are words for "nothing" too
+		greets := strings.HasSuffix(before, ", ") && words <= 4 && strings.Trim(after, "!.") == ""
+		return greets && len(after) > 0 || token == "null" && (greets || l.Text == token && l.Zone == facts.Panel || strings.HasSuffix(before, ": ") && after == "" && words <= 4 || strings.HasPrefix(after, " null"))
+	case "NaN":
+		return !unicode.IsLetter(last) && (!unicode.IsLower(next) || len(after) <= 3) && words <= 16
+	default:
+		return words <= 16 && (!unicode.IsLower(next) || !strings.HasPrefix(token, "u"))
+	}
+}
+
+// isMessageKey reports whether a label is a dotted key, on a page whose other labels are words.
+func isMessageKey(l facts.Line, v *facts.View) bool {
+	if !messageKey.MatchString(l.Text) || fileEnding.MatchString(l.Text) && !strings.Contains(l.Text, "_") && strings.Count(l.Text, ".") < 2 || l.List > 0 || strings.HasPrefix(l.Text, "www.") {
+		return false
+	}
+	if ending := l.Text[strings.LastIndex(l.Text, ".")+1:]; len(ending) <= 3 && ending != "add" && ending != "new" && ending != "ok" || strings.Contains(strings.ToLower(v.URL), strings.ToLower(l.Text)) {
+		return false
+	}
+	alike := slices.DeleteFunc(slices.Clone(v.Lines), func(o facts.Line) bool { return !messageKey.MatchString(o.Text) })
+	names := slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
+		return c.Name == l.Text && !strings.Contains(c.Href, l.Text) && (c.Field == nil || !strings.Contains(c.Field.Key, l.Text))
+	})
+	return len(alike) <= 4 && (names || l.Heading > 0 || l.Zone == facts.Message || strings.Contains(l.Where, "th") || strings.Contains(l.Text, "_") && strings.Contains(l.Text, "."))
+}
+
+func (j *Judge) reportText(s *Step, l facts.Line, token, what string) {
+	const longestQuote = 120
+	cause := unnumbered(token) + l.Where
+	if escaped.MatchString(token) {
+		cause = "mis-decoded " + l.Where
+	}
+	// What a list shows, the item's own page shows too, and the title repeats its heading.
+	for _, id := range j.ids {
+		if first := j.meetings[id][0]; first.Kind == labs.SignalBrokenText && (first.Got == l.Text && len(l.Text) > len(token) || l.Where == "its title" && first.Step == s.Step ||
+			escaped.MatchString(token) && strings.Contains(l.Text, first.Got)) {
+			return
+		}
+	}
+	if j.met(labs.SignalBrokenText, cause) {
+		return
+	}
+	place := "in " + l.Where
+	if l.Text != token && len(l.Text) <= longestQuote {
+		place = `in "` + l.Text + `"`
+	}
+	f := j.report(labs.SignalBrokenText, cause, s, s.After, `the page shows %s"%s" %s`, what, token, place)
+	f.Key, f.Literal, f.Got = unnumbered(token), l.Text, token
+	if len(l.Text) <= longestQuote {
+		f.Got = j.private(l.Text)
+	}
+	if column, ok := strings.CutPrefix(l.Where, "the column "); ok {
+		f.Key += " in " + column
+	} else if start, _, _ := strings.Cut(l.Text, token); l.List == 0 && len(start) < 30 && !j.IsOwn(start) {
+		f.Key = strings.TrimSpace(unnumbered(start + token))
+	}
+	if l.Zone == facts.Site {
+		f.View = Everywhere
+	}
+	if l.Zone == facts.Message && s.Control != nil {
+		f.Control = j.private(s.Control.Called())
+	}
+	if sent := j.lastSaved(); sent != nil && (sent.Step == s || sent.shownIn(s.After)) {
+		f.From = sent.first.Step
+	}
+	f.unless = func() bool {
+		return s.next != nil && s.next.isIdle() && l.Zone != facts.Message && s.After.Pending() && !s.next.After.Shows(l.Text)
+	}
+}
+
+// checkAddresses looks at where an action went, and at what it asked the server for.
+func (j *Judge) checkAddresses(s *Step) {
+	if s.Control == nil {
+		return
+	}
+	addresses := []string{s.After.URL}
+	for _, q := range s.Requests {
+		if (q.Resource == facts.Data || q.Resource == facts.Page) && !isTelemetry(q) && (q.Failed() || s.Control.Field != nil) {
+			addresses = append(addresses, q.URL)
+		}
+	}
+	for _, address := range addresses {
+		plain, _ := url.QueryUnescape(address)
+		token := strings.Trim(nonAddress.FindString(plain), "/=&?#")
+		if token == "" || strings.Contains(s.Before.URL, token) || s.Before.Shows(token) || slices.Contains(j.typed, token) {
+			continue
+		}
+		name := plain[:strings.Index(plain, token)]
+		name = name[strings.LastIndexAny(strings.TrimRight(name, "/="), "/?&")+1:]
+		f := j.report(labs.SignalBrokenText, "address "+name+token, s, s.Before, `%s asks for an address with "%s" in it`, s.did(), name+token)
+		j.about(f, s.Before, s.Control).Got = j.private(name + token)
+		return
+	}
+}

@@ -1,0 +1,193 @@
+package rules
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// effect is what one use says of a control.
+type effect int
+
+const (
+	unjudged effect = iota
+	effective
+	// excused means that nothing happened, and that nothing was to be expected.
+	excused
+	// doubtful means that nothing happened, which may be right in this state.
+	doubtful
+	idle
+)
+
+// uses is what all the uses of a control have shown.
+type uses struct {
+	worked, certain bool
+	// states has the looks of the pages on which it did nothing.
+	states map[string]bool
+}
+
+// causeOf tells the control of a step from all others, in any row and on any page of its kind.
+func (j *Judge) causeOf(s *Step) string {
+	if s.Control == nil {
+		return s.did()
+	}
+	return j.ControlID(s.Before, *s.Control)
+}
+
+// ControlID is the same for a control in any row, and on any page of its kind.
+func (j *Judge) ControlID(v *facts.View, c facts.Control) string {
+	if c.Zone == facts.Site {
+		return j.KeyOf(v, c) + c.Place
+	}
+	first, _, _ := strings.Cut(strings.TrimPrefix(j.ViewOf(v), "/"), "/")
+	return j.KeyOf(v, c) + c.Place + first
+}
+
+// deadControl finds a control whose use has never had an effect that a person could notice.
+func deadControl(j *Judge, s *Step) {
+	verdict := j.effectOf(s)
+	if verdict == unjudged {
+		return
+	}
+	id := j.causeOf(s)
+	u := j.uses[id]
+	if u == nil {
+		u = &uses{states: map[string]bool{}}
+		j.uses[id] = u
+	}
+	if u.worked = u.worked || verdict == effective; verdict < doubtful {
+		return
+	}
+	u.certain, u.states[s.Before.Looks] = u.certain || verdict == idle || j.opts.Confirms, true
+	f := j.report(labs.SignalDeadControl, id, s, s.Before, "%s %s", s.did(), nothingDone(s))
+	j.about(f, s.Before, s.Control)
+	if f.Requests = writesOf(s); s.Sent != nil {
+		f.From = s.Sent.first.Step
+	}
+	f.unless = func() bool {
+		late := s.next != nil && s.next.isIdle() && (s.next.Changed() || s.next.Noticed)
+		return u.worked || late || !u.certain && len(u.states) < 2
+	}
+}
+
+func nothingDone(s *Step) string {
+	_, fragment, _ := strings.Cut(s.Control.Href, "#")
+	switch {
+	case s.Obstacle == facts.Unchanged:
+		return "does not change when it is pressed"
+	case s.Write() != nil:
+		return "shows no result: it sends " + s.Write().String() + ", and the page is the same afterwards"
+	case fragment != "" && !strings.Contains(fragment, "/"):
+		return `leads to "#` + fragment + `", and no element of the page has that id`
+	}
+	return "does nothing: the page is the same after it is used"
+}
+
+// Idle reports whether a control has been used, and never to any effect.
+func (j *Judge) Idle(v *facts.View, c facts.Control) bool {
+	u := j.uses[j.ControlID(v, c)]
+	return u != nil && !u.worked
+}
+
+func (j *Judge) effectOf(s *Step) effect {
+	c := s.Control
+	if !s.presses() || c.Disabled || c.Role == "option" || c.Field != nil && (!c.Is("checkbox", "radio") || c.Field.ReadOnly) || s.Before.Foreign {
+		return unjudged
+	}
+	explained := func(q *facts.Request) bool {
+		return !isTelemetry(q) && (q.Blocked || q.Resource == facts.Frame || q.Resource != facts.Image && (q.Failed() || !q.Done))
+	}
+	said := slices.ContainsFunc(s.Said, func(text string) bool { return !vocab.Busy.Begins(text) && !s.Before.Shows(text) })
+	switch {
+	case s.Obstacle != "" && s.Obstacle != facts.Unchanged:
+		return unjudged
+	case s.Opened != nil, s.Answered != nil, s.Changed(), s.Noticed, s.Rejected, said, s.After.Foreign:
+		return effective
+	case vocab.Refresh.In(c.Name) && (s.Redrawn || len(s.Requests) > 0):
+		return effective
+	case j.scriptless, len(s.Exceptions) > 0, slices.ContainsFunc(s.Requests, explained), isBusy(s), isAlike(s):
+		return unjudged
+	}
+	return j.expectation(s)
+}
+
+// isAlike reports whether the control led to another address that looks the same, or took a message away.
+func isAlike(s *Step) bool {
+	before, _, _ := strings.Cut(s.Before.URL, "#")
+	after, _, _ := strings.Cut(s.After.URL, "#")
+	dismissed := len(s.After.Lines) < len(s.Before.Lines) && (!slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.Handle == s.Control.Handle }) ||
+		vocab.Reset.In(s.Control.Name) || vocab.Cancel.In(s.Control.Name) || s.Control.Form > 0)
+	return strings.TrimSuffix(before, "?") != strings.TrimSuffix(after, "?") || dismissed
+}
+
+// expectation says how surely a use that changed nothing should have.
+func (j *Judge) expectation(s *Step) effect {
+	c, name := s.Control, s.Control.Name
+	fields := s.Before.Fields(c.Form)
+	edited := slices.ContainsFunc(fields, func(f facts.Control) bool { e, ok := j.edits[fieldID(f)]; return ok && e.was != f.Field.Value }) ||
+		s.Sent != nil && slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool { return e.Edited && e.Field.Value != e.Was })
+	repeats := slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool {
+		return l.Zone == facts.Message && (s.Write() != nil || slices.Contains(s.Said, l.Text)) || len(s.Said) == 1 && l.Text == s.Said[0]
+	})
+	switch {
+	case s.Obstacle == facts.Unchanged:
+		return map[bool]effect{true: excused, false: idle}[repeats || c.Is("radio")]
+	case c.Field != nil, c.Chosen, repeats, c.Wraps && (c.Role != "" || !s.Redrawn && c.Row > 0 || !isWordy(name)):
+		return excused
+	case c.Href != "" && (s.After.Anchored || leadsHere(c.Href, s.Before.URL)):
+		return excused
+	case vocab.Reset.Begins(name) || vocab.Ticked.In(name) && strings.Contains(name, " ") && c.Row == 0:
+		return clears(s, edited)
+	case len(fields) > 0 && c.Href == "" && (c.Submits || len(s.Before.Buttons(c.Form)) == 1 || vocab.Save.In(name) || vocab.Create.In(name)) && !IsCancel(name):
+		return sends(s, fields, edited)
+	case IsCancel(name):
+		return map[bool]effect{true: idle, false: excused}[s.Before.Dialog != "" || c.Row > 0 || s.Parent != nil && !s.Parent.Loaded() && s.Parent.Before.URL == s.Before.URL]
+	case vocab.Resting.Is(name), vocab.Back.Begins(name), name == "" || !isWordy(name) && !IsNext(*c), strings.HasPrefix(strings.ToLower(name), "skip "):
+		return excused
+	case c.Wraps, c.StandsOut, vocab.Next.Begins(name), vocab.Sort.In(name), c.List > 0 && c.Row == 0, s.Redrawn && !j.opts.Explores, c.Href != "" && !j.opts.Explores:
+		return doubtful
+	}
+	return idle
+}
+
+// clears is for a control that acts on what was entered or ticked.
+func clears(s *Step, edited bool) effect {
+	ticked := slices.ContainsFunc(s.Before.Controls, func(c facts.Control) bool { return c.Row > 0 && c.Is("checkbox") && c.Field.Value == "on" })
+	if vocab.Ticked.In(s.Control.Name) && ticked && s.Control.Form == 0 || !vocab.Ticked.In(s.Control.Name) && edited {
+		return idle
+	}
+	return excused
+}
+
+// sends is for the button of a form.
+func sends(s *Step, fields []facts.Control, edited bool) effect {
+	unfit := slices.ContainsFunc(fields, func(f facts.Control) bool {
+		return f.IsText() && strings.TrimSpace(f.Field.Value) == "" && !IsSearch(f)
+	})
+	followed := s.prev != nil && s.prev.acted() != nil && !slices.EqualFunc(s.prev.acted().Before.Lists, s.Before.Lists, sameRows)
+	switch {
+	case !edited, unfit, followed, s.Wrote():
+		return excused
+	case slices.ContainsFunc(fields, IsSearch) || vocab.Search.In(s.Control.Name):
+		if len(MainList(s.Before).Rows) < 2 {
+			return excused
+		}
+		return doubtful
+	}
+	return idle
+}
+
+// leadsHere reports whether a link names the page that it is on, or the site's front page.
+func leadsHere(href, here string) bool {
+	to, err := url.Parse(href)
+	at, _ := url.Parse(here)
+	if err != nil || at == nil {
+		return true
+	}
+	plain := to.RawQuery == "" && strings.Trim(to.Fragment, "/") == ""
+	return href == here && strings.Contains(to.Fragment+"/", "/") && (to.Fragment == "" || strings.Contains(to.Fragment, "/")) || plain && (to.Path == at.Path || to.Path == "/")
+}

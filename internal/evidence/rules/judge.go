@@ -1,0 +1,194 @@
+// Package rules finds signals in the facts of a session. Each kind of signal is
+// one file, and one line of the list in this one. It knows no browser and no clock.
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// A rule looks at the latest step, and back from there.
+type rule func(*Judge, *Step)
+
+func allRules() []rule {
+	return []rule{
+		notSaved, lostInput, wrongEffect, wrongList, staleView, serverError, silentFailure, stuck,
+		pageError, deadControl, brokenLink, brokenText, cutOff, focusProblem, unnamedControl,
+	}
+}
+
+// Options configure a Judge.
+type Options struct {
+	// Limit is how long a page that has something under way may take to answer an action.
+	Limit time.Duration
+	// Keyboard turns on focus problems.
+	Keyboard bool
+	// Explores is for a participant that tries an idle control again in other
+	// states, waits for nothing by itself, and types only what it made up.
+	Explores bool
+	// Confirms is for steps that are known to have met something, so that one idle use is enough.
+	Confirms bool
+}
+
+// Finding is a signal, with what it rests on.
+type Finding struct {
+	labs.Signal
+	// ID is the same for one cause, on any page and in any session.
+	ID string
+	// Target and Literal say where on the page it shows, as far as that is known.
+	Target  labs.Target
+	Literal string
+	// Requests and Stack lead to its cause.
+	Requests []*facts.Request
+	Stack    []facts.Call
+	// From is the step with which the doing began that shows it.
+	From int
+	// Inferred is set if it rests on a comparison, which a coincidence could upset.
+	// Times counts how often it was met.
+	Inferred bool
+	Times    int
+	// Early is set while the page could still have caught up by itself.
+	Early bool
+
+	// odd measures how unusual the values were that set it off.
+	odd int
+	// unless withdraws it in the light of later steps.
+	unless func() bool
+}
+
+// Judge follows one session.
+type Judge struct {
+	opts  Options
+	steps []*Step
+	// meetings has each time that a cause was met, and ids the causes in order.
+	meetings map[string][]*Finding
+	ids      []string
+	fresh    []*Finding
+
+	forms
+	// typed has what the participant typed.
+	typed []string
+	// revealers has the step that last brought each control into reach.
+	revealers map[string]*Step
+	// unprompted has the failures and exceptions that also came with no action.
+	unprompted map[string]bool
+	// endless has the requests that have outlasted a wait.
+	endless map[string]bool
+	uses    map[string]*uses
+	// scriptless and unstyled are set if the harness refused this page a script or
+	// a style sheet. What follows from that is not the app's fault.
+	scriptless, unstyled bool
+}
+
+// New returns the judge of a session.
+func New(opts Options) *Judge {
+	return &Judge{
+		opts: opts, meetings: map[string][]*Finding{}, revealers: map[string]*Step{},
+		unprompted: map[string]bool{}, endless: map[string]bool{}, uses: map[string]*uses{},
+		forms: forms{edits: map[string]edit{}, stored: map[string]bool{}},
+	}
+}
+
+// Add takes the next record, and returns what was met in it.
+func (j *Judge) Add(r *facts.Record) []*Finding {
+	s := j.link(r)
+	j.fresh = nil
+	for _, apply := range allRules() {
+		apply(j, s)
+	}
+	return j.fresh
+}
+
+// Steps returns all so far.
+func (j *Judge) Steps() []*Step { return j.steps }
+
+// Last returns the latest step.
+func (j *Judge) Last() *Step { return j.steps[len(j.steps)-1] }
+
+// report notes a finding of a kind. cause tells it from others of that kind.
+func (j *Judge) report(kind labs.SignalKind, cause string, s *Step, on *facts.View, format string, args ...any) *Finding {
+	const mostCauses, mostMeetings = 1000, 12
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = j.private(text)
+		}
+	}
+	f := &Finding{ID: string(kind) + " " + cause, From: s.Step, Signal: labs.Signal{
+		Kind: kind, Text: fmt.Sprintf(format, args...), Page: j.private(pageOf(on)), View: j.ViewOf(on), Step: s.Step,
+	}}
+	known := j.meetings[f.ID]
+	if len(known) == 0 && len(j.ids) < mostCauses {
+		j.ids = append(j.ids, f.ID)
+	} else if len(known) == 0 || len(known) >= mostMeetings {
+		return f
+	}
+	j.meetings[f.ID], j.fresh = append(known, f), append(j.fresh, f)
+	return f
+}
+
+// met reports whether a cause has been reported, so that a page need not be worded again.
+func (j *Judge) met(kind labs.SignalKind, cause string) bool {
+	return len(j.meetings[string(kind)+" "+cause]) > 0
+}
+
+// about names the control that a finding concerns.
+func (j *Judge) about(f *Finding, v *facts.View, c *facts.Control) *Finding {
+	if c == nil {
+		return f
+	}
+	f.Control, f.Key = j.private(c.Called()), j.KeyOf(v, *c)
+	f.Target = labs.Target{Role: c.Role, Name: c.Name}
+	if c.Row > 0 {
+		f.Target.Within = Title(v.Lists[c.List-1], c.Row-1)
+	}
+	if c.Name == "" {
+		f.Target = labs.Target{CSS: c.Hint}
+	}
+	if c.Zone == facts.Site {
+		f.View = Everywhere
+	}
+	return f
+}
+
+// compares gives a finding its two sides, and the step from which it was brought about.
+func (j *Judge) compares(f *Finding, from *Step, expected, got string) *Finding {
+	f.Inferred, f.From, f.Expected, f.Got = true, from.Step, j.private(expected), j.private(got)
+	return f
+}
+
+func (f *Finding) stands() bool { return f.unless == nil || !f.unless() }
+
+// Findings returns each cause that was met and not withdrawn, in order.
+func (j *Judge) Findings() []Finding {
+	var all []Finding
+	for _, id := range j.ids {
+		if f, ok := j.Finding(id); ok {
+			all = append(all, f)
+		}
+	}
+	return all
+}
+
+// Finding returns the cause with that id, if it stands. For an explorer it gives
+// the plainest meeting: that with the fewest steps, or the least unusual values.
+func (j *Judge) Finding(id string) (Finding, bool) {
+	standing := slices.DeleteFunc(slices.Clone(j.meetings[id]), func(f *Finding) bool { return !f.stands() })
+	if len(standing) == 0 {
+		return Finding{}, false
+	}
+	standing = slices.CompactFunc(standing, func(a, b *Finding) bool { return a.From == b.From })
+	f := *standing[0]
+	for _, m := range standing {
+		plainer := f.Early && !m.Early || f.Early == m.Early && m.Step-m.From < f.Step-f.From
+		if j.opts.Explores && (f.Inferred && plainer || !f.Inferred && m.odd > 0 && m.odd < f.odd) {
+			f = *m
+		}
+	}
+	f.Times = len(standing)
+	f.Early = !slices.ContainsFunc(standing, func(m *Finding) bool { return !m.Early })
+	return f, true
+}

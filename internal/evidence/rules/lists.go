@@ -1,0 +1,174 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+)
+
+func isWordy(text string) bool {
+	return len(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return r
+		}
+		return -1
+	}, text)) > 1
+}
+
+// Title returns the cell by which a person knows a row: its first words that no row nearby shares.
+func Title(l facts.List, row int) string {
+	const nearby = 12
+	first := ""
+	for _, cell := range l.Rows[row] {
+		if !isWordy(cell) || strings.ContainsAny(cell, "0123456789") && (timeless(cell) != cell || len(cell) < 24 && len(anyDatesIn(cell)) > 0) {
+			continue
+		}
+		others := 0
+		for i := max(0, row-nearby); i < min(len(l.Rows), row+nearby); i++ {
+			if i != row && slices.Contains(l.Rows[i], cell) {
+				others++
+			}
+		}
+		if others == 0 {
+			return cell
+		}
+		if first == "" {
+			first = cell
+		}
+	}
+	return first
+}
+
+func signature(row []string) string { return timeless(strings.Join(row, "\t")) }
+
+func sameRows(a, b facts.List) bool {
+	return slices.EqualFunc(a.Rows, b.Rows, func(x, y []string) bool { return slices.Equal(x, y) || signature(x) == signature(y) })
+}
+
+// having counts the rows that have a cell.
+func having(l facts.List, cell string) (n int) {
+	for _, row := range l.Rows {
+		if slices.Contains(row, cell) {
+			n++
+		}
+	}
+	return n
+}
+
+// mentioning counts the rows in which a text stands, in any case.
+func mentioning(l facts.List, text string) (n int) {
+	for _, row := range l.Rows {
+		if strings.Contains(strings.ToLower(oneLine(strings.Join(row, " "))), strings.ToLower(text)) {
+			n++
+		}
+	}
+	return n
+}
+
+// missing returns the titles of the rows of a that b lacks.
+func missing(a, b facts.List) (titles []string) {
+	for i := range a.Rows {
+		if title := Title(a, i); title != "" && having(b, title) < having(a, title) && !slices.Contains(titles, title) {
+			titles = append(titles, title)
+		}
+	}
+	return titles
+}
+
+// MainList returns the longest list of data in reach. It has no rows if there is none.
+func MainList(v *facts.View) (main facts.List) {
+	for i, l := range v.Lists {
+		aside := slices.ContainsFunc(v.Controls, func(c facts.Control) bool { return c.List == i+1 && (c.Zone == facts.Site || c.Behind) })
+		if !aside && weight(l) > weight(main) {
+			main = l
+		}
+	}
+	return main
+}
+
+func weight(l facts.List) int {
+	if len(l.Rows) == 0 {
+		return 0
+	}
+	return len(l.Rows) * min(len(l.Rows[0]), 3)
+}
+
+// IsNext reports whether a control looks as if it led to a list's next page.
+func IsNext(c facts.Control) bool {
+	return c.Row == 0 && c.Field == nil && !c.Submits && len(c.Name) < 24 && (vocab.Next.Begins(c.Name) || c.Name == "2" && !c.Chosen)
+}
+
+func isPager(c facts.Control) bool {
+	_, err := strconv.Atoi(c.Name)
+	return c.Row == 0 && c.Field == nil && len(c.Name) < 24 && (err == nil || vocab.Next.Begins(c.Name) || vocab.Back.Begins(c.Name) || vocab.More.In(c.Name))
+}
+
+func isPaged(v *facts.View) bool {
+	return slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
+		return !c.Disabled && c.Zone != facts.Panel && c.Name != "1" && isPager(c) && !strings.Contains(strings.ToLower(c.Name), " to ")
+	})
+}
+
+// isWhole reports whether a list seems to show all that it has.
+func isWhole(v *facts.View, l facts.List) bool {
+	return !isPaged(v) && (len(l.Rows) < 10 || len(l.Rows)%5 != 0) && len(l.Rows) < 40
+}
+
+// IsSearch reports whether a field says that it searches.
+func IsSearch(c facts.Control) bool {
+	return c.Is("search") || c.Is("text") && vocab.Search.In(c.Name+" "+c.Field.Key+" "+c.Field.Placeholder+" "+c.Field.Purpose)
+}
+
+// query is the state of a view's searches and of its choices outside dialogs.
+func query(v *facts.View) string {
+	var state []string
+	for _, c := range v.Controls {
+		if c.Row == 0 && c.Zone != facts.Panel && (IsSearch(c) || c.Is("select") && len(v.Buttons(c.Form)) == 0) {
+			state = append(state, c.Field.Value)
+		}
+	}
+	return v.URL + "\n" + strings.Join(state, "\n")
+}
+
+var wholeNumber = regexp.MustCompile(`(^|[^\d.,:/-])(\d{1,4})($|[^\d.,:/+%-]|[.,]$|[.,] )`)
+
+// counts has, by their wording, the numbers in a view's short lines outside rows and messages.
+func counts(v *facts.View) map[string]facts.Line {
+	found, twice := map[string]facts.Line{}, map[string]bool{}
+	for _, l := range v.Lines {
+		if l.List > 0 || l.Zone == facts.Message || l.Ticking || len(l.Text) > 60 || !digits.MatchString(l.Text) || timeless(l.Text) != l.Text {
+			continue
+		}
+		key := l.Where + " " + unnumbered(l.Text)
+		_, known := found[key]
+		found[key], twice[key] = l, known
+	}
+	for key := range found {
+		if twice[key] {
+			delete(found, key)
+		}
+	}
+	return found
+}
+
+// countIn returns the one whole number in a text.
+func countIn(text string) (int, bool) {
+	m := wholeNumber.FindStringSubmatch(text)
+	if m == nil || len(digits.FindAllString(text, 2)) != 1 {
+		return 0, false
+	}
+	n, err := strconv.Atoi(m[2])
+	return n, err == nil
+}
+
+func rowsWord(n int) string {
+	if n == 1 {
+		return "1 row"
+	}
+	return strconv.Itoa(n) + " rows"
+}

@@ -1,0 +1,189 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// lostInput looks for typing that a person would have to do again.
+func lostInput(j *Judge, s *Step) {
+	if s.After.Foreign || s.Opened != nil {
+		return
+	}
+	if s.Sent != nil && s.Sent.Outcome == Refused {
+		j.checkRefusalKeeps(s)
+	}
+	j.checkWayBack(s)
+	if s.Sent != nil || s.Loaded() || s.Changed() && s.Action.Do != labs.ActionFill {
+		const remembered = 6
+		for _, sent := range j.sent[max(0, len(j.sent)-remembered):] {
+			j.checkReturned(sent, s)
+		}
+	}
+}
+
+// wipedIn returns the entries worth keeping that a view has lost.
+func wipedIn(v *facts.View, entries []Entry) []Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
+		if !e.Edited || e.Field.Value == "" || e.Field.Value == e.Was || e.Is("password", "file", "picker") || IsSearch(e.Control) ||
+			vocab.OneTime.In(e.Name+" "+e.Field.Key+" "+e.Field.Purpose) || strings.TrimSpace(e.Field.Value) == "" {
+			return true
+		}
+		now, ok := Twin(v, e.Control)
+		return !ok || now.Field.Value != "" && now.Field.Value != e.Was
+	})
+}
+
+func labels(entries []Entry) string {
+	var names []string
+	for _, e := range entries[:min(len(entries), 4)] {
+		names = append(names, label(e.Control))
+	}
+	return strings.Join(names, ", ")
+}
+
+func (j *Judge) checkRefusalKeeps(s *Step) {
+	const essay = 100
+	sent := s.Sent
+	// Emptying the one field that was wrong is a choice.
+	wiped := slices.DeleteFunc(wipedIn(s.After, sent.Entries), func(e Entry) bool {
+		now, _ := Twin(s.After, e.Control)
+		name := letters(e.Name)
+		return len(e.Field.Value) < essay && (now.Field.Invalid || len(name) > 2 && strings.Contains(letters(sent.Said), name) && len(wipedIn(s.After, sent.Entries)) == 1)
+	})
+	broke := s.Write() != nil && s.Write().Status >= 500
+	if len(wiped) == 0 || slices.ContainsFunc(s.News, isPraise) || sent.shownIn(s.After) && !sent.shownIn(s.Before) && s.Wrote() || len(sent.Entries) == 1 && len(wiped[0].Field.Value) < essay && !broke ||
+		slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.Is("password") }) && len(wiped) == 1 {
+		return
+	}
+	f := j.report(labs.SignalLostInput, "wiped "+j.causeOf(s), s, s.Before, "when %s is refused, the form comes back without what was entered in %s", s.did(), labels(wiped))
+	j.about(f, s.Before, s.Control)
+	f.From, f.Requests, f.Target = sent.first.Step, writesOf(s), labs.Field(wiped[0].Name)
+}
+
+// checkWayBack looks whether a step of a form has kept its entries, when the form's own control leads back to it.
+func (j *Judge) checkWayBack(s *Step) {
+	if s.Control == nil || s.Control.Field != nil || !vocab.Back.Begins(s.Control.Name) || s.Parent == nil {
+		return
+	}
+	step := s.Parent.Sent
+	if step == nil || step.Outcome != Accepted || !vocab.Next.Begins(step.Step.Control.Name) || step.remainsIn(s.Before) {
+		return
+	}
+	if wiped := wipedIn(s.After, step.Entries); len(wiped) > 0 {
+		f := j.report(labs.SignalLostInput, "back "+j.causeOf(s), s, s.Before, "%s leads back to a form without what was entered in %s", s.did(), labels(wiped))
+		j.about(f, s.Before, s.Control)
+		f.From, f.Target = step.first.Step, labs.Field(wiped[0].Name)
+	}
+}
+
+// damage is how a text came back.
+type damage int
+
+const (
+	intact damage = iota
+	cut
+	garbled
+)
+
+var (
+	mangling = regexp.MustCompile(`&(amp|quot|lt|gt|apos|#\d+|#x[\da-fA-F]+);|\x{fffd}|\\['"u]|%[\dA-F]{2}|Ã.|''|\?\?`)
+	elision  = regexp.MustCompile(`…|\.\.\.`)
+)
+
+// damageOf compares a text with a line that begins as it does.
+func damageOf(value, line string) damage {
+	const shortest, leastLost = 12, 3
+	value, line = oneLine(value), oneLine(line)
+	n := commonPrefix(line, value)
+	if n == len(value) || n < min(shortest, len(head(value))) || strings.Contains(strings.ToLower(line), strings.ToLower(value)) {
+		return intact
+	}
+	if n == len(line) && len(value)-n >= leastLost {
+		return cut
+	}
+	last := value[strings.LastIndex(value, " ")+1:]
+	end := strings.Index(line[n:], " "+last)
+	if end < 0 || len(last) < 3 || end > 6*len(value) || elision.MatchString(line[:n+end]) {
+		return intact
+	}
+	again := line[:n+end+1+len(last)]
+	lostLetter := strings.ContainsFunc(value, func(r rune) bool {
+		return unicode.IsLetter(r) && r > unicode.MaxLatin1 && !strings.ContainsRune(again, r)
+	})
+	if lostLetter || len(mangling.FindAllString(again, -1)) > len(mangling.FindAllString(value, -1)) || strings.Count(again, "?") > strings.Count(value, "?") {
+		return garbled
+	}
+	return intact
+}
+
+// checkReturned looks for text that was sent, and has come back damaged.
+func (j *Judge) checkReturned(sent *Submission, s *Step) {
+	for _, e := range sent.Entries {
+		if !e.isFreeText() || sent.Outcome != Accepted && sent.Outcome != Refused || head(e.Was) == head(e.Field.Value) {
+			continue
+		}
+		value, start := e.Field.Value, head(e.Field.Value)
+		if now, ok := Twin(s.After, e.Control); ok {
+			if _, edited := j.edits[fieldID(now)]; !edited || s.Loaded() {
+				j.judgeReturned(sent, e, s, now.Field.Value, true)
+			}
+		}
+		for _, l := range s.After.Lines {
+			if at := strings.Index(l.Text, start); at >= 0 && !sent.Step.Before.Shows(l.Text) && (!strings.Contains(value, "\n") || len(l.Text)-at > strings.Index(value, "\n")+2) {
+				j.judgeReturned(sent, e, s, l.Text[at:], false)
+			}
+		}
+	}
+}
+
+func (j *Judge) judgeReturned(sent *Submission, e Entry, s *Step, text string, inField bool) {
+	value, cause := e.Field.Value, fieldID(e.Control)
+	var f *Finding
+	switch n := utf8.RuneCountInString(oneLine(text)); damageOf(value, text) {
+	case intact:
+		return
+	case garbled:
+		f = j.report(labs.SignalLostInput, "garbled "+cause, s, sent.Step.Before, "%s was sent as %s, and comes back garbled: %s", label(e.Control), j.shown(e.Control, value), j.shown(e.Control, text))
+	case cut:
+		rest := []rune(oneLine(value))[n:]
+		if rest[0] == ' ' && (n+1)%5 == 0 || rest[0] == ' ' && (n+1)&n == 0 { // the page has trimmed the space that it kept
+			n++
+		} else if rest[0] == ' ' && n%5 != 0 && n&(n-1) != 0 && !inField && isWordChar(rest[1]) || statesLimit(sent, s.After, n) {
+			return
+		}
+		f = j.report(labs.SignalLostInput, "cut "+cause, s, sent.Step.Before, "text entered in %s comes back cut to %d characters, and the field states no limit", e.Called(), n)
+		f.unless = func() bool { return !inField && j.isWholeSomewhere(sent, e) } // then it was an excerpt
+	}
+	j.about(f, sent.Step.Before, &e.Control)
+	f.From, f.Requests, f.Literal = sent.first.Step, append(writesOf(sent.Step), s.Requests...), head(value)
+	if f.Expected, f.Got = j.shown(e.Control, value), j.shown(e.Control, text); !inField {
+		f.Target = labs.Target{}
+	}
+}
+
+func (j *Judge) isWholeSomewhere(sent *Submission, e Entry) bool {
+	value := oneLine(e.Field.Value)
+	for s := sent.Step; s != nil; s = s.next {
+		now, ok := Twin(s.After, e.Control)
+		if ok && oneLine(now.Field.Value) == value && s != sent.Step || slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool { return strings.Contains(oneLine(l.Text), value) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// statesLimit reports whether the form, or the answer to it, names the number at which it cuts.
+func statesLimit(sent *Submission, v *facts.View, n int) bool {
+	return slices.ContainsFunc(slices.Concat(sent.Step.Before.Lines, v.Lines), func(l facts.Line) bool {
+		return l.List == 0 && len(strings.Fields(l.Text)) > 1 && len(anyDatesIn(l.Text)) == 0 && indexWord(l.Text, strconv.Itoa(n), true) >= 0
+	})
+}

@@ -1,0 +1,39 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// pageError finds an uncaught exception that an action led to.
+func pageError(j *Judge, s *Step) {
+	confined := j.scriptless || slices.ContainsFunc(s.Requests, func(q *facts.Request) bool { return q.Blocked && q.Resource == facts.Data })
+	if confined || s.After.Foreign || s.Opened != nil {
+		return
+	}
+	for _, e := range s.Exceptions {
+		if s.isIdle() {
+			j.unprompted[e.Message] = true
+		}
+		if s.isIdle() || strings.Contains(e.Message, "ResizeObserver loop") { // a notice, not an error
+			continue
+		}
+		cause := unnumbered(j.withoutTyped(e.Message))
+		if len(e.Stack) > 0 {
+			cause += fmt.Sprint(" ", e.Stack[0].Column)
+		}
+		f := j.report(labs.SignalPageError, cause, s, s.Before, "%s throws an uncaught exception: %s", s.did(), e.Message)
+		j.about(f, s.Before, s.Control)
+		if s.Control == nil {
+			f.Page, f.View, f.Key = j.private(PageOf(s.After.URL)), j.ViewOf(s.After), unnumbered(j.withoutTyped(e.Message))
+		}
+		if f.Stack, f.Got = e.Stack, j.private(e.Message); s.Sent != nil {
+			f.From = s.Sent.first.Step
+		}
+		f.unless = func() bool { return j.unprompted[e.Message] }
+	}
+}

@@ -1,0 +1,67 @@
+package rules
+
+import (
+	"slices"
+	"time"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Patience says for how long after an action a later page could still change the
+// judgement of a record. It is zero for a page that has answered.
+func (j *Judge) Patience(r *facts.Record) time.Duration {
+	s := &Step{Record: r}
+	if len(j.steps) > 0 {
+		s.prev = j.Last()
+	}
+	j.describe(s)
+	loading := slices.ContainsFunc(r.Requests, func(q *facts.Request) bool {
+		return !q.Done && (q.Resource == facts.Data || q.Resource == facts.Script) && !isTelemetry(q) && !j.endless[requestKey(q)]
+	})
+	limit, moment := j.opts.Limit, j.opts.Limit/40
+	if !j.owesAnswer(s) {
+		return j.patienceToExplore(s, loading)
+	}
+	if loading || r.After.Pending() || r.After.Live && s.Write() != nil {
+		return limit
+	}
+	return moment
+}
+
+// owesAnswer reports whether a signal would follow if the page stayed as it is.
+func (j *Judge) owesAnswer(s *Step) bool {
+	if !s.done() || s.After.Foreign {
+		return false
+	}
+	if q, _ := j.unspoken(s); q != nil && q.Resource == facts.Data && !j.met(labs.SignalSilentFailure, requestKey(q)) {
+		return true
+	}
+	if s.After.Frozen() && !s.Before.Frozen() || j.opts.Explores && isBusy(s) && (s.Control == nil || !j.met(labs.SignalStuck, j.causeOf(s))) {
+		return true
+	}
+	if _, lost := j.focusAfter(s); lost != "" {
+		return !j.met(labs.SignalFocusProblem, j.causeOf(s))
+	}
+	return j.effectOf(s) >= doubtful && !s.Loaded() && j.uses[j.causeOf(s)] == nil
+}
+
+// patienceToExplore is what a person would wait for a page that has answered in part.
+func (j *Judge) patienceToExplore(s *Step, loading bool) time.Duration {
+	const shortDelay, debounce = 400, 1200 // milliseconds
+	due, c := s.After.Due, s.Control
+	alone := c != nil && c.Field != nil && (IsSearch(*c) || len(s.Before.Buttons(c.Form)) == 0)
+	switch {
+	case !j.opts.Explores:
+		return 0
+	case loading:
+		return j.opts.Limit
+	case due == 0 || s.Loaded() && len(s.After.Controls) > 0:
+		return 0
+	case due <= debounce && (alone || len(s.After.Controls) == 0):
+		return j.opts.Limit / 4
+	case due <= shortDelay && (c == nil || c.Field == nil):
+		return j.opts.Limit / 10
+	}
+	return 0
+}

@@ -1,0 +1,125 @@
+package rules
+
+import (
+	"html"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// serverError finds a 5xx or a dropped connection in answer to an action, whatever the page makes of it.
+func serverError(j *Judge, s *Step) {
+	if s.isIdle() && s.prev != nil || s.Opened != nil {
+		return
+	}
+	for _, q := range s.Requests {
+		if !isServerError(q) || isRetried(s, q) {
+			continue
+		}
+		key, with := q.Method+" "+pathShape(q.Path(), j.IsOwn), ""
+		from := s
+		if sent := j.lastSent(s, q); sent != nil && oddityOf(sent) != "" {
+			with, from = ", with "+oddityOf(sent), sent.first
+		}
+		f := j.report(labs.SignalServerError, key, s, s.Before, "%s sends %s, which answers %s%s", s.did(), q.String(), q.Outcome(), with)
+		j.about(f, s.Before, s.Control)
+		if s.Control == nil {
+			f.Page, f.View = j.private(PageOf(s.After.URL)), j.ViewOf(s.After)
+		}
+		f.odd = len(with)
+		f.Key, f.From, f.Requests = key, from.Step, []*facts.Request{q}
+		f.Request, f.Answer = q.String(), strings.TrimSpace(q.Outcome()+"\n"+readable(q))
+		f.unless = func() bool { return j.unprompted[requestKey(q)] && !isWrite(q) || isRetried(s, q) }
+	}
+}
+
+func isServerError(q *facts.Request) bool {
+	dropped := q.Status == 0 && slices.ContainsFunc([]string{"EMPTY_RESPONSE", "CONNECTION_RESET", "CONNECTION_CLOSED", "no connection"}, func(how string) bool {
+		return strings.Contains(q.Failure, how)
+	})
+	return q.Failed() && (q.Status >= http.StatusInternalServerError && q.RetryAfter == 0 || dropped) && !isTelemetry(q) &&
+		(q.Resource == facts.Page || q.Resource == facts.Frame || q.Resource == facts.Data)
+}
+
+// isRetried reports whether the page sent a failed request again by itself, and that worked.
+func isRetried(s *Step, failed *facts.Request) bool {
+	for at, seen := s, false; at != nil && (at == s || at.isIdle()); at = at.next {
+		for _, q := range at.Requests {
+			if seen && q.Method == failed.Method && q.URL == failed.URL && q.Done && !q.Failed() {
+				return true
+			}
+			seen = seen || q == failed
+		}
+	}
+	return false
+}
+
+// lastSent returns the form whose values a request may have met: this step's, or the one that made the item shown.
+func (j *Judge) lastSent(s *Step, q *facts.Request) *Submission {
+	if s.Sent != nil || isWrite(q) {
+		return s.Sent
+	}
+	for _, sent := range slices.Backward(j.sent) {
+		if s.Control != nil && slices.ContainsFunc(sent.Tags(), func(tag string) bool { return strings.Contains(rowTitle(s), tag) }) {
+			return sent
+		}
+	}
+	return nil
+}
+
+// oddityOf names what is unusual about a form's values, without giving them.
+func oddityOf(sent *Submission) string {
+	var odd []string
+	for _, e := range sent.Entries {
+		if kind := kindOfValue(e, sent); kind != "" {
+			odd = append(odd, kind+" in "+label(e.Control))
+		}
+	}
+	return strings.Join(odd[:min(len(odd), 3)], " and ")
+}
+
+func kindOfValue(e Entry, sent *Submission) string {
+	value := e.Field.Value
+	var kinds []string
+	add := func(holds bool, kind string) {
+		if holds {
+			kinds = append(kinds, kind)
+		}
+	}
+	if !e.IsText() && !e.Is("date", "time", "datetime-local") || e.Is("password") {
+		return ""
+	}
+	add(strings.TrimSpace(value) == "", "nothing")
+	add(value == "0", "zero")
+	add(strings.HasPrefix(value, "-"), "a negative number")
+	add(len([]rune(value)) > 100, "a long text")
+	add(strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII }), "letters outside ASCII")
+	add(strings.ContainsAny(value, `'"`), "quotation marks")
+	add(e.Is("text", "textarea", "search") && strings.ContainsAny(value, "#?/%&(") && !strings.Contains(value, "://"), "signs such as # ? / % &")
+	add(e.Edited && e.Was != value && len(value) > 3 && len(kinds) == 0 && e.Is("text") && wasShownBefore(sent, value), "a name that exists")
+	return strings.Join(kinds, ", ")
+}
+
+func wasShownBefore(sent *Submission, value string) bool {
+	for s := sent.first.prev; s != nil; s = s.prev {
+		if slices.ContainsFunc(s.After.Lists, func(l facts.List) bool { return having(l, value) > 0 }) {
+			return true
+		}
+	}
+	return false
+}
+
+var markup = regexp.MustCompile(`(?is)<(script|style)\b.*?(</(script|style)>|$)|<[^>]*(>|$)`)
+
+// readable is an answer's body without its markup.
+func readable(q *facts.Request) string {
+	if strings.Contains(q.MediaType, "html") {
+		return oneLine(html.UnescapeString(markup.ReplaceAllString(q.Body, " ")))
+	}
+	return oneLine(q.Body)
+}

@@ -1,0 +1,231 @@
+package rules
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// staleView compares a page with a fresh load of its address, in what the last actions concerned.
+func staleView(j *Judge, s *Step) {
+	if s.After.Foreign || !s.done() {
+		return
+	}
+	j.checkFormIsFresh(s)
+	if !s.reloads() {
+		return
+	}
+	if first := s.prev.acted(); first != nil && first.reloads() {
+		// What differs between two untouched loads is no evidence either way.
+		j.compareWithLoad(first, s)
+	} else {
+		j.compareWithLoad(s, nil)
+	}
+}
+
+// isPlainSince reports whether nothing between two steps can have changed a list without its address.
+func isPlainSince(from, to *Step) bool {
+	for s := from.next; s != nil && s != to; s = s.next {
+		if !s.isIdle() && s.Before.URL == s.After.URL && !slices.EqualFunc(s.Before.Lists, s.After.Lists, sameRows) && !s.reloads() {
+			return false
+		}
+	}
+	return true
+}
+
+// lastChange finds the last write of a document, and its last move to another address.
+func lastChange(reload *Step) (write, move *Step) {
+	for s := reload.prev; s != nil && s.After.Document == reload.Before.Document && write == nil; s = s.prev {
+		switch {
+		case s.Wrote() && s.acted() != nil && s.acted().Control != nil && s.acted().Control.Href == "" && !s.Loaded():
+			write = s.acted()
+		case s.Before.URL != s.After.URL && move == nil && !s.isIdle() && !s.Loaded():
+			move = s
+		}
+	}
+	return write, move
+}
+
+// compareWithLoad judges a reload. again is a second one, without which only what was typed or deleted is evidence.
+func (j *Judge) compareWithLoad(reload, again *Step) {
+	write, move := lastChange(reload)
+	if query(reload.Before) != query(reload.After) || reload.Before.Dialog != reload.After.Dialog || reload.After.Spinners > 0 {
+		return
+	}
+	if write != nil && isPlainSince(cmp.Or(move, write), reload) && !(write.Sent != nil && vocab.Deferral.In(write.Sent.Said)) {
+		if again == nil && !j.checkSavedIsShown(write, reload) {
+			j.checkDeletedIsGone(write, reload)
+		} else if again != nil && !slices.ContainsFunc(j.meetingsFrom(reload), func(f *Finding) bool { return f.Inferred }) {
+			j.checkCounts(write, reload, again)
+		}
+	}
+	if move != nil && again != nil && move == reload.prev.acted() && write == nil {
+		j.checkMove(move, reload, again)
+	}
+}
+
+// meetingsFrom returns what was met at a step.
+func (j *Judge) meetingsFrom(s *Step) (found []*Finding) {
+	for _, id := range j.ids {
+		if last := j.meetings[id][len(j.meetings[id])-1]; last.Step == s.Step {
+			found = append(found, last)
+		}
+	}
+	return found
+}
+
+func (j *Judge) reportStale(cause, reload *Step, what, expected, got, format string, args ...any) *Finding {
+	from := cause
+	if cause.Sent != nil {
+		from = cause.Sent.first
+	} else if cause.origin() != nil {
+		from = cause.origin()
+	}
+	f := j.report(labs.SignalStaleView, what, j.Last(), reload.Before, format, args...)
+	j.compares(j.about(f, cause.Before, cause.Control), from, expected, got)
+	f.Early, f.Requests, f.Target = isEarly(cause), writesOf(cause), labs.Target{}
+	return f
+}
+
+// checkSavedIsShown looks for what a form sent, and only the fresh page shows.
+func (j *Judge) checkSavedIsShown(write, reload *Step) bool {
+	if write.Sent == nil || write.Sent.Outcome != Accepted {
+		return false
+	}
+	for _, e := range write.Sent.Entries {
+		tag := head(e.Field.Value)
+		if !e.isFreeText() || showing(reload.After, tag) <= showing(reload.Before, tag) {
+			continue
+		}
+		keepsOld := len(e.Was) > 3 && showing(reload.Before, e.Was) > showing(reload.After, e.Was)
+		if listed := slices.ContainsFunc(reload.After.Lists, func(l facts.List) bool { return mentioning(l, tag) > 0 }); keepsOld {
+			j.reportStale(write, reload, j.causeOf(write), j.quote(e.Field.Value), j.quote(e.Was),
+				"after %s the page still shows %s; only a reload shows %s", write.did(), j.quote(e.Was), j.quote(e.Field.Value)).Literal = tag
+			return true
+		} else if listed && !write.Sent.shownIn(reload.Before) {
+			j.reportStale(write, reload, j.causeOf(write), "a row with "+j.quote(e.Field.Value), "no such row",
+				"after %s the list lacks %s; only a reload shows it", write.did(), j.quote(e.Field.Value)).Literal = tag
+			return true
+		}
+	}
+	return false
+}
+
+// checkDeletedIsGone looks for a deleted row that only the fresh page lacks.
+func (j *Judge) checkDeletedIsGone(write, reload *Step) {
+	from, title := write.origin(), rowTitle(write)
+	if from == nil || title == "" {
+		return
+	}
+	list := from.Before.Lists[from.Control.List-1]
+	stale, fresh := reload.Before.List(list.Key), reload.After.List(list.Key)
+	vanished := having(write.settled().After.List(list.Key), title) < having(list, title) && write.After.URL == from.Before.URL
+	marked := !slices.ContainsFunc(stale.Rows, func(row []string) bool { return signature(row) == signature(list.Rows[from.Control.Row-1]) })
+	deletes := vocab.Delete.In(from.Control.Name) || vocab.Delete.In(write.Control.Name)
+	if having(stale, title) <= having(fresh, title) || marked || !vanished && (!deletes || write.settled().After.Looks != from.Before.Looks && len(write.News) > 1) {
+		return
+	}
+	when := "the list still has"
+	if vanished {
+		when = "and a visit to another view, the list again has"
+	}
+	j.reportStale(write, reload, j.causeOf(from), "no row "+j.quote(title), "the row is there",
+		"after %s %s %s; only a reload takes it off", from.did(), when, j.quote(title))
+}
+
+// checkCounts looks for a number that a write has left as it was, and two fresh loads agree to differ from.
+func (j *Judge) checkCounts(write, reload, again *Step) {
+	before, stale, fresh, same := counts(write.Before), counts(reload.Before), counts(reload.After), counts(again.After)
+	for _, key := range slices.Sorted(maps.Keys(stale)) {
+		l, now := stale[key], fresh[key]
+		if now.Text == "" || now.Text == l.Text || same[key].Text != now.Text || before[key].Text != l.Text || isPaged(reload.After) && len(digits.FindAllString(l.Text, -1)) > 1 {
+			continue
+		}
+		f := j.reportStale(write, reload, "count "+key, j.quote(now.Text), j.quote(l.Text),
+			"after %s the page still says %s; a reload makes that %s", write.did(), j.quote(l.Text), j.quote(now.Text))
+		f.Key, f.Literal = unnumbered(l.Text), now.Text
+		return
+	}
+}
+
+// checkMove looks for a link or Back that has changed the address, and left the old view's content.
+func (j *Judge) checkMove(move, reload, again *Step) {
+	old, stale, fresh := move.Before, reload.Before, reload.After
+	cause := "back"
+	if move.Control != nil {
+		cause = j.causeOf(move)
+	}
+	if heading := stale.Heading(); heading == old.Heading() && fresh.Heading() != heading && fresh.Heading() == again.After.Heading() && fresh.Heading() != "" && !fresh.Shows(heading+"\n") && move.Action.Do == labs.ActionBack {
+		j.reportStale(move, reload, cause, j.quote(fresh.Heading()), j.quote(heading),
+			"%s changes the address to %s, and the page still shows %s; a reload shows %s", move.did(), PageOf(stale.URL), j.quote(heading), j.quote(fresh.Heading()))
+		return
+	}
+	list := MainList(stale)
+	now := fresh.List(list.Key)
+	if len(list.Rows) == 0 || !sameRows(list, old.List(list.Key)) || !sameRows(now, again.After.List(list.Key)) || len(missing(list, now)) == 0 || stale.Heading() != fresh.Heading() {
+		return
+	}
+	gone := missing(list, now)[0]
+	j.reportStale(move, reload, cause, "no row "+j.quote(gone), "the rows of "+PageOf(old.URL),
+		"%s leads to %s, which still lists %s from the view before; a reload shows other rows", move.did(), PageOf(stale.URL), j.quote(gone))
+}
+
+// checkFormIsFresh looks for a form for something new that opens with the values of the item last edited.
+func (j *Judge) checkFormIsFresh(s *Step) {
+	if s.Control == nil || s.Control.Row > 0 || s.Control.Field != nil || s.Sent != nil || s.Loaded() || s.origin() != nil {
+		return
+	}
+	for _, field := range openedFields(s) {
+		value := field.Field.Value
+		if !isWordy(value) || !j.opensEmpty(s, field) {
+			continue
+		}
+		for e := s.prev; e != nil && e.After.Document == s.After.Document; e = e.prev {
+			then, open := Twin(e.Before, field)
+			if !open || then.Place != field.Place {
+				continue
+			}
+			if opener := e.Parent; then.Field.Value == value && opener != nil && rowTitle(opener) != "" {
+				f := j.report(labs.SignalStaleView, j.causeOf(s), s, s.After, "%s opens the form with %s in %s, left from the item that was last edited; after a load it opens empty",
+					s.did(), j.quote(value), label(field))
+				j.compares(j.about(f, s.Before, s.Control), opener, "empty", j.quote(value))
+				f.Target = labs.Field(field.Name)
+			}
+			return
+		}
+	}
+}
+
+// openedFields are the text fields that a step has brought into reach.
+func openedFields(s *Step) []facts.Control {
+	return s.After.Where(func(c facts.Control) bool {
+		if !c.Is("text", "textarea") || c.Behind {
+			return false
+		}
+		was, ok := Twin(s.Before, c)
+		return !ok || was.Place != c.Place
+	})
+}
+
+// opensEmpty reports whether the same control has opened the field empty at another time.
+func (j *Judge) opensEmpty(s *Step, field facts.Control) bool {
+	return slices.ContainsFunc(j.steps, func(o *Step) bool {
+		if o.Control == nil || o.Control.Place != s.Control.Place || !strings.EqualFold(o.Control.Name, s.Control.Name) {
+			return false
+		}
+		then, ok := Twin(o.After, field)
+		return ok && then.Field.Value == ""
+	})
+}
+
+// Differs reports whether a reload changed what a second reload could tell from noise.
+func (s *Step) Differs() bool {
+	before, after := counts(s.Before), counts(s.After)
+	return s.Before.Heading() != s.After.Heading() || len(missing(MainList(s.Before), MainList(s.After))) > 0 ||
+		!maps.EqualFunc(before, after, func(a, b facts.Line) bool { return a.Text == b.Text })
+}

@@ -1,0 +1,220 @@
+package rules
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Step is a record in its place in the session.
+type Step struct {
+	*facts.Record
+	prev, next *Step
+	// Parent is the step that brought Control into reach.
+	Parent *Step
+	// Sent is set if the step sent a form or gave it up, or changed a field that saves by itself.
+	Sent *Submission
+	// News are the lines that it put up, other than a clock's.
+	News []facts.Line
+}
+
+func (j *Judge) link(r *facts.Record) *Step {
+	s := &Step{Record: r}
+	if len(j.steps) > 0 {
+		s.prev = j.Last()
+		s.prev.next = s
+	}
+	j.steps = append(j.steps, s)
+	j.describe(s)
+	j.noteRevealed(s)
+	j.noteRequests(s)
+	if do := r.Action.Do; do == labs.ActionFill || do == labs.ActionType || do == labs.ActionAcceptDialog {
+		j.noteTyped(r.Action.Value)
+	}
+	j.followForms(s)
+	return s
+}
+
+// describe fills in what a step's own record and its past say. It changes nothing else.
+func (j *Judge) describe(s *Step) {
+	if s.Control != nil {
+		s.Parent = j.revealers[placeOf(s.Before, *s.Control)]
+	}
+	old := map[string]bool{}
+	for _, l := range s.Before.Lines {
+		old[timeless(l.Text)] = true
+	}
+	if s.Parent != nil && s.Before.Dialog != "" { // what a dialog hid is not new
+		for _, l := range s.Parent.Before.Lines {
+			old[timeless(l.Text)] = old[timeless(l.Text)] || l.Zone != facts.Message
+		}
+	}
+	for _, l := range s.After.Lines {
+		if !l.Ticking && (!old[timeless(l.Text)] || l.Zone == facts.Message && s.Loaded() && s.Wrote()) {
+			s.News = append(s.News, l)
+		}
+	}
+}
+
+// placeOf tells a control from the others of its view.
+func placeOf(v *facts.View, c facts.Control) string {
+	if c.Row > 0 {
+		return c.Place + c.Name + "\n" + Title(v.Lists[c.List-1], c.Row-1)
+	}
+	if c.Field != nil {
+		return c.Place + c.Field.Key
+	}
+	return c.Place + c.Name
+}
+
+func (j *Judge) noteRevealed(s *Step) {
+	if s.Control == nil || s.Control.Field != nil && s.Action.Do != labs.ActionKeypress {
+		if s.Loaded() {
+			clear(j.revealers)
+		}
+		return
+	}
+	was := map[string]bool{}
+	for _, c := range s.Before.Controls {
+		if !c.Behind && c.Row == 0 && s.Before.URL == s.After.URL {
+			was[placeOf(s.Before, c)] = true
+		}
+	}
+	for _, c := range s.After.Controls {
+		if c.Behind || c.Row > 0 && c.Field == nil && s.Control.Row == 0 {
+			continue
+		}
+		if key := placeOf(s.After, c); !was[key] && (c.Row == 0 || c.Form > 0) {
+			j.revealers[key] = s
+		}
+	}
+}
+
+func (j *Judge) noteRequests(s *Step) {
+	for _, q := range s.Requests {
+		switch {
+		case q.Resource == facts.Page:
+			j.scriptless, j.unstyled = false, false
+		case q.Blocked && q.Resource == facts.Script && !isTelemetry(q):
+			j.scriptless = true
+		case q.Blocked && q.Resource == facts.Style && !strings.Contains(q.URL, "font"):
+			j.unstyled = true
+		}
+		if !q.Done && j.opts.Explores {
+			j.endless[requestKey(q)] = true
+		}
+		if q.Failed() && s.isIdle() && s.prev != nil && !slices.ContainsFunc(s.prev.Requests, func(p *facts.Request) bool { return p.URL == q.URL }) {
+			j.unprompted[requestKey(q)] = true
+		}
+	}
+}
+
+// isIdle reports whether the participant only looked or waited.
+func (s *Step) isIdle() bool {
+	return slices.Contains([]labs.ActionKind{"", labs.ActionWait, labs.ActionWaitFor, labs.ActionScreenshot}, s.Action.Do)
+}
+
+// presses reports whether the action operated its control, as a click does.
+func (s *Step) presses() bool {
+	switch s.Action.Do {
+	case labs.ActionClick, labs.ActionDoubleClick, labs.ActionCheck, labs.ActionUncheck, labs.ActionAcceptDialog, labs.ActionDismissDialog:
+		return s.Control != nil
+	}
+	return s.Control != nil && (s.Presses("Enter") || s.Presses(" ") || s.Presses("Space"))
+}
+
+// done reports whether the action was performed, and is not waiting at a dialog.
+func (s *Step) done() bool { return s.Obstacle == "" && s.Opened == nil }
+
+// reloads reports whether the step loaded afresh the address that was shown.
+func (s *Step) reloads() bool {
+	return s.Control == nil && s.Loaded() && s.Before.URL == s.After.URL && !s.isIdle() && !s.Wrote() && s.After.Status < 400
+}
+
+// acted returns the nearest step at or before s in which the participant did something.
+func (s *Step) acted() *Step {
+	for s != nil && s.isIdle() {
+		s = s.prev
+	}
+	return s
+}
+
+// settled returns the last step before the participant's next action.
+func (s *Step) settled() *Step {
+	for s.next != nil && s.next.isIdle() {
+		s = s.next
+	}
+	return s
+}
+
+func isTelemetry(q *facts.Request) bool { return vocab.Telemetry.In(q.URL) }
+
+func isWrite(q *facts.Request) bool {
+	return q.Method != http.MethodGet && q.Method != http.MethodHead && q.Method != http.MethodOptions && q.Resource != "" && !isTelemetry(q)
+}
+
+func requestKey(q *facts.Request) string { return q.Method + " " + pathShape(q.Path(), nil) }
+
+// Write returns the last write that the step sent, or nil.
+func (s *Step) Write() *facts.Request {
+	var found *facts.Request
+	for _, q := range s.Requests {
+		if isWrite(q) && !q.Blocked && (found == nil || !found.Failed() || requestKey(found) == requestKey(q)) {
+			found = q
+		}
+	}
+	return found
+}
+
+// Wrote reports whether the step sent a write that the server took.
+func (s *Step) Wrote() bool {
+	q := s.Write()
+	return q != nil && q.Done && !q.Failed()
+}
+
+// Changed reports whether a person could tell the page after the step from the page before,
+// other than in that an earlier message has gone.
+func (s *Step) Changed() bool {
+	lasting := func(v *facts.View) []facts.Line {
+		return slices.DeleteFunc(slices.Clone(v.Lines), func(l facts.Line) bool { return l.Zone == facts.Message })
+	}
+	same := func(a, b facts.Line) bool { return a.Text == b.Text || b.Ticking || timeless(a.Text) == timeless(b.Text) }
+	return s.Before.Looks != s.After.Looks || len(s.News) > 0 || s.Before.Title != s.After.Title || !slices.EqualFunc(lasting(s.Before), lasting(s.After), same)
+}
+
+// origin returns the step in a row from which s follows, such as the press of a
+// row's Delete before its confirmation. It is nil if there is none.
+func (s *Step) origin() *Step {
+	const farthest = 4
+	at := s
+	for range farthest {
+		if at == nil || at.Control == nil || at != s && at.Write() != nil {
+			return nil
+		}
+		if at.Control.Row > 0 && (at.Parent == nil || at.Parent.Control.Row == 0) {
+			return at
+		}
+		at = at.Parent
+	}
+	return nil
+}
+
+// did words the step's action, for a sentence.
+func (s *Step) did() string {
+	switch {
+	case s.Control != nil:
+		return s.Control.Called()
+	case s.Action.Do == labs.ActionBack:
+		return "Back"
+	case s.Action.Do == labs.ActionKeypress:
+		return "the key " + strconv.Quote(strings.Join(s.Action.Keys, "+"))
+	case s.Action.Do == labs.ActionNavigate, s.prev == nil:
+		return "opening the page"
+	}
+	return "the action " + strings.ReplaceAll(string(s.Action.Do), "_", " ")
+}

@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// stuck finds a page from which a person cannot go on.
+func stuck(j *Judge, s *Step) {
+	if s.Control == nil || s.After.Foreign || s.Opened != nil {
+		return
+	}
+	underWay := s.After.Pending() || slices.ContainsFunc(s.Requests, func(q *facts.Request) bool { return !q.Done || q.Blocked })
+	var f *Finding
+	switch {
+	case s.Obstacle == facts.Disabled:
+		j.checkButtonReturns(s)
+	case s.Obstacle != "" || underWay:
+	case s.After.Frozen() && !s.Before.Frozen() && s.After.Dialog == "" && !slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool { return l.Zone == facts.Panel }):
+		f = j.report(labs.SignalStuck, j.causeOf(s), s, s.After, "after %s the page takes no more clicks: something unseen covers all its controls", s.did())
+		f.unless = func() bool { return !s.settled().After.Frozen() }
+	case isBusy(s) && j.opts.Explores && !slices.ContainsFunc(s.Requests, (*facts.Request).Failed) && !(s.After.Live && s.Write() != nil) && len(s.Exceptions) == 0 && !isRowsBusy(s):
+		f = j.report(labs.SignalStuck, j.causeOf(s), s, s.After, "after %s the page shows that it is busy for good: no request or timer is left that could end that", s.did())
+		f.unless = func() bool { return s.settled() != s && s.settled().After.Looks != s.After.Looks }
+	}
+	if f != nil {
+		from := s
+		if s.Sent != nil {
+			from = s.Sent.first
+		}
+		j.compares(j.about(f, s.Before, s.Control), from, "a page that can be used", "a page that waits for ever")
+		f.Requests, f.Early = s.Requests, isEarly(s)
+	}
+}
+
+// isBusy reports whether a step has put up a sign that the page is at work.
+func isBusy(s *Step) bool {
+	says := func(l facts.Line) bool {
+		trails := elision.MatchString(l.Text) || vocab.Busy.Is(l.Text)
+		return len(l.Text) < 40 && trails && vocab.Busy.Begins(l.Text) && l.List == 0
+	}
+	first := s.prev == nil
+	return s.After.Spinners > s.Before.Spinners || slices.ContainsFunc(s.News, says) || first && (s.After.Spinners > 0 || slices.ContainsFunc(s.After.Lines, says))
+}
+
+// isRowsBusy reports whether the sign came with a whole view, where it may be the status of a job.
+func isRowsBusy(s *Step) bool { return len(s.News) > 6 }
+
+// checkButtonReturns looks for a button that a refusal has disabled, and that correcting the form does not bring back.
+func (j *Judge) checkButtonReturns(s *Step) {
+	if len(j.sent) == 0 || s.Control.Form == 0 {
+		return
+	}
+	last := j.sent[len(j.sent)-1]
+	if last.Outcome != Refused || last.Step.Control.Place != s.Control.Place || last.Step.After.Document != s.Before.Document || s.After.Pending() {
+		return
+	}
+	corrected := false
+	for _, e := range last.Entries {
+		now, ok := Twin(s.Before, e.Control)
+		if !ok || now.Field.Unfit || now.IsText() && now.Field.Value == "" && !j.wasAcceptedEmpty(e) {
+			return
+		}
+		corrected = corrected || now.Field.Value != e.Field.Value
+	}
+	if corrected && slices.ContainsFunc(j.sent, func(o *Submission) bool { return o.Outcome == Accepted && o.Step.Control.Place == s.Control.Place }) {
+		f := j.report(labs.SignalStuck, j.causeOf(s), s, s.Before, "after the form was refused, %s stays disabled although the form has been corrected", s.did())
+		j.compares(j.about(f, s.Before, s.Control), last.first, "an enabled button", "a disabled button")
+	}
+}
+
+func (j *Judge) wasAcceptedEmpty(field Entry) bool {
+	return slices.ContainsFunc(j.sent, func(o *Submission) bool {
+		return o.Outcome == Accepted && slices.ContainsFunc(o.Entries, func(e Entry) bool { return fieldID(e.Control) == fieldID(field.Control) && e.Field.Value == "" })
+	})
+}

@@ -1,0 +1,362 @@
+package rules
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// Outcome is what became of a form.
+type Outcome int
+
+// The outcomes. Unanswered is for a button that may not be the one that sends.
+const (
+	Unanswered Outcome = iota
+	Accepted
+	Refused
+	Cancelled
+	// Retreated is for a way back to an earlier step of the form.
+	Retreated
+)
+
+// Submission is a form as it was sent.
+type Submission struct {
+	Step    *Step
+	Entries []Entry
+	Outcome Outcome
+	// Said is what the page said in answer.
+	Said string
+	// first is the step of its first edit, and row the title of the row that it belongs to.
+	first *Step
+	row   string
+	// auto is set for a field that saves by itself.
+	auto bool
+}
+
+// Entry is a field as it was sent.
+type Entry struct {
+	facts.Control
+	// Was is what it held before it was Edited.
+	Was    string
+	Edited bool
+}
+
+// edit is the first change of a field since its form was opened or accepted.
+type edit struct {
+	was  string
+	step *Step
+}
+
+// forms is what a judge remembers of forms.
+type forms struct {
+	edits map[string]edit
+	sent  []*Submission
+	// stored has the keys of the fields that have been seen to open with a value.
+	stored map[string]bool
+}
+
+// fieldID is the same for a field whenever its form is drawn.
+func fieldID(c facts.Control) string {
+	if c.Is("radio", "checkbox") {
+		return unnumbered(c.Field.Key) + " " + c.Name
+	}
+	return unnumbered(c.Field.Key)
+}
+
+// Twin finds a field of another view in v.
+func Twin(v *facts.View, field facts.Control) (facts.Control, bool) {
+	fits := v.Where(func(c facts.Control) bool { return c.Field != nil && fieldID(c) == fieldID(field) && !c.Behind })
+	for _, closer := range []func(facts.Control) bool{
+		func(c facts.Control) bool { return c.Place == field.Place },
+		func(c facts.Control) bool { return c.Field.Key == field.Field.Key },
+		func(c facts.Control) bool { return c.Name == field.Name },
+		func(c facts.Control) bool { return c.Row == field.Row },
+	} {
+		if some := slices.DeleteFunc(slices.Clone(fits), func(c facts.Control) bool { return !closer(c) }); len(some) > 0 {
+			fits = some
+		}
+	}
+	if len(fits) == 0 {
+		return facts.Control{}, false
+	}
+	return fits[0], true
+}
+
+// isFreeText reports whether an entry holds typed words by which it can be found again.
+func (e Entry) isFreeText() bool {
+	return e.Edited && e.Is("text", "textarea", "editor") && len(letters(e.Field.Value)) >= 6 && isWordy(e.Field.Value) && !IsSearch(e.Control)
+}
+
+// head is the start of a typed text, which survives a cut.
+func head(text string) string {
+	runes := []rune(oneLine(text))
+	return strings.TrimSpace(string(runes[:min(len(runes), 12)]))
+}
+
+// Tags are the starts of the texts by which what was sent can be found again.
+func (s *Submission) Tags() (tags []string) {
+	for _, e := range s.Entries {
+		if e.isFreeText() && head(e.Was) != head(e.Field.Value) {
+			tags = append(tags, head(e.Field.Value))
+		}
+	}
+	return tags
+}
+
+// shownIn reports whether a view has one of the tags outside its fields and messages.
+func (s *Submission) shownIn(v *facts.View) bool {
+	return slices.ContainsFunc(s.Tags(), func(tag string) bool { return showing(v, tag) > 0 })
+}
+
+func showing(v *facts.View, text string) (n int) {
+	for _, l := range v.Lines {
+		if l.Zone != facts.Message && strings.Contains(strings.ToLower(l.Text), strings.ToLower(text)) {
+			n++
+		}
+	}
+	return n
+}
+
+// remainsIn reports whether the form is still in reach in a view.
+func (s *Submission) remainsIn(v *facts.View) bool {
+	return !slices.ContainsFunc(s.Entries[:min(len(s.Entries), 3)], func(e Entry) bool {
+		twin, ok := Twin(v, e.Control)
+		return !ok || twin.Place != e.Place && v.Document == s.Step.Before.Document
+	})
+}
+
+func (j *Judge) followForms(s *Step) {
+	if s.Before.Document == s.After.Document && !s.Presses("Enter") {
+		j.noteEdits(s)
+	}
+	s.Sent = j.submissionOf(s)
+	if s.Sent == nil && s.isIdle() && s.prev != nil && s.Wrote() && s.prev.acted() != nil && s.prev.acted().Sent == nil {
+		s.Sent = j.autosaved(s.prev.acted(), s)
+	}
+	if s.Sent != nil {
+		j.sent = append(j.sent, s.Sent)
+	}
+	present := map[string]bool{}
+	for _, c := range s.After.Controls {
+		if c.Field == nil {
+			continue
+		}
+		present[fieldID(c)] = true
+		if _, edited := j.edits[fieldID(c)]; !edited && c.Field.Value != "" && s.Sent == nil {
+			j.stored[fieldID(c)] = true
+		}
+	}
+	for id := range j.edits {
+		refused := s.Sent != nil && s.Sent.Outcome == Refused
+		if !present[id] || s.Loaded() && !refused || s.Sent != nil && s.Sent.Outcome == Accepted {
+			delete(j.edits, id)
+		}
+	}
+}
+
+// noteEdits finds the field that a step changed, be it by typing or by a click in its popup.
+func (j *Judge) noteEdits(s *Step) {
+	for _, c := range s.Before.Controls {
+		if c.Field == nil {
+			continue
+		}
+		if _, known := j.edits[fieldID(c)]; known {
+			continue
+		}
+		touched := s.Control != nil && s.Control.Handle == c.Handle && s.Control.Frame == c.Frame && s.Obstacle == "" && (s.Action.Do != labs.ActionClick || !c.IsText())
+		if !touched && (s.Action.Do == labs.ActionType || c.Is("picker") && s.Control != nil && s.Control.Form == 0 && s.Control.Field == nil) {
+			now, ok := Twin(s.After, c)
+			touched = ok && now.Field.Value != c.Field.Value
+		}
+		if touched {
+			j.edits[fieldID(c)] = edit{c.Field.Value, s}
+		}
+	}
+}
+
+func (j *Judge) submissionOf(s *Step) *Submission {
+	c := s.Control
+	switch {
+	case c == nil || !s.done() || s.Before.Foreign:
+		return nil
+	case c.Field != nil && !s.Presses("Enter") && !s.Presses("Escape"):
+		return j.autosaved(s, s)
+	case c.Form == 0 || !s.presses() && !s.Presses("Escape") || c.Href != "" && !vocab.Cancel.Begins(c.Name) && !vocab.Back.Begins(c.Name):
+		return nil
+	}
+	sent := &Submission{Step: s, first: s, row: rowTitle(s)}
+	for _, field := range s.Before.Fields(c.Form) {
+		e, edited := j.edits[fieldID(field)]
+		if !edited {
+			e = edit{field.Field.Value, s}
+		}
+		sent.Entries = append(sent.Entries, Entry{field, e.was, edited})
+		if e.step.Step < sent.first.Step {
+			sent.first = e.step
+		}
+	}
+	if len(sent.Entries) == 0 {
+		return nil
+	}
+	sent.Outcome, sent.Said = sent.outcome(), answerOf(s)
+	return sent
+}
+
+// rowTitle is that of the row from which a step follows, if there is one.
+func rowTitle(s *Step) string {
+	if from := s.origin(); from != nil {
+		return Title(from.Before.Lists[from.Control.List-1], from.Control.Row-1)
+	}
+	return ""
+}
+
+// autosaved is the submission of a field that changed in one step, and sent a write in another or the same.
+func (j *Judge) autosaved(changed, wrote *Step) *Submission {
+	c := changed.Control
+	if c == nil || c.Field == nil || !wrote.Wrote() || IsSearch(*c) || c.Is("file", "picker", "password") || len(changed.Before.Buttons(c.Form)) > 0 && c.IsText() {
+		return nil
+	}
+	value, ok := map[labs.ActionKind]string{
+		labs.ActionCheck: "on", labs.ActionUncheck: "", labs.ActionSelect: changed.Action.Value, labs.ActionFill: changed.Action.Value,
+	}[changed.Action.Do]
+	if !ok || value == c.Field.Value || slices.ContainsFunc(changed.Before.Buttons(c.Form), func(b facts.Control) bool { return b.Submits && vocab.Save.In(b.Name) }) {
+		return nil
+	}
+	e := Entry{Control: *c, Was: c.Field.Value, Edited: true}
+	e.Field = new(*c.Field)
+	e.Field.Value = value
+	return &Submission{Step: wrote, first: changed, row: rowTitle(changed), auto: true, Outcome: Accepted, Said: answerOf(wrote), Entries: []Entry{e}}
+}
+
+// answerOf is what a step made the page say.
+func answerOf(s *Step) string {
+	var said []string
+	if s.Answered != nil && s.Answered.Kind == "alert" {
+		said = append(said, s.Answered.Message)
+	}
+	for _, l := range s.After.Lines {
+		isNew := slices.ContainsFunc(s.News, func(n facts.Line) bool { return n.Text == l.Text })
+		if l.List == 0 && len(l.Text) < 300 && len(said) < 4 && (l.Bad && l.Zone == facts.Message || isNew && (l.Bad || l.Zone == facts.Message || len(s.News) < 4)) {
+			said = append(said, l.Text)
+		}
+	}
+	return strings.Join(said, " ")
+}
+
+func (s *Submission) outcome() Outcome {
+	step, name := s.Step, s.Step.Control.Name
+	write, remains := step.Write(), s.remainsIn(step.After)
+	switch {
+	case step.Presses("Escape") || step.Control.Field == nil && IsCancel(name) || step.Action.Do == labs.ActionDismissDialog:
+		return Cancelled
+	case step.Control.Field == nil && vocab.Back.Begins(name):
+		return Retreated
+	case step.Control.Field == nil && (vocab.Delete.Begins(name) || vocab.Reset.Begins(name)) && !s.confirms():
+		return Unanswered
+	case write != nil && write.Failed(), step.Rejected, remains && s.complains():
+		return Refused
+	case write != nil && !write.Done:
+		return Unanswered
+	case write != nil && remains && step.Loaded() && write.Status == http.StatusOK && len(step.News) > 0 && !s.pleases():
+		return Unanswered // the same form again, with words that may be a refusal
+	case write != nil, !remains && step.Before.Dialog != "" == (step.After.Dialog != ""), !remains && step.After.Dialog == "", s.pleases(), step.Before.URL != step.After.URL:
+		return Accepted
+	}
+	return Unanswered
+}
+
+// IsCancel reports whether a control's name says that it gives a form or a question up.
+func IsCancel(name string) bool {
+	return vocab.Cancel.Is(name) || vocab.Cancel.Begins(name) && slices.ContainsFunc([]string{"changes", "edit", "editing", "dialog", "it"}, func(what string) bool {
+		return strings.HasSuffix(strings.ToLower(name), " "+what)
+	})
+}
+
+// confirms reports whether the form asks for a name before something is deleted.
+func (s *Submission) confirms() bool { return s.Step.Before.Dialog != "" && len(s.Entries) == 1 }
+
+// pleases reports whether the page shows that it took the form.
+func (s *Submission) pleases() bool {
+	return s.shownIn(s.Step.After) && !s.shownIn(s.Step.Before) || slices.ContainsFunc(s.Step.News, isPraise)
+}
+
+func isPraise(l facts.Line) bool {
+	return l.List == 0 && !l.Bad && (l.Good || len(l.Text) < 120 && vocab.Praise.In(l.Text) && !vocab.Complaint.In(l.Text))
+}
+
+// complains reports whether the page that still has the form says that something is wrong with it.
+func (s *Submission) complains() bool {
+	step := s.Step
+	if slices.ContainsFunc(step.News, isPraise) && !slices.ContainsFunc(step.News, func(l facts.Line) bool { return l.Bad && l.Zone == facts.Message }) {
+		return false
+	}
+	opened := cmp.Or(s.first.Parent, s.first.prev, s.first).After
+	marked := slices.ContainsFunc(s.Entries, func(e Entry) bool {
+		now, ok := Twin(step.After, e.Control)
+		first, _ := Twin(opened, e.Control)
+		return ok && now.Field.Invalid && (first.Field == nil || !first.Field.Invalid) && (now.Field.Value != "" || e.Field.Value == "")
+	})
+	standing := slices.ContainsFunc(step.After.Lines, func(l facts.Line) bool {
+		return l.Bad && l.Zone == facts.Message && !opened.Shows(l.Text) && !s.pleases()
+	})
+	kept := len(wipedIn(step.After, s.Entries)) == 0
+	alerted := step.Answered != nil && step.Answered.Kind == "alert" && !step.Wrote() && !vocab.Praise.In(step.Answered.Message)
+	return marked || standing || alerted || !s.pleases() && slices.ContainsFunc(step.News, func(l facts.Line) bool {
+		return l.List == 0 && (l.Bad || vocab.Complaint.In(l.Text) && len(step.News) < 8 || l.Zone == facts.Message && !step.Wrote() && kept && !s.isEchoedBy(l))
+	})
+}
+
+func (s *Submission) isEchoedBy(l facts.Line) bool {
+	return slices.ContainsFunc(s.Tags(), func(tag string) bool { return strings.Contains(l.Text, tag) })
+}
+
+// lastSaved returns the last accepted form, if nothing has been written since.
+func (j *Judge) lastSaved() *Submission {
+	for s := j.Last(); s != nil; s = s.prev {
+		if s.Sent != nil && s.Sent.Outcome == Accepted && (s.Wrote() || !isQuery(s.Sent)) {
+			return s.Sent
+		}
+		if s.Write() != nil && !s.isIdle() && s.Control != nil && s.Control.Href == "" {
+			break
+		}
+	}
+	return nil
+}
+
+// isQuery reports whether a form only asks.
+func isQuery(s *Submission) bool {
+	form := s.Step.Control.Form
+	return slices.ContainsFunc(s.Entries, func(e Entry) bool { return IsSearch(e.Control) }) || vocab.Search.In(s.Step.Control.Name) ||
+		form > 0 && s.Step.Before.Forms[form-1].Method == "get" && s.Step.Loaded()
+}
+
+// label is how a sentence names a field.
+func label(c facts.Control) string {
+	if c.Name == "" || len(c.Name) > 80 {
+		return c.Called()
+	}
+	return `"` + strings.TrimRight(c.Name, " :*") + `"`
+}
+
+// shown words a field's value.
+func (j *Judge) shown(c facts.Control, value string) string {
+	switch {
+	case c.Is("checkbox", "radio") && value == "":
+		return "off"
+	case c.Is("checkbox", "radio"):
+		return "on"
+	case !j.opts.Explores && value != "" && !c.Is("select", "picker"):
+		return "…"
+	case c.Is("date", "number", "time", "datetime-local", "month") && value != "":
+		return value
+	}
+	return j.quote(value)
+}
+
+// From is the number of the action with which the filling of the form began.
+func (s *Submission) From() int { return s.first.Step }

@@ -1,0 +1,114 @@
+package rules
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+var (
+	clockOrAge = regexp.MustCompile(`(?i)\d+:\d\d(:\d\d)?([.,]\d+)?( ?[ap]m)?|\d+(\.\d+)? ?(ms|s)\b|(\d+|an?|a few) ?(sec|min|sek|seg)\pL*|just now|\bnow\b`)
+	quantity   = regexp.MustCompile(`^[^\d\pL-]{0,3}(?:[A-Z]{3} ?)?([-−]?)\pS?(\d[\d.,' \x{a0}\x{202f}]*) ?(\pL{0,8}|[^\d\pL]{1,2})$`)
+	dateParts  = regexp.MustCompile(`\b(\d{4})[-/年](\d\d?)[-/月](\d\d?)|\b(\d\d?)([./-])(\d\d?)[./-](\d{4})\b|\b(\d\d?)\.? (?:de )?(\pL{3,})\.?,? (?:de )?(\d{4})|(\pL{3,})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})`)
+)
+
+// timeless is a text without what the passing of time changes.
+func timeless(text string) string {
+	if !strings.ContainsAny(text, "0123456789") && !strings.Contains(text, "now") && !strings.Contains(text, " ago") {
+		return text
+	}
+	return clockOrAge.ReplaceAllString(text, "{time}")
+}
+
+// numberIn reads a cell as an amount, in either convention of marks, with a unit of size if it has one.
+func numberIn(text string) (n float64, unit string, ok bool) {
+	m := quantity.FindStringSubmatch(strings.TrimSpace(text))
+	if m == nil {
+		return 0, "", false
+	}
+	figure := strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || r == '\'' {
+			return -1
+		}
+		return r
+	}, m[2])
+	whole, fraction := figure, ""
+	if at := strings.LastIndexAny(figure, ".,"); at >= 0 && (len(figure)-at != 4 || figure[0] == '0') {
+		whole, fraction = figure[:at], figure[at+1:]
+	}
+	if slices.ContainsFunc(strings.FieldsFunc(whole, isMark)[1:], func(group string) bool { return len(group) != 3 }) {
+		return 0, "", false
+	}
+	n, err := strconv.ParseFloat(strings.Join(strings.FieldsFunc(whole, isMark), "")+"."+fraction+"0", 64)
+	if unit = strings.ToLower(m[3]); m[1] != "" {
+		n = -n
+	}
+	if i := slices.Index([]string{"b", "kb", "mb", "gb", "tb"}, strings.Replace(unit, "ib", "b", 1)); i >= 0 {
+		n, unit = n*math.Pow(1024, float64(i)), "b"
+	}
+	return n, strings.TrimSuffix(unit, "s"), err == nil
+}
+
+func isMark(r rune) bool { return r == '.' || r == ',' }
+
+// monthNamed knows the months by how they begin in the commoner languages of Europe.
+func monthNamed(name string) int {
+	name = unaccented(strings.ToLower(name))
+	for i, starts := range []string{"jan ene gen", "feb fev", "mar maa mrz", "apr avr abr", "may mai mag mei maj", "jun juin giu", "jul juil lug", "aug aou ago", "sep set", "oct okt ott out", "nov", "dec dez dic"} {
+		if slices.ContainsFunc(strings.Fields(starts), func(start string) bool { return strings.HasPrefix(name, start) }) {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// datesIn returns the dates in a text. monthFirst says how to read 03/04/2027.
+func datesIn(text string, monthFirst bool) (dates []time.Time) {
+	number := func(s string) int { n, _ := strconv.Atoi(s); return n }
+	for _, m := range dateParts.FindAllStringSubmatch(text, -1) {
+		year, month, day := number(m[1]+m[7]+m[10]+m[13]), number(m[2]+m[6])+monthNamed(m[9]+m[11]), number(m[3]+m[4]+m[8]+m[12])
+		if m[4] != "" && monthFirst {
+			month, day = day, month
+		}
+		if month >= 1 && month <= 12 && day >= 1 && day <= 31 {
+			dates = append(dates, time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC))
+		}
+	}
+	return dates
+}
+
+func anyDatesIn(text string) []time.Time { return append(datesIn(text, false), datesIn(text, true)...) }
+
+func unaccented(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(text))
+}
+
+// equivalent reports whether got is sent as an app may rightly keep it: trimmed,
+// in another case, rounded, reformatted, or with something put around it.
+func equivalent(sent, got string) bool {
+	a, b := letters(unaccented(sent)), letters(unaccented(got))
+	if x, _, ok := numberIn(sent); ok && len(a) < 7 {
+		y, _, ok := numberIn(got)
+		return ok && (math.Abs(x-y) < 1 || a == b) || !ok && strings.Contains(b, a)
+	}
+	if dates := datesIn(sent, false); len(dates) > 0 && len(sent) <= len(time.DateOnly) {
+		return slices.Contains(anyDatesIn(got), dates[0])
+	}
+	if a == "" || b == "" {
+		return a == b
+	}
+	isSlug := !strings.Contains(got, " ") && strings.Contains(sent, " ") && commonPrefix(a, b) >= min(len(a), 8)
+	isMasked := strings.ContainsAny(got, "•*") && !strings.ContainsAny(sent, "•*")
+	return strings.Contains(b, a) || isSlug || isMasked || strings.HasSuffix(a, b) && len(b) >= len(a)-8 && len(b) > 5
+}

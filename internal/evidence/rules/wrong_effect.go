@@ -1,0 +1,274 @@
+package rules
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// wrongEffect asks whether an action changed its own item, once, and no other.
+func wrongEffect(j *Judge, s *Step) {
+	if s.After.Foreign || !s.done() {
+		return
+	}
+	j.checkCancelled(s)
+	j.checkMadeOnce(s)
+	if s.Control == nil {
+		return
+	}
+	j.checkDeclined(s)
+	j.checkOwnRow(s)
+	j.checkOpensOwnRow(s)
+	j.checkDirection(s)
+}
+
+func (j *Judge) reportEffect(s, from *Step, c *Step, expected, got, format string, args ...any) *Finding {
+	f := j.report(labs.SignalWrongEffect, j.causeOf(c), s, c.Before, format, args...)
+	f.Requests = writesOf(s)
+	return j.compares(j.about(f, c.Before, c.Control), from, expected, got)
+}
+
+// checkCancelled looks for what was typed into a form that was then given up.
+func (j *Judge) checkCancelled(s *Step) {
+	if len(j.sent) == 0 {
+		return
+	}
+	sent := j.sent[len(j.sent)-1]
+	if sent.Outcome != Cancelled || sent.shownIn(sent.Step.Before) && sent.remainsIn(s.After) || vocab.Deferral.In(sent.Said) || len(j.sent) > 1 && j.sent[len(j.sent)-2].first == sent.first {
+		return
+	}
+	for _, l := range s.After.Lines {
+		for _, tag := range sent.Tags() {
+			if l.Zone == facts.Message || l.Zone == facts.Panel || !strings.Contains(l.Text, tag) || vocab.Deferral.In(l.Text+" "+itemText(sent, s.After)) && !sent.Step.Wrote() {
+				continue
+			}
+			if sent.remainsIn(sent.Step.After) && sent.Step.After.Dialog != "" { // it asks whether to discard
+				return
+			}
+			j.reportEffect(s, sent.first, sent.Step, "no change", j.quote(l.Text),
+				"%s was typed and %s pressed, and the page shows it as if it had been saved", j.quote(tag), sent.Step.did()).Literal = tag
+			return
+		}
+	}
+}
+
+// checkDeclined looks for an effect of an action whose question was answered with no.
+func (j *Judge) checkDeclined(s *Step) {
+	asker := s
+	switch {
+	case s.Action.Do == labs.ActionDismissDialog && s.Answered != nil && s.Answered.Kind != "alert" && s.Answered.Kind != "beforeunload":
+	case s.Control.Zone == facts.Panel && s.Control.Form == 0 && IsCancel(s.Control.Name) && s.Parent != nil && s.Parent.Write() == nil && vocab.Delete.In(s.Parent.Control.Name):
+		asker = s.Parent
+	default:
+		return
+	}
+	var gone []string
+	for _, l := range asker.Before.Lists {
+		gone = append(gone, missing(l, s.After.List(l.Key))...)
+	}
+	switch {
+	case len(gone) > 0 && (s.Wrote() || slices.Contains(gone, rowTitle(s))) && query(asker.Before) == query(s.After):
+		j.reportEffect(s, asker, asker, "no change", j.quote(gone[0])+" is gone", "%s asks first, and although the answer is Cancel, %s goes from the list", asker.did(), j.quote(gone[0]))
+	case s.Wrote() && s.Answered != nil && vocab.Delete.In(asker.Control.Name):
+		j.reportEffect(s, asker, asker, "no request", s.Write().String(), "%s asks first, and although the answer is Cancel, it sends %s", asker.did(), s.Write().String())
+	}
+}
+
+// checkMadeOnce looks for an item that one press, or one double click, has made twice.
+func (j *Judge) checkMadeOnce(s *Step) {
+	sent := j.lastSaved()
+	if sent == nil || len(sent.Tags()) == 0 || sent.auto || len(writesOf(sent.Step)) < 2 && sent.Step.Action.Do != labs.ActionDoubleClick {
+		return
+	}
+	tag := sent.Tags()[0]
+	if slices.ContainsFunc(j.sent, func(o *Submission) bool { return o != sent && o.Outcome == Accepted && slices.Contains(o.Tags(), tag) }) {
+		return
+	}
+	for _, l := range s.After.Lists {
+		alike := slices.DeleteFunc(slices.Clone(l.Rows), func(row []string) bool { return !strings.Contains(strings.Join(row, " "), tag) })
+		if len(alike) < 2 || mentioning(sent.Step.Before.List(l.Key), tag) > 0 || unnumbered(signature(alike[0])) != unnumbered(signature(alike[1])) {
+			continue
+		}
+		how := "one press of"
+		if sent.Step.Action.Do == labs.ActionDoubleClick {
+			how = "a double click on"
+		}
+		j.reportEffect(s, sent.first, sent.Step, "1 row", rowsWord(len(alike)), "%s %s makes %s twice", how, sent.Step.did(), j.quote(tag)).Literal = tag
+		return
+	}
+}
+
+// states are a list's rows with the states of their controls.
+func states(v *facts.View, key string) []string {
+	i := slices.IndexFunc(v.Lists, func(l facts.List) bool { return l.Key == key })
+	if i < 0 {
+		return nil
+	}
+	var rows []string
+	for _, row := range v.Lists[i].Rows {
+		rows = append(rows, signature(row))
+	}
+	for _, c := range v.Controls {
+		if c.List == i+1 && c.Row > 0 && c.Field != nil {
+			rows[c.Row-1] += "\t" + c.Field.Value
+		} else if c.List == i+1 && c.Row > 0 && c.Role == "button" && !c.OnHover && !vocab.Delete.In(c.Name) && !vocab.Edit.In(c.Name) {
+			rows[c.Row-1] += "\t" + c.Name
+		}
+	}
+	return rows
+}
+
+// checkOwnRow looks for an action on one row that has changed another.
+func (j *Judge) checkOwnRow(s *Step) {
+	from := s.origin()
+	if from == nil || query(from.Before) != query(s.After) && !s.Wrote() || s.After.Dialog != from.Before.Dialog || from.Control.Href != "" && !s.Wrote() {
+		return
+	}
+	list, own := from.Before.Lists[from.Control.List-1], from.Control.Row-1
+	before, after, now := states(from.Before, list.Key), states(s.After, list.Key), s.After.List(list.Key)
+	title := Title(list, own)
+	if title == "" || len(before) > 40 || len(after) == 0 && len(before) > 1 || s.Sent != nil && s.Sent.Outcome != Accepted {
+		return
+	}
+	var others []int
+	for i, state := range before {
+		if i != own && count(after, state) < count(before, state) && state != before[own] {
+			others = append(others, i)
+		}
+	}
+	untouched, same := count(after, before[own]) == count(before, before[own]), query(from.Before) == query(s.After)
+	switch {
+	case same && untouched && len(others) == 1 && len(after) <= len(before):
+		other := Title(list, others[0])
+		what := map[bool]string{true: "removes", false: "changes"}[len(after) < len(before)]
+		j.reportEffect(s, from, from, j.quote(title), j.quote(other), "%s in the row %s %s %s, and leaves its own row as it was", from.did(), j.quote(title), what, j.quote(other))
+	case same && !untouched && len(after) <= len(before)-2 && len(others) > 0 && sharesName(list, own, others[0]):
+		j.reportEffect(s, from, from, "1 row removed", rowsWord(len(before)-len(after))+" removed", "%s in the row %s also removes another row of that name", from.did(), j.quote(title))
+	case same && len(after) <= len(before)-2 && count(before, before[own]) > 1 && count(after, before[own]) == 0:
+		j.reportEffect(s, from, from, "1 row removed", rowsWord(len(before)-len(after))+" removed", "%s in the row %s also removes another row of that name", from.did(), j.quote(title))
+	case same && untouched && s.Sent != nil && isEditor(s.Sent) && vocab.Edit.In(from.Control.Name) && len(after) == len(before)+1 && len(s.Sent.Tags()) > 0 && mentioning(now, s.Sent.Tags()[0]) == 1 && !vocab.Deferral.In(s.Sent.Said):
+		j.reportEffect(s, from, from, "the row changed", "a second row", "saving an edit of %s adds a second row, and leaves the first as it was", j.quote(title))
+	case len(before) == 1 && untouched && s.Wrote() && vocab.Delete.In(from.Control.Name) && same:
+		j.checkHiddenVictim(s, from, title)
+	}
+}
+
+// checkHiddenVictim is for a Delete in a filtered list that has left its row. Which one it took shows later.
+func (j *Judge) checkHiddenVictim(s, from *Step, title string) {
+	key := from.Before.Lists[from.Control.List-1].Key
+	whole := from
+	for whole != nil && len(whole.Before.List(key).Rows) <= 1 && whole.Write() == nil || whole == s && s.prev != nil {
+		whole = whole.prev
+	}
+	if whole == nil || whole.Write() != nil {
+		return
+	}
+	victim := func() string {
+		for later := s.next; later != nil && later.Write() == nil; later = later.next {
+			gone := missing(whole.Before.List(key), later.After.List(key))
+			if query(later.After) == query(whole.Before) && len(gone) == 1 && gone[0] != title {
+				return gone[0]
+			}
+		}
+		return ""
+	}
+	f := j.reportEffect(s, whole, from, j.quote(title)+" removed", "another row removed", "in a filtered list, %s in the row %s removes another row, and leaves its own", from.did(), j.quote(title))
+	f.unless = func() bool { return victim() == "" }
+}
+
+func count(all []string, one string) (n int) {
+	for _, text := range all {
+		if text == one {
+			n++
+		}
+	}
+	return n
+}
+
+// sharesName reports whether two rows begin with the same words.
+func sharesName(l facts.List, a, b int) bool {
+	i := slices.IndexFunc(l.Rows[a], isWordy)
+	return i >= 0 && i < len(l.Rows[b]) && l.Rows[a][i] == l.Rows[b][i] && having(l, l.Rows[a][i]) == 2
+}
+
+// checkOpensOwnRow looks for a row's control that opens another row's item.
+func (j *Judge) checkOpensOwnRow(s *Step) {
+	if s.Control.Row == 0 || s.Write() != nil || s.Control.Field != nil || !s.presses() {
+		return
+	}
+	list := s.Before.Lists[s.Control.List-1]
+	own, title := list.Rows[s.Control.Row-1], rowTitle(s)
+	var shown []string
+	for _, c := range openedFields(s) {
+		shown = append(shown, c.Field.Value)
+	}
+	if s.After.Heading() != s.Before.Heading() {
+		shown = append(shown, s.After.Heading())
+	}
+	mentions := func(text string) bool {
+		return strings.Contains(letters(strings.Join(shown, " ")), letters(head(text)))
+	}
+	if title == "" || mentions(title) || s.Control.Href != "" && s.Control.Name != title && !vocab.Edit.In(s.Control.Name) {
+		return
+	}
+	for i := range list.Rows {
+		if other := Title(list, i); other != "" && slices.Contains(shown, other) && !strings.Contains(strings.Join(own, " "), other) {
+			j.reportEffect(s, s, s, j.quote(title), j.quote(other), "%s in the row %s opens %s", s.did(), j.quote(title), j.quote(other)).Literal = other
+			return
+		}
+	}
+}
+
+// checkDirection looks for two controls of one name that move the same count in opposite directions.
+func (j *Judge) checkDirection(s *Step) {
+	moves := countMoves(s)
+	if len(moves) == 0 || !flips(s) {
+		return
+	}
+	for _, o := range j.steps {
+		if o == s || o.Control == nil || o.Control.Name != s.Control.Name || o.Control.Place == s.Control.Place {
+			continue
+		}
+		theirs := countMoves(o)
+		for _, key := range slices.Sorted(maps.Keys(moves)) {
+			if moves[key]*theirs[key] != -1 {
+				continue
+			}
+			odd, usual := s, o // a list's rows are the yardstick
+			if s.Control.Row > 0 {
+				odd, usual = o, s
+			}
+			verbs := map[int]string{1: "raises", -1: "lowers"}
+			line := j.quote(counts(odd.Before)[key].Text)
+			f := j.reportEffect(s, cmp.Or(o.Parent, o), odd, "it "+verbs[countMoves(usual)[key]]+" the count", "it "+verbs[countMoves(odd)[key]]+" it",
+				"%s %s the count in %s here, and %s it on %s: one of them does the opposite of its name", odd.did(), verbs[countMoves(odd)[key]], line, verbs[countMoves(usual)[key]], PageOf(usual.Before.URL))
+			f.Inferred = false // it rests on two writes already
+			return
+		}
+	}
+}
+
+// flips reports whether a control says in words what it will do, and not only which state it switches.
+func flips(s *Step) bool {
+	return len(strings.Fields(s.Control.Name)) > 1 && !s.Control.Chosen && s.Control.Field == nil
+}
+
+// countMoves has the counts that a write has moved by one, with their direction.
+func countMoves(s *Step) map[string]int {
+	if !s.Wrote() || s.Sent != nil || s.Control == nil {
+		return nil
+	}
+	moves, after := map[string]int{}, counts(s.After)
+	for key, l := range counts(s.Before) {
+		was, ok := countIn(l.Text)
+		if now, still := countIn(after[key].Text); ok && still && (now-was == 1 || was-now == 1) && l.Zone == facts.Site {
+			moves[key] = now - was
+		}
+	}
+	return moves
+}

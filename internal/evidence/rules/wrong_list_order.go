@@ -1,0 +1,214 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// sortedColumn returns the list and the column by which a step asked to sort, if it did.
+func sortedColumn(s *Step) (list facts.List, column int, ok bool) {
+	c := s.Control
+	if c == nil {
+		return list, 0, false
+	}
+	if c.List > 0 && c.Row == 0 && c.Column > 0 && c.Field == nil && s.presses() {
+		return s.Before.Lists[c.List-1], c.Column - 1, true
+	}
+	name := c.Name
+	if s.Action.Do == labs.ActionSelect {
+		name += " " + s.Action.Value
+	}
+	list = MainList(s.Before)
+	column = slices.IndexFunc(list.Columns, func(col facts.Column) bool {
+		return len(letters(col.Name)) > 2 && strings.Contains(letters(name), letters(col.Name))
+	})
+	return list, column, c.Row == 0 && column >= 0 && vocab.Sort.In(name) && !sameRows(list, s.After.List(list.Key))
+}
+
+func columnOf(l facts.List, column int) (cells []string) {
+	for _, row := range l.Rows {
+		if column < len(row) && letters(row[column]) != "" {
+			cells = append(cells, row[column])
+		}
+	}
+	return cells
+}
+
+// direction is 1 or -1 if the values never fall or never rise, 2 if both, and 0 if neither.
+func direction[T cmp.Ordered](values []T) int {
+	up, down := slices.IsSorted(values), slices.IsSortedFunc(values, func(a, b T) int { return cmp.Compare(b, a) })
+	switch {
+	case up && down:
+		return 2
+	case up:
+		return 1
+	case down:
+		return -1
+	}
+	return 0
+}
+
+// measures reads a column as numbers of one unit or as dates, in each way that it can be read.
+func measures(cells []string) (kind string, readings [][]float64) {
+	var numbers []float64
+	units := map[string]bool{}
+	for _, cell := range cells {
+		if n, unit, ok := numberIn(cell); ok {
+			numbers, units[unit] = append(numbers, n), true
+		}
+	}
+	ambiguous := slices.ContainsFunc(cells, func(cell string) bool { return len(cell) > 4 && cell[len(cell)-4] == '.' }) &&
+		slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell[max(0, len(cell)-3):], ".") })
+	if len(numbers) == len(cells) && len(units) == 1 && !ambiguous {
+		return "numbers", [][]float64{numbers}
+	}
+	for _, monthFirst := range []bool{false, true} {
+		var days []float64
+		for _, cell := range cells {
+			if dates := datesIn(cell, monthFirst); len(dates) == 1 && len(cell) < 36 {
+				days = append(days, float64(dates[0].Unix()))
+			}
+		}
+		if len(days) == len(cells) {
+			kind, readings = "dates", append(readings, days)
+		}
+	}
+	return kind, readings
+}
+
+// spellings are the keys by which text may rightly be sorted.
+func spellings(cells []string) (keys [][]string) {
+	plain := func(cell string) string { return strings.ToLower(unaccented(cell)) }
+	for _, key := range []func(string) string{
+		func(cell string) string { return cell }, strings.ToLower, plain,
+		func(cell string) string { return letters(plain(cell)) },
+		func(cell string) string {
+			return digits.ReplaceAllStringFunc(plain(cell), func(n string) string { return strings.Repeat("0", max(0, 12-len(n))) + n })
+		},
+		func(cell string) string { return plain(cell[strings.LastIndex(cell, " ")+1:]) },
+		func(cell string) string {
+			if first, rest, ok := strings.Cut(plain(cell), " "); ok && len(first) <= 3 {
+				return rest
+			}
+			return plain(cell)
+		},
+	} {
+		var column []string
+		for _, cell := range cells {
+			column = append(column, key(cell))
+		}
+		keys = append(keys, column)
+	}
+	return keys
+}
+
+// orderOf is the direction of a column in the order of its type, or 0 if it is in none.
+func orderOf(cells []string) (kind string, dir int) {
+	kind, readings := measures(cells)
+	for _, values := range readings {
+		dir = cmp.Or(dir, direction(values))
+	}
+	if kind == "" {
+		for _, keys := range spellings(cells) {
+			dir = cmp.Or(dir, direction(keys))
+		}
+	}
+	return kind, dir
+}
+
+// unpinned leaves out the leading rows that have stayed where they were.
+func unpinned(before, after facts.List) facts.List {
+	n := 0
+	for n < min(len(before.Rows), len(after.Rows), 3) && slices.Equal(before.Rows[n], after.Rows[n]) {
+		n++
+	}
+	after.Rows = after.Rows[n:]
+	return after
+}
+
+// checkOrder asks whether a column is in some order of its type once its header has been used.
+func (j *Judge) checkOrder(s *Step) {
+	before, column, ok := sortedColumn(s)
+	after := s.After.List(before.Key)
+	if !ok || len(after.Rows) < 3 || after.Split || column >= len(after.Columns) {
+		return
+	}
+	header, cells := after.Columns[column], columnOf(after, column)
+	claimed := map[string]int{"ascending": 1, "descending": -1}[header.Sort]
+	moved, marked := !sameRows(before, after), header != before.Columns[column]
+	if len(cells) < 3 || !moved && !marked {
+		return
+	}
+	name, order := j.quote(strings.TrimFunc(header.Name, func(r rune) bool { return !isWordChar(r) })), j.someOf(cells)
+	report := func(expected, format string, args ...any) {
+		f := j.reportList(s, s, "order "+before.Key+letters(header.Name), s.Control, expected, order, format, args...)
+		f.Key = "column " + name
+	}
+	kind, dir := orderOf(cells)
+	_, rest := orderOf(columnOf(unpinned(before, after), column))
+	asText := kind != "" && (direction(cells) != 0 || direction(spellings(cells)[1]) != 0)
+	switch {
+	case dir == 0 && asText && (moved || claimed != 0):
+		report("the order of their "+kind, "sorted by %s, the %s are in the order of text: %s", name, kind, order)
+	case dir == 0 && moved && rest == 0 && (kind != "" || isScattered(cells)) && !isUnsorting(s, after):
+		report("an order", "sorted by %s, the column is in no order: %s", name, order)
+	case dir == 0 && !moved && claimed != 0 && before.Columns[column].Sort != header.Sort && (kind != "" || isDistinct(cells)):
+		report(header.Sort, "%s is marked as sorted %s, and the rows stay as they were: %s", name, header.Sort, order)
+	case dir == -claimed && claimed != 0 && (kind != "" || isDistinct(cells) && len(cells) > 3):
+		report(header.Sort, "%s is marked as sorted %s, and the rows are the other way round: %s", name, header.Sort, order)
+	}
+}
+
+// isUnsorting reports whether a header has been pressed before, so that this press may take the order away again.
+func isUnsorting(s *Step, after facts.List) bool {
+	for at := s.prev; at != nil && s.Step-at.Step < 6; at = at.prev {
+		if sameRows(at.Before.List(after.Key), after) {
+			return true
+		}
+	}
+	return false
+}
+
+func isDistinct(cells []string) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(cells)))) == len(cells)
+}
+
+// isScattered reports whether equal cells stand apart, as under no rank they would.
+func isScattered(cells []string) bool {
+	return len(slices.Compact(slices.Clone(cells))) > len(slices.Compact(slices.Sorted(slices.Values(cells))))+1
+}
+
+func (j *Judge) someOf(cells []string) string {
+	const most = 6
+	var quoted []string
+	for _, cell := range cells[:min(len(cells), most)] {
+		quoted = append(quoted, j.quote(cell))
+	}
+	return strings.Join(quoted, ", ") + map[bool]string{true: ", …"}[len(cells) > most]
+}
+
+// checkOrderGoesOn asks whether the next page keeps the order that was just chosen.
+func (j *Judge) checkOrderGoesOn(s *Step, first, second facts.List) bool {
+	sorted := s.prev.acted()
+	if sorted == nil {
+		return false
+	}
+	list, column, ok := sortedColumn(sorted)
+	if !ok || list.Key != first.Key || column >= len(first.Columns) {
+		return false
+	}
+	here, next := columnOf(unpinned(facts.List{}, first), column), columnOf(unpinned(first, second), column)
+	_, dir := orderOf(here)
+	if _, both := orderOf(slices.Concat(here, next)); dir*dir != 1 || both != 0 || len(here) < 4 {
+		return false
+	}
+	name := j.quote(strings.TrimFunc(first.Columns[column].Name, func(r rune) bool { return !isWordChar(r) }))
+	j.reportList(s, sorted, "order on "+first.Key, s.Control, "the order goes on after "+j.quote(here[len(here)-1]), j.someOf(next),
+		"sorted by %s, the first page ends with %s, and the next does not go on from there: %s", name, j.quote(here[len(here)-1]), j.someOf(next))
+	return true
+}

@@ -1,0 +1,107 @@
+// Package vocab is the one table of words by which the rules and the explorer
+// read a page. Words order the explorer's tries, and excuse or sharpen what a
+// comparison has found. None makes a signal by itself.
+package vocab
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// List is words and phrases in lower case. One that ends in * stands for all that begin so.
+type List []string
+
+func list(words string) List { return strings.Split(words, "|") }
+
+// What controls are for.
+var (
+	Cancel   = list("cancel|close|discard|dismiss|no|keep|never mind|not now|abbrechen|schließen|verwerfen|nein|annuler|fermer|non|cancelar|cerrar|fechar|não|annulla|chiudi|annuleren|sluiten|nee|anuluj|zamknij|avbryt|stäng|peruuta|отмена|отменить|закрыть|キャンセル|閉じる|取消|关闭|취소|×|✕|✖|x")
+	Back     = list("back|go back|previous|prev|first|newer|zurück|vorherige*|retour|précédent*|atrás|volver|voltar|anterior|indietro|precedente|terug|vorige|wstecz|poprzedni*|tillbaka|föregående|назад|戻る|前へ|上一|이전|‹|«|←|<")
+	Next     = list("next|older|continue|proceed|weiter|nächste*|suivant*|continuer|siguiente|continuar|próxim*|seguinte|avanti|successiv*|volgende|dalej|następn*|nästa|далее|след*|вперёд|次|下一|다음|›|»|→|>")
+	More     = list("more|show all|view all|see all|mehr|plus|más|mais|altri|meer|więcej|fler|ещё|もっと|更多")
+	Save     = list("save|update|rename|speichern|aktualisieren|übernehmen|enregistrer|sauvegarder|mettre à jour|guardar|actualizar|salvar|atualizar|salva|aggiorna|opslaan|bewaren|zapisz|spara|tallenna|сохранить|保存|更新|저장")
+	Create   = list("new|add|create|compose|invite|neu*|hinzufügen|erstellen|anlegen|nouve*|ajouter|créer|nuev*|añadir|agregar|crear|nov*|adicionar|criar|nuov*|aggiungi|crea|nieuw*|toevoegen|dodaj|now*|ny|nytt|lägg till|добавить|создать|нов*|追加|新規|作成|添加|新建|추가|+")
+	Edit     = list("edit|rename|change|modify|bearbeiten|ändern|umbenennen|modifier|éditer|renommer|editar|modificar|modifica|bewerk*|wijzig*|edytuj|redigera|ändra|muokkaa|изменить|редактировать|編集|编辑|修改|수정|✎|✏")
+	Delete   = list("delete|remove|erase|destroy|drop|purge|trash|truncate|withdraw|revoke|löschen|entfernen|supprimer|retirer|effacer|eliminar|borrar|quitar|excluir|remover|apagar|elimina|rimuovi|verwijder*|usuń|ta bort|radera|poista|удалить|削除|删除|삭제|🗑")
+	Confirm  = list("yes|ok|confirm|sure|ja|bestätigen|oui|confirmer|valider|sí|sim|confirmar|aceptar|conferma|bevestig*|tak|да|はい|确定|확인")
+	Search   = list("search*|filter*|find|query|q|keyword*|such*|recherch*|cherch*|filtr*|busca*|búsqueda|pesquis*|procur*|cerca|zoek*|szukaj|sök*|haku|поиск|найти|検索|絞り込|搜索|검색")
+	Sort     = list("sort*|order*|tri|trier|orden*|ordina*|сортир*|並び|排序")
+	Refresh  = list("refresh|reload|retry|try again|sync|recalculate|check again|check now|check for|aktualisieren|neu laden|actualiser|recargar|actualizar|atualizar|обновить|更新|刷新|↻|⟳")
+	Reset    = list("reset|clear|zurücksetzen|leeren|réinitialiser|restablecer|limpiar|limpar|azzera|wissen|wyczyść|rensa|сбросить|очистить|クリア|リセット|重置")
+	Ticked   = list("completed|done|selected|checked|finished|erledigte|ausgewählte|terminé*|sélection*|completad*|seleccionad*")
+	Resting  = list("undo|redo|pause|stop|mute|start|resume|lap|top|back to top|to top|scroll to top|today|home|all|none|any|default|-|−|–|+|rückgängig|heute|alle|tous|tout|aujourd'hui|todos|todas|hoy|deshacer|tutti|все|すべて|全部")
+	SignOut  = list("sign out|signout|log out|logout|log off|abmelden|ausloggen|déconn*|cerrar sesión|salir|sair|esci|uitloggen|afmelden|wyloguj*|logga ut|выйти|выход|ログアウト|退出|로그아웃")
+	Account  = list("password|passwd|two-factor|2fa|delete account|delete your account|delete my account|deactivate|close account|shut down|shutdown|restart|passwort|mot de passe|contraseña|senha|wachtwoord|hasło|пароль|パスワード|密码")
+	Language = list("language|lang|locale|sprache|langue|idioma|lingua|taal|język|язык|言語|语言|english|deutsch|français|español|italiano|português|nederlands|русский|日本語|中文")
+)
+
+// What pages say.
+var (
+	Complaint = list("error*|fail*|could not|couldn't|cannot|can't|unable|wrong|invalid|required|must|missing|sorry|oops|try again|problem|denied|unavailable|offline|incorrect|already|taken|too long|too short|too many|not|isn't|doesn't|don't|didn't|please|at least|only|" +
+		"fehl*|nicht|kein*|leider|bitte|bereits|ungültig*|muss|pas|erreur|impossible|veuillez|obligatoire*|déjà|doit|échec|échou*|no se|obligatori*|debe|ya existe|não|erro*|obrigatóri*|niet|fout*|verplicht|non|obbligatori*|błąd|nie|ошибка|не|エラー|できません|ください|必須|错误|失败|不能")
+	Praise = list("saved|success*|sent|added|updated|created|deleted|removed|done|thanks|thank you|submitted|subscribed|complete*|confirmed|archived|received|booked|placed|published|posted|applied|changed|invited|uploaded|" +
+		"dank*|erfolgreich|gespeichert|gesendet|hinzugefügt|gelöscht|angelegt|merci|enregistré*|envoyé*|ajouté*|supprimé*|succès|gracias|guardad*|enviad*|éxito|obrigad*|salv*|sucesso|grazie|bedankt|opgeslagen|zapisano|sparat*|сохранен*|успешно|しました|成功|✓|✔")
+	// Deferral says that a change takes effect later, or elsewhere.
+	Deferral = list("pending|approv*|review*|verif*|confirm*|moderat*|queued|draft*|later|soon|shortly|will|restart|locally|freigabe|freigegeben|prüf*|entwurf|bestätig*|validation|approbation|attente|brouillon|revis*|aprob*|pendiente|borrador|下書き|承認")
+	Busy     = list("loading|saving|sending|working|submitting|processing|searching|please wait|lädt|laden|wird geladen|chargement|cargando|carregando|caricamento|ładowanie|загрузка|読み込み中|加载中")
+	NotFound = list("404|not found|nicht gefunden|introuvable|no encontrada|não encontrada")
+	// Prose is what a sentence about "undefined" or "NaN" has, and a value gone wrong lacks.
+	Prose = list("is|are|was|were|be|been|means|returns|prints|shows|says|why|about|when|if|fix|handle|left|remains|behaviour|behavior|variable|value|values|use|type|write|insert|enter|placeholder*|example|e.g|such as|template*|syntax|like|html|entit*|escap*")
+	// Spent names a field that a form uses up, and OneTime one that it rightly never shows again.
+	Spent   = list("message|comment|reply|reason|summary|change|add|new|invite|confirm*|repeat|current|kommentar|grund|commentaire|motif|comentario|motivo")
+	OneTime = list("cvc|cvv|captcha|otp|pin|token|secret|key|card number|one-time-code|cc-*|verification code|iban")
+	// Telemetry is in the addresses of requests that serve no user.
+	Telemetry = list("analytic*|telemetry|metrics|beacon|gtag|tagmanager|plausible|sentry|matomo|track|tracking|collect|rum|ping|heartbeat|keepalive|keep-alive|pageview*|impression*|pixel")
+	// Passing names the parts of a query that change no view's kind.
+	Passing = list("sort*|order*|dir*|o|q|search*|filter*|query|next|redirect*|return*|from|ref|msg|message|flash|notice|saved|lang*|*token|sectok|csrf*|rev*|_*")
+)
+
+// In reports whether text has one of the words.
+func (l List) In(text string) bool {
+	text = plain(text)
+	return slices.ContainsFunc(l, func(word string) bool { return index(text, word) >= 0 })
+}
+
+// Begins reports whether text begins with one of the words, or is one of the signs.
+func (l List) Begins(text string) bool {
+	text = plain(text)
+	bare := strings.TrimLeftFunc(text, isNoLetter)
+	return slices.ContainsFunc(l, func(word string) bool { return text == word || index(bare, word) == 0 })
+}
+
+// Is reports whether text is one of the words, whatever signs stand around it.
+func (l List) Is(text string) bool {
+	text = plain(text)
+	return slices.Contains(l, text) || slices.Contains(l, strings.TrimFunc(text, isNoLetter))
+}
+
+func plain(text string) string {
+	return strings.ToLower(strings.TrimSpace(strings.ReplaceAll(text, "’", "'")))
+}
+
+func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
+
+// spaced is true of the letters of scripts that part their words.
+func spaced(r rune) bool { return unicode.IsLetter(r) && r < 0x2E80 }
+
+// index finds a whole word in text.
+func index(text, word string) int {
+	word, openEnd := strings.CutSuffix(word, "*")
+	word, openStart := strings.CutPrefix(word, "*")
+	first, _ := utf8.DecodeRuneInString(word)
+	for from := 0; ; {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			return -1
+		}
+		i += from
+		before, _ := utf8.DecodeLastRuneInString(text[:i])
+		after, _ := utf8.DecodeRuneInString(text[i+len(word):])
+		if !spaced(first) || (openStart || !spaced(before)) && (openEnd || !spaced(after)) {
+			return i
+		}
+		from = i + 1
+	}
+}

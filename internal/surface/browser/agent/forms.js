@@ -1,0 +1,108 @@
+// The page's fields, and the buttons that belong with them.
+
+import { isChecked, isControl, isEditor, isField, nameOf, relatedBy, roleOf, takesText, valueOf } from './aria.js';
+import { attr, closest, descendants, holds, is, isDropdown, isShown, lineage, parentOf, textOf, tidy } from './dom.js';
+import { isConcealing } from './identify.js';
+import { ALARMING } from './lines.js';
+import { memo } from './memo.js';
+import { isDialogBox, isInSiteFrame, selectorHint, steadyId } from './places.js';
+import { toggleRoles } from './roles.js';
+import { precedes } from './rows.js';
+import { positionOf } from './seen.js';
+import { listedAt, pageLists } from './tables.js';
+
+/** @type {(el: Element) => string} */
+function fieldTypeOf(el) {
+  if (el.localName === 'select') return isDropdown(el) || !/** @type {HTMLSelectElement} */ (el).multiple ? 'select' : 'multiple';
+  if (toggleRoles.has(roleOf(el))) return /radio/.test(roleOf(el)) ? 'radio' : 'checkbox';
+  if ((roleOf(el) === 'combobox' && !is(el, 'input[list]')) || (attr(el, 'aria-haspopup') === 'listbox' && !takesText(el))) return 'picker';
+  if (is(el, 'input')) return roleOf(el) === 'button' && el.type !== 'file' ? '' : el.type;
+  if (is(el, 'textarea')) return el.closest('.CodeMirror, .ace_editor') ? 'editor' : 'textarea';
+  return isEditor(el) ? 'editor' : '';
+}
+
+// isRowBox is true of a box that selects or marks a row, and so belongs to no form.
+/** @type {(el: Element) => boolean} */
+function isRowBox(el) {
+  const at = listedAt(el);
+  return !!at && fieldTypeOf(el) === 'checkbox' && (pageLists()[at.list - 1].columns.length > 0 || descendants(at.el).some((other) => other !== el && isControl(other)));
+}
+
+/** @type {(el: Element) => boolean} */
+const isPlainButton = (el) => (roleOf(el) === 'button' || is(el, 'a[href]')) && !fieldTypeOf(el) && !is(el, 'summary') && isShown(el);
+/** @type {(box: Element) => Element[]} */
+const buttonsWithin = memo((box) => descendants(box).filter((el) => isPlainButton(el) && (!listedAt(el) || holds(listedAt(el)?.el, box))));
+/** @type {(a: Element, b: Element) => boolean} */
+const hasListBetween = (a, b) => pageLists().some(({ rows: [row] }) => row && precedes(a, row) && precedes(row, b) && !holds(row, b) && !descendants(row).some((el) => isField(el) && !isRowBox(el)));
+
+// formBoxOf is the element that holds a field and its fellows: a form, a dialog, a row, or the nearest box with a button.
+/** @type {(el: Element) => Element} */
+const formBoxOf = memo((el) => {
+  const own = /** @type {HTMLInputElement} */ (el).form ?? closest(el, (a) => a.localName === 'form' || isDialogBox(a));
+  if (own) return own;
+  const row = listedAt(el)?.el, near = lineage(el).slice(1, is(el, '[type=search]') ? 3 : 8).filter((a) => a !== document.documentElement);
+  if (row && fieldTypeOf(el) !== 'checkbox') return row;
+  return near.find((a) => buttonsWithin(a).some((b) => roleOf(b) === 'button' && precedes(el, b) && !b.closest('form') && !hasListBetween(el, b) && isInSiteFrame(b) === isInSiteFrame(el))) ?? el;
+});
+
+// formButtons are a form's own, and those after it in the panel around it, as in a dialog's footer.
+/** @type {(box: Element, fields: Element[], others: Element[]) => Element[]} */
+function formButtons(box, fields, others) {
+  if (box === fields[0]) return [];
+  const isForm = box.localName === 'form';
+  const own = buttonsWithin(box).filter((b) => isForm || isDialogBox(box) || listedAt(box) || (precedes(fields[0], b) && !b.closest('form') && !hasListBetween(fields[0], b)));
+  const tied = isForm ? [.../** @type {HTMLFormElement} */ (box).elements].filter((b) => isPlainButton(b) && !holds(box, b)) : [];
+  const panel = lineage(box).slice(1, 6).find((a) => isDialogBox(a) || positionOf(a) === 'fixed') ?? (own.some(isSubmitButton) || tied.length || !isForm ? undefined : parentOf(box));
+  const near = panel && !others.some((field) => holds(panel, field) && !holds(box, field))
+    ? buttonsWithin(panel).filter((b) => roleOf(b) === 'button' && !holds(box, b) && precedes(box, b) && !b.closest('form') && !hasListBetween(box, b)) : [];
+  return [...own, ...tied, ...near];
+}
+
+/** @type {(el: Element) => boolean} */
+export const isSubmitButton = (el) => !!/** @type {HTMLButtonElement} */ (el).form && ['submit', 'image'].includes(/** @type {HTMLButtonElement} */ (el).type);
+
+// formsAmong groups controls into forms, and numbers them from 1.
+/** @type {(controls: Element[]) => {forms: object[], numbers: Map<Element, number>}} */
+export function formsAmong(controls) {
+  const fields = controls.filter((el) => fieldTypeOf(el) && !isRowBox(el)), numbers = new Map();
+  const groups = [...Map.groupBy(fields, formBoxOf)];
+  // A small form inside a larger box keeps its own buttons.
+  for (const [i, [box, own]] of [...groups.entries()].sort((a, b) => lineage(a[1][0]).length - lineage(b[1][0]).length)) {
+    for (const el of [...own, ...formButtons(box, own, fields)]) numbers.set(el, i + 1);
+  }
+  return { numbers, forms: groups.map(([box]) => ({ method: is(box, 'form[method], form[action]') ? (attr(box, 'method') || 'get').toLowerCase() : '' })) };
+}
+
+// noteBeside is the help or the complaint that belongs to a field.
+/** @type {(el: Element) => string} */
+function noteBeside(el) {
+  const declared = [...relatedBy(el, 'aria-errormessage'), ...relatedBy(el, 'aria-describedby')].filter(isShown).map(textOf).join(' ');
+  const box = lineage(el).slice(1, 4).findLast((a) => a.querySelectorAll('input:not([type=hidden]), select, textarea, button').length <= 1);
+  return (declared || (box && el.localName !== 'select' ? textOf(box).replace(nameOf(el), '') : '') || attr(el, 'title')).trim();
+}
+
+/** @type {(el: Element, type: string) => string} */
+function fieldValueOf(el, type) {
+  if (type === 'checkbox' || type === 'radio') return isChecked(el) ? 'on' : '';
+  if (type === 'picker') return valueOf(el) || (takesText(el) ? '' : textOf(el));
+  const code = type === 'editor' && el.closest('.CodeMirror, .ace_editor')?.querySelector('.CodeMirror-code, .ace_text-layer');
+  return code ? textOf(code) : valueOf(el);
+}
+
+/** @type {(el: Element) => object | undefined} */
+export function fieldFacts(el) {
+  const type = fieldTypeOf(el), input = /** @type {HTMLInputElement} */ (el);
+  if (!type) return undefined;
+  const options = el.localName === 'select' ? [.../** @type {HTMLSelectElement} */ (el).options].slice(0, 30).filter((o) => !o.disabled && (o.value || !is(el, ':required'))) : [];
+  const secret = isConcealing(el), note = noteBeside(el);
+  return {
+    key: attr(el, 'name') || steadyId(el) || nameOf(el) || selectorHint(el), type: secret ? 'password' : type,
+    value: secret ? '•'.repeat(input.value.length) : fieldValueOf(el, type), options: options.map((o) => tidy(o.label)),
+    purpose: `${attr(el, 'autocomplete')} ${attr(el, 'inputmode')} ${closest(el, (a) => /search/.test(roleOf(a))) ? 'search' : ''}`.trim(), note: note.length < 300 ? note : '',
+    ...Object.fromEntries(['placeholder', 'pattern', 'accept', 'min', 'max', 'step'].map((name) => [name, attr(el, name)])),
+    minLength: Math.max(0, input.minLength ?? 0), maxLength: Math.max(0, input.maxLength ?? 0),
+    required: is(el, ':required, [aria-required=true]'), readOnly: is(el, '[readonly], [aria-readonly=true]') && type !== 'picker',
+    invalid: attr(el, 'aria-invalid') === 'true' || lineage(el).slice(0, 3).some((a) => ALARMING.test(attr(a, 'class').replace(/\bng-\S+|\S*:\S*/g, '')) && a.localName !== 'form'),
+    unfit: input.validity?.valid === false,
+  };
+}

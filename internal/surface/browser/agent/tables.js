@@ -1,0 +1,139 @@
+// The page's lists: tables, and runs of boxes that are built alike.
+
+import { isControl, isField, isNativeField, labelsOf, nameOf, roleOf, valueOf } from './aria.js';
+import { cellsOf, isTableRow, tableOf } from './columns.js';
+import {
+  attr, childrenOf, closest, descendants, displayOf, is, isElement, isInline, isPainted, isShown, isText, parentOf, textOf, tidy,
+} from './dom.js';
+import { memo } from './memo.js';
+import { structureOf } from './places.js';
+import { digest } from './read.js';
+import { toggleRoles } from './roles.js';
+import { isWordy } from './rows.js';
+import { isSeen } from './seen.js';
+
+const MOST_LISTED_ROWS = 2000;
+
+/** @typedef {{key: string, columns: {name: string, sort: string}[], rows: Element[], header?: Element, split: boolean}} FoundList */
+
+// The keys of the lists that the session has met, by which one row is still a list.
+/** @type {Set<string>} */
+let knownLists = new Set();
+/** @type {(keys: string[]) => void} */
+export function knowLists(keys) { knownLists = new Set(keys); }
+
+/** @type {(el: Element) => boolean} */
+const isEntryField = (el) => isField(el) && !toggleRoles.has(roleOf(el)) && isShown(el);
+
+// piecesIn are an element's texts and values, without its buttons.
+/** @type {(el: Element) => string[]} */
+const piecesIn = memo((el) => {
+  if (isNativeField(el)) return isEntryField(el) && valueOf(el) ? [tidy(valueOf(el))] : [];
+  if (!isPainted(el) || (is(el, 'button') && textOf(el).length < 25 && el.childElementCount < 2 && !leadsRow(el))) return [];
+  const nodes = childrenOf(el);
+  if (nodes.some((node) => isText(node) && node.data.trim()) && nodes.every((node) => isText(node) || is(node, 'mark, b, em, strong, i, wbr'))) return [textOf(el)];
+  return nodes.flatMap((node) => (isElement(node) ? piecesIn(node) : [tidy(node.data)])).filter((text) => /[\p{L}\p{N}]/u.test(text));
+});
+
+// leadsRow is true of a button that is all the text with which its row begins, as a title that opens it is.
+/** @type {(button: Element) => boolean} */
+const leadsRow = (button) => {
+  const row = closest(button, (a) => is(a, 'li, tr, article'));
+  return !!row && isWordy(textOf(button)) && textOf(row).startsWith(textOf(button));
+};
+
+/** @type {(table: Element) => FoundList | undefined} */
+function tableList(table) {
+  const all = descendants(table).filter((el) => isTableRow(el) && tableOf(el) === table && !el.closest('tfoot'));
+  const header = all.find((row) => row.closest('thead') || (cellsOf(row).length > 1 && cellsOf(row).every((cell) => roleOf(cell) === 'columnheader' || !textOf(cell))));
+  const width = cellsOf(header ?? all[0] ?? table).length;
+  const rows = all.filter((row) => row !== header && !row.closest('thead') && isShown(row) && cellsOf(row).length > Math.min(1, width - 1) && cellsOf(row).length >= width - 1);
+  if (!header && (isFormLayout(rows) || rows.every((row) => cellsOf(row).length === 2 && roleOf(cellsOf(row)[0]) === 'rowheader'))) return undefined;
+  const columns = (header ? cellsOf(header) : []).map((cell) => ({ name: textOf(cell), sort: attr(cell, 'aria-sort') }));
+  const names = columns.map(({ name }) => name.replace(/\P{L}/gu, '')).join();
+  return { key: structureOf(table) + digest(names), columns, rows, header, split: table.querySelectorAll(':scope > tbody').length > 1 || all.length > rows.length + 2 };
+}
+
+// isFormLayout is true of rows that each hold another field, as the lines of a form do.
+/** @type {(rows: Element[]) => boolean} */
+function isFormLayout(rows) {
+  const fields = rows.slice(0, 6).map((row) => descendants(row).find(isEntryField)).filter((field) => !!field);
+  if (fields.length < Math.min(rows.length, 6) / 2) return false;
+  const names = fields.map((field) => (attr(field, 'name') || attr(field, 'class') || nameOf(field).split(' ')[0]).replace(/\d+/g, ''));
+  const labelled = fields.every((field) => labelsOf(field).some((label) => isSeen(label)));
+  return labelled ? new Set(fields.map(nameOf)).size === fields.length : new Set(names).size > 1;
+}
+
+/** @type {(el: Element) => string} */
+const buildOf = (el) => `${el.localName}.${is(el, 'li, article') ? '' : el.classList[0] ?? ''}`;
+/** @type {(el: Element) => string} */
+const innerBuildOf = (el) => [...el.children].slice(0, 2).map((child) => child.localName).join();
+
+// runIn is the list that a box's children make, if they do.
+/** @type {(box: Element) => FoundList | undefined} */
+function runIn(box) {
+  if (!box.childElementCount || isControl(box) || is(box, 'body, table, thead, tbody, tr, select, svg, svg *, [role=row], [role=rowgroup], [role=table], [role=grid], [role=tablist], [role=menu], [role=menubar]')) return undefined;
+  const children = childrenOf(box).filter(isElement).filter((el) => !is(el, 'label, button, section, form, fieldset, table, ul, ol, h1, h2, h3') && (is(el, 'li, a') || !isInline(el)));
+  const [build, alike = []] = [...Map.groupBy(children, buildOf)].sort((a, b) => b[1].length - a[1].length)[0] ?? [];
+  const key = structureOf(box) + build, declared = is(alike[0] ?? box, 'li, article, [role=listitem]');
+  if (!alike.length || (!declared && alike.length < 2 && !knownLists.has(key)) || closest(box, (a) => roleOf(a) === 'navigation' || roleOf(a) === 'banner')) return undefined;
+  const rows = alike.filter((row) => isShown(row) && piecesIn(row).length);
+  if (!rows.length || isFormLayout(rows) || rows.every((row) => piecesIn(row).length === 1 && /^[\d\W]+$/.test(piecesIn(row)[0])) || /pagin|pager|breadcrumb/i.test(attr(box, 'class'))) return undefined;
+  if (!declared && !knownLists.has(key) && !looksLikeRows(rows)) return undefined;
+  return { key, columns: [], rows, split: false };
+}
+
+// looksLikeRows tells items from the boxes of a layout, which share a class and nothing else.
+/** @type {(rows: Element[]) => boolean} */
+function looksLikeRows(rows) {
+  const sample = rows.slice(0, 8), [first] = sample;
+  const alike = sample.filter((row) => innerBuildOf(row) === innerBuildOf(first) && Math.abs(piecesIn(row).length - piecesIn(first).length) <= 2);
+  return alike.length >= Math.max(2, 0.7 * sample.length) && (!!first.classList[0] || first.childElementCount > 1)
+    && sample.every((row) => piecesIn(row).length < 25 && !row.querySelector('table, h1') && (piecesIn(row).length > 1 || descendants(row).some(isControl)))
+    && !sample.some((row) => row.querySelectorAll('li, article').length > 1 && !!row.querySelector('h2, h3'));
+}
+
+// pageLists finds the lists. What is in a row of one is no list of its own, unless the row only groups it.
+/** @type {() => FoundList[]} */
+export const pageLists = memo(() => {
+  /** @type {Map<string, FoundList>} */
+  const found = new Map();
+  /** @type {(el: Element) => void} */
+  const visit = (el) => {
+    let list = is(el, 'table, [role=table], [role=grid], [role=treegrid]') ? tableList(el) : runIn(el);
+    if (list?.rows.some((row) => row.querySelector('table') || (!list?.header && isGroup(row)))) list = undefined;
+    const same = list && found.get(list.key);
+    if (same && list) Object.assign(same, { rows: [...same.rows, ...list.rows], split: true });
+    else if (list && (list.rows.length || list.header)) found.set(list.key, list);
+    const taken = new Set(list?.rows);
+    for (const child of childrenOf(el)) if (isElement(child) && !taken.has(child) && !list?.header) visit(child);
+  };
+  if (document.body) visit(document.body);
+  return [...found.values()].map((list) => ({ ...list, rows: list.rows.slice(0, MOST_LISTED_ROWS) }));
+});
+
+// isGroup is true of a column of a board, or a branch of a tree: a title with a list under it.
+/** @type {(row: Element) => boolean} */
+const isGroup = (row) => [...row.querySelectorAll('ul, ol, div')].slice(0, 6).some((box) => {
+  const inner = runIn(box);
+  return !!inner && inner.rows.every((item) => !isInline(item) && displayOf(item) !== 'inline-block') && piecesIn(box).length >= piecesIn(row).length - 2
+    && piecesIn(box).length < piecesIn(row).length && inner.rows.some((item) => descendants(item).some(isControl) && piecesIn(item).length > 0 && textOf(item).length > 12);
+});
+
+/** @type {() => Map<Element, {list: number, row: number}>} */
+const rowNumbers = memo(() => new Map(pageLists().flatMap((list, i) => [
+  ...list.header ? [/** @type {const} */ ([list.header, { list: i + 1, row: 0 }])] : [],
+  ...list.rows.map((row, j) => /** @type {const} */ ([row, { list: i + 1, row: j + 1 }])),
+])));
+
+// listedAt says in which row of which list an element stands, if it does.
+/** @type {(el: Element | null) => {list: number, row: number, el: Element} | undefined} */
+export const listedAt = memo((el) => {
+  const at = el && rowNumbers().get(el);
+  return el ? (at && { ...at, el }) || listedAt(parentOf(el)) : undefined;
+});
+
+/** @type {(list: FoundList) => object} */
+export const listFacts = ({ key, columns, rows, split }) => ({
+  key, columns, split, rows: rows.map((row) => (isTableRow(row) ? cellsOf(row).map((cell) => piecesIn(cell).join(' ')) : piecesIn(row))),
+});
