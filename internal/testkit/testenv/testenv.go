@@ -68,3 +68,14 @@ func Peer(t T) string {
 	}
 	return dir
 }
+
+// Brief reports whether this is make test, which leaves the longest checks to make test-all.
+func Brief() bool { return testing.Short() || os.Getenv("HUMANISH_TEST_BRIEF") != "" }
+
+// Thorough skips a long test under make test.
+func Thorough(t T) {
+	t.Helper()
+	if Brief() {
+		t.Skipf("this test is long, so it is left to make test-all")
+	}
+}
