@@ -29,7 +29,7 @@ test-chromium: ## Run the browser's specs again in the full Chromium, and not it
 lint: ## Run go vet and golangci-lint, on tests too
 	go vet ./...
 	go test ./internal/surface/browser/agent -rebuild
-	GOLANGCI_LINT_CACHE=$(abspath .tools/lint-cache) golangci-lint run --build-tags tutorial,workflow,mailclients,stress,docker,e2bclient,agents,realmodel,ourpages,widgets,signals,causes,realapps ./...
+	GOLANGCI_LINT_CACHE=$(abspath .tools/lint-cache) golangci-lint run --build-tags tutorial,workflow,mailclients,stress,docker,e2bclient,agents,realmodel,ourpages,widgets,signals,causes,realapps,axe ./...
 
 cross: ## Build for macOS and Windows
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
@@ -176,3 +176,11 @@ test-held-out-app: browser ## Explore the real app on which the explorer is neve
 
 test-real-bugs: browser ## Prove since-fixed bugs of real apps by script, then explore for them; BUG=sqladmin picks some (needs python3)
 	$(REAL_TEST) -run '(TestEachBugShows|TestRealBugs)/($(BUG))'
+
+.PHONY: test-baseline test-axe
+test-baseline: browser ## Accept two real apps' signals, and explore them unchanged, harmlessly changed and broken; APP=todomvc picks one (needs npm and python3)
+	$(REAL_TEST) -run 'TestABaselineOnRealApps/($(APP))'
+
+test-axe: browser ## Run the recipe that checks every view with axe-core (needs npm)
+	npm install --silent --no-audit --no-fund --ignore-scripts --no-package-lock --prefix examples/axe
+	go test -tags axe -count=1 ./examples/axe

@@ -19,7 +19,7 @@ import (
 // earlier one fails, unless an Ordered container around the lab says otherwise.
 //
 // A nil body asserts matchers.ReachGoal; of a labs.Explorer or a lab with a
-// Baseline, matchers.HaveNoSignals; and of a dry run, that it verifies. A
+// Baseline or Invariants, matchers.HaveNoSignals; and of a dry run, that it verifies. A
 // lab that cannot start, a harness fault, a failed cleanup and a bundle that
 // does not verify fail by themselves. Lab.Timeout bounds the run.
 //

@@ -65,6 +65,8 @@ type Lab struct {
 	// AcceptedSignals accepts whole kinds of signal, or areas of the app. They are
 	// still reported, and fail neither HaveNoSignals nor the gate.
 	AcceptedSignals []SignalPattern
+	// Invariants are rules of your own, whose breaches are signals.
+	Invariants []Invariant
 
 	// Secrets are values that participants may type as {{NAME}} without seeing them.
 	Secrets []Secret

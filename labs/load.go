@@ -99,6 +99,7 @@ func (b *builder) build() {
 	b.rates()
 	b.analysis()
 	b.acceptedSignals()
+	b.invariants()
 	b.mail()
 	b.inert()
 }

@@ -46,6 +46,7 @@ func (l Lab) check() *checker {
 	c.sharedWorld()
 	c.criteria()
 	c.acceptedSignals()
+	c.invariants()
 	c.recording()
 	c.frames()
 	c.secrets()

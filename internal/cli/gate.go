@@ -37,7 +37,7 @@ HUMANISH_DIR; runs that several jobs copy into one are all judged.
 By default every participant must reach its goal, and an explorer must meet no
 signal that its lab does not accept. Any of --min-grade, --require-goal,
 --require-source, --require-no-signals and --min-rate replaces that default. A
-lab's baseline and checks always hold, and an app that was not explored fails.
+lab's baseline and invariants always hold, and an app that was not explored fails.
 
 A Markdown summary is added to the file that GITHUB_STEP_SUMMARY names.`,
 		Example: `  humanish gate

@@ -48,14 +48,25 @@ func TestTheStarterSuitePassesItsWorkflowsGate(t *testing.T) {
 	humanish(t, dir, "init").exits(0, "go test ./humanish")
 	icmd.RunCmd(icmd.Command(testenv.Program(t, "go"), "test", "-vet=off", "./humanish"), icmd.Dir(dir)).Assert(t, icmd.Success)
 
-	content, err := os.ReadFile(filepath.Join(dir, ".github", "workflows", "humanish.yml"))
-	assert.NilError(t, err)
-	var workflow struct {
-		Jobs map[string]struct{ Steps []struct{ Run string } }
-	}
-	assert.NilError(t, yaml.Unmarshal(content, &workflow))
-	steps := workflow.Jobs["labs"].Steps
+	steps := workflowOf(t, dir).Jobs["labs"].Steps
 	humanish(t, dir, strings.Fields(strings.TrimPrefix(steps[len(steps)-1].Run, "go tool humanish"))...).exits(0, "explore", "sign-up", "2 of 2 runs passed")
+}
+
+type workflow struct {
+	Defaults struct {
+		Run struct {
+			Dir string `yaml:"working-directory"`
+		}
+	}
+	Jobs map[string]struct{ Steps []struct{ Name, Run string } }
+}
+
+func workflowOf(t *testing.T, repository string) (w workflow) {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(repository, ".github", "workflows", "humanish.yml"))
+	assert.NilError(t, err)
+	assert.NilError(t, yaml.Unmarshal(content, &w))
+	return w
 }
 
 func TestDoctorNeedsABrowserButNoKey(t *testing.T) {

@@ -64,7 +64,7 @@ recording is replayed or, if it has none, it is a dry run.
 
 The exit status is 2 unless the evidence verifies and the run is dry or every
 participant reached the goal. A signal that the lab's baseline lacks, or a breach
-of its checks, fails it too. Ctrl-C ends a run and keeps its evidence.`,
+of its invariants, fails it too. Ctrl-C ends a run and keeps its evidence.`,
 		Example: `  humanish run checkout
   humanish run checkout --live --env-file .env
   humanish run checkout --live --rerun-failed-from latest`,

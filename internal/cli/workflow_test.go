@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"go.yaml.in/yaml/v3"
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 	"gotest.tools/v3/icmd"
@@ -18,7 +17,7 @@ import (
 )
 
 func TestTheWorkflowsPassActionlint(t *testing.T) {
-	source, err := starter.ReadFile("starter/workflow.yml")
+	source, err := starterFile("workflow.yml", "backend")
 	assert.NilError(t, err)
 	page, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "ci.md"))
 	assert.NilError(t, err)
@@ -30,36 +29,57 @@ func TestTheWorkflowsPassActionlint(t *testing.T) {
 	}
 }
 
-// It follows the README in a new module, and runs the shell steps of a pull
-// request to a public repository. Root becomes an ordinary user in a namespace.
+// It follows the README in a module below its repository's root, and runs the
+// shell steps on the merge commits of two pull requests to a public repository.
+// Root becomes an ordinary user in a namespace.
 func TestTheWorkflowsStepsRun(t *testing.T) {
-	dir, temp := t.TempDir(), t.TempDir()
-	env := append(os.Environ(), "HUMANISH_BROWSER="+testenv.Browser(t), "HUMANISH_DIR=", "CI=true", "RUNNER_TEMP="+temp,
-		"GITHUB_STEP_SUMMARY="+temp+"/summary.md", "FRAMES=--redact-screenshots", "BASE=main", "CLONE="+testenv.Root())
-	shell := func(script string) *icmd.Result {
-		command := []string{"bash", "-e", "-c", script}
-		if os.Geteuid() == 0 {
-			command = append([]string{"unshare", "--map-user=1000", "--map-group=1000"}, command...)
-		}
-		return icmd.RunCmd(icmd.Cmd{Command: command, Dir: dir, Env: env})
-	}
+	origin := t.TempDir()
 	readme, err := os.ReadFile(filepath.Join(testenv.Root(), "README.md"))
 	assert.NilError(t, err)
 	setUp := regexp.MustCompile("(?s)```sh\nCLONE=[^\n]*\n(.*?)```").FindSubmatch(readme)[1]
-	shell("go mod init example.test/app\n"+string(setUp)+`
-		go tool ginkgo version; rm -r .humanish
-		git init -q -b main; git add -A; git -c user.name=a -c user.email=a@example.test commit -qm first; git remote add origin "$PWD"`).Assert(t, icmd.Success)
+	shell(t, origin, "", "git init -q -b main; mkdir backend; cd backend; go mod init example.test/app\n"+string(setUp)+`
+		git add -A ..; git commit -qm first
+		git switch -qc harmless; sed -i 's|<title>Newsletter|<title>News|' humanish/suite_test.go; git commit -qam harmless
+		git switch -qc debris main; sed -i 's|<form method|<p>[object Object]</p>&|' humanish/suite_test.go; git commit -qam debris
+		git switch -q main; git commit -q --allow-empty -m "the base moves on"
+		for branch in harmless debris; do git switch -qc "merge-$branch" main; git merge -q --no-edit "$branch"; done`).Assert(t, icmd.Success)
 
-	content, err := os.ReadFile(filepath.Join(dir, ".github", "workflows", "humanish.yml"))
-	assert.NilError(t, err)
-	var workflow struct {
-		Jobs map[string]struct{ Steps []struct{ Name, Run string } }
+	failed, temp := pullRequest(t, origin, "merge-harmless")
+	assert.Check(t, is.Len(failed, 0))
+	shell(t, temp, temp, `grep "compared with the baseline" summary.md; grep "gate passed" summary.md; ls observer/*.html
+		[ "$(git -C base log -1 --format=%s)" = "the base moves on" ]`).Assert(t, icmd.Success)
+
+	failed, temp = pullRequest(t, origin, "merge-debris")
+	for _, step := range []string{"Run the labs", "Compare with the pull request's base", "Gate"} {
+		assert.Check(t, is.Contains(failed[step], "[object Object]"), step)
 	}
-	assert.NilError(t, yaml.Unmarshal(content, &workflow))
-	steps := workflow.Jobs["labs"].Steps
-	for _, step := range steps {
-		shell(step.Run).Assert(t, icmd.Success)
+	assert.Check(t, is.Len(failed, 3))
+
+	backend := filepath.Join(temp, "checkout", "backend")
+	shell(t, backend, temp, "go mod edit -replace "+modulePath+"=./absent\n"+workflowOf(t, origin).Jobs["labs"].Steps[2].Run).
+		Assert(t, icmd.Expected{ExitCode: 1, Out: "A clone on your own machine is not here"})
+}
+
+// pullRequest checks out a merge commit as the workflow does, and returns the output of each step that fails.
+func pullRequest(t *testing.T, origin, branch string) (failed map[string]string, temp string) {
+	failed, temp = map[string]string{}, t.TempDir()
+	shell(t, temp, temp, "git clone -q --depth 2 --branch "+branch+" file://"+origin+" checkout").Assert(t, icmd.Success)
+	w := workflowOf(t, origin)
+	for _, step := range w.Jobs["labs"].Steps {
+		if result := shell(t, filepath.Join(temp, "checkout", w.Defaults.Run.Dir), temp, step.Run); result.ExitCode != 0 {
+			failed[step.Name] = result.Combined()
+		}
 	}
-	shell(`grep "compared with the baseline" "$GITHUB_STEP_SUMMARY"; grep "gate passed" "$GITHUB_STEP_SUMMARY"; ls "$RUNNER_TEMP"/observer/*.html`).Assert(t, icmd.Success)
-	shell("go mod edit -replace "+modulePath+"=./absent\n"+steps[2].Run).Assert(t, icmd.Expected{ExitCode: 1, Out: "A clone on your own machine is not here"})
+	return failed, temp
+}
+
+func shell(t *testing.T, dir, temp, script string) *icmd.Result {
+	command := []string{"bash", "-e", "-c", script}
+	if os.Geteuid() == 0 {
+		command = append([]string{"unshare", "--map-user=1000", "--map-group=1000"}, command...)
+	}
+	return icmd.RunCmd(icmd.Cmd{Command: command, Dir: dir, Env: append(os.Environ(),
+		"HUMANISH_BROWSER="+testenv.Browser(t), "HUMANISH_DIR=", "CI=true", "CLONE="+testenv.Root(), "FRAMES=--redact-screenshots",
+		"RUNNER_TEMP="+temp, "GITHUB_STEP_SUMMARY="+temp+"/summary.md", "GITHUB_EVENT_NAME=pull_request",
+		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_AUTHOR_NAME=a", "GIT_AUTHOR_EMAIL=a@example.test", "GIT_COMMITTER_NAME=a", "GIT_COMMITTER_EMAIL=a@example.test")})
 }

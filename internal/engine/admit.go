@@ -97,7 +97,7 @@ func (r *run) admitToRun(unsetSecrets error) error {
 			return err
 		}
 	}
-	return errors.Join(unsetSecrets, r.admitRecording(), r.checkActors(), r.checkAnalysis(), r.checkSurface(), r.checkSandbox())
+	return errors.Join(unsetSecrets, r.admitInvariants(), r.admitRecording(), r.checkActors(), r.checkAnalysis(), r.checkSurface(), r.checkSandbox())
 }
 
 // learnSecrets makes every value that must not be shown known to the redactor.

@@ -78,4 +78,6 @@ func idlePatterns(lab labs.Lab, r *labs.Result) (warnings []string) {
 }
 
 // HeldToSignals reports whether a lab is there to find signals, so that one fails it by default.
-func HeldToSignals(lab labs.Lab) bool { return Explores(lab) || lab.Baseline != "" }
+func HeldToSignals(lab labs.Lab) bool {
+	return Explores(lab) || lab.Baseline != "" || len(lab.Invariants) > 0
+}

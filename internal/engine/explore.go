@@ -17,6 +17,9 @@ import (
 // confirmLimit bounds the confirming of one session's signals.
 const confirmLimit = 2 * time.Minute
 
+// rehearsalWait is how long a step that has worked before waits for its target.
+const rehearsalWait = time.Second
+
 // explored is what came of an explorer's session.
 type explored struct {
 	*explorer.Explorer
@@ -126,7 +129,7 @@ func (r *run) rehearse(ctx context.Context, s *session, name string, steps []lab
 	done := &rehearsal{steps: steps}
 	w := newWorld(s.id+"-"+name, func() bool { return false })
 	defer r.closeAll(ctx, "the world of "+w.ID, w.World)
-	again := &session{Participant: s.Participant, id: s.id, actor: s.actor, log: s.log, world: w, vars: s.vars, rehearsal: done}
+	again := &session{Participant: s.Participant, id: s.id, actor: s.actor, log: s.log.Muted(), world: w, vars: s.vars, rehearsal: done}
 	var err error
 	if err = r.openWorld(ctx, w, []*session{again}); err == nil {
 		again.entry, err = entryOf(again)
@@ -141,12 +144,12 @@ func (r *run) rehearse(ctx context.Context, s *session, name string, steps []lab
 	b := executor.(*measuredBrowser)
 	config := loop.Config{
 		World: w.World, Executor: b, Vars: r.variables(again), SignIn: again.signInSteps(), SetUp: r.lab.Browser.SetUp,
-		Health: w.Health, Log: s.log, Redactor: r.redactor, Bounds: r.opts.Bounds,
+		Health: w.Health, Log: again.log, Redactor: r.redactor, Invariants: r.invariants, Bounds: r.opts.Bounds,
 	}
 	actions := make([]labs.Action, len(steps))
 	for i, step := range steps {
 		actions[i] = step.Action()
-		actions[i].Wait = time.Second
+		actions[i].Wait = rehearsalWait
 	}
 	begin := func(step int) {
 		b.StartFacts(ctx)

@@ -54,6 +54,7 @@ type run struct {
 	// baseline is the content of the file baselineFile.
 	baseline     baseline.File
 	baselineFile string
+	invariants   []labs.Invariant
 
 	bundle *bundle.Writer
 	study  *budget.Study

@@ -70,6 +70,7 @@ func (r *run) fanOut(ctx context.Context) {
 			r.halt(halt{stop.Cause, stop.Detail})
 		}
 		if r.mayStart(ctx, s) {
+			r.replayMended(ctx, s)
 			r.inWorld(ctx, s.id, []*session{s}, func(w *subject.World) {
 				opened()
 				r.runSession(ctx, s, w, nil)

@@ -18,6 +18,7 @@ import (
 	"github.com/humanishtest/humanish/internal/budget"
 	"github.com/humanishtest/humanish/internal/engine/loop"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
 	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/explain"
 	"github.com/humanishtest/humanish/internal/world/inbox"
@@ -59,6 +60,8 @@ type session struct {
 
 	// explored is what an explorer's session leaves to be confirmed and compared.
 	explored *explored
+	// returned is a mended signal that its steps met again, before the session began.
+	returned *rules.Finding
 	// rehearsal is set in a copy that performs steps to see what they meet.
 	rehearsal *rehearsal
 }
@@ -169,7 +172,7 @@ func (r *run) setUpSession(ctx context.Context, s *session, held *labs.World) (c
 	config = loop.Config{
 		Participant: s.Participant, Tasks: r.lab.Tasks, Instructions: r.instructions(s), Timeout: r.sessionTimeout(s),
 		World: s.world.World, Executor: executor, Provider: provider, Actor: s.actor, Script: s.driver.Describe().Script,
-		Vars:     r.variables(s),
+		Vars: r.variables(s), Invariants: r.invariants,
 		Health:   func() error { return cmp.Or(r.bundle.Err(), s.world.Health()) },
 		Observed: s.observed,
 		Screens:  surfaceOf(r.lab) == bundle.SurfaceTerminal, Identify: r.records(), FewFrames: r.fewFrames(s), ViewFrames: r.viewFrames(s),

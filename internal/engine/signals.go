@@ -81,6 +81,10 @@ func (r *run) recordSignals(ctx context.Context, s *session, config loop.Config)
 		return
 	}
 	s.log.Measuring()
+	if s.returned != nil {
+		r.recordReturned(s, b)
+		return
+	}
 	if r.recordExploration(s, b, config.Provider) {
 		return
 	}

@@ -89,6 +89,9 @@ func (r *run) openProvider(ctx context.Context, s *session, executor labs.Execut
 	if r.mode == labs.ModeReplay {
 		return r.replayOf(s), nil
 	}
+	if s.returned != nil {
+		return &retracer{s.returned.Steps}, nil
+	}
 	return s.driver.Open(ctx, actor.Session{Participant: withoutCriteria(s.Participant), Executor: executor})
 }
 

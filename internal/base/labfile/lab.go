@@ -23,6 +23,7 @@ type Document struct {
 	Review      Review           `yaml:"review" doc:"What is done with a finished run."`
 	Comms       Comms            `yaml:"comms" doc:"Messages that the subject sends."`
 	Baseline    string           `yaml:"baseline" doc:"The file of known signals, which humanish accept writes. They fail nothing, and any other does."`
+	Invariants  []Invariant      `yaml:"invariants" doc:"Rules of your own, whose breaches are signals of the kind custom."`
 	Recording   string           `yaml:"recording" doc:"The file to which a live run writes its journeys, and from which other runs replay them."`
 	Replay      bool             `yaml:"replay" doc:"Makes a lab with a free actor replay its recording, as a paid one does, unless it is run live."`
 	Heal        bool             `yaml:"heal" doc:"Makes a live run replay the recording while it fits, and ask the actor from there on."`

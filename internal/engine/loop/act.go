@@ -34,6 +34,9 @@ func (s *session) act(ctx context.Context, actions []labs.Action, replayed bool)
 
 		err := s.attempt(ctx, action, replayed)
 		s.results[i].Control = s.takeControl()
+		if s.checkInvariants(ctx); s.checking.fault != nil {
+			return s.invariantFault()
+		}
 		refusal, refused := errors.AsType[*labs.ActionError](err)
 		switch {
 		case err == nil:

@@ -27,8 +27,10 @@ var ErrTimeLimit = errors.New("time ran out")
 // Config is everything that one session needs.
 type Config struct {
 	// Participant gives the persona, StopWhen and Dwell.
-	Participant  labs.Participant
-	Tasks        []labs.Task
+	Participant labs.Participant
+	Tasks       []labs.Task
+	// Invariants have their scripts assembled.
+	Invariants   []labs.Invariant
 	Instructions string
 	Timeout      time.Duration
 
@@ -130,6 +132,7 @@ type session struct {
 	journal journal
 
 	concealed concealed
+	checking  checking
 
 	lookedAt time.Time // when seen was observed
 	unsaved  string    // the name of its frame, if that has not been saved
@@ -163,6 +166,7 @@ func Run(ctx context.Context, config Config) Outcome {
 	}
 	end = s.confirmReplay(ctx, s.finishStep(ctx, end))
 	s.warnOfEarlyCriteria()
+	s.warnOfIdleInvariants()
 	s.keepLastFrame(ctx)
 	s.out.Ending = *end
 	s.out.Seen = append(s.out.Seen, s.explain(ctx)...)
@@ -179,7 +183,8 @@ func (s *session) begin(ctx context.Context) *Ending {
 	}
 	end := s.pass(ctx)
 	s.streaks.key = progressKey(s.seen)
-	return end
+	s.checkInvariants(ctx)
+	return cmp.Or(s.invariantFault(), end)
 }
 
 // step takes one turn. Like every method that returns an *Ending, it returns

@@ -21,6 +21,7 @@ const (
 type Session struct {
 	w     *Writer
 	index int
+	muted bool
 
 	// Guarded by w.mu.
 	turn, pageEvents int
@@ -44,11 +45,14 @@ type Opening struct {
 
 func (s *Session) stream() *Stream { return &s.w.run.Streams[s.index] }
 
+// Muted returns a recorder that behaves as s does once it has ended.
+func (s *Session) Muted() *Session { return &Session{w: s.w, index: s.index, muted: true} }
+
 // open runs f under the lock on the trace of a session that has not ended.
 func (s *Session) open(f func(*Trace)) {
 	s.w.change(func() {
 		stream := s.stream()
-		if !Pending(stream.Status) {
+		if s.muted || !Pending(stream.Status) {
 			return
 		}
 		if stream.Actor == nil {

@@ -68,7 +68,7 @@ func Open(all []labs.Signal) []labs.Signal {
 }
 
 // Breaches returns the signals that a lab has declared to be failures: all open
-// ones if it has a baseline, and otherwise those of its own checks.
+// ones if it has a baseline, and otherwise those of its invariants.
 func Breaches(r *labs.Result) []labs.Signal {
 	return slices.DeleteFunc(Open(Merge(r.Participants)), func(s labs.Signal) bool { return r.Baseline == "" && s.Kind != labs.SignalCustom })
 }

@@ -27,7 +27,7 @@ type Rule struct {
 	// NoSignals fails a run with a signal that its lab does not accept.
 	NoSignals bool
 	// Defects does so only for a lab with an explorer. A lab's baseline and its
-	// own checks hold under any rule.
+	// invariants hold under any rule.
 	Defects bool
 	// Complete fails a run with an explorer that is unfinished.
 	Complete bool

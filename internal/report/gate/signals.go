@@ -36,10 +36,11 @@ func (rule Rule) judgeSignals(row *Row, r *labs.Result) {
 	browserless := !slices.ContainsFunc(r.Participants, func(p labs.ParticipantResult) bool {
 		return measured(p) || p.Browser != "" || p.Skipped || p.Status == labs.StatusFailed
 	})
+	held := rule.NoSignals || r.Baseline != "" || rule.Defects && signals.Explores(r)
 	switch failing := rule.failing(r); {
 	case len(failing) > 0:
 		row.failFor(failing, r)
-	case !rule.NoSignals && r.Baseline == "" && !(rule.Defects && signals.Explores(r)):
+	case !held:
 	case browserless:
 		row.Warnings = append(row.Warnings, "it used no browser, so it measured no signals")
 	case slices.ContainsFunc(r.Participants, func(p labs.ParticipantResult) bool { return !measured(p) }):

@@ -94,12 +94,16 @@ func setting(t *testing.T, variable string) int {
 	return n
 }
 
-func (a app) conduct(t *testing.T, id string, actor labs.Actor) *labs.Result {
-	t.Helper()
-	result, err := engine.Run(t.Context(), labs.Lab{
+func (a app) lab(id string, actor labs.Actor) labs.Lab {
+	return labs.Lab{
 		ID: id, Subject: a.subject, Actor: actor, SessionTimeout: 30 * time.Minute,
 		Browser: labs.Browser{SetUp: a.setUp}, Secrets: []labs.Secret{{Name: "PASSWORD", Value: password}},
-	}, engine.Options{Dir: tools})
+	}
+}
+
+func (a app) conduct(t *testing.T, id string, actor labs.Actor) *labs.Result {
+	t.Helper()
+	result, err := engine.Run(t.Context(), a.lab(id, actor), engine.Options{Dir: tools})
 	assert.NilError(t, err)
 	return result
 }

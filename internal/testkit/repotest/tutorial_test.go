@@ -45,8 +45,17 @@ func TestTheTutorialWorksWordForWord(t *testing.T) {
 	})
 	defer model.Close()
 	r := &reader{t: t, dir: t.TempDir(), env: append(append(os.Environ(), model.Env()...),
-		"CLONE="+testenv.Root(), "GOWORK=off", "HUMANISH_DIR=", "HUMANISH_BUDGET_USD=", "CI=", "GITHUB_STEP_SUMMARY=", "GINKGO_NO_COLOR=true")}
-	for _, block := range anyBlock.FindAllStringSubmatch(read(t, "docs/tutorial.md"), -1) {
+		"CLONE="+testenv.Root(), "GOWORK=off", "HUMANISH_DIR=", "HUMANISH_BUDGET_USD=", "CI=", "GITHUB_STEP_SUMMARY=", "GINKGO_NO_COLOR=true",
+		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_AUTHOR_NAME=a", "GIT_AUTHOR_EMAIL=a@example.test", "GIT_COMMITTER_NAME=a", "GIT_COMMITTER_EMAIL=a@example.test")}
+	unpaid, paid, found := strings.Cut(read(t, "docs/tutorial.md"), "You can stop here")
+	assert.Assert(t, found)
+	r.follow(unpaid)
+	r.run("git commit -qam more && CI=true go test ./... && go tool humanish gate")
+	r.follow(paid)
+}
+
+func (r *reader) follow(page string) {
+	for _, block := range anyBlock.FindAllStringSubmatch(page, -1) {
 		switch kind, text := block[1], block[2]; kind {
 		case "go":
 			r.write(strings.Fields(text)[1], text)
@@ -57,7 +66,7 @@ func TestTheTutorialWorksWordForWord(t *testing.T) {
 		case "sh":
 			r.run(text)
 		default:
-			t.Fatalf("a reader would not know what to do with a %s block", kind)
+			r.t.Fatalf("a reader would not know what to do with a %s block", kind)
 		}
 	}
 	r.succeeded()
