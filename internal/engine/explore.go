@@ -109,6 +109,7 @@ func (r *run) confirmSignals(ctx context.Context, s *session) {
 			}
 			if f.Confirmed = slices.ContainsFunc(done[i].met, func(m rules.Finding) bool { return m.ID == f.ID }); f.Confirmed {
 				f.Steps = route
+				s.shots.adopt(f.Finding, done[i])
 			}
 			return f.Confirmed
 		})
@@ -119,14 +120,15 @@ func (r *run) confirmSignals(ctx context.Context, s *session) {
 type rehearsal struct {
 	steps []labs.SignalStep
 	// step is the number of the one under way.
-	step int
-	met  []rules.Finding
+	step  int
+	met   []rules.Finding
+	shots album
 }
 
 // rehearse performs steps as s would in a world of their own. It leaves no
 // evidence, and a failure only means that they met nothing.
 func (r *run) rehearse(ctx context.Context, s *session, name string, steps []labs.SignalStep) *rehearsal {
-	done := &rehearsal{steps: steps}
+	done := &rehearsal{steps: steps, shots: s.explored.albumFor(steps)}
 	w := newWorld(s.id+"-"+name, func() bool { return false })
 	defer r.closeAll(ctx, "the world of "+w.ID, w.World)
 	again := &session{Participant: s.Participant, id: s.id, actor: s.actor, log: s.log.Muted(), world: w, vars: s.vars, rehearsal: done}

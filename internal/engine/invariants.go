@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/evidence/rules"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -56,8 +57,8 @@ func (b *measuredBrowser) Place() surface.Place {
 }
 
 // Breach implements surface.Checked.
-func (b *measuredBrowser) Breach(_ context.Context, breach labs.Signal) {
+func (b *measuredBrowser) Breach(ctx context.Context, breach labs.Signal) {
 	if len(b.Judge().Steps()) > 0 {
-		b.Judge().Custom(breach)
+		b.follower.portray(ctx, b.Judge().Last().Record, []*rules.Finding{b.Judge().Custom(breach)})
 	}
 }

@@ -60,6 +60,7 @@ type session struct {
 
 	// explored is what an explorer's session leaves to be confirmed and compared.
 	explored *explored
+	shots    album
 	// returned is a mended signal that its steps met again, before the session began.
 	returned *rules.Finding
 	// rehearsal is set in a copy that performs steps to see what they meet.

@@ -43,8 +43,8 @@ func (f *follower) Step() int {
 
 func (f *follower) Patience(r *facts.Record) time.Duration { return f.judge.Patience(r) }
 
-func (f *follower) Add(_ context.Context, r *facts.Record) {
-	f.judge.Add(r)
+func (f *follower) Add(ctx context.Context, r *facts.Record) {
+	f.portray(ctx, r, f.judge.Add(r))
 	if hear := f.run.opts.Facts; hear != nil {
 		hear(f.session.world.ID, r)
 	}
@@ -97,7 +97,7 @@ func (r *run) recordSignals(ctx context.Context, s *session, config loop.Config)
 
 // recordSignal is the one way by which a finding enters the evidence.
 func (r *run) recordSignal(s *session, f rules.Finding) {
-	s.log.Signal(f.Signal)
+	s.shots.store(s.log, s.log.Signal(f.Signal), f)
 }
 
 // Explores reports whether any of a lab's participants is an explorer.

@@ -37,7 +37,9 @@ function indexOfWords(text, words) {
   return text.search(new RegExp(`(?<![\\p{L}\\p{N}])${escaped}(?![\\p{L}\\p{N}])`, 'u'));
 }
 
-// extentOf is the place of text within el, if one node has all of it, or else of el.
+const LONGEST_PHRASE = 200;
+
+// extentOf is the place of text within el, with the rest of a short phrase, if one node has all of it; or else of el.
 /** @type {(el: Element, text: string) => Area} */
 function extentOf(el, text) {
   for (const node of text && !isNativeField(el) ? childrenOf(el).filter(isText) : []) {
@@ -45,8 +47,11 @@ function extentOf(el, text) {
     const at = whole >= 0 ? whole : node.data.indexOf(text);
     if (at < 0) continue;
     const range = new Range();
-    range.setStart(node, at);
-    range.setEnd(node, at + text.length);
+    range.selectNodeContents(node);
+    if (node.length > LONGEST_PHRASE) {
+      range.setStart(node, at);
+      range.setEnd(node, at + text.length);
+    }
     return plainArea(range.getBoundingClientRect());
   }
   return plainArea(faceFor(el).getBoundingClientRect());
