@@ -30,7 +30,7 @@ type app struct {
 	items []item
 	// changes reads from a world's folder what happened to items.
 	changes func(ctx context.Context, dir string) ([]byte, error)
-	// menu has a pattern for the address of each page of its menus.
+	// menu has a pattern for each page of its menus: its path, its fragment or a part of its query.
 	menu []string
 	// after reports what only this app can tell of a run.
 	after func() string
@@ -180,6 +180,6 @@ func reportForms(forms []labs.FormCoverage) {
 
 func reportMenu(menu, opened []string) {
 	printShare("pages of the menus opened", len(menu), slices.DeleteFunc(slices.Clone(menu), func(page string) bool {
-		return slices.ContainsFunc(opened, regexp.MustCompile(page+`([?&]|$)`).MatchString)
+		return slices.ContainsFunc(opened, regexp.MustCompile(`(^|:\d+|[?&#])`+page+`([?&]|$)`).MatchString)
 	}))
 }

@@ -79,8 +79,8 @@ var bugs = []bug{
 		kinds: crash, about: "/book/.*(add|change)",
 	},
 	{
-		name: "django-continue", what: `"Save and continue editing" leaves the form`, source: djangoTicket + "33893", on: djangoWith("tag"),
-		steps:  labs.Script(labs.Visit("/admin/shop/tag/1/change/"), labs.Click(labs.Button("Save and continue editing"))),
+		name: "django-continue", what: `"Save and continue editing" leaves the form of a new item`, source: djangoTicket + "33893", on: djangoWith("tag"),
+		steps:  labs.Script(labs.Visit("/admin/shop/tag/add/"), labs.Fill(labs.Field("Name"), "Poetry"), labs.Fill(labs.Field("Slug"), "poetry"), labs.Click(labs.Button("Save and continue editing"))),
 		broken: release{"4.1", shows("Select tag to change")}, fixed: release{"4.1.1", shows("You may edit it again below.")},
 		kinds: []labs.SignalKind{labs.SignalWrongEffect, labs.SignalDeadControl}, about: "continue editing|add another",
 	},
@@ -121,7 +121,7 @@ var bugs = []bug{
 		steps: labs.Script(
 			labs.Visit("/admin/item/edit/1"), labs.Fill(labs.CSS("[name^=data]"), "Chipped"), labs.Click(labs.Button("Save")), labs.Visit("/admin/item/details/1"),
 		),
-		broken: release{"0.24.0", shows("data None")}, fixed: release{"0.25.0", shows("Chipped")},
+		broken: release{"0.24.0", shows("data Go Back")}, fixed: release{"0.25.0", shows("Chipped")},
 		kinds: lost, about: `\bdata`,
 	},
 	{

@@ -56,8 +56,8 @@ func pocketBase(t *testing.T) app {
 		avoid: []string{"s3", "smtp", "send test", "oauth", "restore"},
 		items: items, changes: triggers(t, prepared, "data.db", items),
 		menu: []string{
-			"#/collections", "#/logs", "#/settings", "#/settings/mail", "#/settings/storage", "#/settings/backups", "#/settings/crons",
-			"#/settings/export-collections", "#/settings/import-collections",
+			"/collections", "/logs", "/settings", "/settings/mail", "/settings/storage", "/settings/backups", "/settings/crons",
+			"/settings/export-collections", "/settings/import-collections",
 		},
 		after: func() string {
 			app{subject: counting(started)}.conduct(t, "pocketbase-start", labs.Script(labs.Visit("/api/health")))

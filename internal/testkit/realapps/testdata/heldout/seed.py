@@ -1,10 +1,17 @@
 import os
+import sys
 
 import django
+from django.conf import settings
 from django.core.management import call_command
 
 django.setup()
-call_command("migrate", run_syncdb=True, verbosity=0)
+sys.path.append(settings.DATA)
+os.mkdir(settings.DATA + "/page_migrations")
+open(settings.DATA + "/page_migrations/__init__.py", "w").close()
+settings.MIGRATION_MODULES = {"pages": "page_migrations"}
+call_command("makemigrations", "pages", verbosity=0)
+call_command("migrate", verbosity=0)
 
 from django.contrib.auth.models import User
 from pages.models import Article, Notice
