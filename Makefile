@@ -16,9 +16,28 @@ quick: ## Run the tests that need no browser and no nested build, without the ra
 	go test -short -p 4 ./...
 
 # Most tests wait for a browser or a process, so more packages run at once than
-# there are processors, and the slowest start first.
-test: browser ## Run the tests, with the race detector; they need no account
-	HUMANISH_TEST_BROWSER_LABELS='!full' GORACE=atexit_sleep_ms=0 go test -race -p 4 -timeout 20m ./internal/surface/browser ./internal/actor/replay ./internal/world/... ./...
+# there are processors, and the slowest start first. make lint runs go vet.
+GOTEST := HUMANISH_TEST_BROWSER_LABELS='!full' GORACE=atexit_sleep_ms=0 go test -vet=off -timeout 20m
+SLOWEST := ./internal/surface/browser ./internal/actor/replay ./internal/testkit/... ./internal/cli ./humanishtest ./internal/surface/... ./internal/world/...
+# The race detector costs little in SHARING, whose goroutines share the most. It
+# shows nothing new in JOURNEYS, which drive what other packages test under it.
+SHARING := ./internal/base/... ./internal/budget ./internal/engine/loop ./internal/evidence/bundle ./internal/surface/confine ./internal/world/inbox
+JOURNEYS := ./internal/actor/replay ./internal/testkit/... ./examples/... ./internal/report/observer ./internal/evidence/verify
+except = $$(go list $(SLOWEST) ./... | grep -vxF "$$(go list $(1))")
+
+test: browser ## Run the everyday tests; they need no account
+	$(GOTEST) -race -p 4 $(SHARING)
+	HUMANISH_TEST_BRIEF=1 $(GOTEST) -p 5 -skip '^TestGitea$$' $(call except,$(SHARING))
+
+.PHONY: test-all test-race test-journeys
+test-all: browser ## Run every test, the long ones too, and most under the race detector
+	$(MAKE) -j2 test-race test-journeys
+
+test-race: ## The half of test-all that has the race detector
+	$(GOTEST) -race -p 3 $(call except,$(JOURNEYS))
+
+test-journeys: ## The other half
+	$(GOTEST) -p 2 $(JOURNEYS)
 
 .PHONY: test-chromium
 test-chromium: ## Run the browser's specs again in the full Chromium, and not its headless shell

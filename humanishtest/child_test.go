@@ -37,8 +37,8 @@ func program(t *testing.T, name string) string {
 			return
 		}
 		for _, args := range [][]string{
-			{"test", "-c", "-vet=off", "-o", filepath.Join(built.dir, "child.test"), "./testdata/child"},
-			{"build", "-o", filepath.Join(built.dir, "ginkgo"), "github.com/onsi/ginkgo/v2/ginkgo"},
+			{"test", "-c", "-vet=off", "-ldflags=-w", "-o", filepath.Join(built.dir, "child.test"), "./testdata/child"},
+			{"build", "-ldflags=-w", "-o", filepath.Join(built.dir, "ginkgo"), "github.com/onsi/ginkgo/v2/ginkgo"},
 		} {
 			if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
 				built.err = fmt.Errorf("%w: %s", err, out)

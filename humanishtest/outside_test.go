@@ -61,7 +61,7 @@ var _ = humanishtest.DescribeLab(labs.Lab{
 
 // The subject changes outside the test binary, where go test's cache cannot see it.
 func TestAnotherModuleRunsALabAndIsNeverAnsweredFromTheCache(t *testing.T) {
-	testenv.Slow(t, "a nested build")
+	testenv.Thorough(t)
 	t.Parallel()
 	var broken atomic.Bool
 	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -95,7 +95,7 @@ func TestAnotherModuleRunsALabAndIsNeverAnsweredFromTheCache(t *testing.T) {
 }
 
 func TestTheCommandInstallsFromAClone(t *testing.T) {
-	testenv.Slow(t, "a nested build")
+	testenv.Thorough(t)
 	t.Parallel()
 	bin := t.TempDir()
 	icmd.RunCmd(icmd.Cmd{

@@ -88,6 +88,7 @@ func TestReviewVerb(t *testing.T) {
 }
 
 func TestPeerBundlesAreReviewedAndExportedUntouched(t *testing.T) {
+	testenv.Thorough(t)
 	t.Parallel()
 	projects, err := filepath.Glob(filepath.Join(testenv.Peer(t), "bundles", "*"))
 	assert.NilError(t, err)

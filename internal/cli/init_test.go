@@ -36,6 +36,7 @@ func TestInitPutsTheWorkflowWhereGitHubReadsIt(t *testing.T) {
 }
 
 func TestTheStarterSuitePassesItsWorkflowsGate(t *testing.T) {
+	testenv.Thorough(t)
 	t.Parallel()
 	testenv.Browser(t)
 	dir := t.TempDir()

@@ -105,7 +105,11 @@ func TestAReplayActsOnItsItemOrFails(t *testing.T) {
 	t.Parallel()
 	var trials []trial
 	var still []bool
-	for n := range *listCases {
+	cases := *listCases
+	if testenv.Brief() {
+		cases = min(cases, 12)
+	}
+	for n := range cases {
 		r := rand.New(rand.NewPCG(*listSeed, uint64(n)))
 		l := newList(r)
 		chosen := &l.items[r.IntN(len(l.items))]

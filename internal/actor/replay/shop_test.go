@@ -102,6 +102,7 @@ func recordByCoordinates(t *testing.T) labs.Lab {
 }
 
 func TestHarmlessChangesReplay(t *testing.T) {
+	testenv.Thorough(t)
 	testenv.Browser(t)
 	t.Parallel()
 	lab := recordByCoordinates(t)
@@ -132,6 +133,7 @@ func TestHarmlessChangesReplay(t *testing.T) {
 }
 
 func TestBreakingChangesFail(t *testing.T) {
+	testenv.Thorough(t)
 	testenv.Browser(t)
 	t.Parallel()
 	lab := recordByCoordinates(t)

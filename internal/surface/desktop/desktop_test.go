@@ -243,6 +243,7 @@ func TestANarrowScreenWithACamera(t *testing.T) {
 }
 
 func TestFirefox(t *testing.T) {
+	testenv.Thorough(t)
 	t.Parallel()
 	box, _ := newBox(t, "xclip", filepath.Base(testenv.Program(t, "firefox-esr", "firefox")))
 	f := open(t, box, desktop.Options{Width: 800, Height: 600, Browser: "firefox"})

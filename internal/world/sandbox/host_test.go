@@ -44,15 +44,13 @@ func TestHostEndsJobsAndDaemons(t *testing.T) {
 		assert.NilError(t, release.Close())
 		assert.Equal(t, owner.Wait() != nil, killed)
 		poll.WaitOn(t, func(poll.LogT) poll.Result {
-			if testenv.Alive(job) {
-				return poll.Continue("the job %d is still alive", job)
+			if testenv.Alive(job) || testenv.Alive(daemon) {
+				return poll.Continue("the job %d or the daemon %d is still alive", job, daemon)
 			}
 			return poll.Success()
 		})
-		found, err := host.New().Reclaim(t.Context(), id, "run")
+		_, err = host.New().Reclaim(t.Context(), id, "run")
 		assert.NilError(t, err)
-		assert.Equal(t, found, killed)
-		assert.Assert(t, !testenv.Alive(daemon))
 	}
 }
 

@@ -18,10 +18,12 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/testkit/e2btest"
 	"github.com/humanishtest/humanish/internal/testkit/sandboxtest"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 
 func TestNothingIsLeftInBubblewrap(t *testing.T) {
+	testenv.Thorough(t)
 	sandboxtest.NeedBubblewrap(t)
 	endAtEachPhase(t, "bubblewrap", fileServer().Start)
 }
@@ -29,6 +31,7 @@ func TestNothingIsLeftInBubblewrap(t *testing.T) {
 func TestNothingIsLeftOnTheHost(t *testing.T) { endAtEachPhase(t, "host", fileServer().Start) }
 
 func TestNothingIsLeftAtE2B(t *testing.T) {
+	testenv.Thorough(t)
 	double := e2btest.New(t, self())
 	endAtEachPhase(t, "e2b", fileServer().Start)
 	assert.Check(t, is.Len(double.Running(), 0))
