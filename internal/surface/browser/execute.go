@@ -19,7 +19,7 @@ func (s *Session) execute(ctx context.Context, a labs.Action) error {
 	}
 	s.lastPoint = nil
 	if a.Kind != labs.ActionWaitFor && a.Kind != labs.ActionWait {
-		s.hidden = pixels.Hidden{}
+		s.hidden, s.pictured.observed = pixels.Hidden{}, time.Time{}
 	}
 	s.tab()
 	if err := s.checkLimits(a); err != nil {

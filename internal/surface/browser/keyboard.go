@@ -12,36 +12,46 @@ import (
 )
 
 // strike puts the keys down in order and lets them up in reverse.
-func (s *Session) strike(ctx context.Context, c chord) error {
+func (s *Session) strike(ctx context.Context, c chord) error { return s.deliver(ctx, c.send) }
+
+// strikeAll types keys without waiting for the page to draw each.
+func (s *Session) strikeAll(ctx context.Context, keys []key) error {
 	return s.deliver(ctx, func(tab chrome.Session) (replies []*chrome.Reply) {
-		var held modifiers
-		event := func(kind input.DispatchKeyEventType, k key) input.DispatchKeyEventParams {
-			e := input.DispatchKeyEventParams{Type: kind, Key: k.name, Code: k.code, WindowsVirtualKeyCode: k.number, Modifiers: int64(held)}
-			if k.shifted {
-				e.Modifiers |= int64(shift)
-			}
-			if k.modifier != 0 {
-				e.Location = 1 // the left one
-			}
-			return e
-		}
-		for _, k := range c {
-			held |= k.modifier
-			down := event(input.DispatchKeyEventTypeRawKeyDown, k)
-			if k.text != "" && held&^shift == 0 {
-				down.Type, down.Text, down.UnmodifiedText = input.DispatchKeyEventTypeKeyDown, k.text, k.text
-			}
-			if k.modifier == 0 {
-				down.Commands = c.editCommand()
-			}
-			replies = append(replies, chrome.Send(tab, input.DispatchKeyEvent, down))
-		}
-		for _, k := range slices.Backward(c) {
-			held &^= k.modifier
-			replies = append(replies, chrome.Send(tab, input.DispatchKeyEvent, event(input.DispatchKeyEventTypeKeyUp, k)))
+		for _, k := range keys {
+			replies = append(replies, chord{k}.send(tab)...)
 		}
 		return replies
 	})
+}
+
+func (c chord) send(tab chrome.Session) (replies []*chrome.Reply) {
+	var held modifiers
+	event := func(kind input.DispatchKeyEventType, k key) input.DispatchKeyEventParams {
+		e := input.DispatchKeyEventParams{Type: kind, Key: k.name, Code: k.code, WindowsVirtualKeyCode: k.number, Modifiers: int64(held)}
+		if k.shifted {
+			e.Modifiers |= int64(shift)
+		}
+		if k.modifier != 0 {
+			e.Location = 1 // the left one
+		}
+		return e
+	}
+	for _, k := range c {
+		held |= k.modifier
+		down := event(input.DispatchKeyEventTypeRawKeyDown, k)
+		if k.text != "" && held&^shift == 0 {
+			down.Type, down.Text, down.UnmodifiedText = input.DispatchKeyEventTypeKeyDown, k.text, k.text
+		}
+		if k.modifier == 0 {
+			down.Commands = c.editCommand()
+		}
+		replies = append(replies, chrome.Send(tab, input.DispatchKeyEvent, down))
+	}
+	for _, k := range slices.Backward(c) {
+		held &^= k.modifier
+		replies = append(replies, chrome.Send(tab, input.DispatchKeyEvent, event(input.DispatchKeyEventTypeKeyUp, k)))
+	}
+	return replies
 }
 
 // hit presses keys that the harness itself names.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/labs"
@@ -13,7 +14,12 @@ import (
 type picture struct {
 	png          []byte
 	world, scene string
+	// observed is when an observation took it, unless there has been input since.
+	observed time.Time
 }
+
+// isFresh reports whether a step that only looked at the page may have p as its own frame.
+func (p picture) isFresh() bool { return time.Since(p.observed) < 500*time.Millisecond }
 
 // marking is what is known so far of the mark of the action in hand. A mark is
 // only evidence, so whatever goes wrong with it leaves the action alone.
@@ -31,7 +37,7 @@ func (s *Session) portray(ctx context.Context, top *frame) error {
 		return err
 	}
 	png, err := s.screenshot(ctx)
-	s.pictured = picture{png, top.unique, scene}
+	s.pictured = picture{png, top.unique, scene, time.Time{}}
 	return err
 }
 

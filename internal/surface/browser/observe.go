@@ -115,6 +115,16 @@ func (s *Session) portrayAfter(ctx context.Context, frames []*frame, read func()
 	if err != nil {
 		return nil, err
 	}
+	if len(frames) == 1 && s.pictured.isFresh() && s.pictured.shows(top, before) {
+		if draws, err := ask[bool](ctx, top, "drawsByItself"); err == nil && !draws {
+			if err := read(); err != nil {
+				return nil, err
+			}
+			if after, err := ask[string](ctx, top, "scene"); err != nil || after == before {
+				return s.pictured.png, err
+			}
+		}
+	}
 	early := make(chan error, 1)
 	var png []byte
 	// A scene says nothing of other frames, and a scaled capture lays the page out anew.
@@ -142,7 +152,7 @@ func (s *Session) portrayAfter(ctx context.Context, frames []*frame, read func()
 	if s.stirring = after != before; s.stirring || !atOnce {
 		png, err = s.screenshot(ctx)
 	}
-	s.pictured = picture{png, top.unique, after}
+	s.pictured = picture{png, top.unique, after, time.Now()}
 	return png, err
 }
 

@@ -14,6 +14,9 @@ import (
 // typistGap is the milliseconds between the keys of a quick typist.
 const typistGap = 80
 
+// longLine is the length from which a line goes in at once.
+const longLine = 200
+
 // caret is the field that keys go to.
 type caret struct {
 	frame *frame
@@ -65,7 +68,12 @@ func (s *Session) typeText(ctx context.Context, text string) error {
 	first := s.awaitCaret(ctx)
 	c, left := first, text
 	s.noteTyping(c, left)
-	err := s.typePieces(ctx, text, func(piece string) {
+	typed, err := s.typeQuickly(ctx, c, text)
+	if err != nil {
+		return err
+	}
+	left, c.Room = text[typed:], c.Room-typed
+	err = s.typePieces(ctx, left, func(piece string) {
 		left = left[len(piece):]
 		if c.Room -= utf8.RuneCountInString(piece); strings.ContainsAny(piece, "\n\r\t") {
 			c, first.Blank = s.findCaret(ctx), false
@@ -94,10 +102,33 @@ func (s *Session) typeText(ctx context.Context, text string) error {
 	return s.typePieces(ctx, text, rest)
 }
 
+// typeQuickly types the start of a line into an empty field, and if the page takes
+// that as it comes, the rest in one burst. It returns how many bytes it has typed.
+func (s *Session) typeQuickly(ctx context.Context, c caret, text string) (int, error) {
+	const shortest = 4
+	var keys []key
+	for _, r := range text {
+		k, typeable := typedKey(r)
+		if !typeable || r < ' ' || r > '~' {
+			return 0, nil
+		}
+		keys = append(keys, k)
+	}
+	if !c.Blank || c.Passes || c.Room >= 0 && c.Room <= len(keys) || len(keys) < shortest || len(keys) >= longLine {
+		return 0, nil
+	}
+	if err := s.strikeAll(ctx, keys[:1]); err != nil {
+		return 0, err
+	}
+	if plain, _ := ask[bool](ctx, c.frame, "keepsUp", text[:1]); !plain {
+		return 1, nil
+	}
+	return len(text), s.strikeAll(ctx, keys[1:])
+}
+
 // typePieces calls between after each key but the last. The middle of a long
 // line goes in at once, as if pasted.
 func (s *Session) typePieces(ctx context.Context, text string, between func(piece string)) error {
-	const longLine = 200
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
 		var err error

@@ -9,15 +9,17 @@ import { closedRoots, elementAt, focused, held, hold, holds, isFrame, isShown, q
 import { absenceOf, describe, inside, isPresent, isSelector, matching, normalized } from './find.js';
 import { identity, settingsOf } from './identify.js';
 import { disclose, undisclosed } from './internals.js';
-import { caption, scene, sighting, sightingThrough } from './mark.js';
+import { caption, sighting, sightingThrough } from './mark.js';
 import { forget } from './memo.js';
 import { operating } from './operate.js';
 import { outline } from './outline.js';
 import { checkingPixels } from './pixels.js';
 import { read } from './read.js';
 import { referent } from './refs.js';
+import { words } from './roles.js';
 import { refuseOtherSchemes } from './schemes.js';
 import { holderOf, noteScroll, scrollBack, spotlight, spotOf } from './spotlight.js';
+import { drawsByItself, reading, scene } from './still.js';
 import { viewOfPage } from './view.js';
 import { changes, clicks, inputAt, isScanDue, nextFrame, sawPointer, scrolls, settle, watch } from './watch.js';
 
@@ -108,6 +110,7 @@ const api = {
   rememberLayout,
   displaced,
   scene,
+  drawsByItself,
   /** @type {(handle: Handle, offset: Point | null) => ReturnType<typeof sighting>} */
   sighting: (handle, offset) => sighting(held(handle), offset),
   /** @type {(frame: Handle, point: Point) => Point | null} */
@@ -140,11 +143,16 @@ if (!globalThis.humanishOnlyReads) {
 }
 watch(document);
 
+// These change nothing on the page, nor what is known of it.
+const READS = words('survey read view find inside identity plainTarget describe caption scene sighting controls facts at focus seekWords drawsByItself');
+
 /** @type {(method: string, ...args: unknown[]) => unknown} */
 globalThis.humanish = (method, ...args) => {
+  const call = () => /** @type {(...args: unknown[]) => unknown} */ (api[/** @type {keyof typeof api} */ (method)])(...args);
+  if (READS.has(method)) return reading(call);
   forget();
   try {
-    return /** @type {(...args: unknown[]) => unknown} */ (api[/** @type {keyof typeof api} */ (method)])(...args);
+    return call();
   } finally {
     forget();
   }

@@ -73,7 +73,9 @@ const rootsOf = memo((top) => {
   return found;
 });
 /** @type {(selector: string) => Element[]} */
-export const queryAll = (selector) => roots().flatMap((root) => [...root.querySelectorAll(selector)]);
+export const queryAll = (selector) => [...selected(selector)];
+/** @type {(selector: string) => Element[]} */
+const selected = memo((selector) => roots().flatMap((root) => [...root.querySelectorAll(selector)]));
 
 /** @type {(node: Element) => Element | null} */
 export const parentOf = memo((node) => {

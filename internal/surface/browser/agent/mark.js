@@ -5,24 +5,7 @@ import { elementAt, lineage } from './dom.js';
 import { describe } from './find.js';
 import { subjectOf } from './identify.js';
 import { hasTransparentFace } from './seen.js';
-import { changes } from './watch.js';
-
-// stirs counts what can move or reveal a control without changing the document.
-let stirs = 0;
-const stir = () => { stirs++; };
-const shifts = new PerformanceObserver(stir);
-
-// scene is the same at two moments only if the page has stood still between them.
-/** @type {() => string} */
-export function scene() {
-  shifts.observe({ type: 'layout-shift' });
-  for (const type of ['keydown', 'pointerdown', 'mousemove', 'focusin', 'toggle', 'resize', 'transitionend', 'animationend']) {
-    addEventListener(type, stir, { capture: true, passive: true }); // again, since document.open drops them
-  }
-  stirs += shifts.takeRecords().length;
-  const v = /** @type {VisualViewport} */ (visualViewport);
-  return [changes, stirs, v.pageLeft, v.pageTop, v.scale].join();
-}
+import { scene } from './still.js';
 
 // sighting gives a point at which el can be seen now, if there is one. It scrolls nothing.
 /** @type {(el: Element | null, offset: Point | null) => {point?: Point, scene: string, moving?: boolean}} */

@@ -1,6 +1,6 @@
 // This module imports nothing, so that others can use it while they load.
 
-// A document is read in one go, so what was worked out holds until the next call.
+// A document is read in one go, so what was worked out holds until the page may have changed. See reading in still.js.
 /** @type {Map<unknown, unknown>[]} */
 const memos = [];
 /** @type {() => void} */

@@ -6,7 +6,7 @@ import { editorAt } from './editors.js';
 import { factsOf, pick, restyle } from './fields.js';
 import { highlight, listing, offerOf, rememberClosed } from './lists.js';
 import { bearing, controlOf } from './roving.js';
-import { after, editorHolds, gripOf, handedOver, lostKeys, meterOf, pasteInEditor, segmentsOf, typingRoom } from './typing.js';
+import { after, editorHolds, gripOf, handedOver, keepsUp, lostKeys, meterOf, pasteInEditor, segmentsOf, typingRoom } from './typing.js';
 
 /** @type {<A extends unknown[], T>(method: (el: Element, ...args: A) => T) => (handle: Handle, ...args: A) => T | null} */
 const onHeld = (method) => (handle, ...args) => {
@@ -28,6 +28,7 @@ export const operating = {
   grip: onHeld(gripOf),
   typingRoom,
   handedOver,
+  keepsUp,
   lostKeys,
   editorAt: onHeld((el) => hold(editorAt(el) ?? el)),
   editorHolds,

@@ -4,7 +4,7 @@ import { isControl, isNativeField } from './aria.js';
 import { attr, childrenOf, closest, descendants, is, isElement, isLabel, lineage, parentOf, styleOf, textOf } from './dom.js';
 import { fillsScreen } from './identify.js';
 import { backgroundOf } from './ink.js';
-import { memo } from './memo.js';
+import { forget, memo } from './memo.js';
 import { isPageLevel, isWordy } from './rows.js';
 import { alphaIn, areaOf, FAINTEST, isInReach, isTransparent, overflowOf, ownOpacity, travelIn, travelOf } from './seen.js';
 import { rulesOf, sheetsOf, styledAs } from './sheets.js';
@@ -18,6 +18,7 @@ let listeners = new WeakMap();
 /** @type {(event: Event) => void} */
 export function noteListeners(event) {
   const [target] = event.composedPath();
+  forget();
   if (target === document) listeners = new WeakMap();
   else listeners.set(target, (listeners.get(target) ?? 0) | Number(/** @type {CustomEvent} */ (event).detail));
   event.stopImmediatePropagation();

@@ -46,6 +46,10 @@ export async function handedOver() {
   return focused() !== typedInto;
 }
 
+// keepsUp reports whether the field holds just what has been typed, so that no mask is at work on it.
+/** @type {(text: string) => boolean} */
+export const keepsUp = (text) => !!typedInto && focused() === typedInto && is(typedInto, 'input, textarea') && typedInto.value === text;
+
 /** @type {(text: string) => string} */
 const lettersOf = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 

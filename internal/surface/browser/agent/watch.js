@@ -1,6 +1,6 @@
 // What changes on the page, and whether the participant caused it.
 
-import { isElement, roots } from './dom.js';
+import { isElement, queryAll, roots } from './dom.js';
 import { noteEditing } from './editors.js';
 import { MARK, restore } from './fields.js';
 import { forget } from './memo.js';
@@ -10,6 +10,7 @@ import { noteListeners } from './reacts.js';
 export const scriptless = matchMedia('(scripting: none)').matches;
 
 export let changes = 0;
+export let mutations = 0; // those of what ticks too
 export let clicks = 0;
 export let scrolls = 0;
 let changedAt = -Infinity;
@@ -54,6 +55,7 @@ export function isTicking(el) {
 
 const observer = new MutationObserver((records) => {
   const now = performance.now();
+  mutations++;
   for (const { type, target, addedNodes, attributeName } of records) {
     const el = isElement(target) ? target : target.parentElement ?? /** @type {Partial<ShadowRoot>} */ (target).host;
     if (attributeName === MARK) continue;
@@ -83,12 +85,15 @@ function onScroll(event) {
   changedAt = performance.now();
 }
 
-const RESCAN_AFTER = 250; // milliseconds: attaching a shadow root is not a mutation
+const RESCAN_AFTER = 1000; // milliseconds: attaching a shadow root is not a mutation
+let undefinedElements = 0;
 
 // isScanDue says whether to look for closed shadow roots, and takes it that the caller does.
 /** @type {() => boolean} */
 export function isScanDue() {
-  const due = performance.now() - scannedAt > RESCAN_AFTER;
+  const awaited = queryAll(':not(:defined)').length; // a custom element gets its root when it is defined
+  const due = performance.now() - scannedAt > RESCAN_AFTER || awaited !== undefinedElements;
+  undefinedElements = awaited;
   if (due) scannedAt = performance.now();
   return due;
 }
