@@ -153,7 +153,11 @@ func (s *Session) survey(ctx context.Context, f *frame) (children []*frame, err 
 	if err != nil || !seen.Rescan && len(seen.Frames)+len(seen.Custom) == 0 {
 		return nil, err
 	}
-	defer chrome.Send(f.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})
+	defer func() {
+		if len(seen.Frames)+len(seen.Custom)+seen.Closed > 0 { // a handle on the document alone keeps nothing alive
+			chrome.Send(f.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})
+		}
+	}()
 	if err := f.disclose(ctx, seen.Custom); err != nil {
 		return nil, err
 	}

@@ -30,6 +30,8 @@ type view struct {
 type spot struct {
 	point
 	view view
+	// noDropdown is set if it is known to be in no native select.
+	noDropdown bool
 }
 
 func (s *Session) viewport(ctx context.Context, top *frame) (v view, err error) {
@@ -92,9 +94,10 @@ func aimingOf(a labs.Action, operate bool) aiming {
 }
 
 type aimed struct {
-	Point   point
-	Problem string
-	By      labs.Target
+	Point    point
+	Problem  string
+	By       labs.Target
+	Dropdown bool
 }
 
 // aim scrolls el into view and returns where the pointer will hit it. t is how
@@ -128,6 +131,7 @@ func (s *Session) aim(ctx context.Context, el element, t labs.Target, how aiming
 func (s *Session) aimOnce(ctx context.Context, el element, how aiming) (spot, aimed, error) {
 	f := el.frame
 	found, err := ask[aimed](ctx, f, "aim", el.handle, how)
+	noDropdown := !found.Dropdown
 	for ; err == nil && f.parent != nil && (found.Problem == "" || found.Problem == "transparent"); f = f.parent {
 		inner := found
 		found, err = ask[aimed](ctx, f.parent, "aimThrough", f.owner, inner.Point)
@@ -137,7 +141,7 @@ func (s *Session) aimOnce(ctx context.Context, el element, how aiming) (spot, ai
 		return spot{}, found, err
 	}
 	view, err := s.viewport(ctx, f)
-	return spot{found.Point, view}, found, err
+	return spot{found.Point, view, noDropdown}, found, err
 }
 
 func (a aimed) hindrance(ctx context.Context, el element, t labs.Target) error {
@@ -237,8 +241,10 @@ const doubleClickGap = 80 * time.Millisecond
 // press clicks, or on a touch screen taps. The events share one round trip, and
 // the press flushes the move, which would otherwise wait for a frame.
 func (s *Session) press(ctx context.Context, p place, with stroke) error {
-	if err := s.exposeList(ctx, p.element); err != nil {
-		return err
+	if !p.noDropdown {
+		if err := s.exposeList(ctx, p.element); err != nil {
+			return err
+		}
 	}
 	at := s.onScreen(p.spot)
 	return s.deliver(ctx, func(tab chrome.Session) (replies []*chrome.Reply) {

@@ -65,6 +65,8 @@ type Options struct {
 	// keeps in every request but a read that would leave loopback.
 	Avoid           []string
 	WritesStayLocal bool
+	// Pastes lets the middle of a line go in at once, where a field has taken its first key as it came.
+	Pastes bool
 	// Patient makes an action wait for a page that opens something in stages, and
 	// Observe for the timers of up to a second that an action set. To know of them,
 	// the page's requestAnimationFrame and setTimeout are wrapped.

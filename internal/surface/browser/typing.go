@@ -7,7 +7,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/chromedp/cdproto/input"
+
 	"github.com/humanishtest/humanish/internal/surface"
+	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -64,8 +67,11 @@ func (s *Session) awaitCaret(ctx context.Context) caret {
 // It waits only where a page shows that it must: for the focus to leave a field
 // that is full, and between the keys of a second try if the first lost some.
 func (s *Session) typeText(ctx context.Context, text string) error {
+	return s.typeAt(ctx, s.awaitCaret(ctx), text)
+}
+
+func (s *Session) typeAt(ctx context.Context, first caret, text string) error {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
-	first := s.awaitCaret(ctx)
 	c, left := first, text
 	s.noteTyping(c, left)
 	typed, err := s.typeQuickly(ctx, c, text)
@@ -123,6 +129,12 @@ func (s *Session) typeQuickly(ctx context.Context, c caret, text string) (int, e
 	if plain, _ := ask[bool](ctx, c.frame, "keepsUp", text[:1]); !plain {
 		return 1, nil
 	}
+	if last := len(keys) - 1; s.opts.Pastes {
+		return len(text), s.deliver(ctx, func(tab chrome.Session) []*chrome.Reply {
+			pasted := chrome.Send(tab, input.InsertText, input.InsertTextParams{Text: text[1:last]})
+			return append([]*chrome.Reply{pasted}, chord{keys[last]}.send(tab)...)
+		})
+	}
 	return len(text), s.strikeAll(ctx, keys[1:])
 }
 
@@ -159,6 +171,11 @@ func (s *Session) typePieces(ctx context.Context, text string, between func(piec
 // lines go in at once, since Enter may send or indent, and Tab would leave. So does
 // any text for an editor that draws a copy, in which what came of the keys cannot be told.
 func (s *Session) replace(ctx context.Context, el element, f operation, text string) error {
+	if s.opts.Pastes && text != "" && !f.Editor && !strings.ContainsAny(text, "\r\n\t") {
+		if c := s.findCaret(ctx); c.Blank {
+			return s.typeAt(ctx, c, text)
+		}
+	}
 	if err := s.hit(ctx, "ControlOrMeta", "a"); err != nil {
 		return err
 	}

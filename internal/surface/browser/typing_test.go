@@ -6,6 +6,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/humanishtest/humanish/internal/surface/browser"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -27,6 +28,13 @@ var _ = inShell("Typing", func() {
 			onblur="say(value, 'in', keys)"><script>let keys = 0</script>`)
 		v.do(labs.Fill(labs.Field("Card"), "12345678"), labs.Press("Tab"))
 		v.sees("1234 5678 in 8")
+	})
+
+	It("pastes the middle of a line for an explorer, unless the field changes what it is given", func() {
+		v := openPage(`<body oninput="keys++" onchange="say(event.target.value, 'in', keys); keys = 0"><script>let keys = 0</script>
+			<input aria-label=Street value=Old><input aria-label=Code oninput="value = value.toUpperCase()">`, func(o *browser.Options) { o.Pastes = true })
+		v.do(labs.Fill(labs.Field("Street"), "1 Example Road"), labs.Fill(labs.Field("Code"), "abcde"), labs.Press("Tab"))
+		v.sees("1 Example Road in 3\nABCDE in 5")
 	})
 
 	It("fills several lines without sending or indenting them", func() {

@@ -1,7 +1,9 @@
 // Where a pointer must go to reach an element, or why it cannot.
 
 import { isBackground, isControl, isDisabled, isField, isNativeField, labelsOf, nameOf, roleOf, topModal } from './aria.js';
-import { attr, boxesOf, closest, descendants, elementAt, elements, holds, is, isShown, lineage, styleOf, textOf, tidy } from './dom.js';
+import {
+  attr, boxesOf, closest, descendants, elementAt, elements, holds, is, isDropdown, isShown, lineage, styleOf, textOf, tidy,
+} from './dom.js';
 import { editorFaceOf } from './editors.js';
 import { describe, isPresent, whole } from './find.js';
 import { selectorsOf } from './identify.js';
@@ -206,7 +208,7 @@ export async function aim(el, how) {
     await nextFrame();
     return { problem: 'moving' };
   }
-  return { point, problem: hasTransparentFace(el) && !(how.entering && !isNativeField(el)) ? 'transparent' : '' };
+  return { point, dropdown: !!closest(el, isDropdown), problem: hasTransparentFace(el) && !(how.entering && !isNativeField(el)) ? 'transparent' : '' };
 }
 
 // contentBox places a frame's own coordinates on this page.

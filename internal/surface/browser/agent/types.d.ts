@@ -40,6 +40,7 @@ interface Aimed {
   problem: '' | 'gone' | 'disabled' | 'moving' | 'covered' | 'inert' | 'off-screen' | 'transparent';
   point?: Point;
   by?: Target;
+  dropdown?: boolean;
 }
 
 interface Identity {
