@@ -131,7 +131,7 @@ func (s *Session) answerDialog(ctx context.Context, a labs.Action) (handled bool
 			a = labs.AcceptDialog(d.answer)
 		}
 	}
-	if a.Kind != labs.ActionAcceptDialog && a.Kind != labs.ActionDismissDialog {
+	if !actions[a.Kind].answersDialog {
 		return false, nil
 	}
 	err = s.until(ctx, cmp.Or(a.Wait, surface.DefaultWait), func() bool { return s.dialog != nil || s.chooser != nil || s.life.Err() != nil })

@@ -14,7 +14,7 @@ import (
 
 // drag presses, moves and lets go: from Target to To, along Path within Target,
 // or along Path on the screen.
-func (s *Session) drag(ctx context.Context, a labs.Action) error {
+func (op *operator) drag(ctx context.Context, a labs.Action) error {
 	if a.To.IsZero() && len(a.Path) < 2 {
 		return surface.Cannot("a drag needs a control to drop on, or a path of at least two points")
 	}
@@ -24,10 +24,10 @@ func (s *Session) drag(ctx context.Context, a labs.Action) error {
 	}
 	if a.To.IsZero() {
 		a.X, a.Y, a.Offset = a.Path[0].X, a.Path[0].Y, &a.Path[0]
-	} else if err := s.withTarget(ctx, a.To, a.Wait, func(element) error { return nil }); err != nil {
+	} else if err := op.session.withTarget(ctx, a.To, a.Wait, func(element) error { return nil }); err != nil {
 		return err
 	}
-	from, err := s.pointAt(ctx, a, true)
+	from, err := op.pointAt(ctx, a, true)
 	if err != nil {
 		return err
 	}
@@ -37,7 +37,7 @@ func (s *Session) drag(ctx context.Context, a labs.Action) error {
 	}
 	// A phone starts the browser's own drag and drop on a long press, which its
 	// emulation does not; the mouse gives the page the same events.
-	d := &dragging{Session: s, at: from.spot, held: held, touch: s.opts.Viewport.Touch && !g.Native}
+	d := &dragging{operator: op, at: from.spot, held: held, touch: op.session.opts.Viewport.Touch && !g.Native}
 	if err := d.begin(ctx); err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (g grip) needsHold(a labs.Action, touch bool) bool {
 // dragging is a drag under way. Once a page starts the browser's own drag and
 // drop, the system would take the pointer, so the browser hands that to us.
 type dragging struct {
-	*Session
+	*operator
 	at      spot
 	held    modifiers
 	touch   bool
@@ -90,15 +90,15 @@ type dragging struct {
 }
 
 func (d *dragging) data() *input.DragData {
-	return locked(d.Session, func() *input.DragData { return d.dragged })
+	return locked(d.session, func() *input.DragData { return d.session.dragged })
 }
 
 func (d *dragging) begin(ctx context.Context) error {
-	d.update(func() { d.dragged = nil })
+	d.session.update(func() { d.session.dragged = nil })
 	if d.touch {
 		return d.finger(ctx, input.DispatchTouchEventTypeTouchStart, d.onScreen(d.at))
 	}
-	chrome.Send(d.fronted.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
+	chrome.Send(d.session.fronted.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
 	if err := d.moveTo(ctx, d.at); err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (d *dragging) follow(ctx context.Context, a labs.Action) error {
 // goTo starts the drag before it looks for the destination, which may need scrolling to.
 func (d *dragging) goTo(ctx context.Context, a labs.Action) error {
 	var to element
-	if err := d.withTarget(ctx, a.To, a.Wait, func(el element) error { to = el; return nil }); err != nil {
+	if err := d.session.withTarget(ctx, a.To, a.Wait, func(el element) error { to = el; return nil }); err != nil {
 		return err
 	}
 	const threshold = 8
@@ -130,7 +130,7 @@ func (d *dragging) goTo(ctx context.Context, a labs.Action) error {
 		return err
 	}
 	var end spot
-	err := d.patiently(ctx, a.Wait, func() (err error) {
+	err := d.session.patiently(ctx, a.Wait, func() (err error) {
 		end, err = d.aim(ctx, to, a.To, aiming{Dragging: true, Offset: a.ToOffset})
 		return err
 	})
@@ -169,7 +169,7 @@ func (d *dragging) move(ctx context.Context) error {
 
 func (d *dragging) drop(ctx context.Context) error {
 	// Pages decide where something will land a frame after the last move.
-	if err := d.awaitDrawing(ctx, 1); err != nil {
+	if err := d.session.awaitDrawing(ctx, 1); err != nil {
 		return err
 	}
 	if err := d.move(ctx); err != nil {

@@ -11,25 +11,25 @@ import (
 )
 
 // activate clicks el, with whatever input the participant has.
-func (s *Session) activate(ctx context.Context, el element, t labs.Target) error {
-	return s.activateHolding(ctx, el, t, 0)
+func (op *operator) activate(ctx context.Context, el element, t labs.Target) error {
+	return op.activateHolding(ctx, el, t, 0)
 }
 
-func (s *Session) activateHolding(ctx context.Context, el element, t labs.Target, held modifiers) error {
-	if s.opts.Limits.KeyboardOnly {
-		return s.activateByKeys(ctx, el, t)
+func (op *operator) activateHolding(ctx context.Context, el element, t labs.Target, held modifiers) error {
+	if op.session.opts.Limits.KeyboardOnly {
+		return op.activateByKeys(ctx, el, t)
 	}
-	at, err := s.aim(ctx, el, t, aiming{Operate: true})
+	at, err := op.aim(ctx, el, t, aiming{Operate: true})
 	if err != nil {
 		return err
 	}
-	return s.press(ctx, place{spot: at, element: el}, stroke{input.MouseButtonLeft, 1, held})
+	return op.press(ctx, place{spot: at, element: el}, stroke{input.MouseButtonLeft, 1, held})
 }
 
 // fill replaces a field's content.
-func (s *Session) fill(ctx context.Context, a labs.Action) error {
+func (op *operator) fill(ctx context.Context, a labs.Action) error {
 	var write func() error // what is left to do once the field has been reached
-	err := s.withTarget(ctx, a.Target, a.Wait, func(el element) error {
+	err := op.session.withTarget(ctx, a.Target, a.Wait, func(el element) error {
 		el, f, err := el.field(ctx)
 		if err != nil {
 			return err
@@ -42,27 +42,27 @@ func (s *Session) fill(ctx context.Context, a labs.Action) error {
 		}
 		switch {
 		case f.Segmented && f.Role != "spinbutton":
-			write = func() error { return s.fillSegments(ctx, el, a, segments) }
+			write = func() error { return op.fillSegments(ctx, el, a, segments) }
 			return nil
 		case f.Segmented:
-			write = func() error { return s.typeSegment(ctx, a.Text) }
-			return s.enter(ctx, el, a.Target)
+			write = func() error { return op.typeSegment(ctx, a.Text) }
+			return op.enter(ctx, el, a.Target)
 		case f.Select || f.Role == "combobox" && (f.ReadOnly || !f.Text):
-			write = func() error { return s.choose(ctx, a) }
+			write = func() error { return op.choose(ctx, a) }
 			return nil
 		case f.ReadOnly:
 			return hindered("%s is read-only", called(ctx, el, a.Target))
 		case f.Picked != "":
-			return s.pick(ctx, el, a, f.Picked)
+			return op.pick(ctx, el, a, f.Picked)
 		case f.Role == "slider":
-			return s.slide(ctx, el, a)
+			return op.slide(ctx, el, a)
 		case !f.Text:
 			return surface.Cannot("%s does not take text", called(ctx, el, a.Target))
 		case !f.Multiline && strings.ContainsAny(a.Text, "\r\n"):
 			return surface.Cannot("%s holds one line, and the text has several", called(ctx, el, a.Target))
 		}
-		write = func() error { return s.replace(ctx, el, f, a.Text) }
-		return s.enter(ctx, el, a.Target)
+		write = func() error { return op.replace(ctx, el, f, a.Text) }
+		return op.enter(ctx, el, a.Target)
 	})
 	if err != nil || write == nil {
 		return err
@@ -86,20 +86,20 @@ func (e element) field(ctx context.Context) (element, operation, error) {
 }
 
 // enter puts the caret in a field. Text must never go to another one, or to one that nobody sees.
-func (s *Session) enter(ctx context.Context, el element, t labs.Target) error {
-	if s.opts.Limits.KeyboardOnly {
-		return s.tabTo(ctx, el, t)
+func (op *operator) enter(ctx context.Context, el element, t labs.Target) error {
+	if op.session.opts.Limits.KeyboardOnly {
+		return op.tabTo(ctx, el, t)
 	}
-	at, err := s.aim(ctx, el, t, aiming{Operate: true, Entering: true})
+	at, err := op.aim(ctx, el, t, aiming{Operate: true, Entering: true})
 	if err != nil {
 		return err
 	}
-	if err := s.press(ctx, place{spot: at, element: el}, stroke{input.MouseButtonLeft, 1, 0}); err != nil {
+	if err := op.press(ctx, place{spot: at, element: el}, stroke{input.MouseButtonLeft, 1, 0}); err != nil {
 		return err
 	}
 	f, err := el.facts(ctx)
-	if err == nil && (!f.Focused || f.Unseen || el.frame.session != s.fronted.session) { // a tap, or another process, takes a moment
-		if err = s.awaitDrawing(ctx, 2); err == nil {
+	if err == nil && (!f.Focused || f.Unseen || el.frame.session != op.session.fronted.session) { // a tap, or another process, takes a moment
+		if err = op.session.awaitDrawing(ctx, 2); err == nil {
 			f, err = el.facts(ctx)
 		}
 	}
@@ -111,7 +111,7 @@ func (s *Session) enter(ctx context.Context, el element, t labs.Target) error {
 	case f.Focused:
 		return nil
 	}
-	if _, err := s.aim(ctx, el, t, aiming{Operate: true}); err != nil { // what was clicked may be a cover after all
+	if _, err := op.aim(ctx, el, t, aiming{Operate: true}); err != nil { // what was clicked may be a cover after all
 		return err
 	}
 	return hindered("%s does not take the focus", called(ctx, el, t))
@@ -119,13 +119,13 @@ func (s *Session) enter(ctx context.Context, el element, t labs.Target) error {
 
 // pick stands in for the browser's picker, once the participant is shown to be
 // able to reach the field.
-func (s *Session) pick(ctx context.Context, el element, a labs.Action, kind string) error {
+func (op *operator) pick(ctx context.Context, el element, a labs.Action, kind string) error {
 	var err error
 	switch {
-	case s.opts.Limits.KeyboardOnly:
-		err = s.tabTo(ctx, el, a.Target)
+	case op.session.opts.Limits.KeyboardOnly:
+		err = op.tabTo(ctx, el, a.Target)
 	default:
-		_, err = s.aim(ctx, el, a.Target, aiming{Operate: true})
+		_, err = op.aim(ctx, el, a.Target, aiming{Operate: true})
 	}
 	if err != nil {
 		return err
@@ -139,7 +139,7 @@ func (s *Session) pick(ctx context.Context, el element, a labs.Action, kind stri
 			"range": "a number that is one of its steps",
 		}[kind])
 	}
-	s.update(func() { s.report(labs.EventHarness, "%s was set as its %s picker would set it", name, kind) })
+	op.session.update(func() { op.session.report(labs.EventHarness, "%s was set as its %s picker would set it", name, kind) })
 	if isStale(err) { // the change submitted a form
 		return nil
 	}
@@ -147,10 +147,10 @@ func (s *Session) pick(ctx context.Context, el element, a labs.Action, kind stri
 }
 
 // toggle clicks a checkbox if it is not as wanted, and sees that it changes.
-func (s *Session) toggle(ctx context.Context, a labs.Action) error {
+func (op *operator) toggle(ctx context.Context, a labs.Action) error {
 	want := a.Kind == labs.ActionCheck
 	var box element
-	err := s.withTarget(ctx, a.Target, a.Wait, func(el element) error {
+	err := op.session.withTarget(ctx, a.Target, a.Wait, func(el element) error {
 		f, err := el.facts(ctx)
 		switch box = el; {
 		case err != nil || f.Toggle && f.Checked == want:
@@ -158,13 +158,13 @@ func (s *Session) toggle(ctx context.Context, a labs.Action) error {
 		case !f.Toggle:
 			return surface.Cannot("%s is not a checkbox, radio button or switch", called(ctx, el, a.Target))
 		}
-		return s.activate(ctx, el, a.Target)
+		return op.activate(ctx, el, a.Target)
 	})
 	if err != nil {
 		return err
 	}
-	return unlessDialog(s.patiently(ctx, a.Wait, func() error {
-		_, _ = s.frames(ctx) // which asks the browser for the states of custom elements
+	return unlessDialog(op.session.patiently(ctx, a.Wait, func() error {
+		_, _ = op.session.frames(ctx) // which asks the browser for the states of custom elements
 		f, err := box.facts(ctx)
 		switch {
 		case isStale(err): // the page has moved on, which is an answer

@@ -21,7 +21,7 @@ func (s *Session) Identify(ctx context.Context, a labs.Action) (labs.Action, err
 	defer func() { s.recorder.recording = false }()
 	if d := s.openDialog(); d != nil {
 		answer := s.asAnswer(d, a)
-		if answer.Kind == labs.ActionAcceptDialog || answer.Kind == labs.ActionDismissDialog {
+		if actions[answer.Kind].answersDialog {
 			answer.Target = labs.Role("dialog", d.message)
 		}
 		answer.Label, answer.MustChange = a.Label, a.MustChange
@@ -31,7 +31,7 @@ func (s *Session) Identify(ctx context.Context, a labs.Action) (labs.Action, err
 	defer done()
 	named := a
 	err := s.patiently(ctx, a.Wait, func() (err error) {
-		named, err = s.identify(ctx, a)
+		named, err = s.recorder.identify(ctx, a)
 		return err
 	})
 	if errors.Is(err, errDialog) {
@@ -43,28 +43,28 @@ func (s *Session) Identify(ctx context.Context, a labs.Action) (labs.Action, err
 	return named, nil
 }
 
-func (s *Session) identify(ctx context.Context, a labs.Action) (labs.Action, error) {
-	frames, err := s.frames(ctx)
+func (r *recorder) identify(ctx context.Context, a labs.Action) (labs.Action, error) {
+	frames, err := r.session.frames(ctx)
 	if err != nil {
 		return a, err
 	}
 	if !a.To.IsZero() {
-		if a.To, err = s.rename(ctx, frames, labs.Action{}, a.To); err != nil {
+		if a.To, err = r.rename(ctx, frames, labs.Action{}, a.To); err != nil {
 			return a, err
 		}
 	}
-	switch {
-	case a.Kind == labs.ActionAcceptDialog || a.Kind == labs.ActionDismissDialog || a.Kind == labs.ActionWaitFor && a.Target.Ref == "":
+	switch kind := actions[a.Kind]; {
+	case kind.answersDialog || a.Kind == labs.ActionWaitFor && a.Target.Ref == "":
 		return a, nil
 	case !a.Target.IsZero():
-		a.Target, err = s.rename(ctx, frames, a, a.Target)
+		a.Target, err = r.rename(ctx, frames, a, a.Target)
 		return a, err
-	case a.Kind == labs.ActionClick || a.Kind == labs.ActionDoubleClick || a.Kind == labs.ActionMove:
-		return s.identifyPoint(ctx, a)
-	case a.Kind == labs.ActionDrag && len(a.Path) > 1:
-		return s.identifyDrag(ctx, a)
-	case a.Kind == labs.ActionType || a.Kind == labs.ActionKeypress:
-		return s.identifyFocus(ctx, frames, a)
+	case kind.untargeted == toPixel:
+		return r.identifyPoint(ctx, a)
+	case kind.untargeted == alongPath && len(a.Path) > 1:
+		return r.identifyDrag(ctx, a)
+	case kind.untargeted == toFocus:
+		return r.identifyFocus(ctx, frames, a)
 	}
 	return a, nil
 }
@@ -158,18 +158,18 @@ func withFrameSettings(ctx context.Context, f *frame, targets []candidate, enter
 
 // rename replaces a target, which may be a reference or a selector, with the best one.
 // a is what will be done to it.
-func (s *Session) rename(ctx context.Context, frames []*frame, a labs.Action, t labs.Target) (labs.Target, error) {
-	el, err := s.resolve(ctx, frames, t)
+func (r *recorder) rename(ctx context.Context, frames []*frame, a labs.Action, t labs.Target) (labs.Target, error) {
+	el, err := r.session.resolve(ctx, frames, t)
 	if err != nil {
 		return t, err
 	}
-	id, err := s.name(ctx, frames, el, nil, false)
+	id, err := r.session.name(ctx, frames, el, nil, false)
 	// A recording's target stays, and so does what was asked for by row. A selector
 	// is no better for being ours.
 	recorded := t.Exact || t.Nth != 0 || t.Column != "" || strings.Contains(t.Name+t.Label+t.Text, "{word}")
 	stays := recorded || t.Ref == "" && (id.target.IsZero() || id.doubtful && (id.target.Within == "" || id.target.Nth != 0) || id.target.CSS != "" || t.Within != "" && id.target.Within == "")
 	id.doubtful = id.doubtful && !stays
-	if s.recorder.note(a, id); stays {
+	if r.note(a, id); stays {
 		return t, err
 	}
 	if id.Option != nil || id.target.IsZero() {
@@ -179,21 +179,21 @@ func (s *Session) rename(ctx context.Context, frames []*frame, a labs.Action, t 
 	return id.target, err
 }
 
-func (s *Session) nameAt(ctx context.Context, pixel labs.Point, asPlace bool) (identity, error) {
-	p, err := s.locate(ctx, pixel)
+func (r *recorder) nameAt(ctx context.Context, pixel labs.Point, asPlace bool) (identity, error) {
+	p, err := r.session.locate(ctx, pixel)
 	if err != nil {
 		return identity{}, err
 	}
-	return s.name(ctx, p.frames, p.element, &p.inFrame, asPlace)
+	return r.session.name(ctx, p.frames, p.element, &p.inFrame, asPlace)
 }
 
-func (s *Session) identifyPoint(ctx context.Context, a labs.Action) (labs.Action, error) {
-	id, err := s.nameAt(ctx, labs.Point{X: a.X, Y: a.Y}, false)
+func (r *recorder) identifyPoint(ctx context.Context, a labs.Action) (labs.Action, error) {
+	id, err := r.nameAt(ctx, labs.Point{X: a.X, Y: a.Y}, false)
 	if err != nil || id.target.IsZero() {
 		return a, err
 	}
 	a.Target, a.X, a.Y = id.target, 0, 0
-	s.recorder.note(a, id)
+	r.note(a, id)
 	if id.Option != nil && a.Kind != labs.ActionMove {
 		a.Kind, a.Text, a.Button = labs.ActionSelect, *id.Option, ""
 	} else if id.Positional {
@@ -204,21 +204,21 @@ func (s *Session) identifyPoint(ctx context.Context, a labs.Action) (labs.Action
 
 // identifyDrag names both ends of a drag between two things, each with the place
 // within it, and otherwise gives the path within the thing on which it starts.
-func (s *Session) identifyDrag(ctx context.Context, a labs.Action) (labs.Action, error) {
+func (r *recorder) identifyDrag(ctx context.Context, a labs.Action) (labs.Action, error) {
 	start := a.Path[0]
-	from, err := s.nameAt(ctx, start, false)
+	from, err := r.nameAt(ctx, start, false)
 	if err != nil || from.target.IsZero() || from.Offset == nil {
 		return a, err
 	}
 	a.Target = from.target
-	s.recorder.note(a, from)
-	if to, err := s.nameAt(ctx, a.Path[len(a.Path)-1], true); err == nil && !from.Positional && !to.target.IsZero() &&
+	r.note(a, from)
+	if to, err := r.nameAt(ctx, a.Path[len(a.Path)-1], true); err == nil && !from.Positional && !to.target.IsZero() &&
 		to.target.CSS != "html" && !to.is(from.element) && (!to.doubtful || !to.holds(ctx, from.element)) {
 		a.Offset, a.To, a.ToOffset, a.Path = from.Offset, to.target, to.Offset, nil
-		s.recorder.note(a, to)
+		r.note(a, to)
 		return a, nil
 	}
-	scale := s.Geometry().FrameScale
+	scale := r.session.Geometry().FrameScale
 	a.Path = slices.Clone(a.Path)
 	for i, p := range a.Path {
 		a.Path[i] = labs.Point{X: from.Offset.X + int(float64(p.X-start.X)/scale), Y: from.Offset.Y + int(float64(p.Y-start.Y)/scale)}
@@ -236,9 +236,9 @@ func (e element) holds(ctx context.Context, inner element) bool {
 
 // identifyFocus names where keys go, so that a new tab stop cannot send them
 // elsewhere. Keys that leave a control, or are meant for the browser, need no target.
-func (s *Session) identifyFocus(ctx context.Context, frames []*frame, a labs.Action) (labs.Action, error) {
+func (r *recorder) identifyFocus(ctx context.Context, frames []*frame, a labs.Action) (labs.Action, error) {
 	c, _ := parseChord(a.Keys)
-	if s.inWindow() || a.Kind == labs.ActionKeypress && (s.shortcut(c) != nil ||
+	if r.session.input.inWindow() || a.Kind == labs.ActionKeypress && (r.session.input.shortcut(c) != nil ||
 		slices.Contains([]string{"Tab", "Shift+Tab", "Escape", "PageDown", "PageUp"}, c.String())) {
 		return a, nil
 	}
@@ -246,8 +246,8 @@ func (s *Session) identifyFocus(ctx context.Context, frames []*frame, a labs.Act
 	if err != nil || el.handle == 0 {
 		return a, err
 	}
-	id, err := s.name(ctx, frames, el, nil, false)
-	s.recorder.note(a, id)
+	id, err := r.session.name(ctx, frames, el, nil, false)
+	r.note(a, id)
 	if id.Option == nil {
 		a.Target = id.target
 	} else if c.String() == "Enter" || c.String() == " " {

@@ -28,7 +28,7 @@ type listing struct {
 
 // choosing is a choice under way. It lasts over the tries of one action.
 type choosing struct {
-	*Session
+	*operator
 	a     labs.Action
 	list  element
 	facts operation
@@ -39,16 +39,16 @@ type choosing struct {
 }
 
 // choose opens a list, unless it is open, and picks the option named a.Text.
-func (s *Session) choose(ctx context.Context, a labs.Action) error {
-	c := &choosing{Session: s, a: a, swept: -1}
-	return s.patiently(ctx, a.Wait, func() (err error) {
+func (op *operator) choose(ctx context.Context, a labs.Action) error {
+	c := &choosing{operator: op, a: a, swept: -1}
+	return op.session.patiently(ctx, a.Wait, func() (err error) {
 		// An open list often hides or renames its control, so that is kept while it lasts.
 		if c.opened {
 			if c.facts, err = c.list.facts(ctx); err == nil {
 				return c.try(ctx)
 			}
 		}
-		if c.list, err = s.target(ctx, a.Target); err != nil {
+		if c.list, err = op.session.target(ctx, a.Target); err != nil {
 			return err
 		}
 		if c.facts, err = c.list.facts(ctx); err != nil {
@@ -112,13 +112,13 @@ func (c *choosing) open(ctx context.Context) error {
 		return err
 	}
 	c.opened = true
-	if err := c.awaitDrawing(ctx, 2); err != nil || f.Select || !c.opts.Limits.KeyboardOnly {
+	if err := c.session.awaitDrawing(ctx, 2); err != nil || f.Select || !c.session.opts.Limits.KeyboardOnly {
 		return err
 	}
 	if l, err := c.look(ctx); err != nil || len(l.Names) > 0 {
 		return err
 	}
-	return c.hitAndWait(ctx, "ArrowDown")
+	return c.pressAndWait(ctx, "ArrowDown")
 }
 
 // search types the option's name, so that the list narrows to it or fetches it.
@@ -128,20 +128,20 @@ func (c *choosing) search(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := c.hit(ctx, "ControlOrMeta", "a"); err != nil {
+	if err := c.pressKeys(ctx, "ControlOrMeta", "a"); err != nil {
 		return err
 	}
 	if err := c.typeText(ctx, strings.Join(strings.Fields(c.a.Text), " ")); err != nil {
 		return err
 	}
-	return c.settle(ctx, 2)
+	return c.session.settle(ctx, 2)
 }
 
 // sweep goes through a list that may draw only the options in sight.
 func (c *choosing) sweep(ctx context.Context, l listing) (err error) {
 	const mostTurns = 500
 	defer func() { c.swept = len(c.offered) }()
-	if c.opts.Limits.KeyboardOnly {
+	if c.session.opts.Limits.KeyboardOnly {
 		found, _, err := c.arrowToOption(ctx)
 		if err != nil || !found {
 			return cmp.Or(err, c.lack(ctx, l))
@@ -176,7 +176,7 @@ func (c *choosing) turnWheel(ctx context.Context, l listing, by float64) (listin
 		err = c.wheel(ctx, at, point{Y: by}, 0)
 	}
 	if err == nil {
-		err = c.settle(ctx, 3)
+		err = c.session.settle(ctx, 3)
 	}
 	if err != nil {
 		return l, err
@@ -193,14 +193,14 @@ func (c *choosing) take(ctx context.Context, l listing) error {
 		return err
 	case f.Disabled:
 		return hindered("%s is disabled", t)
-	case c.opts.Limits.KeyboardOnly && c.facts.Select && !c.facts.Dropdown:
+	case c.session.opts.Limits.KeyboardOnly && c.facts.Select && !c.facts.Dropdown:
 		return c.tabTo(ctx, choice, t) // the arrows choose as they go
-	case c.opts.Limits.KeyboardOnly && !c.facts.Select && c.facts.Role != "listbox" && !f.Native:
+	case c.session.opts.Limits.KeyboardOnly && !c.facts.Select && c.facts.Role != "listbox" && !f.Native:
 		return c.takeByKeys(ctx, choice)
 	case c.facts.Select && c.facts.Multiple:
 		adding, _ := heldKeys([]string{"ControlOrMeta"})
 		return c.activateHolding(ctx, choice, t, adding)
-	case l.Scroller != nil && l.Scroller.ToMatch != 0 && !c.opts.Limits.KeyboardOnly:
+	case l.Scroller != nil && l.Scroller.ToMatch != 0 && !c.session.opts.Limits.KeyboardOnly:
 		if l, err = c.turnWheel(ctx, l, l.Scroller.ToMatch); err != nil || len(l.Matches) != 1 {
 			return cmp.Or(err, errReplaced)
 		}
@@ -253,7 +253,7 @@ func (c *choosing) arrowToOption(ctx context.Context) (found, followed bool, err
 			if seen[at.Key] = true; len(seen) > mostPresses {
 				return false, true, c.tooFar(ctx, c.list, c.a.Target)
 			}
-			at, err = pressAndRead(ctx, c.Session, arrow, read, func(now highlight) bool { return now.Key != at.Key })
+			at, err = pressAndRead(ctx, c.operator, arrow, read, func(now highlight) bool { return now.Key != at.Key })
 			followed = followed || at.Key != ""
 		}
 	}
@@ -293,19 +293,19 @@ func (c *choosing) lack(ctx context.Context, l listing) error {
 }
 
 // exposeList has a select that is about to be opened draw its list in the page.
-func (s *Session) exposeList(ctx context.Context, el element) error {
+func (op *operator) exposeList(ctx context.Context, el element) error {
 	restyled, err := ask[*labs.Target](ctx, el.frame, "restyle", el.handle)
 	if restyled != nil {
-		s.update(func() {
-			s.report(labs.EventHarness, "%s was restyled while open, so that its list is drawn in the page", restyled)
+		op.session.update(func() {
+			op.session.report(labs.EventHarness, "%s was restyled while open, so that its list is drawn in the page", restyled)
 		})
 	}
 	return err
 }
 
-func (s *Session) openListByKeys(ctx context.Context, el element) error {
-	if err := s.exposeList(ctx, el); err != nil {
+func (op *operator) openListByKeys(ctx context.Context, el element) error {
+	if err := op.exposeList(ctx, el); err != nil {
 		return err
 	}
-	return s.hit(ctx, "Space")
+	return op.pressKeys(ctx, "Space")
 }

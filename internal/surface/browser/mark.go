@@ -21,6 +21,13 @@ type picture struct {
 // isFresh reports whether a step that only looked at the page may have p as its own frame.
 func (p picture) isFresh() bool { return time.Since(p.observed) < 500*time.Millisecond }
 
+// marker finds the control of each action in a screenshot.
+type marker struct {
+	session     *Session
+	lastPicture picture
+	marking     marking
+}
+
 // marking is what is known so far of the mark of the action in hand. A mark is
 // only evidence, so whatever goes wrong with it leaves the action alone.
 type marking struct {
@@ -30,33 +37,33 @@ type marking struct {
 	tried   bool    // a picture has been taken for it
 }
 
-// portray takes a screenshot, and remembers its scene.
-func (s *Session) portray(ctx context.Context, top *frame) error {
+// takePicture takes a screenshot, and remembers its scene.
+func (m *marker) takePicture(ctx context.Context, top *frame) error {
 	scene, err := ask[string](ctx, top, "scene")
 	if err != nil {
 		return err
 	}
-	png, err := s.screenshot(ctx)
-	s.pictured = picture{png, top.unique, scene, time.Time{}}
+	png, err := m.session.screenshot(ctx)
+	m.lastPicture = picture{png, top.unique, scene, time.Time{}}
 	return err
 }
 
 // marks reports whether the last observation had a screenshot. Without one, no step is marked.
-func (s *Session) marks() bool { return len(s.lastSeen.Screenshot) > 0 }
+func (m *marker) marks() bool { return len(m.session.lastSeen.Screenshot) > 0 }
 
-// beginMark marks an action that names no control, by the pixel or the focus that it goes to.
-func (s *Session) beginMark(ctx context.Context, a labs.Action) {
-	s.marking = marking{action: a}
-	if !a.Target.IsZero() || !s.marks() {
+// beginAction marks an action that names no control, by the pixel or the focus that it goes to.
+func (m *marker) beginAction(ctx context.Context, a labs.Action) {
+	m.marking = marking{action: a}
+	if !a.Target.IsZero() || !m.marks() {
 		return
 	}
-	switch {
-	case a.Kind == labs.ActionClick || a.Kind == labs.ActionDoubleClick || a.Kind == labs.ActionMove:
-		s.markPixel(ctx, labs.Point{X: a.X, Y: a.Y})
-	case a.Kind == labs.ActionDrag && len(a.Path) > 0:
-		s.markPixel(ctx, a.Path[0])
-	case a.Kind == labs.ActionType || a.Kind == labs.ActionKeypress && !movesFocus(a):
-		s.markFocus(ctx)
+	switch kind := actions[a.Kind]; {
+	case kind.untargeted == toPixel:
+		m.markPixel(ctx, labs.Point{X: a.X, Y: a.Y})
+	case kind.untargeted == alongPath && len(a.Path) > 0:
+		m.markPixel(ctx, a.Path[0])
+	case kind.untargeted == toFocus && !movesFocus(a):
+		m.markFocus(ctx)
 	}
 }
 
@@ -66,65 +73,65 @@ func movesFocus(a labs.Action) bool {
 	return a.Kind == labs.ActionKeypress && (slices.Contains([]string{"Tab", "Shift+Tab"}, name) || strings.HasPrefix(name, "Arrow"))
 }
 
-func (s *Session) markPixel(ctx context.Context, pixel labs.Point) {
-	p, err := s.locate(ctx, pixel)
+func (m *marker) markPixel(ctx context.Context, pixel labs.Point) {
+	p, err := m.session.locate(ctx, pixel)
 	if err != nil {
 		return
 	}
-	s.marking.Control, _ = ask[labs.Target](ctx, p.frame, "caption", p.handle)
+	m.marking.Control, _ = ask[labs.Target](ctx, p.frame, "caption", p.handle)
 	scene, err := ask[string](ctx, p.frames[0], "scene")
-	if err == nil && (p.frame.parent != nil || !s.pictured.shows(p.frames[0], scene)) {
-		err = s.portray(ctx, p.frames[0])
-		s.marking.Fresh = true
+	if err == nil && (p.frame.parent != nil || !m.lastPicture.shows(p.frames[0], scene)) {
+		err = m.takePicture(ctx, p.frames[0])
+		m.marking.Fresh = true
 	}
 	if err == nil {
-		s.marking.Point, s.marking.Frame = &pixel, s.pictured.png
+		m.marking.Point, m.marking.Frame = &pixel, m.lastPicture.png
 	}
 }
 
-func (s *Session) markFocus(ctx context.Context) {
-	if el, err := s.focus(ctx); err == nil && el.handle != 0 && !s.inWindow() {
-		s.marking.Control, _ = ask[labs.Target](ctx, el.frame, "describe", el.handle)
-		s.marking.control = el
-		s.mark(ctx, el, true)
+func (m *marker) markFocus(ctx context.Context) {
+	if el, err := m.session.focus(ctx); err == nil && el.handle != 0 && !m.session.input.inWindow() {
+		m.marking.Control, _ = ask[labs.Target](ctx, el.frame, "describe", el.handle)
+		m.marking.control = el
+		m.mark(ctx, el, true)
 	}
 }
 
 // noteControl is told each element to which a target leads.
-func (s *Session) noteControl(ctx context.Context, el element, t labs.Target) {
-	m := &s.marking
-	if t != m.action.Target || m.Point != nil || m.control.frame != nil && m.control.is(el) {
+func (m *marker) noteControl(ctx context.Context, el element, t labs.Target) {
+	now := &m.marking
+	if t != now.action.Target || now.Point != nil || now.control.frame != nil && now.control.is(el) {
 		return
 	}
-	if m.control = el; t.Ref != "" {
-		m.Control, _ = ask[labs.Target](ctx, el.frame, "describe", el.handle)
+	if now.control = el; t.Ref != "" {
+		now.Control, _ = ask[labs.Target](ctx, el.frame, "describe", el.handle)
 	}
 }
 
 // mark finds el in the last screenshot, or else takes one, if el is the action's
 // control and can be seen. It reports whether it took one, which takes long
 // enough for the page to move.
-func (s *Session) mark(ctx context.Context, el element, byKeys bool) (took bool) {
-	m := &s.marking
-	if m.Point != nil || m.tried || m.control.frame == nil || !m.control.is(el) || !s.marks() {
+func (m *marker) mark(ctx context.Context, el element, byKeys bool) (took bool) {
+	now := &m.marking
+	if now.Point != nil || now.tried || now.control.frame == nil || !now.control.is(el) || !m.marks() {
 		return false
 	}
-	seen, top, ok := s.sight(ctx, el)
+	seen, top, ok := m.sight(ctx, el)
 	if !ok {
 		return false
 	}
-	if took = seen.Moving || el.frame != top || !s.pictured.shows(top, seen.Scene); took {
-		m.tried = true
-		if err := s.portray(ctx, top); err != nil {
+	if took = seen.Moving || el.frame != top || !m.lastPicture.shows(top, seen.Scene); took {
+		now.tried = true
+		if err := m.takePicture(ctx, top); err != nil {
 			return true
 		}
-		if again, _, ok := s.sight(ctx, el); !ok || *again.Point != *seen.Point {
+		if again, _, ok := m.sight(ctx, el); !ok || *again.Point != *seen.Point {
 			return true
 		}
 	}
-	if v, err := s.viewport(ctx, top); err == nil {
-		m.Point = &labs.Point{X: int((seen.Point.X - v.X) * v.Scale), Y: int((seen.Point.Y - v.Y) * v.Scale)}
-		m.Frame, m.Fresh, m.Focus = s.pictured.png, took, byKeys
+	if v, err := m.session.viewport(ctx, top); err == nil {
+		now.Point = &labs.Point{X: int((seen.Point.X - v.X) * v.Scale), Y: int((seen.Point.Y - v.Y) * v.Scale)}
+		now.Frame, now.Fresh, now.Focus = m.lastPicture.png, took, byKeys
 	}
 	return took
 }
@@ -140,8 +147,8 @@ type sighting struct {
 }
 
 // sight returns where el can be seen in the top frame, which it returns too.
-func (s *Session) sight(ctx context.Context, el element) (seen sighting, top *frame, ok bool) {
-	seen, err := ask[sighting](ctx, el.frame, "sighting", el.handle, s.marking.action.Offset)
+func (m *marker) sight(ctx context.Context, el element) (seen sighting, top *frame, ok bool) {
+	seen, err := ask[sighting](ctx, el.frame, "sighting", el.handle, m.marking.action.Offset)
 	for top = el.frame; err == nil && seen.Point != nil && top.parent != nil; top = top.parent {
 		seen.Point, err = ask[*point](ctx, top.parent, "sightingThrough", top.owner, seen.Point)
 	}
@@ -151,19 +158,19 @@ func (s *Session) sight(ctx context.Context, el element) (seen sighting, top *fr
 // LastMark implements surface.Marker. A key that moves the focus is marked where
 // that went, and a control that got no input, as a disabled one, where it is now.
 func (s *Session) LastMark(ctx context.Context) surface.Mark {
-	defer func() { s.marking = marking{} }()
-	m := &s.marking
-	if m.Point != nil || !s.marks() || s.life.Err() != nil || s.openDialog() != nil {
-		return m.Mark
+	defer func() { s.marker.marking = marking{} }()
+	now := &s.marker.marking
+	if now.Point != nil || !s.marker.marks() || s.life.Err() != nil || s.openDialog() != nil {
+		return now.Mark
 	}
 	ctx, done := s.begin(ctx)
 	defer done()
 	switch {
-	case m.action.Target.IsZero() && movesFocus(m.action):
-		s.markFocus(ctx)
-		m.Moved = true
-	case m.control.frame != nil:
-		s.mark(ctx, m.control, false)
+	case now.action.Target.IsZero() && movesFocus(now.action):
+		s.marker.markFocus(ctx)
+		now.Moved = true
+	case now.control.frame != nil:
+		s.marker.mark(ctx, now.control, false)
 	}
-	return m.Mark
+	return now.Mark
 }

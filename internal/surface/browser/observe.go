@@ -29,7 +29,7 @@ func (s *Session) Observe(ctx context.Context) (labs.Observation, error) {
 	if err != nil {
 		return o, err
 	}
-	s.typed, s.marking = false, marking{}
+	s.input.typed, s.marker.marking = false, marking{}
 	s.update(func() { o.Notices, s.notices = slices.Concat(s.notices, o.Notices), nil })
 	return o, nil
 }
@@ -80,21 +80,21 @@ func (s *Session) lookOnce(ctx context.Context, inFull bool) (labs.Observation, 
 		return err
 	}
 	if inFull && s.opts.Frames {
-		shot, err = s.portrayAfter(ctx, frames, read)
+		shot, err = s.readWithScreenshot(ctx, frames, read)
 	} else {
 		err = read()
 	}
 	if err != nil {
 		return labs.Observation{}, err
 	}
-	o := labs.Observation{Screenshot: shot, URL: r.URL, Title: r.Title, Text: r.Text, ScrollY: &r.ScrollY, Notices: s.standingNotices(r.Picker)}
+	o := labs.Observation{Screenshot: shot, URL: r.URL, Title: r.Title, Text: r.Text, ScrollY: &r.ScrollY, Notices: s.input.standingNotices(r.Picker)}
 	if r.Written != r.Text {
 		o.Written = r.Written
 	}
 	if !inFull {
 		r.Focus = ""
 	}
-	o.StateSignature = signature(r.State, r.Focus, s.tab().id, s.promptState())
+	o.StateSignature = signature(r.State, r.Focus, s.tab().id, s.input.promptState())
 	if err := s.measure(ctx, frames[0], r.Geometry); err != nil {
 		return o, err
 	}
@@ -106,29 +106,29 @@ func (s *Session) lookOnce(ctx context.Context, inFull bool) (labs.Observation, 
 	return o, nil
 }
 
-// portrayAfter reads the page, and returns a screenshot that is no older than
+// readWithScreenshot reads the page, and returns a screenshot that is no older than
 // the reading. Where it can, it reads while the browser encodes the picture, and
 // takes another if the page has not stood still.
-func (s *Session) portrayAfter(ctx context.Context, frames []*frame, read func() error) ([]byte, error) {
+func (s *Session) readWithScreenshot(ctx context.Context, frames []*frame, read func() error) ([]byte, error) {
 	top := frames[0]
 	before, err := ask[string](ctx, top, "scene")
 	if err != nil {
 		return nil, err
 	}
-	if len(frames) == 1 && s.pictured.isFresh() && s.pictured.shows(top, before) {
+	if len(frames) == 1 && s.marker.lastPicture.isFresh() && s.marker.lastPicture.shows(top, before) {
 		if draws, err := ask[bool](ctx, top, "drawsByItself"); err == nil && !draws {
 			if err := read(); err != nil {
 				return nil, err
 			}
 			if after, err := ask[string](ctx, top, "scene"); err != nil || after == before {
-				return s.pictured.png, err
+				return s.marker.lastPicture.png, err
 			}
 		}
 	}
 	early := make(chan error, 1)
 	var png []byte
 	// A scene says nothing of other frames, and a scaled capture lays the page out anew.
-	atOnce := !s.stirring && len(frames) == 1 && !s.scalesScreenshots()
+	atOnce := !s.changing && len(frames) == 1 && !s.scalesScreenshots()
 	if atOnce {
 		go func() {
 			var err error
@@ -149,10 +149,10 @@ func (s *Session) portrayAfter(ctx context.Context, frames []*frame, read func()
 	if err = cmp.Or(err, <-early); err != nil {
 		return nil, err
 	}
-	if s.stirring = after != before; s.stirring || !atOnce {
+	if s.changing = after != before; s.changing || !atOnce {
 		png, err = s.screenshot(ctx)
 	}
-	s.pictured = picture{png, top.unique, after, time.Now()}
+	s.marker.lastPicture = picture{png, top.unique, after, time.Now()}
 	return png, err
 }
 

@@ -13,67 +13,11 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// point is a place in a document's viewport, in CSS pixels.
-type point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
-
-// view is the part of the top document's viewport that the screen shows. They
-// differ where a phone shrinks a wide page to fit.
-type view struct {
-	point
-	Scale float64 // pixels of the screenshot to a CSS pixel
-}
-
-// spot is a place for the pointer.
-type spot struct {
-	point
-	view view
-	// noDropdown is set if it is known to be in no native select.
-	noDropdown bool
-}
-
-func (s *Session) viewport(ctx context.Context, top *frame) (v view, err error) {
-	v.Scale = 1
-	if s.opts.Viewport.Mobile {
-		v, err = ask[view](ctx, top, "viewport")
-	}
-	v.Scale *= s.opts.Limits.Zoom
-	return v, err
-}
-
 // onScreen returns the place that the browser's input takes, and notes it for LastPoint.
-func (s *Session) onScreen(at spot) point {
+func (op *operator) onScreen(at spot) point {
 	p := point{at.X - at.view.X, at.Y - at.view.Y}
-	s.lastPoint = &labs.Point{X: int(p.X * at.view.Scale), Y: int(p.Y * at.view.Scale)}
+	op.lastPoint = &labs.Point{X: int(p.X * at.view.Scale), Y: int(p.Y * at.view.Scale)}
 	return p
-}
-
-// place is what lies under a pixel of the screenshot.
-type place struct {
-	spot
-	element
-	inFrame point
-	frames  []*frame
-}
-
-func (s *Session) locate(ctx context.Context, pixel labs.Point) (p place, err error) {
-	if v := s.opts.Viewport; pixel.X < 0 || pixel.Y < 0 || pixel.X >= v.Width || pixel.Y >= v.Height {
-		return p, surface.Cannot("(%d, %d) is outside the screen, which is %d by %d", pixel.X, pixel.Y, v.Width, v.Height)
-	}
-	err = s.patiently(ctx, 0, func() (err error) {
-		if p.frames, err = s.frames(ctx); err != nil {
-			return err
-		}
-		if p.view, err = s.viewport(ctx, p.frames[0]); err != nil {
-			return err
-		}
-		p.point = point{p.view.X + (float64(pixel.X)+0.01)/p.view.Scale, p.view.Y + (float64(pixel.Y)+0.01)/p.view.Scale}
-		p.element, p.inFrame, err = descend(ctx, p.frames[0], "at", p.point)
-		return err
-	})
-	return p, err
 }
 
 // aiming says how to point at an element.
@@ -102,33 +46,33 @@ type aimed struct {
 
 // aim scrolls el into view and returns where the pointer will hit it. t is how
 // the action named it.
-func (s *Session) aim(ctx context.Context, el element, t labs.Target, how aiming) (spot, error) {
+func (op *operator) aim(ctx context.Context, el element, t labs.Target, how aiming) (spot, error) {
 	const mostLooks = 7 // each scroll, in each frame on the way, calls for another
 	var found aimed
 	for range mostLooks {
-		at, last, err := s.aimOnce(ctx, el, how)
+		at, last, err := op.aimOnce(ctx, el, how)
 		if found = last; err != nil {
 			return at, err
 		}
 		switch {
 		case found.Problem == "" && how.Dragging:
 			return at, nil
-		case found.Problem == "" && s.mark(ctx, el, false): // that took a moment, so look again
+		case found.Problem == "" && op.session.marker.mark(ctx, el, false): // that took a moment, so look again
 		case found.Problem == "":
-			return at, s.confirmRoute(ctx, el, at)
-		case found.Problem == "transparent" && !s.opts.Viewport.Touch: // it may show under the pointer
-			if err := cmp.Or(s.moveTo(ctx, at), s.awaitDrawing(ctx, 1)); err != nil {
+			return at, op.confirmRoute(ctx, el, at)
+		case found.Problem == "transparent" && !op.session.opts.Viewport.Touch: // it may show under the pointer
+			if err := cmp.Or(op.moveTo(ctx, at), op.session.awaitDrawing(ctx, 1)); err != nil {
 				return at, err
 			}
 		case found.Problem != "moving":
-			s.facts.hinderedBy(found.Problem)
+			op.session.facts.hinderedBy(found.Problem)
 			return at, found.hindrance(ctx, el, t)
 		}
 	}
 	return spot{}, found.hindrance(ctx, el, t)
 }
 
-func (s *Session) aimOnce(ctx context.Context, el element, how aiming) (spot, aimed, error) {
+func (op *operator) aimOnce(ctx context.Context, el element, how aiming) (spot, aimed, error) {
 	f := el.frame
 	found, err := ask[aimed](ctx, f, "aim", el.handle, how)
 	noDropdown := !found.Dropdown
@@ -140,7 +84,7 @@ func (s *Session) aimOnce(ctx context.Context, el element, how aiming) (spot, ai
 	if err != nil {
 		return spot{}, found, err
 	}
-	view, err := s.viewport(ctx, f)
+	view, err := op.session.viewport(ctx, f)
 	return spot{found.Point, view, noDropdown}, found, err
 }
 
@@ -164,16 +108,16 @@ func (a aimed) hindrance(ctx context.Context, el element, t labs.Target) error {
 
 // confirmRoute waits until the pointer reaches a cross-site frame. The browser
 // routes input by the last picture that it drew, which may not have the frame yet.
-func (s *Session) confirmRoute(ctx context.Context, el element, at spot) error {
-	if el.frame.session == s.fronted.session {
+func (op *operator) confirmRoute(ctx context.Context, el element, at spot) error {
+	if el.frame.session == op.session.fronted.session {
 		return nil
 	}
-	if s.opts.Viewport.Touch {
-		return s.awaitDrawing(ctx, 3)
+	if op.session.opts.Viewport.Touch {
+		return op.session.awaitDrawing(ctx, 3)
 	}
 	_, err := ask[bool](ctx, el.frame, "sawPointer")
 	for deadline, seen := time.Now().Add(quietCeiling), false; err == nil && !seen && time.Now().Before(deadline); {
-		if err = s.moveTo(ctx, at); err == nil {
+		if err = op.moveTo(ctx, at); err == nil {
 			seen, err = ask[bool](ctx, el.frame, "sawPointer")
 		}
 	}
@@ -181,21 +125,21 @@ func (s *Session) confirmRoute(ctx context.Context, el element, at spot) error {
 }
 
 // pointAt returns the place of a's target, or else of its coordinates.
-func (s *Session) pointAt(ctx context.Context, a labs.Action, operate bool) (p place, err error) {
+func (op *operator) pointAt(ctx context.Context, a labs.Action, operate bool) (p place, err error) {
 	if a.Target.IsZero() {
-		return s.locate(ctx, labs.Point{X: a.X, Y: a.Y})
+		return op.session.locate(ctx, labs.Point{X: a.X, Y: a.Y})
 	}
-	err = s.withTarget(ctx, a.Target, a.Wait, func(el element) (err error) {
+	err = op.session.withTarget(ctx, a.Target, a.Wait, func(el element) (err error) {
 		p.element = el
-		p.spot, err = s.aim(ctx, el, a.Target, aimingOf(a, operate))
+		p.spot, err = op.aim(ctx, el, a.Target, aimingOf(a, operate))
 		return err
 	})
 	return p, err
 }
 
-func (s *Session) click(ctx context.Context, a labs.Action) error {
-	if s.opts.Limits.KeyboardOnly {
-		return s.withTarget(ctx, a.Target, a.Wait, func(el element) error { return s.activateByKeys(ctx, el, a.Target) })
+func (op *operator) click(ctx context.Context, a labs.Action) error {
+	if op.session.opts.Limits.KeyboardOnly {
+		return op.session.withTarget(ctx, a.Target, a.Wait, func(el element) error { return op.activateByKeys(ctx, el, a.Target) })
 	}
 	button := input.MouseButton(cmp.Or(a.Button, "left"))
 	if button == "wheel" {
@@ -208,11 +152,11 @@ func (s *Session) click(ctx context.Context, a labs.Action) error {
 	if err != nil {
 		return err
 	}
-	p, err := s.pointAt(ctx, a, true)
+	p, err := op.pointAt(ctx, a, true)
 	if err != nil {
 		return err
 	}
-	if a.Target.IsZero() && s.typed {
+	if a.Target.IsZero() && op.typed {
 		if was, _ := ask[*labs.Target](ctx, p.frames[0], "displaced", p.point); was != nil {
 			return surface.Cannot("the typing changed the page, and %s is no longer at (%d, %d); look again before clicking", was, a.X, a.Y)
 		}
@@ -221,7 +165,7 @@ func (s *Session) click(ctx context.Context, a labs.Action) error {
 	if a.Kind == labs.ActionDoubleClick {
 		count = 2
 	}
-	return s.press(ctx, p, stroke{button, count, held})
+	return op.press(ctx, p, stroke{button, count, held})
 }
 
 // stroke is one or more clicks of a button, with modifier keys held.
@@ -240,15 +184,15 @@ const doubleClickGap = 80 * time.Millisecond
 
 // press clicks, or on a touch screen taps. The events share one round trip, and
 // the press flushes the move, which would otherwise wait for a frame.
-func (s *Session) press(ctx context.Context, p place, with stroke) error {
+func (op *operator) press(ctx context.Context, p place, with stroke) error {
 	if !p.noDropdown {
-		if err := s.exposeList(ctx, p.element); err != nil {
+		if err := op.exposeList(ctx, p.element); err != nil {
 			return err
 		}
 	}
-	at := s.onScreen(p.spot)
-	return s.deliver(ctx, func(tab chrome.Session) (replies []*chrome.Reply) {
-		if s.opts.Viewport.Touch && with.button == input.MouseButtonLeft {
+	at := op.onScreen(p.spot)
+	return op.deliver(ctx, func(tab chrome.Session) (replies []*chrome.Reply) {
+		if op.session.opts.Viewport.Touch && with.button == input.MouseButtonLeft {
 			for range with.count {
 				replies = append(replies, touch(tab, input.DispatchTouchEventTypeTouchStart, at), touch(tab, input.DispatchTouchEventTypeTouchEnd))
 			}
@@ -278,58 +222,58 @@ func touch(tab chrome.Session, kind input.DispatchTouchEventType, fingers ...poi
 	return chrome.Send(tab, input.DispatchTouchEvent, params)
 }
 
-func (s *Session) mouse(ctx context.Context, at spot, event input.DispatchMouseEventParams) error {
-	p := s.onScreen(at)
+func (op *operator) mouse(ctx context.Context, at spot, event input.DispatchMouseEventParams) error {
+	p := op.onScreen(at)
 	event.X, event.Y = p.X, p.Y
-	return s.deliver(ctx, func(tab chrome.Session) []*chrome.Reply {
+	return op.deliver(ctx, func(tab chrome.Session) []*chrome.Reply {
 		return []*chrome.Reply{chrome.Send(tab, input.DispatchMouseEvent, event)}
 	})
 }
 
-func (s *Session) moveTo(ctx context.Context, at spot) error {
-	return s.mouse(ctx, at, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseMoved})
+func (op *operator) moveTo(ctx context.Context, at spot) error {
+	return op.mouse(ctx, at, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseMoved})
 }
 
-func (s *Session) hover(ctx context.Context, a labs.Action) error {
-	if s.opts.Viewport.Touch {
+func (op *operator) hover(ctx context.Context, a labs.Action) error {
+	if op.session.opts.Viewport.Touch {
 		return surface.Cannot("this is a touch screen, which has no pointer to hover with")
 	}
 	held, err := heldKeys(a.Keys)
 	if err != nil {
 		return err
 	}
-	p, err := s.pointAt(ctx, a, false)
+	p, err := op.pointAt(ctx, a, false)
 	if err != nil {
 		return err
 	}
-	return s.mouse(ctx, p.spot, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseMoved, Modifiers: int64(held)})
+	return op.mouse(ctx, p.spot, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseMoved, Modifiers: int64(held)})
 }
 
 // scroll turns the wheel over a place, by default the middle of the screen.
-func (s *Session) scroll(ctx context.Context, a labs.Action) error {
+func (op *operator) scroll(ctx context.Context, a labs.Action) error {
 	if a.Target.IsZero() && a.X == 0 && a.Y == 0 {
-		a.X, a.Y = s.opts.Viewport.Width/2, s.opts.Viewport.Height/2
+		a.X, a.Y = op.session.opts.Viewport.Width/2, op.session.opts.Viewport.Height/2
 	}
 	held, err := heldKeys(a.Keys)
 	if err != nil {
 		return err
 	}
-	p, err := s.pointAt(ctx, a, false)
+	p, err := op.pointAt(ctx, a, false)
 	if err != nil || a.DX == 0 && a.DY == 0 {
 		return err
 	}
-	zoom := s.opts.Limits.Zoom
-	return s.wheel(ctx, p.spot, point{float64(a.DX) / zoom, float64(a.DY) / zoom}, held)
+	zoom := op.session.opts.Limits.Zoom
+	return op.wheel(ctx, p.spot, point{float64(a.DX) / zoom, float64(a.DY) / zoom}, held)
 }
 
 // wheel turns the wheel by a distance in CSS pixels.
-func (s *Session) wheel(ctx context.Context, over spot, by point, held modifiers) error {
+func (op *operator) wheel(ctx context.Context, over spot, by point, held modifiers) error {
 	// The wheel goes by the last picture drawn, as the pointer does.
-	if err := s.awaitDrawing(ctx, 1); err != nil {
+	if err := op.session.awaitDrawing(ctx, 1); err != nil {
 		return err
 	}
-	at := s.onScreen(over)
-	return s.deliver(ctx, func(tab chrome.Session) []*chrome.Reply {
+	at := op.onScreen(over)
+	return op.deliver(ctx, func(tab chrome.Session) []*chrome.Reply {
 		// The typed parameters leave out a delta of zero, which the browser insists on.
 		wheel := cdp.Command[map[string]any, cdp.Empty]{Method: input.DispatchMouseEvent.Method}
 		return []*chrome.Reply{chrome.Send(tab, wheel, map[string]any{

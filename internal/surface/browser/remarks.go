@@ -12,8 +12,9 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// recorder is what Identify remembers from one action to the next.
+// recorder names what each action touches, for a recording.
 type recorder struct {
+	session *Session
 	remarks surface.Remarks
 	began   time.Time
 	// entered holds the last lines that the participant typed in plain sight.
@@ -37,7 +38,7 @@ func (r *recorder) note(a labs.Action, id identity) {
 	typed := a.Text
 	if a.Kind == labs.ActionKeypress && len(a.Keys) == 1 && utf8.RuneCountInString(a.Keys[0]) == 1 {
 		typed = a.Keys[0]
-	} else if a.Kind != labs.ActionType && a.Kind != labs.ActionFill {
+	} else if !actions[a.Kind].writes {
 		return
 	}
 	// What follows a Tab or an Enter goes to another field.

@@ -96,7 +96,7 @@ func (s *Session) target(ctx context.Context, t labs.Target) (element, error) {
 	}
 	el, err := s.resolve(ctx, frames, t)
 	if err == nil {
-		s.noteControl(ctx, el, t)
+		s.marker.noteControl(ctx, el, t)
 		s.facts.aimAt(el)
 	}
 	return el, err

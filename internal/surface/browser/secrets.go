@@ -16,18 +16,18 @@ import (
 
 // Concealed implements surface.Concealer.
 func (s *Session) Concealed() (typed []string) {
-	typed, s.concealed = s.concealed, nil
+	typed, s.input.concealed = s.input.concealed, nil
 	return typed
 }
 
 // noteTyping is told that text is about to be typed at c. What follows a Tab or
 // an Enter goes to another field.
-func (s *Session) noteTyping(c caret, text string) {
+func (op *operator) noteTyping(c caret, text string) {
 	if end := strings.IndexAny(text, "\n\r\t"); end >= 0 {
 		text = text[:end]
 	}
 	if c.Concealed && text != "" {
-		s.concealed = append(s.concealed, text)
+		op.concealed = append(op.concealed, text)
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -81,8 +80,6 @@ type Options struct {
 // Session is one participant's browser context. Its methods must be called one
 // at a time, except for Close and Geometry.
 type Session struct {
-	presses atomic.Int64
-
 	opts    Options
 	entry   *url.URL
 	origins confine.Origins
@@ -99,23 +96,21 @@ type Session struct {
 	closing  sync.Once
 	closeErr error
 
+	// Its parts, which each keep their own state.
+	input    operator
+	marker   marker
+	recorder recorder
+	facts    factReader
+
 	// What the participant's own calls remember.
-	facts     factReader
 	avoid     avoidance
 	fronted   *tab
 	lastRef   int
-	lastPoint *labs.Point
-	pictured  picture
-	stirring  bool // the page changed while it was last read
-	marking   marking
+	changing  bool // the page changed while it was last read
 	lastSeen  labs.Observation
 	hidden    pixels.Hidden // since the last action
 	timersDue time.Time
 	observed  bool // there has been a full observation
-	typed     bool // keys were typed since the last Observe
-	typing    typing
-	recorder  recorder
-	concealed []string // what has been typed into password fields
 
 	// What the browser's events change, under mu.
 	mu        sync.Mutex
@@ -176,6 +171,7 @@ func newSession(opts Options) (*Session, error) {
 	}
 	s.facts = factReader{session: s, follower: opts.Follower, viewReader: viewReader{last: &facts.View{}, nameless: map[string]bool{}}}
 	s.avoid.parts, s.avoid.remote = opts.Avoid, opts.WritesStayLocal
+	s.input.session, s.marker.session, s.recorder.session = s, s, s
 	s.entry, _ = url.Parse(opts.URL) // Declare has parsed it
 	for _, file := range opts.Settings.Files {
 		if s.files[filepath.Base(file)], err = regularFile(file); err != nil {

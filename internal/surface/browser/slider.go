@@ -21,15 +21,15 @@ type meter struct {
 
 // sliding sets a slider that the page built itself, watching its value as a person does.
 type sliding struct {
-	*Session
+	*operator
 	meter
 	el   element
 	t    labs.Target
 	want float64
 }
 
-func (s *Session) slide(ctx context.Context, el element, a labs.Action) (err error) {
-	w := &sliding{Session: s, el: el, t: a.Target}
+func (op *operator) slide(ctx context.Context, el element, a labs.Action) (err error) {
+	w := &sliding{operator: op, el: el, t: a.Target}
 	if w.meter, err = w.read(ctx); err != nil {
 		return err
 	}
@@ -40,17 +40,17 @@ func (s *Session) slide(ctx context.Context, el element, a labs.Action) (err err
 		return surface.Cannot("%s does not take that value; it wants a number from %g to %g", called(ctx, el, a.Target), w.Min, w.Max)
 	}
 	start := w.Now
-	if !s.opts.Limits.KeyboardOnly {
+	if !op.session.opts.Limits.KeyboardOnly {
 		err = w.byPointer(ctx)
 	}
 	// Arrows also reach the values that lie between two pixels.
-	if err == nil && (s.opts.Limits.KeyboardOnly || w.side() != 0 && w.Now != start && !s.opts.Viewport.Touch) {
+	if err == nil && (op.session.opts.Limits.KeyboardOnly || w.side() != 0 && w.Now != start && !op.session.opts.Viewport.Touch) {
 		err = w.byKeys(ctx)
 	}
 	switch {
 	case err != nil || w.side() == 0:
 		return err
-	case w.Now == start && s.opts.Limits.KeyboardOnly:
+	case w.Now == start && op.session.opts.Limits.KeyboardOnly:
 		return surface.Refuse("%s takes the focus, but the arrows do not move it from %g to %g", called(ctx, el, a.Target), start, w.want)
 	}
 	return surface.Refuse("%s does not stop at %g; it stands at %g", called(ctx, el, a.Target), w.want, w.Now)
@@ -73,7 +73,7 @@ func (w *sliding) byPointer(ctx context.Context) error {
 	if err != nil || w.side() == 0 {
 		return err
 	}
-	d := &dragging{Session: w.Session, at: at, touch: w.opts.Viewport.Touch}
+	d := &dragging{operator: w.operator, at: at, touch: w.session.opts.Viewport.Touch}
 	if err := d.begin(ctx); err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (w *sliding) byPointer(ctx context.Context) error {
 func (w *sliding) search(ctx context.Context, d *dragging) (err error) {
 	const firstMove = 24 // a finger's smaller moves are not passed on
 	origin, side, start := d.at.point, w.side(), w.Now
-	reach := float64(max(w.opts.Viewport.Width, w.opts.Viewport.Height)) / d.at.view.Scale
+	reach := float64(max(w.session.opts.Viewport.Width, w.session.opts.Viewport.Height)) / d.at.view.Scale
 	direction := point{X: side}
 	if w.Vertical {
 		direction = point{Y: -side}
@@ -96,7 +96,7 @@ func (w *sliding) search(ctx context.Context, d *dragging) (err error) {
 		if err := d.glide(ctx, point{origin.X + by*direction.X, origin.Y + by*direction.Y}, 1); err != nil {
 			return err
 		}
-		if err := w.awaitDrawing(ctx, 1); err != nil {
+		if err := w.session.awaitDrawing(ctx, 1); err != nil {
 			return err
 		}
 		if w.meter, err = w.read(ctx); err != nil {
@@ -132,7 +132,7 @@ func (w *sliding) byKeys(ctx context.Context) (err error) {
 			if side < 0 {
 				key = keys[1]
 			}
-			if w.meter, err = pressAndRead(ctx, w.Session, key, read, func(g meter) bool { return g.Now != before }); err != nil {
+			if w.meter, err = pressAndRead(ctx, w.operator, key, read, func(g meter) bool { return g.Now != before }); err != nil {
 				return err
 			}
 			if (w.Now-before)*side <= 0 {

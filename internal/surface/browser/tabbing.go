@@ -14,7 +14,7 @@ import (
 // that may have no end. Only tests change it.
 var mostPresses = 10_000
 
-func (s *Session) tooFar(ctx context.Context, el element, t labs.Target) error {
+func (op *operator) tooFar(ctx context.Context, el element, t labs.Target) error {
 	return surface.Cannot("%s needs more than %d key presses, which is the harness's limit", called(ctx, el, t), mostPresses)
 }
 
@@ -42,7 +42,7 @@ type stop struct {
 
 // tabbing is a keyboard user's way to an element.
 type tabbing struct {
-	*Session
+	*operator
 	el  element
 	t   labs.Target
 	now bearing
@@ -53,8 +53,8 @@ type tabbing struct {
 
 // tabTo moves the focus to el as a keyboard user does: by Tab, and within a
 // grid, a menu or another group that is one tab stop, by the arrows.
-func (s *Session) tabTo(ctx context.Context, el element, t labs.Target) (err error) {
-	w := &tabbing{Session: s, el: el, t: t}
+func (op *operator) tabTo(ctx context.Context, el element, t labs.Target) (err error) {
+	w := &tabbing{operator: op, el: el, t: t}
 	if w.now, err = w.read(ctx); err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (s *Session) tabTo(ctx context.Context, el element, t labs.Target) (err err
 	case err != nil:
 		return err
 	case w.now.Arrived:
-		s.mark(ctx, el, true)
+		op.session.marker.mark(ctx, el, true)
 		return nil
 	case w.strayed:
 		return surface.Cannot("the arrows move the focus around %s, but the harness found no way to it", called(ctx, el, t))
@@ -139,7 +139,7 @@ func (w *tabbing) nextStop(ctx context.Context, key string, mayEscape bool) erro
 
 // step presses a key and finds the focus.
 func (w *tabbing) step(ctx context.Context, key string) (err error) {
-	if err := w.hit(ctx, key); err != nil {
+	if err := w.pressKeys(ctx, key); err != nil {
 		return err
 	}
 	if top := w.el.frame; top.parent == nil && len(top.children) == 0 {
@@ -147,11 +147,11 @@ func (w *tabbing) step(ctx context.Context, key string) (err error) {
 		w.at = element{top, w.now.Focus}
 		return err
 	}
-	w.at, err = w.focus(ctx)
+	w.at, err = w.session.focus(ctx)
 	if err == nil && (w.at.frame.parent != nil || w.at.handle == 0) {
 		// The focus passes between processes after the key is acknowledged.
-		if err = w.awaitDrawing(ctx, 1); err == nil {
-			w.at, err = w.focus(ctx)
+		if err = w.session.awaitDrawing(ctx, 1); err == nil {
+			w.at, err = w.session.focus(ctx)
 		}
 	}
 	if err == nil {
@@ -179,7 +179,7 @@ func (w *tabbing) arrow(ctx context.Context) (err error) {
 		}
 		tried[from] = append(tried[from], keys[i])
 		read := func() (bearing, error) { return w.read(ctx) }
-		if w.now, err = pressAndRead(ctx, w.Session, keys[i], read, func(b bearing) bool { return b.Cursor != from && b.Cursor != 0 }); err != nil {
+		if w.now, err = pressAndRead(ctx, w.operator, keys[i], read, func(b bearing) bool { return b.Cursor != from && b.Cursor != 0 }); err != nil {
 			return err
 		}
 		if w.now.Distance < nearest {
@@ -192,28 +192,28 @@ func (w *tabbing) arrow(ctx context.Context) (err error) {
 
 // pressAndRead presses a key and reads its effect. Only if there is none yet
 // does it wait for the page to draw, and read again.
-func pressAndRead[T any](ctx context.Context, s *Session, key string, read func() (T, error), moved func(T) bool) (now T, err error) {
-	if err = s.hit(ctx, key); err != nil {
+func pressAndRead[T any](ctx context.Context, op *operator, key string, read func() (T, error), moved func(T) bool) (now T, err error) {
+	if err = op.pressKeys(ctx, key); err != nil {
 		return now, err
 	}
 	if now, err = read(); err != nil || moved(now) {
 		return now, err
 	}
-	if err = s.awaitDrawing(ctx, 2); err != nil {
+	if err = op.session.awaitDrawing(ctx, 2); err != nil {
 		return now, err
 	}
 	return read()
 }
 
-func (s *Session) hitAndWait(ctx context.Context, key string) error {
-	if err := s.hit(ctx, key); err != nil {
+func (op *operator) pressAndWait(ctx context.Context, key string) error {
+	if err := op.pressKeys(ctx, key); err != nil {
 		return err
 	}
-	return s.awaitDrawing(ctx, 2)
+	return op.session.awaitDrawing(ctx, 2)
 }
 
 // activateByKeys does with the keyboard what a click does.
-func (s *Session) activateByKeys(ctx context.Context, el element, t labs.Target) error {
+func (op *operator) activateByKeys(ctx context.Context, el element, t labs.Target) error {
 	offer, err := ask[*struct {
 		List handle
 		Name string
@@ -222,9 +222,9 @@ func (s *Session) activateByKeys(ctx context.Context, el element, t labs.Target)
 		return err
 	}
 	if offer == nil {
-		return s.operateByKeys(ctx, el, t)
+		return op.operateByKeys(ctx, el, t)
 	}
-	c := &choosing{Session: s, a: labs.Select(labs.Target{}, offer.Name), list: element{el.frame, offer.List}}
+	c := &choosing{operator: op, a: labs.Select(labs.Target{}, offer.Name), list: element{el.frame, offer.List}}
 	if c.facts, err = c.list.facts(ctx); err != nil {
 		return err
 	}
@@ -233,8 +233,8 @@ func (s *Session) activateByKeys(ctx context.Context, el element, t labs.Target)
 
 // operateByKeys goes to el and presses what should work it. A control that the
 // page built itself may take the focus and still answer only to the mouse.
-func (s *Session) operateByKeys(ctx context.Context, el element, t labs.Target) error {
-	if err := s.tabTo(ctx, el, t); err != nil {
+func (op *operator) operateByKeys(ctx context.Context, el element, t labs.Target) error {
+	if err := op.tabTo(ctx, el, t); err != nil {
 		return err
 	}
 	f, err := el.facts(ctx)
@@ -242,15 +242,15 @@ func (s *Session) operateByKeys(ctx context.Context, el element, t labs.Target) 
 	case err != nil:
 		return err
 	case f.Text && f.Closed: // Enter would submit its form
-		return s.hit(ctx, "Alt+ArrowDown")
+		return op.pressKeys(ctx, "Alt+ArrowDown")
 	case f.Text || f.Role == "slider" || f.Role == "spinbutton":
 		return nil
 	case f.Dropdown && !f.Open:
-		return s.openListByKeys(ctx, el)
+		return op.openListByKeys(ctx, el)
 	case f.Native && f.Toggle:
-		return s.hit(ctx, "Space")
+		return op.pressKeys(ctx, "Space")
 	case f.Native && f.Role != "combobox":
-		return s.hit(ctx, "Enter")
+		return op.pressKeys(ctx, "Enter")
 	}
 	keys := []string{"Enter", "Space"}
 	if f.Toggle {
@@ -259,7 +259,7 @@ func (s *Session) operateByKeys(ctx context.Context, el element, t labs.Target) 
 		keys = append(keys, "ArrowDown")
 	}
 	for _, name := range keys {
-		if answered, err := s.answers(ctx, el, name); answered || err != nil {
+		if answered, err := op.answers(ctx, el, name); answered || err != nil {
 			return err
 		}
 	}
@@ -270,25 +270,25 @@ func (s *Session) operateByKeys(ctx context.Context, el element, t labs.Target) 
 }
 
 // activity grows whenever the page around el does something.
-func (s *Session) activity(ctx context.Context, el element) (int, error) {
+func (op *operator) activity(ctx context.Context, el element) (int, error) {
 	n, err := ask[int](ctx, el.frame, "activity")
-	return n + locked(s, func() int { return s.begun }), err
+	return n + locked(op.session, func() int { return op.session.begun }), err
 }
 
 // answers presses a key and reports whether the page did anything about it.
-func (s *Session) answers(ctx context.Context, el element, name string) (bool, error) {
-	if err := s.awaitDrawing(ctx, 1); err != nil {
+func (op *operator) answers(ctx context.Context, el element, name string) (bool, error) {
+	if err := op.session.awaitDrawing(ctx, 1); err != nil {
 		return false, err
 	}
-	before, err := s.activity(ctx, el)
+	before, err := op.activity(ctx, el)
 	if err != nil {
 		return false, err
 	}
-	if err := s.hit(ctx, name); err != nil {
+	if err := op.pressKeys(ctx, name); err != nil {
 		return false, err
 	}
-	drawn := s.awaitDrawing(ctx, 2)
-	after, err := s.activity(ctx, el)
+	drawn := op.session.awaitDrawing(ctx, 2)
+	after, err := op.activity(ctx, el)
 	if err = cmp.Or(drawn, err); isStale(err) {
 		return true, nil
 	}

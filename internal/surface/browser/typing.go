@@ -33,15 +33,15 @@ type caret struct {
 }
 
 // findCaret never fails: the keys go to the page whether or not it can be read.
-func (s *Session) findCaret(ctx context.Context) caret {
-	f, err := s.top(ctx)
+func (op *operator) findCaret(ctx context.Context) caret {
+	f, err := op.session.top(ctx)
 	var c caret
 	if err == nil {
 		c, err = ask[caret](ctx, f, "typingRoom")
 	}
 	if err == nil && c.InFrame {
 		var el element
-		if el, err = s.focus(ctx); err == nil {
+		if el, err = op.session.focus(ctx); err == nil {
 			f = el.frame
 			c, err = ask[caret](ctx, f, "typingRoom")
 		}
@@ -53,11 +53,11 @@ func (s *Session) findCaret(ctx context.Context) caret {
 }
 
 // awaitCaret is findCaret, once a field that earlier keys have filled has had time to pass the focus on.
-func (s *Session) awaitCaret(ctx context.Context) caret {
-	c := s.findCaret(ctx)
+func (op *operator) awaitCaret(ctx context.Context) caret {
+	c := op.findCaret(ctx)
 	if c.Room == 0 {
 		if moved, _ := ask[bool](ctx, c.frame, "handedOver"); moved {
-			return s.findCaret(ctx)
+			return op.findCaret(ctx)
 		}
 	}
 	return c
@@ -66,32 +66,32 @@ func (s *Session) awaitCaret(ctx context.Context) caret {
 // typeText types key by key, so that masks and suggestions see each character.
 // It waits only where a page shows that it must: for the focus to leave a field
 // that is full, and between the keys of a second try if the first lost some.
-func (s *Session) typeText(ctx context.Context, text string) error {
-	return s.typeAt(ctx, s.awaitCaret(ctx), text)
+func (op *operator) typeText(ctx context.Context, text string) error {
+	return op.typeAt(ctx, op.awaitCaret(ctx), text)
 }
 
-func (s *Session) typeAt(ctx context.Context, first caret, text string) error {
+func (op *operator) typeAt(ctx context.Context, first caret, text string) error {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	c, left := first, text
-	s.noteTyping(c, left)
-	typed, err := s.typeQuickly(ctx, c, text)
+	op.noteTyping(c, left)
+	typed, err := op.typeQuickly(ctx, c, text)
 	if err != nil {
 		return err
 	}
 	left, c.Room = text[typed:], c.Room-typed
-	err = s.typePieces(ctx, left, func(piece string) {
+	err = op.typePieces(ctx, left, func(piece string) {
 		left = left[len(piece):]
 		if c.Room -= utf8.RuneCountInString(piece); strings.ContainsAny(piece, "\n\r\t") {
-			c, first.Blank = s.findCaret(ctx), false
-			s.noteTyping(c, left)
+			c, first.Blank = op.findCaret(ctx), false
+			op.noteTyping(c, left)
 		} else if c.Room == 0 {
 			if moved, _ := ask[bool](ctx, c.frame, "handedOver"); moved {
-				c, first.Blank, first.Passes = s.findCaret(ctx), false, true
+				c, first.Blank, first.Passes = op.findCaret(ctx), false, true
 			}
 		}
 	})
 	if err == nil && first.Passes { // or the focus would be taken from the next action
-		s.awaitCaret(ctx)
+		op.awaitCaret(ctx)
 		return nil
 	}
 	if err != nil || !first.Blank || utf8.RuneCountInString(text) < 2 || strings.ContainsAny(text, "\n\r\t") {
@@ -102,15 +102,15 @@ func (s *Session) typeAt(ctx context.Context, first caret, text string) error {
 	}
 	rest := func(string) { _, _ = ask[any](ctx, first.frame, "after", typistGap) }
 	rest("")
-	if err := s.strikeNamed(ctx, "ControlOrMeta+a"); err != nil {
+	if err := op.pressUncounted(ctx, "ControlOrMeta+a"); err != nil {
 		return err
 	}
-	return s.typePieces(ctx, text, rest)
+	return op.typePieces(ctx, text, rest)
 }
 
 // typeQuickly types the start of a line into an empty field, and if the page takes
 // that as it comes, the rest in one burst. It returns how many bytes it has typed.
-func (s *Session) typeQuickly(ctx context.Context, c caret, text string) (int, error) {
+func (op *operator) typeQuickly(ctx context.Context, c caret, text string) (int, error) {
 	const shortest = 4
 	var keys []key
 	for _, r := range text {
@@ -123,24 +123,24 @@ func (s *Session) typeQuickly(ctx context.Context, c caret, text string) (int, e
 	if !c.Blank || c.Passes || c.Room >= 0 && c.Room <= len(keys) || len(keys) < shortest || len(keys) >= longLine {
 		return 0, nil
 	}
-	if err := s.strikeAll(ctx, keys[:1]); err != nil {
+	if err := op.typeKeys(ctx, keys[:1]); err != nil {
 		return 0, err
 	}
 	if plain, _ := ask[bool](ctx, c.frame, "keepsUp", text[:1]); !plain {
 		return 1, nil
 	}
-	if last := len(keys) - 1; s.opts.Pastes {
-		return len(text), s.deliver(ctx, func(tab chrome.Session) []*chrome.Reply {
+	if last := len(keys) - 1; op.session.opts.Pastes {
+		return len(text), op.deliver(ctx, func(tab chrome.Session) []*chrome.Reply {
 			pasted := chrome.Send(tab, input.InsertText, input.InsertTextParams{Text: text[1:last]})
 			return append([]*chrome.Reply{pasted}, chord{keys[last]}.send(tab)...)
 		})
 	}
-	return len(text), s.strikeAll(ctx, keys[1:])
+	return len(text), op.typeKeys(ctx, keys[1:])
 }
 
 // typePieces calls between after each key but the last. The middle of a long
 // line goes in at once, as if pasted.
-func (s *Session) typePieces(ctx context.Context, text string, between func(piece string)) error {
+func (op *operator) typePieces(ctx context.Context, text string, between func(piece string)) error {
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
 		var err error
@@ -149,12 +149,12 @@ func (s *Session) typePieces(ctx context.Context, text string, between func(piec
 			line = text[:end]
 		}
 		if k, typeable := typedKey(r); typeable && len(line) < longLine {
-			err = s.strike(ctx, chord{k})
+			err = op.pressChord(ctx, chord{k})
 		} else {
 			if _, last := utf8.DecodeLastRuneInString(line); typeable {
 				size = len(line) - last
 			}
-			err = s.insert(ctx, text[:size])
+			err = op.insert(ctx, text[:size])
 		}
 		if err != nil {
 			return err
@@ -170,24 +170,24 @@ func (s *Session) typePieces(ctx context.Context, text string, between func(piec
 // replace puts text in place of all that the field with the focus holds. Several
 // lines go in at once, since Enter may send or indent, and Tab would leave. So does
 // any text for an editor that draws a copy, in which what came of the keys cannot be told.
-func (s *Session) replace(ctx context.Context, el element, f operation, text string) error {
-	if s.opts.Pastes && text != "" && !f.Editor && !strings.ContainsAny(text, "\r\n\t") {
-		if c := s.findCaret(ctx); c.Blank {
-			return s.typeAt(ctx, c, text)
+func (op *operator) replace(ctx context.Context, el element, f operation, text string) error {
+	if op.session.opts.Pastes && text != "" && !f.Editor && !strings.ContainsAny(text, "\r\n\t") {
+		if c := op.findCaret(ctx); c.Blank {
+			return op.typeAt(ctx, c, text)
 		}
 	}
-	if err := s.hit(ctx, "ControlOrMeta", "a"); err != nil {
+	if err := op.pressKeys(ctx, "ControlOrMeta", "a"); err != nil {
 		return err
 	}
 	if text == "" {
-		return s.hit(ctx, "Backspace")
+		return op.pressKeys(ctx, "Backspace")
 	}
 	if !strings.ContainsAny(text, "\r\n\t") && !f.DrawsCopy {
-		if err := s.typeText(ctx, text); err != nil || !f.Editor {
+		if err := op.typeText(ctx, text); err != nil || !f.Editor {
 			return err
 		}
 		// An editor may have closed a bracket, or made a list of "1. ".
-		if err := s.awaitDrawing(ctx, 1); err != nil {
+		if err := op.session.awaitDrawing(ctx, 1); err != nil {
 			return unlessDialog(err)
 		}
 		if now, err := el.facts(ctx); err != nil || !now.Focused {
@@ -196,7 +196,7 @@ func (s *Session) replace(ctx context.Context, el element, f operation, text str
 		if kept, _ := ask[bool](ctx, el.frame, "editorHolds", text); kept {
 			return nil
 		}
-		if err := s.strikeNamed(ctx, "ControlOrMeta+a"); err != nil {
+		if err := op.pressUncounted(ctx, "ControlOrMeta+a"); err != nil {
 			return err
 		}
 	}
@@ -207,13 +207,13 @@ func (s *Session) replace(ctx context.Context, el element, f operation, text str
 		pasted, err = ask[bool](ctx, el.frame, "pasteInEditor", text)
 	}
 	if err == nil && !pasted {
-		err = s.insert(ctx, text)
+		err = op.insert(ctx, text)
 	}
 	if err != nil {
 		return err
 	}
 	// The browser may leave the caret before a last space, and a page may look at a field only when a key comes up.
-	return s.strikeNamed(ctx, "Control", "End")
+	return op.pressUncounted(ctx, "Control", "End")
 }
 
 var (
@@ -223,7 +223,7 @@ var (
 
 // fillSegments types a date or a time into its parts. The text gives them in
 // the order of the field, or starts with a date such as 2026-03-31.
-func (s *Session) fillSegments(ctx context.Context, el element, a labs.Action, segments []meter) error {
+func (op *operator) fillSegments(ctx context.Context, el element, a labs.Action, segments []meter) error {
 	values := segmentValue.FindAllString(a.Text, -1)
 	if a.Text == "" {
 		values = make([]string, len(segments))
@@ -236,12 +236,12 @@ func (s *Session) fillSegments(ctx context.Context, el element, a labs.Action, s
 	for i, segment := range segments {
 		part := element{el.frame, segment.Handle}
 		if i == 0 {
-			s.noteControl(ctx, part, a.Target)
+			op.session.marker.noteControl(ctx, part, a.Target)
 		}
-		if err := s.patiently(ctx, a.Wait, func() error { return s.enter(ctx, part, labs.Target{}) }); err != nil {
+		if err := op.session.patiently(ctx, a.Wait, func() error { return op.enter(ctx, part, labs.Target{}) }); err != nil {
 			return err
 		}
-		if err := s.typeSegment(ctx, values[i]); err != nil {
+		if err := op.typeSegment(ctx, values[i]); err != nil {
 			return err
 		}
 	}
@@ -249,16 +249,16 @@ func (s *Session) fillSegments(ctx context.Context, el element, a labs.Action, s
 }
 
 // typeSegment types over a segment. Selecting all would take in the others.
-func (s *Session) typeSegment(ctx context.Context, value string) error {
+func (op *operator) typeSegment(ctx context.Context, value string) error {
 	if value == "" {
-		return s.hitAndWait(ctx, "Backspace")
+		return op.pressAndWait(ctx, "Backspace")
 	}
 	if strings.EqualFold(value, "am") || strings.EqualFold(value, "pm") {
 		value = value[:1]
 	}
-	draw := func(string) { _ = s.awaitDrawing(ctx, 1) }
+	draw := func(string) { _ = op.session.awaitDrawing(ctx, 1) }
 	defer draw("")
-	return s.typePieces(ctx, value, draw)
+	return op.typePieces(ctx, value, draw)
 }
 
 // inFieldOrder tells year, month and day by the largest value that each segment takes.

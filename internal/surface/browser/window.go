@@ -19,8 +19,8 @@ import (
 // The address bar and the file picker belong to the browser's window, so they
 // are told of in notices and worked by typing.
 
-// typing is where keys go when they do not go to the page.
-type typing struct {
+// windowInput is where keys go when they do not go to the page.
+type windowInput struct {
 	inAddressBar bool
 	address      string
 	// picked is set once typing has chosen a file. An Enter that follows is
@@ -43,21 +43,23 @@ func (s *Session) takeChooser() (c *chooser) {
 }
 
 // inWindow reports whether keys now go to the browser's window.
-func (s *Session) inWindow() bool {
-	return s.typing != typing{} || s.openChooser() != nil
+func (op *operator) inWindow() bool {
+	return op.window != windowInput{} || op.session.openChooser() != nil
 }
 
-func (s *Session) promptState() string { return fmt.Sprint(s.typing, s.openChooser() != nil) }
+func (op *operator) promptState() string {
+	return fmt.Sprint(op.window, op.session.openChooser() != nil)
+}
 
 // standingNotices tell of what is open now. picker is the type of the focused field.
-func (s *Session) standingNotices(picker string) (notices []string) {
-	if s.typing.inAddressBar {
-		notices = append(notices, fmt.Sprintf("The address bar has the focus and holds %q. Type an address and press Enter, or press Escape.", s.typing.address))
+func (op *operator) standingNotices(picker string) (notices []string) {
+	if op.window.inAddressBar {
+		notices = append(notices, fmt.Sprintf("The address bar has the focus and holds %q. Type an address and press Enter, or press Escape.", op.window.address))
 	}
-	if s.openChooser() != nil {
-		notices = append(notices, fmt.Sprintf("A file picker is open, and %s. Type a name to choose it, or press Escape.", s.offeredFiles()))
+	if op.session.openChooser() != nil {
+		notices = append(notices, fmt.Sprintf("A file picker is open, and %s. Type a name to choose it, or press Escape.", op.session.offeredFiles()))
 	}
-	if picker != "" && picker != "color" && s.opts.Frames {
+	if picker != "" && picker != "color" && op.session.opts.Frames {
 		notices = append(notices, "A date or time field has the focus. Its pop-up picker cannot be shown; type the digits in the order that the field shows.")
 	}
 	return notices
@@ -72,32 +74,32 @@ func (s *Session) offeredFiles() string {
 
 // answerBrowser performs a if it is meant for the address bar or the file
 // picker. An action on the page closes them.
-func (s *Session) answerBrowser(ctx context.Context, a labs.Action) (handled bool, err error) {
-	if !s.inWindow() || a.Kind == labs.ActionWait || a.Kind == labs.ActionScreenshot || a.Kind == labs.ActionUpload && a.Target.IsZero() {
+func (op *operator) answerBrowser(ctx context.Context, a labs.Action) (handled bool, err error) {
+	if !op.inWindow() || actions[a.Kind].idle || a.Kind == labs.ActionUpload && a.Target.IsZero() {
 		return false, nil
 	}
-	was, picker := s.typing, s.takeChooser()
-	s.typing = typing{}
+	was, picker := op.window, op.session.takeChooser()
+	op.window = windowInput{}
 	c, _ := parseChord(a.Keys)
 	line, entered := strings.CutSuffix(a.Text, "\n")
 	switch {
 	case a.Kind == labs.ActionType && was.inAddressBar:
 		if was.address += line; entered {
-			return true, s.navigate(ctx, was.address)
+			return true, op.session.navigate(ctx, was.address)
 		}
-		s.typing = was
+		op.window = was
 	case a.Kind == labs.ActionType && picker != nil:
-		if err = s.chooseFiles(ctx, picker, s.typedNames(line)); err != nil {
-			s.update(func() { s.chooser = picker })
+		if err = op.session.chooseFiles(ctx, picker, op.session.typedNames(line)); err != nil {
+			op.session.update(func() { op.session.chooser = picker })
 		}
-		s.typing.picked = err == nil && !entered
+		op.window.picked = err == nil && !entered
 	case a.Kind != labs.ActionKeypress:
 		return false, nil
 	case c.String() == "Enter" && was.inAddressBar:
-		return true, s.navigate(ctx, was.address)
+		return true, op.session.navigate(ctx, was.address)
 	case c.String() == "Enter" && was.picked, c.String() == "Escape" && !was.picked:
 	case was.inAddressBar && slices.Contains([]string{"Control+a", "Backspace", "Delete"}, c.String()):
-		s.typing.inAddressBar = true
+		op.window.inAddressBar = true
 	default:
 		return false, nil
 	}
@@ -117,21 +119,21 @@ func (s *Session) typedNames(line string) []string {
 }
 
 // upload opens the picker with a's target, unless it has none, and chooses files.
-func (s *Session) upload(ctx context.Context, a labs.Action) error {
-	if _, err := s.declaredFiles(a.Files); err != nil {
+func (op *operator) upload(ctx context.Context, a labs.Action) error {
+	if _, err := op.session.declaredFiles(a.Files); err != nil {
 		return err
 	}
 	if !a.Target.IsZero() {
-		if err := s.withTarget(ctx, a.Target, a.Wait, func(el element) error { return s.activate(ctx, el, a.Target) }); err != nil {
+		if err := op.session.withTarget(ctx, a.Target, a.Wait, func(el element) error { return op.activate(ctx, el, a.Target) }); err != nil {
 			return err
 		}
 	}
-	if err := s.until(ctx, cmp.Or(a.Wait, surface.DefaultWait), func() bool { return s.chooser != nil }); ctx.Err() != nil {
+	if err := op.session.until(ctx, cmp.Or(a.Wait, surface.DefaultWait), func() bool { return op.session.chooser != nil }); ctx.Err() != nil {
 		return context.Cause(ctx)
 	} else if err != nil {
 		return surface.Refuse("%s opened no file picker", cmp.Or(a.Target.String(), "the page"))
 	}
-	return s.chooseFiles(ctx, s.takeChooser(), a.Files)
+	return op.session.chooseFiles(ctx, op.session.takeChooser(), a.Files)
 }
 
 func (s *Session) declaredFiles(names []string) (paths []string, err error) {

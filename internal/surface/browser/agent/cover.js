@@ -38,10 +38,10 @@ const pane = memo(() => ({ left: 0, top: 0, right: visualViewport?.width ?? inne
 /** @type {(el: Element) => boolean} */
 const isCurtain = (el) => encloses(areaOf(el), pane()) && !spaceAround(el).mover && encloses(spaceAround(el).now, pane());
 
-// lids are the boxes that may lie over text, or take it under others. Looking for
+// overlays are the elements that may cover text, or take it under others. Looking for
 // them first is cheaper, on a whole page, than asking the browser about each text.
 /** @type {() => {bands: Map<number, Element[]>, curtains: Element[]}} */
-const lids = memo(() => {
+const overlays = memo(() => {
   const all = elements().filter((el) => positionOf(el) !== 'static' && (hasSolidBackground(el) || el.localName === 'img' || isSunk(el)));
   return { bands: banded(all), curtains: all.filter(isCurtain) };
 });
@@ -64,45 +64,45 @@ function paintLevelOf(branch) {
   return branch.some((a) => positionOf(a) !== 'static') ? 0 : -0.5;
 }
 
-// fills reports whether the background of lid surely reaches every part of an area within its box.
-/** @type {(lid: Element, area: Area) => boolean} */
-function fills(lid, area) {
-  if (!(lid instanceof HTMLElement) || isNativeField(lid) || displayOf(lid) === 'inline' || styleOf(lid).backgroundClip !== 'border-box') return false;
-  const { left, top, right, bottom } = areaOf(lid), size = Math.min(right - left, bottom - top);
-  if (Math.abs(right - left - lid.offsetWidth) > 1 || Math.abs(bottom - top - lid.offsetHeight) > 1) return false; // turned or skewed
-  const radii = styleOf(lid).borderRadius, corner = Math.min(size, Math.max(...lengthsIn(radii).map((n) => parseFloat(n) || 0)));
+// fills reports whether the background of overlay surely reaches every part of an area within its box.
+/** @type {(overlay: Element, area: Area) => boolean} */
+function fills(overlay, area) {
+  if (!(overlay instanceof HTMLElement) || isNativeField(overlay) || displayOf(overlay) === 'inline' || styleOf(overlay).backgroundClip !== 'border-box') return false;
+  const { left, top, right, bottom } = areaOf(overlay), size = Math.min(right - left, bottom - top);
+  if (Math.abs(right - left - overlay.offsetWidth) > 1 || Math.abs(bottom - top - overlay.offsetHeight) > 1) return false; // turned or skewed
+  const radii = styleOf(overlay).borderRadius, corner = Math.min(size, Math.max(...lengthsIn(radii).map((n) => parseFloat(n) || 0)));
   return !radii.includes('%') && (encloses({ left: left + corner, top, right: right - corner, bottom }, area)
     || encloses({ left, top: top + corner, right, bottom: bottom - corner }, area));
 }
 
 // isPaintedOver works out what the browser can tell only in the window, and only of
 // boxes that take the pointer. Where the order is not plain, it says no.
-/** @type {(lid: Element, el: Element) => boolean} */
-function isPaintedOver(lid, el) {
-  const over = branchOf(lid, el), under = branchOf(el, lid);
+/** @type {(overlay: Element, el: Element) => boolean} */
+function isPaintedOver(overlay, el) {
+  const over = branchOf(overlay, el), under = branchOf(el, overlay);
   if (!over.length || under.some(isOnTop)
-    || [...lineage(lid), ...under].some((a) => styleOf(a).transformStyle !== 'flat' || contentVisibilityOf(a) === 'auto')
+    || [...lineage(overlay), ...under].some((a) => styleOf(a).transformStyle !== 'flat' || contentVisibilityOf(a) === 'auto')
     || [...over, ...under].some((a) => styleOf(a).order !== '0' || shapeOf(a) !== EVERYWHERE || styleOf(a).clipPath !== 'none'
       || styleOf(a).maskImage !== 'none' || a.getAnimations().length)) return false;
   if (paintLevelOf(over) !== paintLevelOf(under)) return paintLevelOf(over) > paintLevelOf(under);
-  const siblings = childrenOf(lineage(lid)[over.length]);
+  const siblings = childrenOf(lineage(overlay)[over.length]);
   return siblings.indexOf(over[over.length - 1]) > siblings.indexOf(under[under.length - 1]);
 }
 
 // isCovered reports whether an opaque box lies over all of a text, and would go on doing so however the page were scrolled.
 /** @type {(el: Element, area: Area, wholePage: boolean) => boolean} */
 export function isCovered(el, area, wholePage) {
-  /** @type {(lid: Element) => boolean} */
-  const hides = (lid) => !holds(el, lid) && !is(lid, 'html, body') && isOpaque(lid)
-    && (isCurtain(lid) || (encloses(common(areaOf(lid), spaceAround(lid).reach), area) && spaceAround(lid).mover === spaceInside(el).mover
-      && ![...branchOf(lid, el), ...branchOf(el, lid)].some((a) => positionOf(a) === 'sticky')));
-  const { bands, curtains } = lids();
-  const near = [...curtains, ...(bands.get(bandsOf(area)[0]) ?? []).filter((lid) => encloses(areaOf(lid), area))]
-    .filter((lid) => holds(lid, el) === isSunk(lid));
+  /** @type {(overlay: Element) => boolean} */
+  const hides = (overlay) => !holds(el, overlay) && !is(overlay, 'html, body') && isOpaque(overlay)
+    && (isCurtain(overlay) || (encloses(common(areaOf(overlay), spaceAround(overlay).reach), area) && spaceAround(overlay).mover === spaceInside(el).mover
+      && ![...branchOf(overlay, el), ...branchOf(el, overlay)].some((a) => positionOf(a) === 'sticky')));
+  const { bands, curtains } = overlays();
+  const near = [...curtains, ...(bands.get(bandsOf(area)[0]) ?? []).filter((overlay) => encloses(areaOf(overlay), area))]
+    .filter((overlay) => holds(overlay, el) === isSunk(overlay));
   if (wholePage && !near.length) return false;
   const stack = encloses(spaceInside(el).now, area)
     ? /** @type {Root} */ (el.getRootNode()).elementsFromPoint((area.left + area.right) / 2, (area.top + area.bottom) / 2) : [];
   const at = stack.indexOf(el);
   return stack.slice(0, Math.max(0, at)).some(hides)
-    || near.some((lid) => (at < 0 || !stack.includes(lid)) && hides(lid) && fills(lid, isCurtain(lid) ? pane() : area) && isPaintedOver(lid, el));
+    || near.some((overlay) => (at < 0 || !stack.includes(overlay)) && hides(overlay) && fills(overlay, isCurtain(overlay) ? pane() : area) && isPaintedOver(overlay, el));
 }

@@ -16,7 +16,7 @@ import { optionsOf } from './lists.js';
 import { memo } from './memo.js';
 import { LIVE } from './messages.js';
 import { DRAG, DROP, looksOf, pictureOf, PRESS, scrollingOf } from './reacts.js';
-import { render } from './read.js';
+import { seenText } from './read.js';
 import { refer, refs, wordingOf } from './refs.js';
 import { namedByContent, toggleRoles } from './roles.js';
 import { isItem, isWordy } from './rows.js';
@@ -59,10 +59,6 @@ function rangeOf(el) {
   return [min && `min ${min}`, max && `max ${max}`, step && `step ${step}`].filter(Boolean).join(', ');
 }
 
-// shownText is the text of el that is seen, on one line and in the case in which it was written.
-/** @type {(el: Element, spoken: boolean) => string} */
-const shownText = (el, spoken) => tidy(render(el, { spoken, wholePage: true }).written.replace(/\0\d+\0/g, ''));
-
 /** @type {(run: Run) => string} */
 function wordsOfRun({ parts }) {
   let text = '', open = '';
@@ -87,7 +83,7 @@ function remarksOn({ el, kind, role, reactions = 0, hasRef, children, scrolling 
     const description = hasRef && tidy(el.ariaDescribedByElements?.map((source) => source.textContent).join(' ') || attr(el, 'aria-description'));
     return [...remarks, description ? `described as ${quote(description)}` : ''].filter(Boolean);
   }
-  const face = kind === 'control' && !isField(el) && is(el, '[aria-label], [aria-labelledby]') ? shownText(el, false) : '';
+  const face = kind === 'control' && !isField(el) && is(el, '[aria-label], [aria-labelledby]') ? seenText(el, false) : '';
   if (/[\p{L}\p{N}]/u.test(face) && !fold(name).toLowerCase().includes(fold(face).toLowerCase())) remarks.push(`shows ${quote(face)}`);
   if (kind !== 'group' && name && descendants(el).some((inner) => markOf(inner) === STRUCK && textOf(inner)) && (kind === 'control' || kind === 'caption')) {
     const struck = descendants(el).filter((inner) => markOf(inner) === STRUCK && (inner === el || markOf(parentOf(inner)) !== STRUCK)).map(textOf).join(' ');
@@ -140,8 +136,8 @@ function headOf(entry, title, spoken) {
   if (kind === 'thing' && title) name = isWordy(title) || !name ? title : name;
   else if (kind === 'cell' || title) name = title;
   else if (kind === 'control' && !name) name = isField(el) ? (!spoken && captionsOf(el)[0]) || '' : textOf(el);
-  else if (role === 'heading') name = (!spoken && shownText(el, false)) || (spoken || !textOf(el) ? nameOf(el) : '');
-  else if (entry.isSilent) name ||= shownText(el, spoken);
+  else if (role === 'heading') name = (!spoken && seenText(el, false)) || (spoken || !textOf(el) ? nameOf(el) : '');
+  else if (entry.isSilent) name ||= seenText(el, spoken);
   const value = kind === 'control' || kind === 'caption' ? contentOf(el) : '';
   const word = wordFor(entry), remarks = remarksOn(entry, word, name, spoken);
   const options = isDropdown(el) && !isOpen(el) ? optionsOf(el).map((option) => quote(option.label)) : [];
@@ -169,7 +165,7 @@ function placeInWindow({ el, kind, area }) {
 const isWords = (entry) => entry.kind === 'text' || (entry.kind === 'caption' && !entry.hasRef && !entry.children.length && !valueOf(entry.el));
 /** @type {(entries: Item[]) => string} */
 const wordsAmong = (entries) => entries.filter(isWords)
-  .map((entry) => (entry.kind === 'text' ? wordsOfRun(entry) : shownText(entry.el, false) || nameOf(entry.el))).join(' ');
+  .map((entry) => (entry.kind === 'text' ? wordsOfRun(entry) : seenText(entry.el, false) || nameOf(entry.el))).join(' ');
 /** @type {(cell: Item) => boolean} */
 const isPlainCell = (cell) => cell.kind === 'cell' && !cell.hasRef && cell.children.every(isWords);
 
@@ -231,7 +227,7 @@ function draftsOf(entries, spoken) {
       /** @type {() => string[]} */
       const cells = () => {
         const texts = Array(columns[columns.length - 1]).fill('');
-        children.forEach((cell, i) => { texts[columns[i]] = isPlainCell(cell) ? wordsAmong(cell.children) : shownText(cell.el, spoken); });
+        children.forEach((cell, i) => { texts[columns[i]] = isPlainCell(cell) ? wordsAmong(cell.children) : seenText(cell.el, spoken); });
         return texts;
       };
       const isSummed = isShort && entry.hasRef; // its words are on its own line

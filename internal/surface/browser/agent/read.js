@@ -9,7 +9,6 @@ import { unedited } from './editors.js';
 import { isPicked } from './fields.js';
 import { generatedWords, seenWords, textArea } from './ink.js';
 import { innerAria, tagTells } from './internals.js';
-import { memo } from './memo.js';
 import { listen, markMessagesSeen } from './messages.js';
 import { common, isSeen } from './seen.js';
 import { isTicking, scrolled, touched } from './watch.js';
@@ -90,9 +89,9 @@ export function render(top, how, passages) {
   return { text: inLines(text), written: inLines(written), steady: steady.replace(/\d+:\d\d:\d\d([.,]\d+)?/g, '').replace(/\0\d+\0/g, '') };
 }
 
-// seenText is the text of el that is seen, on one line.
-/** @type {(el: Element) => string} */
-export const seenText = memo((el) => tidy(render(el, {}).text.replace(/\0\d+\0/g, '')));
+// seenText is the text of el that is seen, on one line and in the case in which it was written.
+/** @type {(el: Element, spoken: boolean) => string} */
+export const seenText = (el, spoken) => tidy(render(el, { spoken, wholePage: true }).written.replace(/\0\d+\0/g, ''));
 
 // sketchOf is a canvas in a few pixels, since drawing is progress too.
 /** @type {(canvas: HTMLCanvasElement) => string} */

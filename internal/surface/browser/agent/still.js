@@ -4,22 +4,22 @@ import { isShown, queryAll, roots } from './dom.js';
 import { forget } from './memo.js';
 import { changes, mutations } from './watch.js';
 
-// stirs counts what can move or reveal a control without changing the document.
-let stirs = 0;
-const stir = () => { stirs++; };
-const shifts = new PerformanceObserver(stir);
+// events counts what can move or reveal a control without changing the document.
+let events = 0;
+const countEvent = () => { events++; };
+const shifts = new PerformanceObserver(countEvent);
 
 // scene is the same at two moments only if the page has stood still between them.
 /** @type {() => string} */
 export function scene() {
   shifts.observe({ type: 'layout-shift' });
   for (const type of ['keydown', 'pointerdown', 'mousemove', 'focusin', 'toggle', 'resize', 'transitionend', 'animationend', 'input', 'pointerup']) {
-    addEventListener(type, stir, { capture: true, passive: true }); // again, since document.open drops them
+    addEventListener(type, countEvent, { capture: true, passive: true }); // again, since document.open drops them
   }
-  document.addEventListener('load', stir, true); // a picture's does not reach the window
-  stirs += shifts.takeRecords().length;
+  document.addEventListener('load', countEvent, true); // a picture's does not reach the window
+  events += shifts.takeRecords().length;
   const v = /** @type {VisualViewport} */ (visualViewport);
-  return [changes, stirs, v.pageLeft, v.pageTop, v.scale].join();
+  return [changes, events, v.pageLeft, v.pageTop, v.scale].join();
 }
 
 /** @type {() => boolean} */
