@@ -34,7 +34,7 @@ var _ = humanishtest.DescribeLab(labs.Lab{
 	Actor:      labs.Explorer{},
 	Invariants: []labs.Invariant{accessible},
 }, func(run *labs.Result) {
-	It("finds the faint text on the second page, the picture in a dialog, and nothing else", func() {
+	It("finds the faint text on the second page, the picture that is folded away, and nothing else", func() {
 		Expect(run).To(HaveSignal(labs.SignalCustom, "color-contrast"))
 		Expect(run).To(HaveSignal(labs.SignalCustom, "image-alt"))
 		Expect(run.Signals).To(HaveLen(2))
@@ -47,10 +47,9 @@ func newApp() http.Handler {
 	mux := http.NewServeMux()
 	for path, body := range map[string]string{
 		"/{$}": `<h1>Ferries</h1><a href="/prices">Prices</a>`,
-		"/prices": `<h1>Prices</h1><p style="color: #ccc">Bicycles travel free.</p><a href="/">Home</a>
-			<button popovertarget="map">Show the route</button>
-			<div id="map" popover><img width="80" height="40" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
-			<button popovertarget="map" popovertargetaction="hide">Close</button></div>`,
+		"/prices": `<h1>Prices</h1><p style="color: #ccc">Bicycles travel free.</p>
+			<details><summary>Show the route</summary>
+			<img width="80" height="40" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"> <a href="/">All ferries</a></details>`,
 	} {
 		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Security-Policy", "script-src 'self'")

@@ -28,10 +28,11 @@ type change struct {
 
 // changeable is an app whose source, in a folder, can be edited before it starts.
 type changeable struct {
-	name    string
-	source  func(*testing.T) string
-	start   func(t *testing.T, source string) app
-	changes []change
+	name   string
+	source func(*testing.T) string
+	start  func(t *testing.T, source string) app
+	// known are defects that it has in every run, for the baseline to accept.
+	known, changes []change
 }
 
 // TestABaselineOnRealApps accepts an app's signals, and then explores it
@@ -69,17 +70,25 @@ func (c change) names(s labs.Signal) bool {
 	return slices.ContainsFunc(c.namedBy, func(part string) bool { return strings.Contains(s.String()+s.Expected+s.Got, part) })
 }
 
+// apply makes the file of a change that has no old text.
+func (c change) apply(t *testing.T, source string) {
+	if c.file == "" {
+		return
+	}
+	path := filepath.Join(source, c.file)
+	text, _ := os.ReadFile(path)
+	assert.Assert(t, strings.Contains(string(text), c.old), "%s lacks %s", c.file, c.old)
+	assert.NilError(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	assert.NilError(t, os.WriteFile(path, []byte(strings.Replace(string(text), c.old, c.edited, 1)), 0o600))
+}
+
 // newSignals explores a changed copy of the app, against the baseline in dir.
 func (c changeable) newSignals(t *testing.T, dir string, edit change) []labs.Signal {
 	t.Helper()
 	source := t.TempDir()
 	assert.NilError(t, os.CopyFS(source, os.DirFS(c.source(t))))
-	if edit.file != "" {
-		path := filepath.Join(source, edit.file)
-		text, _ := os.ReadFile(path) // a change with no old text makes its file
-		assert.Assert(t, strings.Contains(string(text), edit.old), "%s lacks %s", edit.file, edit.old)
-		assert.NilError(t, os.MkdirAll(filepath.Dir(path), 0o700))
-		assert.NilError(t, os.WriteFile(path, []byte(strings.Replace(string(text), edit.old, edit.edited, 1)), 0o600))
+	for _, each := range append(slices.Clone(c.known), edit) {
+		each.apply(t, source)
 	}
 	lab := c.start(t, source).lab(c.name, labs.Explorer{Disposable: true, MaxActions: setting(t, "HUMANISH_TEST_ACTIONS")})
 	lab.Baseline = filepath.Join(dir, "baseline.json")
@@ -97,6 +106,9 @@ func changeableTodos() changeable {
 		source: func(t *testing.T) string { return filepath.Join(npm(t, "todomvc@0.1.1"), "examples", "vanillajs") },
 		start: func(_ *testing.T, source string) app {
 			return app{subject: labs.Handler(func() http.Handler { return http.FileServer(http.Dir(source)) })}
+		},
+		known: []change{
+			{file: page, old: "<p>Double-click", edited: `<p>Last saved: undefined</p><p><button>Sync</button> <a href="about.html">About</a></p><p>Double-click`},
 		},
 		changes: []change{
 			{"a renamed class", template, `class="view"`, `class="row"`, nil},
@@ -136,6 +148,11 @@ func changeableAdmin() changeable {
 			env["MODELS"], env["PYTHONPATH"] = "author", source+string(os.PathListSeparator)+env["PYTHONPATH"]
 			a, _ := djangoProject(t, env, signIn("/admin/", "Username", "owner", "Password", "Log in"))
 			return a
+		},
+		known: []change{
+			{file: admin, old: `list_filter=["active"]`, edited: `list_filter=["active"], empty_value_display="undefined"`},
+			{file: "shop/templates/admin/change_form.html", edited: `{% extends "admin/change_form.html" %}{% block after_field_sets %}<button type="button">Preview</button>{% endblock %}`},
+			{file: "shop/templates/admin/index.html", edited: `{% extends "admin/index.html" %}{% block sidebar %}<a href="/reports/">Reports</a>{{ block.super }}{% endblock %}`},
 		},
 		changes: []change{
 			{"a renamed class", base, "", block("coltype", "two-columns"), nil},
