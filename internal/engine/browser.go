@@ -81,7 +81,10 @@ func (s *session) dialer(outside []string) (world.Dialer, error) {
 		if slices.Contains(here.Endpoints(), address) && !slices.Contains(inside.Endpoints(), address) {
 			return loopback.Dial(ctx, network, address)
 		}
-		return s.world.Dial(ctx, network, address)
+		s.renewing.RLock()
+		dial := s.world.Dial
+		s.renewing.RUnlock()
+		return dial(ctx, network, address)
 	}, nil
 }
 

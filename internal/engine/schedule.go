@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/world/subject"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -106,6 +107,9 @@ func haltAfter(s *session) halt {
 	}
 	if s.outcome.Cause == labs.CauseHarnessAborted {
 		return halt{labs.CauseHarnessError, "the run was stopped"}
+	}
+	if words.AppFault(s.outcome.Detail) {
+		return halt{labs.CauseHarnessError, "the app crashed under " + s.id}
 	}
 	return halt{labs.CauseHarnessError, s.id + " ended with a harness error"}
 }

@@ -50,6 +50,15 @@ func assertNoLeak(t *testing.T, lab labs.Lab, server *mock.Server, turns int, se
 	for _, r := range server.Requests() {
 		outputs["the prompts"] += r.Body
 	}
+	for i := range secrets {
+		assert.Check(t, strings.Contains(outputs["the prompts"], fmt.Sprintf("shown%d;", i)), "the participant never saw secret %d", i)
+	}
+	assertNowhere(t, secrets, dir, outputs)
+}
+
+// assertNowhere searches outputs, and the files in dir.
+func assertNowhere(t *testing.T, secrets []labtest.Secret, dir string, outputs map[string]string) {
+	t.Helper()
 	assert.NilError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && filepath.Ext(path) != ".png" {
 			data, _ := os.ReadFile(path)
@@ -57,9 +66,7 @@ func assertNoLeak(t *testing.T, lab labs.Lab, server *mock.Server, turns int, se
 		}
 		return err
 	}))
-	for i, secret := range secrets {
-		prompts := outputs["the prompts"]
-		assert.Check(t, strings.Contains(prompts, fmt.Sprintf("shown%d;", i)), "the participant never saw secret %d", i)
+	for _, secret := range secrets {
 		for where, output := range outputs {
 			assert.Check(t, secret.Leak(output) == "", "%s holds %q of %q", where, secret.Leak(output), secret.Value)
 		}

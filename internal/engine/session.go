@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/humanishtest/humanish/internal/actor"
@@ -57,6 +58,10 @@ type session struct {
 	entry   string // the address at which it starts, if any
 	meter   *budget.Meter
 	outcome loop.Outcome
+
+	// renewals counts the fresh worlds that followed crashes, and renewing is held while one is made.
+	renewals int
+	renewing sync.RWMutex
 
 	// explored is what an explorer's session leaves to be confirmed and compared.
 	explored *explored
@@ -174,7 +179,7 @@ func (r *run) setUpSession(ctx context.Context, s *session, held *labs.World) (c
 		Participant: s.Participant, Tasks: r.lab.Tasks, Instructions: r.instructions(s), Timeout: r.sessionTimeout(s),
 		World: s.world.World, Executor: executor, Provider: provider, Actor: s.actor, Script: s.driver.Describe().Script,
 		Vars: r.variables(s), Invariants: r.invariants,
-		Health:   func() error { return cmp.Or(r.bundle.Err(), s.world.Health()) },
+		Health:   func() error { return cmp.Or(r.bundle.Err(), r.healthOf(s)) },
 		Observed: s.observed,
 		Screens:  surfaceOf(r.lab) == bundle.SurfaceTerminal, Identify: r.records(), FewFrames: r.fewFrames(s), ViewFrames: r.viewFrames(s),
 		Meter: s.meter, Log: s.log, Redactor: r.redactor, Bounds: r.opts.Bounds,
@@ -281,6 +286,9 @@ func faultOf(s *session) error {
 	end := s.outcome.Ending
 	if words.Stopped(labs.ParticipantResult{Cause: end.Cause, Detail: end.Detail}) {
 		return fmt.Errorf("%s was %s", s.id, end.Detail)
+	}
+	if words.AppFault(end.Detail) {
+		return errors.New(end.Detail)
 	}
 	return fmt.Errorf("%s ended with %s: %s", s.id, end.Reason, strings.Join(append([]string{end.Detail}, explain.Quoted(s.outcome.Seen)...), "\n"))
 }

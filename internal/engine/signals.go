@@ -13,6 +13,7 @@ import (
 	"github.com/humanishtest/humanish/internal/engine/loop"
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -25,6 +26,8 @@ type follower struct {
 	session *session
 	browser *measuredBrowser
 	judge   *rules.Judge
+	// places has those of each finding, by its id.
+	places map[string][]labs.SourceLine
 }
 
 func (r *run) newFollower(s *session) *follower {
@@ -44,7 +47,10 @@ func (f *follower) Step() int {
 func (f *follower) Patience(r *facts.Record) time.Duration { return f.judge.Patience(r) }
 
 func (f *follower) Add(ctx context.Context, r *facts.Record) {
-	f.portray(ctx, r, f.judge.Add(r))
+	defer f.run.noteCrash(ctx, f.session, r)()
+	found := f.judge.Add(r)
+	f.addCauses(ctx, found)
+	f.portray(ctx, r, found)
 	if hear := f.run.opts.Facts; hear != nil {
 		hear(f.session.world.ID, r)
 	}
@@ -71,7 +77,10 @@ func (r *run) recordSignals(ctx context.Context, s *session, config loop.Config)
 	looking, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	err := b.FinishFacts(looking)
-	if s.outcome.Reason == labs.HarnessError || s.outcome.Reason == labs.ActorError {
+	if !s.reachedGoal() {
+		s.outcome.Seen = append(s.outcome.Seen, r.whatFailed(s.world, b.Judge().Steps())...)
+	}
+	if s.outcome.Reason == labs.HarnessError && !words.AppFault(s.outcome.Detail) || s.outcome.Reason == labs.ActorError {
 		return
 	}
 	if err != nil {

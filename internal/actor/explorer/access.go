@@ -160,6 +160,10 @@ func (e *Explorer) slowsDown(s *rules.Step) bool {
 
 // checkAccess sees whether a step has met a rate limit or the end of the session, and gets back in.
 func (e *Explorer) checkAccess(s *rules.Step) {
+	if s.Crashed {
+		e.perform(labs.Action{Kind: actor.KindSignIn})
+		panic(abandon{})
+	}
 	if e.slowsDown(s) {
 		for e.slowsDown(e.perform(labs.Visit(pathOf(e.entry)))) {
 			continue

@@ -36,6 +36,8 @@ type Record struct {
 	Answered *Dialog `json:"answered,omitempty"`
 	// Focus has what went wrong with the focus while Tab moved it.
 	Focus []Flaw `json:"focus,omitempty"`
+	// Crashed is set if the app has ended. The next record is of a fresh world.
+	Crashed bool `json:"crashed,omitempty"`
 	Traces
 }
 

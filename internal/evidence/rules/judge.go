@@ -100,6 +100,10 @@ func (j *Judge) Add(r *facts.Record) []*Finding {
 	for _, apply := range allRules() {
 		apply(j, s)
 	}
+	if r.Crashed { // what was saved is gone, through no fault of a form's
+		j.sent = nil
+		clear(j.edits)
+	}
 	return j.fresh
 }
 

@@ -33,7 +33,7 @@ func serverError(j *Judge, s *Step) {
 		}
 		f.odd = len(with)
 		f.Key, f.From, f.Requests = key, from.Step, []*facts.Request{q}
-		f.Request, f.Answer = q.String(), strings.TrimSpace(q.Outcome()+"\n"+readable(q))
+		f.Request, f.Answer = q.String(), AnswerOf(q)
 		f.unless = func() bool { return j.unprompted[requestKey(q)] && !isWrite(q) || isRetried(s, q) }
 	}
 }
@@ -115,6 +115,9 @@ func wasShownBefore(sent *Submission, value string) bool {
 }
 
 var markup = regexp.MustCompile(`(?is)<(script|style)\b.*?(</(script|style)>|$)|<[^>]*(>|$)`)
+
+// AnswerOf gives a request's status and, on a second line, the text of its body.
+func AnswerOf(q *facts.Request) string { return strings.TrimSpace(q.Outcome() + "\n" + readable(q)) }
 
 // readable is an answer's body without its markup.
 func readable(q *facts.Request) string {

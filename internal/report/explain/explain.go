@@ -229,7 +229,11 @@ func pageEvents(p labs.ParticipantResult) []string {
 	var lines []string
 	for _, kind := range []labs.PageEventKind{labs.EventServerError, labs.EventRefused, labs.EventException, labs.EventRequestFailed, labs.EventConsoleError} {
 		events := slices.DeleteFunc(slices.Clone(p.Events), func(e labs.PageEvent) bool { return e.Kind != kind })
-		if len(events) == 0 {
+		told := (kind == labs.EventServerError || kind == labs.EventRequestFailed) && len(events) == 1 &&
+			slices.ContainsFunc(p.Seen, func(line string) bool {
+				return strings.HasPrefix(line, fmt.Sprintf("%sat step %d:", RequestPrefix, events[0].Step))
+			})
+		if len(events) == 0 || told {
 			continue
 		}
 		line := Event(events[len(events)-1])

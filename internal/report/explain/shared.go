@@ -10,8 +10,11 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// LogPrefix begins a line of the app's log.
-const LogPrefix = "log: "
+// These begin a line of the app's log, and the line about a request that failed.
+const (
+	LogPrefix     = "log: "
+	RequestPrefix = "failed request "
+)
 
 // ofOneWorld is what differs between two worlds that do the same: the port, and the variable UNIQUE.
 var ofOneWorld = regexp.MustCompile(`(127\.0\.0\.1|localhost):\d+|\bu[a-z2-7]{9}\b`)

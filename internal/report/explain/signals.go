@@ -48,7 +48,7 @@ func Cause(s labs.Signal) (lines []string) {
 		lines = append(lines, Places(s.Source))
 	}
 	if s.Answer != "" && !strings.Contains(s.Text, s.Answer) {
-		lines = append(lines, Line("request: "+s.Request+" answered "+s.Answer))
+		lines = append(lines, Line(s.Request+" got "+strings.Replace(s.Answer, "\n", ": ", 1)))
 	}
 	for _, line := range s.Log {
 		lines = append(lines, Line(LogPrefix+line))

@@ -114,7 +114,7 @@ func (s *Session) followFacts(t *tab, session chrome.Session, e chrome.Event) {
 		}
 		if u, err := url.Parse(e.Request.URL); err == nil && strings.HasPrefix(u.Scheme, "http") && len(h.requests) < mostHeard {
 			h.requests = append(h.requests, &heardRequest{id: e.RequestID, Request: facts.Request{
-				Method: e.Request.Method, URL: e.Request.URL, Resource: resourceOf(e.Type, e.FrameID, t), Began: time.Now(),
+				Method: e.Request.Method, URL: e.Request.URL, Resource: resourceOf(e.Type, e.FrameID, t), Began: sentAt(e),
 				Blocked: !s.origins.Allows(u) || s.avoid.blocks(e.Request.Method, u, e.Type),
 			}})
 		}
@@ -186,6 +186,9 @@ func (f *factReader) readAnswers(ctx context.Context, r *facts.Record) {
 		reading, cancel := context.WithTimeout(ctx, time.Second)
 		got, _ := chrome.Call(reading, f.session.tab().session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: network.RequestID(id)})
 		cancel()
+		if redact := f.session.opts.Redact; redact != nil { // half a secret would escape it later
+			got.Body = []byte(redact(string(got.Body[:min(len(got.Body), 8*longest)])))
+		}
 		q.Body = strings.ToValidUTF8(string(got.Body[:min(len(got.Body), longest)]), "")
 	}
 }

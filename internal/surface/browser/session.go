@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/debugger"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
@@ -129,6 +130,7 @@ type Session struct {
 	clipboard clip
 	notices   []string
 	messages  []message
+	scripts   []debugger.EventScriptParsed
 	refused   []string
 	reported  map[labs.PageEventKind]int
 	geometry  Geometry

@@ -155,6 +155,7 @@ func (s *Session) listen(t *tab, session chrome.Session) {
 			s.followConsole(e)
 			s.followFacts(t, session, e)
 			s.followMessages(t, e)
+			s.followScripts(e)
 			s.followClipboard(session, e)
 			s.followPrompts(t, session, e)
 		})

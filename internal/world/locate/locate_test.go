@@ -36,7 +36,7 @@ func routes() {
 func (s *server) update(w http.ResponseWriter, r *http.Request) { fmt.Errorf("save note %d: %w", id, err) }
 func (s *server) list(w http.ResponseWriter, r *http.Request)   { errors.New("the disk is full") }
 func (s *server) addTag(c *gin.Context)                          {}
-func signedIn(next http.HandlerFunc) http.HandlerFunc { return func(w http.ResponseWriter, r *http.Request) {} }
+func signedIn(next http.HandlerFunc) http.HandlerFunc { return func(w http.ResponseWriter, r *http.Request) { next(w, r) } }
 `,
 	"views/list.html": `<h1>All notes</h1>
 <p>Total: {{.Total}}</p>
@@ -86,8 +86,12 @@ func TestRoutes(t *testing.T) {
 		"POST /elsewhere":     "",
 	} {
 		method, path, _ := strings.Cut(request, " ")
-		check(t, request, m.Route(method, path), want)
+		check(t, request, m.Route(method, path, nil), want)
 	}
+	served := func(line int) []labs.SourceLine { return []labs.SourceLine{{File: "server.go", Line: line}} }
+	check(t, "its own handler served", m.Route("POST", "/notes/7", served(18)), "server.go:18 server.go:5")
+	check(t, "another's handler served", m.Route("POST", "/tags", served(17)), "")
+	check(t, "middleware served", m.Route("POST", "/tags", served(20)), "server.go:19 server.go:7")
 }
 
 func TestTextsAndElements(t *testing.T) {

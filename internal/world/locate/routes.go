@@ -28,6 +28,8 @@ type route struct {
 	place   labs.SourceLine
 	handler ast.Node
 	file    *goFile
+	// begins is the first line of its handler.
+	begins labs.SourceLine
 }
 
 var (
@@ -38,25 +40,42 @@ var (
 	parameters = "{:*<"
 )
 
-// Route returns the handler that the source registers for a request, and the line that does so.
-func (m *Module) Route(method, urlPath string) []labs.SourceLine {
+// Route returns the handler that the source registers for a request, and the line
+// that does so. served is the line of the handler that a stack showed, if any did.
+func (m *Module) Route(method, urlPath string, served []labs.SourceLine) []labs.SourceLine {
 	all := m.routes()
 	r, ok := best(all.list, func(r route) float64 {
-		if len(r.methods) > 0 && !slices.Contains(r.methods, method) {
+		if len(served) == 0 || !m.encloses(r.begins, served[len(served)-1]) {
 			return 0
 		}
-		score := fit(r.pattern, urlPath)
-		for _, mount := range all.mounts {
-			if rest, ok := strings.CutPrefix(urlPath, mount+"/"); ok && score == 0 && r.pattern != "/" {
-				score = fit(r.pattern, "/"+rest) / 2
-			}
-		}
-		return score * (1 + float64(min(len(r.methods), 1))/100)
+		return all.score(r, method, urlPath)
 	})
+	// Middleware may have answered for any route, but another route's handler cannot.
+	if !ok && (len(served) == 0 || m.isMiddleware(served[len(served)-1])) {
+		r, ok = best(all.list, func(r route) float64 {
+			if testName.MatchString(r.place.File) || strings.ContainsAny((r.pattern + "/")[1:2], parameters) { // that fits anything
+				return 0
+			}
+			return all.score(r, method, urlPath)
+		})
+	}
 	if !ok {
 		return nil
 	}
-	return Likeliest(all.handlerOf(r), []labs.SourceLine{r.place})
+	return Likeliest([]labs.SourceLine{r.begins, r.place})
+}
+
+func (all routes) score(r route, method, urlPath string) float64 {
+	if len(r.methods) > 0 && !slices.Contains(r.methods, method) {
+		return 0
+	}
+	score := fit(r.pattern, urlPath)
+	for _, mount := range all.mounts {
+		if rest, ok := strings.CutPrefix(urlPath, mount+"/"); ok && score == 0 && r.pattern != "/" {
+			score = fit(r.pattern, "/"+rest) / 2
+		}
+	}
+	return score * (1 + float64(min(len(r.methods), 1))/100)
 }
 
 // fit is above zero if a pattern matches a path, and higher for one that says more of it.
@@ -84,11 +103,11 @@ func fit(pattern, urlPath string) float64 {
 }
 
 // handlerOf looks through middleware around the handler, which is the last name that fits.
-func (all routes) handlerOf(r route) (found []labs.SourceLine) {
+func (all routes) handlerOf(r route) (found labs.SourceLine) {
 	ast.Inspect(r.handler, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.FuncLit:
-			found = []labs.SourceLine{r.file.place(n.Pos())}
+			found = r.file.place(n.Pos())
 			return false
 		case *ast.Ident:
 			place, ok := best(all.handlers[n.Name], func(l labs.SourceLine) float64 {
@@ -98,7 +117,7 @@ func (all routes) handlerOf(r route) (found []labs.SourceLine) {
 				return 1
 			})
 			if ok {
-				found = []labs.SourceLine{place}
+				found = place
 			}
 		}
 		return true
@@ -109,7 +128,7 @@ func (all routes) handlerOf(r route) (found []labs.SourceLine) {
 func (m *Module) readRoutes() routes {
 	all := routes{handlers: map[string][]labs.SourceLine{}}
 	for _, f := range m.files() {
-		if path.Ext(f.path) != ".go" || f.test {
+		if path.Ext(f.path) != ".go" || f.test && !strings.Contains(f.text, "http") {
 			continue
 		}
 		parsed := m.parse(f.path)
@@ -120,8 +139,11 @@ func (m *Module) readRoutes() routes {
 			(&routeReader{routes: &all, file: parsed, groups: map[string]string{}}).read(d, "")
 		}
 	}
+	for i, r := range all.list {
+		all.list[i].begins = all.handlerOf(r)
+	}
 	// A client's Get and a map of anything else name no handler.
-	all.list = slices.DeleteFunc(all.list, func(r route) bool { return all.handlerOf(r) == nil })
+	all.list = slices.DeleteFunc(all.list, func(r route) bool { return r.begins.Line == 0 })
 	return all
 }
 
@@ -198,7 +220,7 @@ func (r *routeReader) add(at ast.Node, prefix, pattern string, only []string, ha
 		pattern = ""
 	}
 	if pattern = prefix + pattern; strings.HasPrefix(pattern, "/") {
-		r.list = append(r.list, route{only, pattern, r.file.place(at.Pos()), handler, r.file})
+		r.list = append(r.list, route{methods: only, pattern: pattern, place: r.file.place(at.Pos()), handler: handler, file: r.file})
 	}
 }
 

@@ -67,7 +67,7 @@ func (m *Module) upToHandler(frames []runtime.Frame) (calls, handler []labs.Sour
 		}
 		place := labs.SourceLine{File: name, Line: f.Line}
 		calls = append(calls, place)
-		if signature := m.functionAt(place); signature != nil && isHandler(signature) {
+		if signature := signatureOf(m.functionAt(place)); signature != nil && isHandler(signature) {
 			return calls, []labs.SourceLine{place}
 		}
 	}
@@ -102,22 +102,54 @@ func (m *Module) parse(name string) *goFile {
 	return known.(*goFile)
 }
 
-// functionAt returns the signature of the innermost function around a line.
-func (m *Module) functionAt(place labs.SourceLine) (signature *ast.FuncType) {
+// functionsAt returns the functions around a line, the outermost first.
+func (m *Module) functionsAt(place labs.SourceLine) (functions []ast.Node) {
 	f := m.parse(place.File)
 	ast.Inspect(f.File, func(n ast.Node) bool {
 		if n == nil || f.place(n.Pos()).Line > place.Line || f.place(n.End()).Line < place.Line {
 			return false
 		}
-		switch n := n.(type) {
-		case *ast.FuncDecl:
-			signature = n.Type
-		case *ast.FuncLit:
-			signature = n.Type
+		if signatureOf(n) != nil {
+			functions = append(functions, n)
 		}
 		return true
 	})
-	return signature
+	return functions
+}
+
+// functionAt returns the innermost function around a line, or nil.
+func (m *Module) functionAt(place labs.SourceLine) ast.Node {
+	if functions := m.functionsAt(place); len(functions) > 0 {
+		return functions[len(functions)-1]
+	}
+	return nil
+}
+
+func signatureOf(n ast.Node) *ast.FuncType {
+	switch n := n.(type) {
+	case *ast.FuncDecl:
+		return n.Type
+	case *ast.FuncLit:
+		return n.Type
+	}
+	return nil
+}
+
+// encloses reports whether a function that begins on one line has the other within it.
+func (m *Module) encloses(begins, place labs.SourceLine) bool {
+	return begins.File == place.File && slices.ContainsFunc(m.functionsAt(place), func(n ast.Node) bool { return m.parse(place.File).place(n.Pos()) == begins })
+}
+
+// isMiddleware reports whether a line is in a handler that passes requests on.
+func (m *Module) isMiddleware(place labs.SourceLine) (passes bool) {
+	if function := m.functionAt(place); function != nil {
+		ast.Inspect(function, func(n ast.Node) bool {
+			name, ok := n.(*ast.Ident)
+			passes = passes || ok && (name.Name == "ServeHTTP" || strings.EqualFold(name.Name, "next"))
+			return !passes
+		})
+	}
+	return passes
 }
 
 var handlerParameters = regexp.MustCompile(`^(context\.Context,)?(\w+\.)?ResponseWriter,\*(\w+\.)?Request(,\w+\.Params)?$|^\*?(gin|echo|iris|buffalo|fiber|macaron|web)\.(Context|Ctx)$|^\*core\.RequestEvent$`)

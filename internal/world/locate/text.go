@@ -134,26 +134,40 @@ func (m *Module) Link(urlPath, page string) []labs.SourceLine {
 var staticPart = regexp.MustCompile(`>\s*([^<>{}\n]{4,}?)\s*<|="([^"<>{}\n]{4,})"`)
 
 // choose returns the only hit, or the one whose neighbours are most on the page.
+// A hit among texts that the page lacks is of another page, or another app.
 func choose(hits []hit, page string) []labs.SourceLine {
-	const reach = 12
+	const fewTexts = 4
+	hits = slices.DeleteFunc(slices.Clone(hits), func(h hit) bool {
+		shown, all := h.neighbours(page, false)
+		return page != "" && all > fewTexts && 5*shown < all
+	})
 	if len(hits) == 1 {
 		return hits[0].places()
 	}
-	h, ok := best(hits, func(h hit) (score float64) {
-		near := strings.Join(h.file.lines[max(0, h.line-1-reach):min(len(h.file.lines), h.line+reach)], "\n")
-		parts := staticPart.FindAllStringSubmatch(near, -1)
-		for _, part := range parts {
-			if strings.Contains(page, part[1]+part[2]) {
-				score++
-			}
-		}
-		// What is missing from the page tells more than how much there is around the line.
-		return float64(int(4 * score / float64(max(1, len(parts)))))
+	// What is missing from the page tells more than how much there is around the line.
+	h, ok := best(hits, func(h hit) float64 {
+		shown, all := h.neighbours(page, true)
+		return float64(4 * shown / max(1, all))
 	})
 	if !ok {
 		return nil
 	}
 	return h.places()
+}
+
+// neighbours counts the texts, and perhaps the attributes, around a hit, and those of them that a page has.
+func (h hit) neighbours(page string, attributes bool) (shown, all int) {
+	const reach = 12
+	near := strings.Join(h.file.lines[max(0, h.line-1-reach):min(len(h.file.lines), h.line+reach)], "\n")
+	for _, part := range staticPart.FindAllStringSubmatch(near, -1) {
+		if part[1] == "" && !attributes {
+			continue
+		}
+		if all++; strings.Contains(page, part[1]+part[2]) {
+			shown++
+		}
+	}
+	return shown, all
 }
 
 // Element is a control, or another element of a page.

@@ -37,6 +37,8 @@ type World struct {
 	// Failed reports whether set-up or a session failed. Cleanups may ask.
 	Failed func() bool
 
+	// Port, if set, is the one to serve on in place of a free one.
+	Port int
 	// Log takes the subject's output and, if it is in this process, its requests.
 	Log applog.Log
 
@@ -49,6 +51,8 @@ type World struct {
 	// Health is set by Open if the subject can break down, as a process can die.
 	// It returns what happened, or nil.
 	Health func() error
+	// Ended is set by Open if the subject is a program, and is closed when that has ended.
+	Ended <-chan struct{}
 }
 
 // Service is a listener on this machine, and its loopback port inside a sandbox.

@@ -36,3 +36,9 @@ var Listeners string
 //
 //go:embed inpage-timers.js
 var Timers string
+
+// Handlers is an expression for the page's own world, with the console's
+// functions. Its value finds the functions that answer the element it is called on.
+//
+//go:embed inpage-handlers.js
+var Handlers string

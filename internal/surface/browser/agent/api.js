@@ -10,6 +10,7 @@ import { absenceOf, describe, inside, isPresent, isSelector, matching, normalize
 import { identity, settingsOf } from './identify.js';
 import { disclose, undisclosed } from './internals.js';
 import { caption, sighting, sightingThrough } from './mark.js';
+import { markupOf } from './markup.js';
 import { forget } from './memo.js';
 import { operating } from './operate.js';
 import { outline } from './outline.js';
@@ -123,6 +124,8 @@ const api = {
     const el = holderOf(text, held(near));
     return el ? hold(el) : 0;
   },
+  /** @type {(handle: Handle) => ReturnType<typeof markupOf>} */
+  markup: (handle) => markupOf(held(handle)),
   /** @type {(handle: Handle) => void} */
   noteScroll: (handle) => noteScroll(held(handle)),
   /** @type {(handle: Handle, text: string, framed: boolean) => void} */

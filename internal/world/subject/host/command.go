@@ -51,6 +51,7 @@ func (c Command) Open(ctx context.Context, w *subject.World) error {
 	}
 	w.Cleanup(p.Stop)
 	p.Follow(&w.Log)
+	w.Ended = p.Done()
 	ended := func(when string) error {
 		return withLog(fmt.Errorf("%s ended %s (%s)", c.Args[0], when, cmd.ProcessState), p.Tail())
 	}
@@ -88,7 +89,7 @@ func (c Command) prepare(ctx context.Context, w *subject.World) error {
 	}
 
 	// The port is held while Prepare runs, and released just before it is needed.
-	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(c.Port))
+	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(cmp.Or(c.Port, w.Port)))
 	if err != nil {
 		return err
 	}

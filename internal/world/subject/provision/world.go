@@ -119,7 +119,7 @@ func (s *Source) buildVars() map[string]string {
 func (s *Source) setAddress(ctx context.Context, w *subject.World) error {
 	address := s.serve.URL
 	if strings.Contains(address, anyPort) {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(w.Port))
 		if err != nil {
 			return err
 		}
@@ -158,6 +158,7 @@ func (sh shell) start(ctx context.Context, w *subject.World) error {
 		}
 		return sh.withLog(err, log.String())
 	}
+	w.Ended = process.Done()
 	w.Health = func() error {
 		select {
 		case <-process.Done():
