@@ -133,7 +133,7 @@ func (r *run) placesOf(f *rules.Finding, page browser.Sources, requests []cause,
 	case labs.SignalBrokenLink:
 		return locate.Likeliest(r.linksTo(f, page.HTML), control, listeners)
 	case labs.SignalBrokenText, labs.SignalCutOff, labs.SignalUnnamedControl:
-		return locate.Likeliest(text, control)
+		return locate.Likeliest(text, control, locate.First(1, listeners))
 	}
 	return locate.Likeliest(thrown, locate.First(1, handlers), locate.First(1, listeners), handlers, control, listeners, text)
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -36,6 +37,9 @@ func cutOff(j *Judge, s *Step) {
 		f := j.report(labs.SignalCutOff, cause, s, v, "%s", text)
 		if f.Key, f.Literal = flaw.How+" "+unnumbered(j.withoutTyped(flaw.What)), flaw.Text; flaw.Control {
 			f.Control = j.private(flaw.What)
+		}
+		if named := v.Where(func(c facts.Control) bool { return c.Name != "" && c.Called() == flaw.What }); len(named) == 1 {
+			f.Target = labs.Target{Role: named[0].Role, Name: named[0].Name}
 		}
 	}
 }

@@ -183,7 +183,9 @@ func (s *Step) Changed() bool {
 	lasting := func(v *facts.View) []facts.Line {
 		return slices.DeleteFunc(slices.Clone(v.Lines), func(l facts.Line) bool { return l.Zone == facts.Message })
 	}
-	same := func(a, b facts.Line) bool { return a.Text == b.Text || b.Ticking || timeless(a.Text) == timeless(b.Text) }
+	same := func(a, b facts.Line) bool {
+		return a.Text == b.Text || b.Ticking || timeless(a.Text) == timeless(b.Text)
+	}
 	return s.Before.Looks != s.After.Looks || len(s.News) > 0 || s.Before.Title != s.After.Title || !slices.EqualFunc(lasting(s.Before), lasting(s.After), same)
 }
 

@@ -5,7 +5,6 @@ package causes
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -83,13 +82,15 @@ func TestSignalsNameTheFaultyLine(t *testing.T) {
 	var out strings.Builder
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "kind\tsignalled\tline, function or template\tthe line itself")
-	kinds["total"] = &all
-	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d\n", kind, kinds[kind].signalled, kinds[kind].placed, kinds[kind].exact)
+	kinds["in all"] = &all
+	for _, kind := range append(labs.SignalKinds(), "in all") {
+		if count := kinds[kind]; count != nil {
+			fmt.Fprintf(table, "%s\t%d\t%d\t%d\n", kind, count.signalled, count.placed, count.exact)
+		}
 	}
 	assert.NilError(t, table.Flush())
 	t.Logf("%d faults\n%s", faults, &out)
-	assert.Assert(t, all.signalled > 0 && 5*all.placed >= 4*all.signalled, "fewer than 80%% of the signals were placed")
+	assert.Assert(t, all.signalled > 0 && 5*all.placed >= 4*all.signalled, "fewer than four in five of the signals were placed")
 }
 
 // inject puts a fault in until the test ends, and returns its line and the lines of its file.

@@ -54,6 +54,7 @@ func signedIn(next http.HandlerFunc) http.HandlerFunc { return func(w http.Respo
 </script>
 `,
 	"views/edit.html":               "<h1>Edit the note</h1>\n<label>Q&amp;A</label>\n<a href=\"/\">Cancel</a>\n<a href=\"./print?all=1\"></a>\n",
+	"views/menu.html":               "<nav>\n      <a>Home</a>\n      <a>Shop</a>\n      <a>Cart</a>\n      <a>Help</a>\n      <a>Sign out</a>\n      </nav>",
 	"web/src/cart.ts":               "export function total() {\n  return items.sum();\n}\nif (x === 'undefined') {}\n",
 	"web/node_modules/kit/index.js": "const label = 'Only in a library';\n",
 	"notes_test.go":                 "package notes\n\nvar step = labs.Click(labs.Button(\"New note\"), \"Only in a lab\")\nconst page = `<b>Only in a test's app</b>`\n",
@@ -108,6 +109,9 @@ func TestTextsAndElements(t *testing.T) {
 	check(t, "a relative link", m.Link("/notes/7/print", ""), "views/edit.html:4")
 	check(t, "a route is no link", m.Link("/export", ""), "")
 
+	check(t, "among texts that the page has", m.Text("Sign out", "Home Shop Cart Help Sign out"), "views/menu.html:6")
+	check(t, "among texts that it lacks", m.Text("Sign out", "Another app"), "")
+
 	button := func(text, class string) locate.Element {
 		return locate.Element{Tag: "button", Text: text, Attributes: map[string]string{"class": class}}
 	}
@@ -125,6 +129,7 @@ func TestOutput(t *testing.T) {
 		"f()\n\texample.test/notes/server.go:18 +0x2\ng()\n\t/go/pkg/mod/kit@v1.0.0/server.go:4 +0x2":          "server.go:18",
 		"f()\n\t/sandbox/app/server.go:19\n":                                                                   "server.go:19",
 		"TypeError\n    at total (/srv/web/src/cart.ts:2:16)":                                                  "web/src/cart.ts:2",
+		"template: list:8:5: executing":                                                                        "views/list.html:8",
 		"listening on notes.test:8080":                                                                         "",
 	} {
 		check(t, output, m.Named(output), want)

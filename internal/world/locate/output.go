@@ -24,7 +24,13 @@ var (
 func (m *Module) Named(output string) (places []labs.SourceLine) {
 	python := pythonLine.FindAllStringSubmatch(output, -1)
 	slices.Reverse(python)
-	for _, match := range slices.Concat(templateError.FindAllStringSubmatch(output, -1), stackLine.FindAllStringSubmatch(output, -1), python) {
+	for _, match := range templateError.FindAllStringSubmatch(output, -1) {
+		line, _ := strconv.Atoi(match[2])
+		if f := m.template(match[1]); f != nil && line <= len(f.lines) {
+			places = append(places, labs.SourceLine{File: f.path, Line: line})
+		}
+	}
+	for _, match := range slices.Concat(stackLine.FindAllStringSubmatch(output, -1), python) {
 		line, _ := strconv.Atoi(match[2])
 		if name, ok := m.relative(match[1]); ok {
 			places = append(places, labs.SourceLine{File: name, Line: line})
@@ -33,6 +39,20 @@ func (m *Module) Named(output string) (places []labs.SourceLine) {
 		}
 	}
 	return Likeliest(places)
+}
+
+// template returns the file of a template, which may be named without its extension.
+func (m *Module) template(name string) *file {
+	if path.Ext(name) != "" {
+		return m.named(name)
+	}
+	f, _ := best(m.files(), func(f *file) float64 {
+		if ext := path.Ext(f.path); ext != ".go" && strings.HasSuffix("/"+f.path, "/"+name+ext) && strings.Contains(f.text, "{{") {
+			return 1
+		}
+		return 0
+	})
+	return f
 }
 
 var goLibrary = regexp.MustCompile(`(^|/src/)(net|runtime|reflect|database|encoding|html|text|io|os|sync|testing|log|bufio|strings|sort|slices|time|fmt|context)/`)

@@ -131,7 +131,7 @@ func (m *Module) Link(urlPath, page string) []labs.SourceLine {
 }
 
 // staticPart is a text or an attribute's value in a template, without anything filled in.
-var staticPart = regexp.MustCompile(`>\s*([^<>{}\n]{4,}?)\s*<|="([^"<>{}\n]{4,})"`)
+var staticPart = regexp.MustCompile(`>\s*([^<>{}\s][^<>{}\n]{3,}?)\s*<|="([^"<>{}\n]{4,})"`)
 
 // choose returns the only hit, or the one whose neighbours are most on the page.
 // A hit among texts that the page lacks is of another page, or another app.
