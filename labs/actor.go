@@ -55,7 +55,8 @@ type CodexExec struct {
 	Model string
 	// Version, if set, refuses any other version of codex.
 	Version string
-	// KeyOutside keeps OPENAI_API_KEY out of the sandbox; a proxy adds it.
+	// KeyOutside asks for what is always so: OPENAI_API_KEY stays out of the
+	// sandbox, and a proxy adds it.
 	KeyOutside bool
 	// Egress lists the hosts that the agent may reach, besides those of the
 	// product's Docs. It reaches no other.

@@ -109,6 +109,7 @@ func (b *builder) unusedActorKeys() {
 	b.unusedIf(a.Type != "local-agent", why, actorKey+".localAgent")
 	b.unusedIf(a.Type != scripted, why, actorKey+".steps", "scenario.ref")
 	b.unusedIf(a.Type != "codex-exec", why, "execution.terminal", "execution.runtimeAuth", "execution.runtime", "execution.egressAllow")
+	b.unusedIf(a.Type == "codex-exec" && b.Execution.RuntimeAuth == "openai-env", "as openai-env: the key never enters the sandbox", "execution.runtimeAuth")
 }
 
 func (b *builder) lanes() []labfile.Lane { return slices.Concat(b.Actors[0].Lanes, b.Actors[0].Roster) }

@@ -54,8 +54,7 @@ func (r *run) hostCodex() (program string, paths []string) {
 	return "", nil
 }
 
-// openTrial starts an agent, which is its session's provider as well. This is the
-// only place from which a model's key can enter a sandbox.
+// openTrial starts an agent, which is its session's provider as well.
 func (r *run) openTrial(ctx context.Context, s *session, product labs.Product) (*agent.Trial, error) {
 	opts := agent.TrialOptions{
 		Actor: s.driver.(agent.TrialDriver).Actor, Product: product, Caps: r.lab.Caps,

@@ -152,13 +152,9 @@ func (t *Trial) version(ctx context.Context) (string, error) {
 func (t *Trial) connect(ctx context.Context) (string, error) {
 	refused := func(reason string) { t.opts.Report(labs.EventRefused, reason) }
 	t.runtime.Egress = endpoints(t.opts.Actor.Egress, t.opts.Product.Docs)
-	t.gateway = gateway{credential: t.service.key, model: t.opts.Price.Model, refused: refused}
+	t.gateway = gateway{credential: rand.Text(), model: t.opts.Price.Model, refused: refused}
 	t.egress = egress{allowed: t.runtime.Egress, refused: refused}
-	t.runtime.Auth, t.runtime.KeyNames = ledgers.KeyInside, []string{envKey}
-	if t.opts.Actor.KeyOutside {
-		t.gateway.credential = rand.Text()
-		t.runtime.Auth, t.runtime.KeyNames = ledgers.KeyOutside, []string{}
-	}
+	t.runtime.Auth, t.runtime.KeyNames = ledgers.KeyOutside, []string{}
 	if t.opts.Caps.Reserve {
 		t.gateway.maxOutput = reservedOutput
 	}

@@ -70,12 +70,12 @@ func TestAnAgentThatSaysItIsBlockedDoesNotReachTheGoal(t *testing.T) {
 	assert.Check(t, got.session.Status == labs.StatusBlocked && !got.session.ReachedGoal())
 }
 
-func TestWhereTheKeyIs(t *testing.T) {
+func TestTheKeyStaysOutside(t *testing.T) {
 	// The brackets keep the search from finding itself.
 	search := fmt.Sprintf(`cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline $(find ~ . /tmp -type f -size -2000k) 2>/dev/null | grep -ao '[%s]%s' | sort -u; `+
 		`echo "own:${OPENAI_API_KEY:-none}"`, madeUpKey[:1], madeUpKey[1:])
-	for auth, outside := range map[string]bool{ledgers.KeyInside: false, ledgers.KeyOutside: true} {
-		t.Run(auth, func(t *testing.T) {
+	for name, outside := range map[string]bool{"by default": false, "when asked": true} {
+		t.Run(name, func(t *testing.T) {
 			service := serveMock(t, reply{run: "touch searched; " + search}, reply{say: reached})
 			lab := trial(t, labs.CodexExec{KeyOutside: outside})
 			lab.Subject = labs.Product{Name: "widget", Install: "env >installed"}
@@ -83,9 +83,9 @@ func TestWhereTheKeyIs(t *testing.T) {
 			got := run(t, lab)
 
 			assert.Check(t, got.session.ReachedGoal(), "Install must not see the key")
-			assert.Equal(t, got.ledgers().Runtime.Auth, auth)
+			assert.Equal(t, got.ledgers().Runtime.Auth, ledgers.KeyOutside)
 			assert.Check(t, is.Contains(got.file(ledgers.TranscriptFile), "own:none"))
-			assert.Equal(t, strings.Contains(service.seen()[1], madeUpKey), !outside, "whether the key could be found inside")
+			assert.Check(t, !strings.Contains(service.seen()[1], madeUpKey), "the key was found inside")
 		})
 	}
 }

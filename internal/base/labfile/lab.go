@@ -237,7 +237,7 @@ type Execution struct {
 	Caps              Caps     `yaml:"caps" doc:"Limits on spending."`
 	Desktop           Desktop  `yaml:"desktop" doc:"The participants' screen."`
 	Terminal          Terminal `yaml:"terminal" doc:"How a codex-exec agent is connected."`
-	RuntimeAuth       string   `yaml:"runtimeAuth" oneof:"openai-env openai-egress" doc:"Whether a codex-exec agent holds the key, which is the default, or a proxy adds it."`
+	RuntimeAuth       string   `yaml:"runtimeAuth" oneof:"openai-env openai-egress" doc:"A codex-exec agent never holds the key; a proxy adds it. So openai-env only warns."`
 	Runtime           Runtime  `yaml:"runtime" doc:"Which codex to run."`
 	EgressAllow       []string `yaml:"egressAllow" is:"commas" doc:"The hosts that a codex-exec agent may reach."`
 	CompletionTimeout Millis   `yaml:"completionTimeoutMs" doc:"Not used."`

@@ -74,6 +74,18 @@ func (r *Redactor) Address(text string) {
 	}
 }
 
+// Link learns the credentials of a link that was mailed, which may be in its path.
+func (r *Redactor) Link(address string) {
+	r.Address(address)
+	_, rest, _ := strings.Cut(address, "://")
+	_, rest, _ = strings.Cut(rest, "/")
+	for _, part := range strings.FieldsFunc(rest, func(c rune) bool { return strings.ContainsRune("/?&=#", c) }) {
+		if maybeToken.holds(part) {
+			r.learn(found{Found{Name: "TOKEN", Value: part}, value{forms: []string{part}}})
+		}
+	}
+}
+
 // Cookie learns a cookie's value, unless that reads like a setting or a name.
 // guarded says that the page's scripts cannot read it.
 func (r *Redactor) Cookie(name, text string, guarded bool) {

@@ -78,7 +78,7 @@ func (w *Writer) thread(name, streamID string, messages []labs.Message) {
 		if m.Subject != "" {
 			entry.SubjectDigest = digest(m.Subject)
 		}
-		t.Messages = append(t.Messages, entry)
+		t.Messages, w.mailed = append(t.Messages, entry), append(w.mailed, m.Links...)
 	}
 	counts := t.Counts()
 	if counts.SMS > 0 && counts.Email == 0 {

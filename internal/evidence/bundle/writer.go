@@ -49,6 +49,9 @@ type Writer struct {
 	shared sharedLog
 	// scrubbed is what the redactor had learnt when the evidence was last scrubbed.
 	scrubbed int64
+	// mailed are the links of the messages. They become secrets only at Seal, when
+	// no recording can take an id in one for a credential.
+	mailed []string
 	typed    map[string]int
 }
 
@@ -290,6 +293,9 @@ func (w *Writer) Seal(review Reviewer) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	r := w.run
+	for _, link := range w.mailed {
+		w.redactor.Link(link)
+	}
 	w.scrubbed = 0 // a text may have been on its way in during the last scrub
 	w.scrub()
 	w.conclude()

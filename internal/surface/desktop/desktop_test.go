@@ -33,7 +33,7 @@ import (
 // the pointer did.
 const testPage = `<!doctype html><meta charset=utf-8><body style="margin:0;height:3000px">
 <textarea autofocus spellcheck=false style="width:100%%;height:350px;border:0;outline:0;background:#ff8000"></textarea>
-<pre id=log>ready </pre><img src="%s/pixel">
+<input type=password style="position:fixed;right:0;bottom:0;width:20px"><pre id=log>ready </pre><img src="%s/pixel">
 <p style="opacity:0">Faded</p><p style="color:#fff;background:linear-gradient(#fff,#fff)">Bleached</p><p style="margin-top:1500px">Far below</p>
 <script>
 const area = document.querySelector("textarea")
@@ -240,6 +240,9 @@ func TestANarrowScreenWithACamera(t *testing.T) {
 	assert.Check(t, f.Geometry.Viewport.Width <= 360 && f.Geometry.Viewport.Width > 340, f.Geometry)
 	f.await(func(o labs.Observation) bool { return strings.Contains(o.Text, "camera on") })
 	f.typesExactly("by keys")
+	assert.Check(t, is.Len(f.Concealed(), 0))
+	f.do(labs.Type("ada\thunter-two\n"))
+	assert.DeepEqual(t, f.Concealed(), []string{"hunter-two"})
 }
 
 func TestFirefox(t *testing.T) {

@@ -30,6 +30,7 @@ func Path(file, session string, sessions int) string {
 // The places where an agent's key can be.
 const (
 	// KeyInside is the environment of the agent's own process, and no other.
+	// Only bundles of earlier releases have it.
 	KeyInside = "openai-env"
 	// KeyOutside is the gateway, which adds it to each request.
 	KeyOutside = "openai-egress"
