@@ -95,7 +95,7 @@ func (r *run) tryReplay(ctx context.Context, f recording.File, participants []st
 	}
 	check := &run{
 		lab: r.lab, opts: Options{Dir: r.opts.Dir, RunID: r.bundle.RunID(), Bounds: r.opts.Bounds}, mode: labs.ModeReplay, checks: r,
-		project: r.project, budget: r.budget, redactor: r.redactor, secrets: secrets, actors: r.actors, recorded: f,
+		project: r.project, budget: r.budget, redactor: r.redactor, secrets: secrets, actors: r.actors, recorded: f, module: r.module,
 	}
 	check.makeFree()
 	check.lab.Subject, check.lab.Timeout = keepingNothing(r.lab.Subject), 0

@@ -3,6 +3,7 @@ package replay_test
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -168,4 +169,18 @@ func TestANewJourneyIsReplayedBeforeItIsWritten(t *testing.T) {
 		reach(t, lab, labs.ModeLive)
 		assert.Assert(t, worlds.Load() == 1 && contents(lab) != "")
 	}
+}
+
+func TestAJourneyThroughAPageThatDiffersInEachWorldFailsItsRun(t *testing.T) {
+	testenv.Browser(t)
+	t.Parallel()
+	lab, names := pageLab(t, nil, told("it"), row(1)), make(chan string, 2)
+	names <- "Open kiwi"
+	names <- "Open plum"
+	lab.Subject = labs.App(func(ctx context.Context, w *labs.World) (http.Handler, error) {
+		return serve(home(`<button onclick="tell('it')">`+<-names+`</button>`))(ctx, w)
+	})
+	_, err := tryWithin(t, lab, labs.ModeLive, quickly.Wait)
+	assert.ErrorContains(t, err, `does not replay on a fresh world: recorded step 1 of 1 (click button "Open kiwi")`)
+	assertHas(t, contents(lab), "Open kiwi")
 }
