@@ -33,6 +33,9 @@ type atlas struct {
 	queue []*task
 }
 
+// lookAlike is why a node is left untried if others stand for it.
+const lookAlike = "it is like others that were tried"
+
 // page is the first of its view that was seen.
 type page struct {
 	view, address string
@@ -55,6 +58,8 @@ type node struct {
 	list string // the key of its list, if it is one or stands in one
 
 	used, writes bool
+	// lost counts the times in a row that it could not be reached.
+	lost int
 	// untried says why it was not used.
 	untried string
 	// idleIn has the looks of the pages on which it did nothing.
@@ -74,7 +79,7 @@ func (e *Explorer) templateOf(v *facts.View) string {
 	var parts []string
 	for _, c := range v.Controls {
 		if c.Zone == "" && c.Row == 0 && c.Href == "" {
-			parts = append(parts, e.keyOf(v, c))
+			parts = append(parts, e.keyOf(v, c)+strconv.FormatBool(c.IsText() && !rules.IsSearch(c) && c.Field.Value != ""))
 		}
 	}
 	for _, l := range v.Lists {
@@ -103,6 +108,9 @@ func (e *Explorer) linkedBy() string {
 
 // keyOf finds a control again on its view.
 func (e *Explorer) keyOf(v *facts.View, c facts.Control) string {
+	if c.Field != nil && c.Row > 0 && strings.Contains(c.Field.Key, " ") && !c.Is("checkbox", "radio") {
+		return c.Place + strconv.Itoa(c.Column) // it is named for its row
+	}
 	if c.Field != nil && !c.Is("checkbox", "radio") {
 		return c.Place + strings.Map(dropDigit, c.Field.Key)
 	}
@@ -133,7 +141,7 @@ func (e *Explorer) chart(s *rules.Step) {
 	for i := range v.Forms {
 		e.chartForm(v, template, i+1)
 	}
-	e.chartList(v, template)
+	e.chartList(v)
 	for _, c := range v.Controls {
 		if c.Usable() && (c.Field == nil || c.Form == 0) && !e.sends(v, c) {
 			e.chartControl(v, template, c, crowd[c.Place])
@@ -175,7 +183,7 @@ func scopeOf(template string, c facts.Control) string {
 
 func (e *Explorer) chartControl(v *facts.View, template string, c facts.Control, crowd int) {
 	if c.Href != "" && !sameSite(c.Href, v.URL) || c.Zone == facts.Site && c.Href != "" && !strings.Contains(c.Href, "#") && e.judge.ShapeOf(c.Href) == e.judge.ShapeOf(v.URL) ||
-		 c.List > 0 && c.Row == 0 && c.Field == nil && len(v.Lists[c.List-1].Rows) > 2 && c.Href != "" {
+		 c.List > 0 && c.Row == 0 && c.Field == nil && len(v.Lists[c.List-1].Rows) > 2 || rules.IsNext(c) && e.nodes["pages "+rules.MainList(v).Key] != nil {
 		return
 	}
 	if c.Href != "" && e.judge.ShapeOf(c.Href) != e.judge.ShapeOf(v.URL) && !isDestructive(c) {
@@ -190,16 +198,22 @@ func (e *Explorer) chartControl(v *facts.View, template string, c facts.Control,
 	const few, many, most = 2, 12, 40
 	family := template + c.Place
 	e.kin[family]++
+	if n.list != "" {
+		e.kin[n.list+n.key]++
+	}
 	switch crowded := crowd > many && c.Row == 0; {
+	case c.Row > 0 && e.kin[n.list+n.key] > few: // the same list, on yet another view
+		n.untried = lookAlike
 	case isDestructive(c):
 		e.enqueueDeletion(n)
 	case crowded && e.kin[family] > few && (crowd > most || len(c.Name) < 3), c.Row > 0 && e.kin[family] > many:
-		n.untried = "it is like others that were tried"
+		n.untried = lookAlike
 	case crowded && e.kin[family] > few, c.Href != "" && e.kin[family] > few:
 		e.enqueue(samples, n, func() { e.tryControl(n) })
 	default:
 		e.enqueue(tierOf(c), n, func() { e.tryControl(n) })
 		e.enqueueOtherRows(n)
+		e.enqueueNarrowed(samples, n)
 	}
 }
 
@@ -224,7 +238,7 @@ func (e *Explorer) chartLink(v *facts.View, template string, c facts.Control) {
 	switch {
 	case t > views, isMenu && e.kin[family] <= mostInMenu:
 	case e.kin[family] > mostSampled:
-		n.untried = "it is like others that were tried"
+		n.untried = lookAlike
 		return
 	case e.kin[family] > 1 && (c.Row > 0 || e.templates[n.view] != n.view || e.kin[family] > 2):
 		t = samples
@@ -262,7 +276,7 @@ func isDestructive(c facts.Control) bool {
 	if c.Field != nil || len(c.Name) > 60 {
 		return false
 	}
-	return vocab.Delete.Begins(c.Name) || len(strings.Fields(c.Name)) <= 3 && vocab.Delete.In(c.Name) ||
+	return vocab.Delete.Begins(c.Name) || vocab.Empty.Begins(c.Name) && c.Form == 0 && c.Href == "" || len(strings.Fields(c.Name)) <= 3 && vocab.Delete.In(c.Name) ||
 		c.Name == "" && vocab.Delete.In(c.Hint+" "+c.Reads) || c.Row > 0 && vocab.Cancel.Is(c.Name) && len([]rune(c.Name)) == 1
 }
 

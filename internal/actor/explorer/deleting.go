@@ -14,7 +14,7 @@ import (
 func (e *Explorer) enqueueDeletion(n *node) {
 	e.enqueue(ownDeletions, n, func() { e.deleteOwn(n) })
 	if n.control.Row > 0 {
-		e.enqueue(deletions, n, func() { e.deleteInNarrowedList(n) })
+		e.enqueueNarrowed(deletions, n)
 		e.enqueue(deletions, n, func() { e.deleteNamesake(n) })
 		e.enqueue(emptying, n, func() { e.empty(n) })
 	}
@@ -28,8 +28,8 @@ func (e *Explorer) deleteOwn(n *node) {
 		n.untried = "it could not be reached again"
 		return
 	}
-	if !e.concernsOwn(c) && e.doing.tier < deletions {
-		e.postpone(deletions)
+	if late := map[bool]tier{true: deletions, false: bulk}[c.Row > 0]; !e.concernsOwn(c) && e.doing.tier < late {
+		e.postpone(late)
 	}
 	if e.concernsAccount(c) && e.doing.tier < account {
 		e.postpone(account)
@@ -166,36 +166,6 @@ func (e *Explorer) nameToType(v *facts.View, field facts.Control) string {
 		return e.item[0]
 	}
 	return cmp.Or(field.Field.Placeholder, v.Heading())
-}
-
-// deleteInNarrowedList deletes from a list that is filtered or sorted, where a row's place is not its place in the data.
-func (e *Explorer) deleteInNarrowedList(n *node) {
-	c, ok := e.reach(n)
-	if !ok || !n.used {
-		return
-	}
-	list := e.view().Lists[c.List-1]
-	field, searchable := e.searchField()
-	if len(list.Rows) < 2 {
-		return
-	}
-	e.item = []string{rules.Title(list, len(list.Rows)-1)}
-	if sorters := e.sorters(list.Key); searchable {
-		e.search(field, firstWords(e.item[0]))
-	} else if len(sorters) > 0 {
-		e.press(sorters[0])
-	}
-	if c, ok = e.find(n); !ok {
-		return
-	}
-	s, _ := e.remove(n, c, true)
-	if field, ok := e.searchField(); ok && field.Field.Value != "" {
-		e.search(field, "")
-	}
-	if worked(s) && s.Wrote() && !s.Loaded() {
-		e.leaveAndReturn()
-		e.compareWithLoad()
-	}
 }
 
 // deleteNamesake deletes one of two rows of the same name.

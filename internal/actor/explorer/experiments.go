@@ -28,9 +28,12 @@ func (e *Explorer) tryForm(n *node) {
 		e.postpone(account)
 	}
 	i := slices.IndexFunc(fields, func(c facts.Control) bool { return c.IsText() && !c.Is("number") })
-	n.form.editor = i >= 0 && fields[i].Field.Value != "" || i < 0 && vocab.Save.In(n.form.name)
+	if isFirst {
+		n.form.editor = i >= 0 && fields[i].Field.Value != "" || i < 0 && vocab.Save.In(n.form.name)
+	}
 	sent := e.roundTrip(n, plainly)
-	if isFirst && sent != nil && !isWall(v) && (sent.Outcome == rules.Accepted || sent.Step.Write() != nil && sent.Step.Write().Status >= 500) || isFirst && e.view().Looks != v.Looks && len(fields) == 1 && !isWall(v) {
+	took := sent != nil && (sent.Outcome == rules.Accepted || sent.Step.Write() != nil && sent.Step.Write().Status >= 500) || e.view().Looks != v.Looks && len(fields) == 1
+	if isFirst && took && !isWall(v) && !n.form.repeats {
 		for i, round := range e.rounds() {
 			e.enqueue(max(again+tier(i), e.doing.tier), n, func() { round(n) })
 		}
@@ -157,7 +160,9 @@ func (e *Explorer) sendAwkwardly(n *node) {
 	}
 	for _, part := range awkwardParts() {
 		from, e.item = int(e.attempts.Load()), nil
-		if e.roundTrip(n, awkwardly(part)); broke() {
+		style := awkwardly(part)
+		style.onlyFirst = sent.Outcome != rules.Accepted && sent.Step.Write() != nil && sent.Step.Write().Status < 500
+		if e.roundTrip(n, style); broke() {
 			return
 		}
 	}
@@ -210,7 +215,9 @@ func (e *Explorer) cancel(n *node) {
 			e.goTo(n.parent.address)
 		}
 	}
-	if maker != nil {
+	if n.form.editor && n.form.opener != nil && maker == nil {
+		e.reach(n)
+	} else if maker != nil {
 		e.reach(maker)
 	}
 }

@@ -3,6 +3,7 @@ package explorer
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
@@ -20,11 +21,15 @@ type form struct {
 	// sender is the key of the button that has sent it.
 	sender string
 	// editor is set if it opens with values of its own.
-	editor   bool
+	editor bool
+	// repeats is set if another view has the same form, which gets the further experiments.
+	repeats bool
 	accepted bool
 	said     string
 	// corrections counts, for each field, the values that the app has refused.
 	corrections map[string]int
+	// required has the fields that it has been refused without.
+	required map[string]bool
 	// simpler counts the refusals that blamed no field.
 	simpler int
 	// slow is set while every answer to it has been slow, and namesake is a name that it has taken twice.
@@ -74,7 +79,7 @@ func (e *Explorer) chartForm(v *facts.View, template string, number int) {
 	if len(fields) == 0 {
 		return
 	}
-	id, f := e.formID(v, template, fields), &form{corrections: map[string]int{}, slow: true}
+	id, f := e.formID(v, template, fields), &form{corrections: map[string]int{}, required: map[string]bool{}, slow: true}
 	// One dialog may serve several controls, as for New and for Edit.
 	if via := e.via; via != nil && via.form != nil && e.formAt(v, number) != nil {
 		return
@@ -109,6 +114,16 @@ func (e *Explorer) enqueueForm(n *node, v *facts.View, fields []facts.Control) {
 		n.untried = "the lab avoids it"
 		return
 	}
+	// The same form on another view is sent once, and on yet another not at all.
+	alike := fields[0].Place + strings.Join(n.form.fields, " ") + n.form.name + rules.MainList(v).Key + strconv.FormatBool(fields[0].Field.Value == "")
+	if n.form.opener != nil {
+		alike += n.form.opener.key
+	}
+	e.kin[alike]++
+	if n.form.repeats = e.kin[alike] > 1; e.kin[alike] > 2 {
+		n.form, n.untried = nil, lookAlike
+		return
+	}
 	if len(texts) == 1 && rules.IsSearch(texts[0]) || len(texts) == 0 && asks {
 		e.enqueueQueries(n, v, fields)
 		return
@@ -124,16 +139,19 @@ func (e *Explorer) enqueueForm(n *node, v *facts.View, fields []facts.Control) {
 func (e *Explorer) enqueueQueries(n *node, v *facts.View, fields []facts.Control) {
 	const most = 4
 	n.form.name = fields[0].Called()
+	t := map[bool]tier{false: lists, true: samples}[n.form.repeats]
 	for _, field := range fields[:min(len(fields), most)] {
 		switch {
 		case field.IsText():
 			n.control, n.key = field, e.keyOf(v, field)
-			e.enqueue(first, n, func() { e.trySearching(n) })
-			e.enqueue(again, n, func() { e.searchAwkwardly(n) })
+			e.enqueue(t, n, func() { e.trySearching(n) })
+			if !n.form.repeats {
+				e.enqueue(again, n, func() { e.searchAwkwardly(n) })
+			}
 		case field.Is("select") && slices.ContainsFunc(field.Field.Options, vocab.Language.Is):
 			e.enqueue(account, n, func() { e.tryChoosing(n, field) })
-		case field.Is("select"):
-			e.enqueue(first, n, func() { e.tryChoosing(n, field) })
+		case field.Is("select") && field.Row == 0:
+			e.enqueue(t, n, func() { e.tryChoosing(n, field) })
 		default:
 			e.enqueue(buttons, n, func() { e.tryAlone(n, field) })
 		}
@@ -142,11 +160,11 @@ func (e *Explorer) enqueueQueries(n *node, v *facts.View, fields []facts.Control
 
 // tryAlone changes a field that has no button, and sees whether that lasts if it was sent.
 func (e *Explorer) tryAlone(n *node, field facts.Control) {
-	if _, ok := e.reach(n); !ok {
-		return
+	c, ok := e.reach(n)
+	if ok && field.Row == 0 {
+		c, ok = rules.Twin(e.view(), field)
 	}
-	field, ok := rules.Twin(e.view(), field)
-	if !ok {
+	if field = c; !ok {
 		return
 	}
 	e.via, n.form.typed, n.form.was = n, map[string]string{}, map[string]string{}
@@ -382,9 +400,18 @@ func (e *Explorer) learn(n *node, sent *rules.Submission) {
 	switch {
 	case sent.Outcome == rules.Accepted:
 		f.accepted, f.said, f.slow = true, "", f.slow && isSlow(sent.Step)
+	case sent.Outcome == rules.Refused && f.accepted:
+		for _, c := range e.fieldsOf(n) {
+			f.required[fieldKey(c)] = f.required[fieldKey(c)] || c.Field.Value == "" && (c.Field.Invalid || isNamedIn(c, sent.Said))
+		}
 	case !f.accepted:
 		f.said = cmp.Or(sent.Said, map[bool]string{true: "the browser's own check refused it", false: "nothing"}[sent.Step.Rejected])
 	}
+}
+
+func isNamedIn(c facts.Control, said string) bool {
+	name, _, _ := strings.Cut(lower(strings.TrimRight(c.Name, " :*")), " (")
+	return len(name) > 2 && vocab.List{name}.In(said)
 }
 
 // correct takes the next value for each field that a refusal blames, and reports whether anything is left to try.
@@ -392,8 +419,7 @@ func (e *Explorer) correct(n *node, sent *rules.Submission) bool {
 	const mostValues, mostSimpler = 5, 2
 	f := n.form
 	blamed := slices.DeleteFunc(e.fieldsOf(n), func(c facts.Control) bool {
-		name := lower(strings.TrimRight(c.Name, " :*"))
-		return !c.Field.Invalid && !c.Field.Unfit && (len(name) < 3 || !strings.Contains(lower(sent.Said), name))
+		return !c.Field.Invalid && !c.Field.Unfit && !isNamedIn(c, sent.Said)
 	})
 	if sent.Step.Rejected {
 		blamed = slices.DeleteFunc(blamed, func(c facts.Control) bool { return !c.Field.Unfit })

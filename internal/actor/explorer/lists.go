@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -12,26 +13,27 @@ import (
 )
 
 // chartList queues the experiments on a view's main list, if it can be sorted or has pages.
-func (e *Explorer) chartList(v *facts.View, template string) {
+func (e *Explorer) chartList(v *facts.View) {
 	list := rules.MainList(v)
-	if len(list.Rows) < 2 {
+	if len(list.Rows) < 3 {
 		return
 	}
+	const early, most = 3, 8
 	for i, c := range e.sorters(list.Key) {
-		if n := e.place("sort "+template+list.Key+c.Place+string(rune('a'+c.Column)), v, c); n != nil && i < 6 {
-			t := first
-			if i > 0 {
-				t = buttons
-			}
-			e.enqueue(t, n, func() { e.trySorting(n) })
-		} else if n != nil {
-			n.untried = "it is like others that were tried"
+		switch n := e.place("sort "+list.Key+c.Place+strconv.Itoa(c.Column), v, c); {
+		case n == nil:
+		case i < early:
+			e.enqueue(lists, n, func() { e.trySorting(n) })
+		case i < most:
+			e.enqueue(buttons, n, func() { e.trySorting(n) })
+		default:
+			n.untried = lookAlike
 		}
 	}
 	if next, ok := e.nextPage(); ok {
-		if n := e.place("pages "+template+list.Key, v, next); n != nil {
+		if n := e.place("pages "+list.Key, v, next); n != nil {
 			n.list = list.Key
-			e.enqueue(first, n, func() { e.tryPaging(n) })
+			e.enqueue(lists, n, func() { e.tryPaging(n) })
 			e.enqueue(deletions, n, func() { e.emptyLastPage(n) })
 		}
 	}
@@ -265,23 +267,16 @@ func (e *Explorer) tryChoosing(n *node, field facts.Control) {
 	}
 	options := e.optionsOf(field)
 	for i, option := range append(options[:min(len(options), most)], field.Field.Value) {
-		now, ok := rules.Twin(e.view(), field)
-		if !ok || now.Field.Value == option || e.avoidsText(option) {
-			continue
-		}
 		e.via = n
-		s := e.agree(e.act(now, labs.Action{Kind: labs.ActionSelect, Text: option}))
+		s := e.choose(field, option)
 		if !worked(s) {
-			return
+			continue
 		}
 		n.used, n.form.accepted = true, true
 		if s.Sent != nil {
 			n.writes = true
 			e.compareWithLoad()
 			return
-		}
-		if !listsDiffer(s) && !s.Loaded() {
-			e.apply(field)
 		}
 		if _, paged := e.nextPage(); paged && i < len(options) {
 			e.turnPage()

@@ -13,6 +13,8 @@ type tier int
 
 const (
 	views tier = iota
+	// lists are looked into before anything is written.
+	lists
 	// first has the first experiments, and the controls that may lead to a form.
 	first
 	ownDeletions
@@ -24,6 +26,8 @@ const (
 const (
 	samples = again + 100 + iota
 	deletions
+	// bulk has what may delete many items, or one that others depend on.
+	bulk
 	emptying
 	// From account on, the explorer may shut itself out.
 	account
@@ -75,7 +79,8 @@ func tierOf(c facts.Control) tier {
 	switch {
 	case c.Href != "" && !rules.IsNext(c), c.Role == "tab":
 		return views
-	case c.Zone == facts.Site, c.Row > 0 && c.Field == nil, vocab.Create.In(c.Name), vocab.Edit.In(c.Name + " " + c.Reads), c.Role == "menuitem":
+	case c.Zone == facts.Site, c.Row > 0 && c.Field == nil, vocab.Create.In(c.Name), vocab.Edit.In(c.Name + " " + c.Reads), c.Role == "menuitem",
+		c.Zone == facts.Panel && rules.IsCancel(c.Name) && c.Form == 0:
 		return first
 	}
 	return buttons

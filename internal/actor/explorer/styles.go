@@ -76,7 +76,7 @@ func (e *Explorer) valueFor(f *form, c facts.Control, rank int, s style) (string
 
 func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (string, bool) {
 	was, refusals := f.was[fieldKey(c)], f.corrections[fieldKey(c)]
-	leads, needed := isFree(c) && rank == 0, (c.Field.Required || refusals > 0 || strings.HasSuffix(c.Name, "*")) && was == ""
+	leads, needed := isFree(c) && rank == 0, (c.Field.Required || f.required[fieldKey(c)] || refusals > 0 || strings.HasSuffix(c.Name, "*")) && was == ""
 	given, isGiven := e.values.givenFor(c)
 	switch {
 	case s.untouched:
@@ -87,7 +87,7 @@ func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (str
 		return mistakeFor(c), true
 	case refusals > 0 && !(leads && s.onlyFirst):
 		return e.values.corrected(c, was, f.said, refusals, e.view()), true
-	case s.sparse && !leads && !c.Field.Required:
+	case s.sparse && !leads && !c.Field.Required && !f.required[fieldKey(c)]:
 		return emptied(c, was)
 	case (s.brief || f.simpler > 1) && !leads && !needed && !(s.text != nil && c.Is("textarea") && !s.onlyFirst) && !(c.Is("password") && !f.editor):
 		return "", false
@@ -106,7 +106,7 @@ func (e *Explorer) freeText(f *form, c facts.Control, was string, leads bool, s 
 	}
 	text := e.values.phrase()
 	switch {
-	case s.text != nil && (leads || !s.onlyFirst && c.Is("textarea")):
+	case s.text != nil && (leads || !s.onlyFirst && (!s.brief || c.Is("textarea"))):
 		return s.text(text, c), true
 	case f.simpler > 0:
 		return e.values.word(), true

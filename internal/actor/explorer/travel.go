@@ -13,8 +13,17 @@ import (
 // reach brings a node's control into reach, and returns it.
 func (e *Explorer) reach(n *node) (facts.Control, bool) {
 	if c, ok := e.find(n); ok && e.isRightPlace(n) {
+		n.lost = 0
 		return c, true
 	}
+	if n.lost++; n.lost > 2 {
+		return facts.Control{}, false
+	}
+	defer func() {
+		if e.isHere(n) {
+			n.lost = 0
+		}
+	}()
 	if e.view().Dialog != "" && (n.parent == nil || !e.isHere(n.parent)) {
 		e.closeDialog()
 	}
@@ -22,7 +31,11 @@ func (e *Explorer) reach(n *node) (facts.Control, bool) {
 	for _, start := range []func(){
 		func() {},
 		func() { e.goTo(way[0].address) },
-		func() { e.load(n.address) },
+		func() {
+			if last := e.judge.Last(); !last.Loaded() || last.After.URL != n.address {
+				e.load(n.address)
+			}
+		},
 	} {
 		start()
 		if c, ok := e.follow(way); ok {

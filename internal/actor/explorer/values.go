@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -187,6 +188,9 @@ func (v *values) number(c facts.Control, was string) string {
 	}
 	low, high, step := parse(c.Field.Min, 0), parse(c.Field.Max, 1e9), max(parse(c.Field.Step, 1), 1)
 	n := parse(was, low+step) + step*float64(1+v.next()%3)
+	if fraction := parse(c.Field.Step, 1); fraction < 0.05 && n+1 <= high { // rounded it goes up, and cut off it goes down
+		n = math.Floor(n) + 0.75
+	}
 	if n > high {
 		if n = high; parse(was, low) == high {
 			n = low

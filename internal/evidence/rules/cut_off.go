@@ -18,7 +18,7 @@ func layoutFlaws() map[string]string {
 		"under-bar":    "WHAT stays under the fixed bar (OTHER) however far the page is scrolled",
 		"below-page":   "WHAT lies below the screen on a page that does not scroll",
 		"below-box":    "WHAT is cut off by the lower edge of OTHER, which does not scroll",
-		"overlaps":     "the text of WHAT and that of OTHER overlap, so that neither can be read",
+		"overlaps":     "WHAT and OTHER overlap, so that neither can be read",
 	}
 }
 
@@ -37,6 +37,8 @@ func cutOff(j *Judge, s *Step) {
 		f := j.report(labs.SignalCutOff, cause, s, v, "%s", text)
 		if f.Key, f.Literal = flaw.How+" "+unnumbered(j.withoutTyped(flaw.What)), flaw.Text; flaw.Control {
 			f.Control = j.private(flaw.What)
+		} else if flaw.By != "" {
+			f.Key = flaw.How
 		}
 		if named := v.Where(func(c facts.Control) bool { return c.Name != "" && c.Called() == flaw.What }); len(named) == 1 {
 			f.Target = labs.Target{Role: named[0].Role, Name: named[0].Name}

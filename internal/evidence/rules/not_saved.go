@@ -17,12 +17,21 @@ func notSaved(j *Judge, s *Step) {
 	}
 	j.checkDeletionHolds(s)
 	sent := j.lastSaved()
-	if sent == nil || vocab.Deferral.In(sent.Said) || !j.persists(sent) {
+	if sent == nil || j.defers(sent) || !j.persists(sent) {
 		return
 	}
 	j.checkFormAgain(sent, s)
 	j.checkShownValues(sent, s)
 	j.checkItemRemains(sent, s)
+}
+
+// defers reports whether a form has ever said that what it sends takes effect later, or elsewhere.
+func (j *Judge) defers(sent *Submission) bool {
+	return slices.ContainsFunc(j.sent, func(o *Submission) bool {
+		says := func(l facts.Line) bool { return l.List == 0 && vocab.Deferral.In(l.Text) && !isLabel(o.Step.After, l.Text) && !j.IsOwn(l.Text) || o.isEchoedBy(l) && vocab.Deferral.In(l.Text) && l.List == 0 }
+		return o.Outcome == Accepted && o.Entries[0].Place == sent.Entries[0].Place && len(o.Entries) == len(sent.Entries) &&
+			(vocab.Deferral.In(o.Said) || len(o.Step.News) < 8 && slices.ContainsFunc(o.Step.News, says))
+	})
 }
 
 // persists reports whether a form is meant to outlast the page. In an app that keeps nothing, none is.
@@ -155,10 +164,18 @@ func (j *Judge) mayDiffer(sent *Submission, r returned, inPlace bool) bool {
 		return j.shownValueSince(sent, value) || vocab.Deferral.In(r.now.Field.Note)
 	case r.Is("checkbox") && r.reverted() && value == "on" && !sent.auto && !j.stored[fieldID(r.Control)]:
 		return vocab.Delete.In(about) || vocab.Reset.In(about) || vocab.Spent.In(about) || vocab.Confirm.In(about) || !inPlace && r.Is("checkbox") && strings.Contains(strings.ToLower(about), "send")
-	case got == "" && r.Was == "" && inPlace:
+	case got == "" && r.Was == "" && inPlace && !(isEditor(sent) && j.isInMaker(r.Control)):
 		return j.shownValueSince(sent, head(value)) || !j.stored[fieldID(r.Control)] && vocab.Spent.In(about)
 	}
 	return r.isFreeText() && !r.reverted() && (damageOf(value, got) != intact || strings.HasPrefix(oneLine(value), oneLine(got)) && got != "")
+}
+
+// isInMaker reports whether a field is also in a form that makes something new, and so holds a value of the item's.
+func (j *Judge) isInMaker(field facts.Control) bool {
+	return slices.ContainsFunc(j.sent, func(o *Submission) bool {
+		return o.Outcome == Accepted && len(o.Entries) > 2 && !isEditor(o) && !vocab.Spent.In(field.Name) &&
+			slices.ContainsFunc(o.Entries, func(e Entry) bool { return fieldID(e.Control) == fieldID(field) })
+	})
 }
 
 // wasEntered reports whether what a field held before is what the participant had put there.

@@ -57,7 +57,7 @@ func (j *Judge) compareWithLoad(reload, again *Step) {
 	if query(reload.Before) != query(reload.After) || reload.Before.Dialog != reload.After.Dialog || reload.After.Spinners > 0 {
 		return
 	}
-	if write != nil && isPlainSince(cmp.Or(move, write), reload) && !(write.Sent != nil && vocab.Deferral.In(write.Sent.Said)) {
+	if write != nil && isPlainSince(cmp.Or(move, write), reload) && !(write.Sent != nil && j.defers(write.Sent)) {
 		if again == nil && !j.checkSavedIsShown(write, reload) {
 			j.checkDeletedIsGone(write, reload)
 		} else if again != nil && !slices.ContainsFunc(j.meetingsFrom(reload), func(f *Finding) bool { return f.Inferred }) {
@@ -99,6 +99,12 @@ func (j *Judge) checkSavedIsShown(write, reload *Step) bool {
 	}
 	for _, e := range write.Sent.Entries {
 		tag := head(e.Field.Value)
+		stale, _ := Twin(reload.Before, e.Control)
+		if fresh, ok := Twin(reload.After, e.Control); ok && e.Edited && stale.Field != nil && e.Was != "" && e.Was != e.Field.Value && stale.Field.Value == e.Was && fresh.Field.Value == e.Field.Value && e.Row == 0 {
+			was, is := j.shown(e.Control, e.Was), j.shown(e.Control, e.Field.Value)
+			j.reportStale(write, reload, j.causeOf(write), is, was, "after %s, %s holds %s again; only a reload shows %s", write.did(), label(e.Control), was, is)
+			return true
+		}
 		if !e.isFreeText() || showing(reload.After, tag) <= showing(reload.Before, tag) {
 			continue
 		}

@@ -100,7 +100,7 @@ func equivalent(sent, got string) bool {
 	a, b := letters(unaccented(sent)), letters(unaccented(got))
 	if x, _, ok := numberIn(sent); ok && len(a) < 7 {
 		y, _, ok := numberIn(got)
-		return ok && (math.Abs(x-y) < 1 || a == b) || !ok && strings.Contains(b, a)
+		return ok && (math.Abs(x-y) <= 0.5 || a == b) || !ok && strings.Contains(b, a)
 	}
 	if dates := datesIn(sent, false); len(dates) > 0 && len(sent) <= len(time.DateOnly) {
 		return slices.Contains(anyDatesIn(got), dates[0])

@@ -42,6 +42,7 @@ func (j *Judge) checkCancelled(s *Step) {
 	if sent.Outcome != Cancelled || sent.shownIn(sent.Step.Before) && sent.remainsIn(s.After) || vocab.Deferral.In(sent.Said) || len(j.sent) > 1 && j.sent[len(j.sent)-2].first == sent.first {
 		return
 	}
+	j.checkForgotten(sent, s)
 	for _, l := range s.After.Lines {
 		for _, tag := range sent.Tags() {
 			if l.Zone == facts.Message || l.Zone == facts.Panel || !strings.Contains(l.Text, tag) || vocab.Deferral.In(l.Text+" "+itemText(sent, s.After)) && !sent.Step.Wrote() {
@@ -62,7 +63,7 @@ func (j *Judge) checkDeclined(s *Step) {
 	asker := s
 	switch {
 	case s.Action.Do == labs.ActionDismissDialog && s.Answered != nil && s.Answered.Kind != "alert" && s.Answered.Kind != "beforeunload":
-	case s.Control.Zone == facts.Panel && s.Control.Form == 0 && IsCancel(s.Control.Name) && s.Parent != nil && s.Parent.Write() == nil && vocab.Delete.In(s.Parent.Control.Name):
+	case s.Control.Zone == facts.Panel && s.Control.Form == 0 && IsCancel(s.Control.Name) && s.Parent != nil && vocab.Delete.In(s.Parent.Control.Name) && asks(s.Parent):
 		asker = s.Parent
 	default:
 		return
@@ -76,6 +77,26 @@ func (j *Judge) checkDeclined(s *Step) {
 		j.reportEffect(s, asker, asker, "no change", j.quote(gone[0])+" is gone", "%s asks first, and although the answer is Cancel, %s goes from the list", asker.did(), j.quote(gone[0]))
 	case s.Wrote() && s.Answered != nil && vocab.Delete.In(asker.Control.Name):
 		j.reportEffect(s, asker, asker, "no request", s.Write().String(), "%s asks first, and although the answer is Cancel, it sends %s", asker.did(), s.Write().String())
+	}
+}
+
+// asks reports whether a step has put a question, and left the lists as they were.
+func asks(s *Step) bool {
+	return !slices.ContainsFunc(s.Before.Lists, func(l facts.List) bool { return len(s.After.List(l.Key).Rows) == len(l.Rows)-1 }) &&
+		len(s.After.Where(func(c facts.Control) bool { return c.Zone == facts.Panel && !IsCancel(c.Name) && !vocab.Resting.Is(c.Name) })) > 0
+}
+
+// checkForgotten looks for an editor that opens again with what was typed before Cancel.
+func (j *Judge) checkForgotten(sent *Submission, s *Step) {
+	drafts := slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool { return l.List == 0 && vocab.Deferral.In(l.Text) })
+	if !isEditor(sent) || drafts || sent.Step.Control.Field != nil || vocab.Close.Is(sent.Step.Control.Name) || sent.shownIn(s.After) || sent.Step.Wrote() {
+		return
+	}
+	for _, field := range openedFields(s) {
+		if tags := sent.Tags(); len(tags) > 0 && strings.Contains(field.Field.Value, tags[0]) && isSamePlace(sent, s, field) {
+			j.reportEffect(s, sent.first, sent.Step, "the saved value", j.quote(field.Field.Value),
+				"%s was typed and %s pressed, and the form opens again with it in %s", j.quote(tags[0]), sent.Step.did(), label(field)).Target = labs.Field(field.Name)
+		}
 	}
 }
 
@@ -153,16 +174,43 @@ func (j *Judge) checkOwnRow(s *Step) {
 		j.reportEffect(s, from, from, "1 row removed", rowsWord(len(before)-len(after))+" removed", "%s in the row %s also removes another row of that name", from.did(), j.quote(title))
 	case same && untouched && s.Sent != nil && isEditor(s.Sent) && vocab.Edit.In(from.Control.Name) && len(after) == len(before)+1 && len(s.Sent.Tags()) > 0 && mentioning(now, s.Sent.Tags()[0]) == 1 && !vocab.Deferral.In(s.Sent.Said):
 		j.reportEffect(s, from, from, "the row changed", "a second row", "saving an edit of %s adds a second row, and leaves the first as it was", j.quote(title))
-	case len(before) == 1 && untouched && s.Wrote() && vocab.Delete.In(from.Control.Name) && same:
+	case s.Sent != nil && s.Sent.auto && len(after) == len(before) && same:
+		j.checkRestOfRow(s, from, list, now)
+	case len(others) == 0 && untouched && s.Wrote() && vocab.Delete.In(from.Control.Name) && same:
 		j.checkHiddenVictim(s, from, title)
 	}
+}
+
+// checkRestOfRow looks for a field in a row that has wiped another of the row's values.
+func (j *Judge) checkRestOfRow(s, from *Step, before, after facts.List) {
+	was := before.Rows[from.Control.Row-1]
+	title := Title(before, from.Control.Row-1)
+	i := slices.IndexFunc(after.Rows, func(row []string) bool { return slices.Contains(row, title) })
+	if i < 0 || len(after.Rows[i]) != len(was) || !from.Control.Is("select", "checkbox") {
+		return
+	}
+	for column, header := range before.Columns[:min(len(before.Columns), len(was))] {
+		old, _, wasNumber := numberIn(was[column])
+		now, _, isNumber := numberIn(after.Rows[i][column])
+		if wasNumber && isNumber && old != 0 && now == 0 && column != from.Control.Column-1 && j.wasEnteredNumber(old) {
+			j.reportEffect(s, from, from, j.quote(was[column]), j.quote(after.Rows[i][column]), "a change of %s also turns %s from %s to %s",
+				label(*from.Control), j.quote(header.Name), j.quote(was[column]), j.quote(after.Rows[i][column]))
+		}
+	}
+}
+
+// wasEnteredNumber reports whether a form has sent a number, so that it is no balance which the app works out.
+func (j *Judge) wasEnteredNumber(n float64) bool {
+	return slices.ContainsFunc(j.sent, func(sent *Submission) bool {
+		return slices.ContainsFunc(sent.Entries, func(e Entry) bool { value, _, ok := numberIn(e.Field.Value); return ok && e.Edited && value == n })
+	})
 }
 
 // checkHiddenVictim is for a Delete in a filtered list that has left its row. Which one it took shows later.
 func (j *Judge) checkHiddenVictim(s, from *Step, title string) {
 	key := from.Before.Lists[from.Control.List-1].Key
 	whole := from
-	for whole != nil && len(whole.Before.List(key).Rows) <= 1 && whole.Write() == nil || whole == s && s.prev != nil {
+	for whole != nil && (whole == from || query(whole.Before) == query(from.Before) && whole.Write() == nil || whole.Before.URL == from.Before.URL && whole.Write() == nil && sameRows(whole.Before.List(key), from.Before.List(key))) {
 		whole = whole.prev
 	}
 	if whole == nil || whole.Write() != nil {

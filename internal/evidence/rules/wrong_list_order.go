@@ -141,7 +141,7 @@ func (j *Judge) checkOrder(s *Step) {
 	header, cells := after.Columns[column], columnOf(after, column)
 	claimed := map[string]int{"ascending": 1, "descending": -1}[header.Sort]
 	moved, marked := !sameRows(before, after), header != before.Columns[column]
-	if len(cells) < 3 || !moved && !marked {
+	if len(cells) < 3 || !moved && !marked && s.Before.URL == s.After.URL {
 		return
 	}
 	name, order := j.quote(strings.TrimFunc(header.Name, func(r rune) bool { return !isWordChar(r) })), j.someOf(cells)
@@ -159,9 +159,22 @@ func (j *Judge) checkOrder(s *Step) {
 		report("an order", "sorted by %s, the column is in no order: %s", name, order)
 	case dir == 0 && !moved && claimed != 0 && before.Columns[column].Sort != header.Sort && (kind != "" || isDistinct(cells)):
 		report(header.Sort, "%s is marked as sorted %s, and the rows stay as they were: %s", name, header.Sort, order)
+	case !moved && dir != 2 && isPressedAgain(s, after):
+		report("another order", "the header %s is pressed twice, and each time the rows stay as they were: %s", name, order)
 	case dir == -claimed && claimed != 0 && (kind != "" || isDistinct(cells) && len(cells) > 3):
 		report(header.Sort, "%s is marked as sorted %s, and the rows are the other way round: %s", name, header.Sort, order)
 	}
+}
+
+// isPressedAgain reports whether the step before asked for the other direction of the same column, and got the same rows.
+func isPressedAgain(s *Step, after facts.List) bool {
+	last := s.prev.acted()
+	if last == nil || last.Control == nil || last.Control.Column != s.Control.Column || last.Control.List != s.Control.List || last.Control.Row > 0 || !sameRows(last.After.List(after.Key), after) {
+		return false
+	}
+	first := last.After.List(after.Key).Columns
+	return last.Before.URL != last.After.URL && s.Before.URL != s.After.URL && last.Before.URL != s.After.URL && len(columnOf(after, s.Control.Column-1)) > 3 ||
+		!slices.Equal(first, last.Before.List(after.Key).Columns) && !slices.Equal(first, after.Columns) && !slices.Equal(after.Columns, last.Before.List(after.Key).Columns)
 }
 
 // isUnsorting reports whether a header has been pressed before, so that this press may take the order away again.

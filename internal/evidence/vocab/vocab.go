@@ -18,6 +18,7 @@ func list(words string) List { return strings.Split(words, "|") }
 // What controls are for.
 var (
 	Cancel   = list("cancel|close|discard|dismiss|no|keep|never mind|not now|abbrechen|schließen|verwerfen|nein|annuler|fermer|non|cancelar|cerrar|fechar|não|annulla|chiudi|annuleren|sluiten|nee|anuluj|zamknij|avbryt|stäng|peruuta|отмена|отменить|закрыть|キャンセル|閉じる|取消|关闭|취소|×|✕|✖|x")
+	Close    = list("close|schließen|fermer|cerrar|fechar|chiudi|sluiten|zamknij|stäng|закрыть|閉じる|关闭|×|✕|✖|x")
 	Back     = list("back|go back|previous|prev|first|newer|zurück|vorherige*|retour|précédent*|atrás|volver|voltar|anterior|indietro|precedente|terug|vorige|wstecz|poprzedni*|tillbaka|föregående|назад|戻る|前へ|上一|이전|‹|«|←|<")
 	Next     = list("next|older|continue|proceed|weiter|nächste*|suivant*|continuer|siguiente|continuar|próxim*|seguinte|avanti|successiv*|volgende|dalej|następn*|nästa|далее|след*|вперёд|次|下一|다음|›|»|→|>")
 	More     = list("more|show all|view all|see all|mehr|plus|más|mais|altri|meer|więcej|fler|ещё|もっと|更多")
@@ -25,6 +26,7 @@ var (
 	Create   = list("new|add|create|compose|invite|neu*|hinzufügen|erstellen|anlegen|nouve*|ajouter|créer|nuev*|añadir|agregar|crear|nov*|adicionar|criar|nuov*|aggiungi|crea|nieuw*|toevoegen|dodaj|now*|ny|nytt|lägg till|добавить|создать|нов*|追加|新規|作成|添加|新建|추가|+")
 	Edit     = list("edit|rename|change|modify|bearbeiten|ändern|umbenennen|modifier|éditer|renommer|editar|modificar|modifica|bewerk*|wijzig*|edytuj|redigera|ändra|muokkaa|изменить|редактировать|編集|编辑|修改|수정|✎|✏")
 	Delete   = list("delete|remove|erase|destroy|drop|purge|trash|truncate|withdraw|revoke|löschen|entfernen|supprimer|retirer|effacer|eliminar|borrar|quitar|excluir|remover|apagar|elimina|rimuovi|verwijder*|usuń|ta bort|radera|poista|удалить|削除|删除|삭제|🗑")
+	Empty    = list("empty|clear all|clear history|reset all|alles löschen|vider|vaciar|esvaziar|svuota")
 	Confirm  = list("yes|ok|confirm|sure|ja|bestätigen|oui|confirmer|valider|sí|sim|confirmar|aceptar|conferma|bevestig*|tak|да|はい|确定|확인")
 	Search   = list("search*|filter*|find|query|q|keyword*|such*|recherch*|cherch*|filtr*|busca*|búsqueda|pesquis*|procur*|cerca|zoek*|szukaj|sök*|haku|поиск|найти|検索|絞り込|搜索|검색")
 	Sort     = list("sort*|order*|tri|trier|orden*|ordina*|сортир*|並び|排序")

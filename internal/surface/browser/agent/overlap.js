@@ -40,6 +40,9 @@ const showsThrough = (el, other, spot) => lineage(el).filter((a) => !holds(a, ot
     && !a.getAnimations().length && !/3d|matrix\((?!1, 0, 0, 1,)/.test(transform) && !is(a, '[aria-hidden=true]');
 }) && alphaIn(styleOf(el).color) > 0.5;
 
+/** @type {(el: Element) => string} */
+const quoted = (el) => (textOf(el).length <= 80 ? `"${textOf(el)}"` : `the text of ${selectorHint(el)}`);
+
 /** @type {() => Flaw[]} */
 export function overlappingTexts() {
   const boxes = textBoxes().sort((a, b) => a.box.top - b.box.top);
@@ -54,7 +57,7 @@ export function overlappingTexts() {
       if (a.el === b.el || !collide(a.box, b.box) || a.node.data === b.node.data || !collide(clippedBox(a), clippedBox(b))) continue;
       if (!showsThrough(a.el, b.el, spot) || !showsThrough(b.el, a.el, spot) || isBackground(a.el) || isBackground(b.el)) continue;
       const [first, second] = precedes(a.el, b.el) ? [a.el, b.el] : [b.el, a.el];
-      return [{ how: 'overlaps', place: structureOf(first), what: selectorHint(first), by: selectorHint(second), text: whole(textOf(first)) }];
+      return [{ how: 'overlaps', place: structureOf(first), what: quoted(first), by: quoted(second), text: whole(textOf(first)) }];
     }
   }
   return [];

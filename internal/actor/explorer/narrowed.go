@@ -1,0 +1,79 @@
+package explorer
+
+import (
+	"slices"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// enqueueNarrowed has a row's control used in a list that is filtered or sorted,
+// where a row's place is not its place in the data.
+func (e *Explorer) enqueueNarrowed(t tier, n *node) {
+	if n.control.Row == 0 || e.kin[n.list+n.key] > 1 {
+		return
+	}
+	e.enqueue(t, n, func() {
+		c, ok := e.reach(n)
+		if !ok || !n.used || !n.writes && !e.hasChildren(n) || len(e.view().Lists[c.List-1].Rows) < 2 {
+			return
+		}
+		restore, narrowed := e.narrow(e.view().Lists[c.List-1])
+		if c, ok = e.find(n); !ok || !narrowed && !isDestructive(c) {
+			return
+		}
+		var s *rules.Step
+		if isDestructive(c) {
+			s, _ = e.remove(n, c, true)
+		} else if s = e.use(n, c); e.view().Dialog != "" {
+			e.closeDialog()
+		}
+		if restore(); worked(s) && s.Wrote() && !s.Loaded() && isDestructive(c) {
+			e.leaveAndReturn()
+			e.compareWithLoad()
+		}
+	})
+}
+
+// narrow moves a list's last row up, by a search, a filter or a sort, and makes it the item of the task.
+func (e *Explorer) narrow(list facts.List) (restore func(), narrowed bool) {
+	last := len(list.Rows) - 1
+	e.item = []string{rules.Title(list, last)}
+	if field, ok := e.searchField(); ok && field.Field.Value == "" {
+		e.search(field, firstWords(e.item[0]))
+		return func() { e.search(field, "") }, true
+	}
+	for _, field := range e.view().Where(func(c facts.Control) bool { return c.Is("select") && c.Row == 0 && c.Usable() && !e.avoids(c) }) {
+		for row := last; row > 0; row-- {
+			options := e.optionsOf(field)
+			i := slices.IndexFunc(options, func(option string) bool { return slices.Contains(list.Rows[row], option) && !slices.Contains(list.Rows[0], option) })
+			if senders := e.senders(e.view(), field.Form); i < 0 || len(e.view().Fields(field.Form)) > 1 && len(senders) > 0 && e.formAt(e.view(), field.Form) != nil && e.formAt(e.view(), field.Form).writes {
+				continue
+			}
+			e.item = []string{rules.Title(list, row)}
+			e.choose(field, options[i])
+			return func() { e.choose(field, field.Field.Value) }, true
+		}
+	}
+	sorters := e.sorters(list.Key)
+	if len(sorters) == 0 {
+		return func() {}, false
+	}
+	e.item = nil
+	e.press(sorters[len(sorters)-1])
+	return func() {}, true
+}
+
+// choose takes an option of a filter and, unless the list follows by itself, sends it.
+func (e *Explorer) choose(field facts.Control, option string) *rules.Step {
+	now, ok := rules.Twin(e.view(), field)
+	if !ok || now.Field.Value == option || e.avoidsText(option) {
+		return nil
+	}
+	s := e.agree(e.act(now, labs.Action{Kind: labs.ActionSelect, Text: option}))
+	if worked(s) && s.Sent == nil && !listsDiffer(s) && !s.Loaded() {
+		e.apply(field)
+	}
+	return s
+}
