@@ -25,12 +25,13 @@ var _ = humanishtest.DescribeLab(labs.Lab{
 	Subject: labs.Handler(func() http.Handler { return shop.New(shop.Rushed()) }),
 	Actor:   labs.Explorer{},
 }, func(run *labs.Result) {
-	It("finds the four defects, and nothing else", func() {
+	It("finds the five defects, and nothing else", func() {
+		Expect(run).To(HaveSignal(labs.SignalNotSaved, "Delivery"))
 		Expect(run).To(HaveSignal(labs.SignalDeadControl, "Save for later"))
 		Expect(run).To(HaveSignal(labs.SignalBrokenLink, "/returns"))
 		Expect(run).To(HaveSignal(labs.SignalLostInput, "Address"))
 		Expect(run).To(HaveSignal(labs.SignalBrokenText, "NaN"))
-		Expect(run.Signals).To(HaveLen(4))
+		Expect(run.Signals).To(HaveLen(5))
 		Expect(run.Summary).To(Equal("1/1 finished exploring"))
 	})
 })

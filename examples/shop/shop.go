@@ -46,9 +46,9 @@ type Option func(*Shop)
 // like a button, but the keyboard cannot reach it.
 func MouseOnly() Option { return func(s *Shop) { s.mouseOnly = true } }
 
-// Rushed plants four defects that a test of the checkout walks past: a button
-// that does nothing, a link to a missing page, an address that is cut short,
-// and "NaN" on the confirmation.
+// Rushed plants five defects that a test of the checkout walks past: a delivery that
+// is not the one chosen, an address that is cut short, a button that does nothing,
+// a link to a missing page, and "NaN" on the confirmation.
 func Rushed() Option { return func(s *Shop) { s.rushed = true } }
 
 // New returns a shop with no orders. GET /api/orders lists them as JSON, for a
@@ -159,7 +159,7 @@ func (s *Shop) placeOrder(w http.ResponseWriter, r *http.Request) {
 	default:
 		order.Cents = deliveries[i].Cents
 		if s.rushed {
-			order.Address = fmt.Sprintf("%.30s", order.Address)
+			order.Address, order.Delivery = fmt.Sprintf("%.30s", order.Address), deliveries[0].Name
 		}
 		http.Redirect(w, r, s.store(order), http.StatusSeeOther)
 	}

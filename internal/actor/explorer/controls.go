@@ -156,12 +156,12 @@ func (e *Explorer) enqueueOtherRows(n *node) {
 	}
 	e.enqueue(samples, n, func() {
 		c, ok := e.reach(n)
-		if !ok || n.writes || len(n.idleIn) > 0 {
+		if !ok || len(n.idleIn) > 0 {
 			return
 		}
 		list := e.view().Lists[c.List-1]
-		for i := range min(len(list.Rows), most) {
-			row := []int{len(list.Rows) - 1, 0, 1, 2}[i]
+		for i := range min(len(list.Rows), map[bool]int{false: most, true: 2}[n.writes]) {
+			row := []int{len(list.Rows) - 1, 0, 2, 3}[i]
 			if title := rules.Title(list, min(row, len(list.Rows)-1)); !e.isMade(title) {
 				e.item = []string{title}
 				e.pressNode(n)

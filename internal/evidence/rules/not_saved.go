@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -232,28 +233,49 @@ func isEarly(s *Step) bool {
 	return (last.After.Pending() || last.After.Live) && last.Action.Do != labs.ActionWait
 }
 
-// checkShownValues looks at the row or the page of a saved item for another date than the one that was sent.
+// checkShownValues looks at the row or the page of a saved item for another date or option than the one that was sent.
 func (j *Judge) checkShownValues(sent *Submission, s *Step) {
 	text := itemText(sent, s.After)
 	if text == "" || s != sent.Step && !s.Changed() {
 		return
 	}
-	shown := anyDatesIn(text)
 	for _, e := range sent.Entries {
-		day, err := time.Parse(time.DateOnly, e.Field.Value)
-		if err != nil || !e.Edited || slices.Contains(shown, day) {
+		other := cmp.Or(otherDate(e, text), otherOption(e, text))
+		if other == "" || !e.Edited || slices.ContainsFunc(sent.Entries, func(o Entry) bool { return o.Field.Value == other }) {
 			continue
 		}
-		for _, other := range []time.Time{day.AddDate(0, 0, -1), day.AddDate(0, 0, 1), day.AddDate(0, -1, 0), day.AddDate(0, 1, 0)} {
-			sentToo := slices.ContainsFunc(sent.Entries, func(o Entry) bool { return o.Field.Value == other.Format(time.DateOnly) })
-			if slices.Contains(shown, other) && !sentToo {
-				want, got := j.shown(e.Control, e.Field.Value), j.shown(e.Control, other.Format(time.DateOnly))
-				f := j.report(labs.SignalNotSaved, fieldID(e.Control), s, s.After, "%s was saved as %s, and the page shows %s", label(e.Control), want, got)
-				j.compares(f, sent.first, want, got)
-				f.Control, f.Key, f.Literal, f.Requests = e.Called(), j.KeyOf(sent.Step.Before, e.Control), sent.Tags()[0], writesOf(sent.Step)
-			}
+		want, got := j.shown(e.Control, e.Field.Value), j.shown(e.Control, other)
+		f := j.report(labs.SignalNotSaved, fieldID(e.Control), s, s.After, "%s was saved as %s, and the page shows %s", label(e.Control), want, got)
+		j.compares(f, sent.first, want, got)
+		f.Control, f.Key, f.Literal, f.Requests = e.Called(), j.KeyOf(sent.Step.Before, e.Control), sent.Tags()[0], writesOf(sent.Step)
+		if f.Early = isEarly(sent.Step); e.Is("select") {
+			f.Literal = other
 		}
 	}
+}
+
+// otherDate returns the date that a text has instead of an entry's, if that is a day or a month off.
+func otherDate(e Entry, text string) string {
+	day, err := time.Parse(time.DateOnly, e.Field.Value)
+	if err != nil {
+		return ""
+	}
+	shown := anyDatesIn(text)
+	for _, other := range []time.Time{day.AddDate(0, 0, -1), day.AddDate(0, 0, 1), day.AddDate(0, -1, 0), day.AddDate(0, 1, 0)} {
+		if slices.Contains(shown, other) && !slices.Contains(shown, day) {
+			return other.Format(time.DateOnly)
+		}
+	}
+	return ""
+}
+
+// otherOption returns the option that a text has instead of the chosen one, if that is the only one which it has.
+func otherOption(e Entry, text string) string {
+	shown := slices.DeleteFunc(slices.Clone(e.Field.Options), func(option string) bool { return len(option) < 4 || !isWordy(option) || indexWord(text, option, true) < 0 })
+	if !e.Is("select") || len(shown) != 1 || len(e.Field.Value) < 4 || strings.Contains(letters(text), letters(head(e.Field.Value))[:min(4, len(letters(head(e.Field.Value))))]) {
+		return ""
+	}
+	return shown[0]
 }
 
 // itemText is the text of the row that shows a saved item, or of the page that is headed by it.
@@ -266,10 +288,12 @@ func itemText(sent *Submission, v *facts.View) string {
 				}
 			}
 		}
-		if strings.Contains(v.Heading(), tag) {
+		if strings.Contains(v.Heading(), tag) || v == sent.Step.After && showing(v, tag) > 0 && len(MainList(v).Rows) == 0 && !sent.remainsIn(v) {
 			var text []string
 			for _, l := range v.Lines {
-				text = append(text, l.Text)
+				if l.Zone != facts.Site && !isLabel(v, l.Text) {
+					text = append(text, l.Text)
+				}
 			}
 			return strings.Join(text, " | ")
 		}

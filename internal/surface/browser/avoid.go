@@ -64,7 +64,7 @@ func (a *avoidance) socketGuard() string {
 	return `;((parts, remote) => { WebSocket = new Proxy(WebSocket, { construct(type, [address, ...rest], derived) {
 		const { hostname, pathname, search } = new URL(address, location.href), asked = (pathname + search).toLowerCase();
 		const kept = parts.some((part) => asked.includes(part.toLowerCase())) || (remote && !/^(127\.[\d.]+|\[::1\]|(.*\.)?localhost)$/.test(hostname));
-		return Reflect.construct(type, [kept ? 'wss://avoided.invalid' : address, ...rest], derived);
+		return Reflect.construct(type, [kept ? 'wss://avoided.invalid' + pathname + search : address, ...rest], derived);
 	} }); })(...` + string(settings) + `);`
 }
 

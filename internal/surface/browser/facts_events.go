@@ -119,6 +119,11 @@ func (s *Session) followFacts(t *tab, session chrome.Session, e chrome.Event) {
 			}})
 		}
 	})
+	chrome.On(e, network.WebSocketCreated, func(e network.EventWebSocketCreated) {
+		if u, err := url.Parse(e.URL); err == nil && (s.avoid.blocks(http.MethodGet, u, network.ResourceTypeWebSocket) || !s.origins.Allows(u)) && len(h.requests) < mostHeard {
+			h.requests = append(h.requests, &heardRequest{Request: facts.Request{Method: http.MethodGet, URL: e.URL, Resource: facts.Data, Blocked: true, Done: true}})
+		}
+	})
 	chrome.On(e, network.ResponseReceived, func(e network.EventResponseReceived) { h.open(e.RequestID).answer(e.Response) })
 	chrome.On(e, network.LoadingFailed, func(e network.EventLoadingFailed) {
 		r := h.open(e.RequestID)
