@@ -75,9 +75,6 @@ func (r *run) recordSuspects(s *session) {
 	for _, f := range s.explored.suspects {
 		if f.Steps == nil && len(f.routes) > 0 {
 			f.Steps = f.routes[0]
-			if f.Inferred {
-				f.Steps = f.routes[min(1, len(f.routes)-1)]
-			}
 		}
 		f.Confirmed = f.Confirmed || f.Inferred && f.Times > 1
 		if f.Reproduce = paste.Steps(f.Steps); !f.Inferred || f.Confirmed && !f.Early {

@@ -32,7 +32,7 @@ func (e *Explorer) tryForm(n *node) {
 		n.form.editor = i >= 0 && fields[i].Field.Value != "" || i < 0 && vocab.Save.In(n.form.name)
 	}
 	sent := e.roundTrip(n, plainly)
-	took := sent != nil && (sent.Outcome == rules.Accepted || sent.Step.Write() != nil && sent.Step.Write().Status >= 500) || e.view().Looks != v.Looks && len(fields) == 1
+	took := sent != nil && (sent.Outcome == rules.Accepted || sent.Outcome == rules.Unanswered && sent.Step.Changed() || sent.Step.Write() != nil && sent.Step.Write().Status >= 500) || e.view().Looks != v.Looks && len(fields) == 1
 	if isFirst && took && !isWall(v) && !n.form.repeats {
 		for i, round := range e.rounds() {
 			e.enqueue(max(again+tier(i), e.doing.tier), n, func() { round(n) })
@@ -161,7 +161,7 @@ func (e *Explorer) sendAwkwardly(n *node) {
 	for _, part := range awkwardParts() {
 		from, e.item = int(e.attempts.Load()), nil
 		style := awkwardly(part)
-		style.onlyFirst = sent.Outcome != rules.Accepted && sent.Step.Write() != nil && sent.Step.Write().Status < 500
+		style.onlyFirst = true
 		if e.roundTrip(n, style); broke() {
 			return
 		}

@@ -58,7 +58,7 @@ func TestASignalComesWithStepsAndCanBeAccepted(t *testing.T) {
 	assert.Check(t, run.Signals[i].Confirmed && run.Signals[i].Accepted)
 	steps := run.Signals[i].Reproduce
 	assert.Assert(t, cmp.Len(steps, 3))
-	assert.DeepEqual(t, steps[:2], []string{`labs.Fill(labs.Role("textbox", "Task"), "Quince kettle")`, `labs.Click(labs.Button("Add"))`})
+	assert.DeepEqual(t, steps[:2], []string{`labs.Fill(labs.Field("Task"), "Quince kettle")`, `labs.Click(labs.Button("Add"))`})
 	assert.Equal(t, steps[2], `labs.Click(labs.Button("Edit"))`)
 	none, err := matchers.HaveNoSignals().Match(run)
 	assert.Check(t, none && err == nil, err)
@@ -71,7 +71,7 @@ func TestAChoiceIsTriedAfterItsNeighbours(t *testing.T) {
 	for _, s := range runBriskly(t, lab).Signals {
 		dead = append(dead, s.Control)
 	}
-	assert.DeepEqual(t, dead, []string{`button "Sort by age"`, `link "Terms"`})
+	assert.DeepEqual(t, dead, []string{`link "Terms"`, `button "Sort by age"`})
 }
 
 func TestAFormIsSentThoughItsSurroundingsChangeAsItIsFilled(t *testing.T) {
@@ -203,7 +203,7 @@ func TestAFormIsFinished(t *testing.T) {
 		"by a button in its panel's footer, in Finnish": `<div style="position: fixed; inset: 0 0 0 50%"><form onsubmit="return false"><input aria-label=Nimi>
 			<button type=button onclick="this.after('Ohje')">Apua</button></form><footer><button onclick="` + send + `">Luo</button></footer></div>`,
 		"with a value for its pattern": `<form onsubmit="` + send + `; return false"><input aria-label=Plate pattern="[A-Z]{2}-\d{4}" required><button>Go</button></form>`,
-		"with the example of a refusal": `<form onsubmit="this.elements[0].value == 'K-17' ? ` + send + ` : problem.textContent = 'Shelf must be like K-17'; return false">
+		"with the example of a refusal": `<form onsubmit="this.elements[0].value == 'K-17' ? (problem.hidden = true, ` + send + `) : problem.textContent = 'Shelf must be like K-17'; return false">
 			<p id=problem class=error></p><label>Shelf <input></label><button>Go</button></form>`,
 		"with the lab's value": `<form onsubmit="if (this.elements[0].value == 'open sesame') ` + send + `; return false"><label>Voucher code <input></label><button>Go</button></form>`,
 		"with a file":          `<form onsubmit="if (this.elements[0].files[0].size) ` + send + `; return false"><label>Photo <input type=file required></label><button>Go</button></form>`,

@@ -160,7 +160,7 @@ func (e *Explorer) revisit() {
 	const most = 8
 	seen := 0
 	for _, n := range slices.Clone(e.all) {
-		isMain := n.control.Zone == facts.Site && n.control.Href != "" || n.control.Role == "tab" || n.parent == nil && n.form == nil && !n.writes && n.control.Row == 0 && len(n.idleIn) == 0 && e.hasChildren(n)
+		isMain := n.control.Zone == facts.Site && n.form == nil || n.control.Role == "tab" || n.parent == nil && n.form == nil && !n.writes && n.control.Row == 0 && len(n.idleIn) == 0 && e.hasChildren(n)
 		if !isMain || !n.used || n.writes || lateTier(n.control) > views || seen >= most {
 			continue
 		}

@@ -43,6 +43,9 @@ func (j *Judge) ControlID(v *facts.View, c facts.Control) string {
 	if c.Zone == facts.Site {
 		return j.KeyOf(v, c) + c.Place
 	}
+	if c.Row > 0 {
+		return j.KeyOf(v, c) + c.Place + v.Lists[c.List-1].Key
+	}
 	first, _, _ := strings.Cut(strings.TrimPrefix(j.ViewOf(v), "/"), "/")
 	return j.KeyOf(v, c) + c.Place + first
 }

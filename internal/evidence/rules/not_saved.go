@@ -312,8 +312,8 @@ func (j *Judge) checkItemRemains(sent *Submission, s *Step) {
 			if mentioning(before, tag) == 0 || s.After.Shows(tag) || len(after.Rows) == 0 || len(missing(before, after)) > 1 || !sent.Step.Wrote() && isEditor(sent) {
 				continue
 			}
-			f := j.report(labs.SignalNotSaved, j.causeOf(sent.Step), s, s.After, "%s puts %s in the list, and after a reload that is gone", sent.Step.did(), j.quote(tag))
-			j.compares(j.about(f, sent.Step.Before, sent.Step.Control), sent.first, "a row with "+j.quote(tag), "no such row")
+			f := j.report(labs.SignalNotSaved, j.causeOf(sent.Step), s, s.After, "%s puts %s in the list, and after a reload that is gone", sent.Step.did(), j.quote(sent.text(tag)))
+			j.compares(j.about(f, sent.Step.Before, sent.Step.Control), sent.first, "a row with "+j.quote(sent.text(tag)), "no such row")
 			f.Requests, f.Early = append(writesOf(sent.Step), s.Requests...), isEarly(sent.Step)
 			return
 		}

@@ -75,9 +75,14 @@ func (j *Judge) lastSent(s *Step, q *facts.Request) *Submission {
 // oddityOf names what is unusual about a form's values, without giving them.
 func oddityOf(sent *Submission) string {
 	var odd []string
+	last := ""
 	for _, e := range sent.Entries {
-		if kind := kindOfValue(e, sent); kind != "" {
-			odd = append(odd, kind+" in "+label(e.Control))
+		switch kind := kindOfValue(e, sent); kind {
+		case "":
+		case last:
+			odd[len(odd)-1] += ", " + label(e.Control)
+		default:
+			odd, last = append(odd, kind+" in "+label(e.Control)), kind
 		}
 	}
 	return strings.Join(odd[:min(len(odd), 3)], " and ")

@@ -81,7 +81,7 @@ func (j *Judge) noteRevealed(s *Step) {
 	}
 	was := map[string]bool{}
 	for _, c := range s.Before.Controls {
-		if !c.Behind && c.Row == 0 && s.Before.URL == s.After.URL {
+		if c.Row == 0 && s.Before.URL == s.After.URL {
 			was[placeOf(s.Before, c)] = true
 		}
 	}

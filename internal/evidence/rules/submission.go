@@ -108,6 +108,12 @@ func (s *Submission) Tags() (tags []string) {
 	return tags
 }
 
+// text is the whole of the typed text that begins with a tag.
+func (s *Submission) text(tag string) string {
+	i := slices.IndexFunc(s.Entries, func(e Entry) bool { return e.isFreeText() && head(e.Field.Value) == tag })
+	return s.Entries[i].Field.Value
+}
+
 // shownIn reports whether a view has one of the tags outside its fields and messages.
 func (s *Submission) shownIn(v *facts.View) bool {
 	return slices.ContainsFunc(s.Tags(), func(tag string) bool { return showing(v, tag) > 0 })

@@ -52,7 +52,7 @@ func (j *Judge) checkCancelled(s *Step) {
 				return
 			}
 			j.reportEffect(s, sent.first, sent.Step, "no change", j.quote(l.Text),
-				"%s was typed and %s pressed, and the page shows it as if it had been saved", j.quote(tag), sent.Step.did()).Literal = tag
+				"%s was typed and %s pressed, and the page shows it as if it had been saved", j.quote(sent.text(tag)), sent.Step.did()).Literal = tag
 			return
 		}
 	}
@@ -95,7 +95,7 @@ func (j *Judge) checkForgotten(sent *Submission, s *Step) {
 	for _, field := range openedFields(s) {
 		if tags := sent.Tags(); len(tags) > 0 && strings.Contains(field.Field.Value, tags[0]) && isSamePlace(sent, s, field) {
 			j.reportEffect(s, sent.first, sent.Step, "the saved value", j.quote(field.Field.Value),
-				"%s was typed and %s pressed, and the form opens again with it in %s", j.quote(tags[0]), sent.Step.did(), label(field)).Target = labs.Field(field.Name)
+				"%s was typed and %s pressed, and the form opens again with it in %s", j.quote(sent.text(tags[0])), sent.Step.did(), label(field)).Target = labs.Field(field.Name)
 		}
 	}
 }
@@ -119,7 +119,7 @@ func (j *Judge) checkMadeOnce(s *Step) {
 		if sent.Step.Action.Do == labs.ActionDoubleClick {
 			how = "a double click on"
 		}
-		j.reportEffect(s, sent.first, sent.Step, "1 row", rowsWord(len(alike)), "%s %s makes %s twice", how, sent.Step.did(), j.quote(tag)).Literal = tag
+		j.reportEffect(s, sent.first, sent.Step, "1 row", rowsWord(len(alike)), "%s %s makes %s twice", how, sent.Step.did(), j.quote(sent.text(tag))).Literal = tag
 		return
 	}
 }
