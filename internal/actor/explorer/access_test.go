@@ -89,7 +89,9 @@ func TestAnExplorerThatDidNotExploreFails(t *testing.T) {
 }
 
 func TestAnExplorerGetsIn(t *testing.T) {
-	page := func(r *http.Request) string { return menu + r.URL.Path + map[string]string{"/c": "<p>Sum: NaN"}[r.URL.Path] }
+	page := func(r *http.Request) string {
+		return menu + r.URL.Path + map[string]string{"/c": "<p>Sum: NaN"}[r.URL.Path]
+	}
 	var signIns atomic.Int32
 	expiring := served(func(w http.ResponseWriter, r *http.Request, pages int32) (int, string) {
 		cookie, err := r.Cookie("since")

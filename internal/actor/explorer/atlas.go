@@ -1,7 +1,6 @@
 package explorer
 
 import (
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +20,8 @@ type atlas struct {
 	nodes map[string]*node
 	all   []*node
 	// kin counts the nodes of each family of look-alikes.
-	kin map[string]int
+	kin      map[string]int
+	families map[string]*family
 	// via is the node in use, which is the parent of whatever now comes into reach.
 	via *node
 	// blind is set while what comes into reach belongs to the task, and not on the map.
@@ -48,7 +48,8 @@ type node struct {
 	id string
 	// control is the first that was seen of it: for a form or a list, one that stands in it.
 	control facts.Control
-	key     string
+	// key finds it again, and name is what a signal would call it.
+	key, name string
 	// view and address say where it was last seen, and parent what brought it into reach there.
 	view, address string
 	parent        *node
@@ -67,7 +68,7 @@ type node struct {
 }
 
 func newAtlas() atlas {
-	return atlas{templates: map[string]string{}, builds: map[string]string{}, nodes: map[string]*node{}, kin: map[string]int{}, met: map[string][]string{}}
+	return atlas{templates: map[string]string{}, builds: map[string]string{}, nodes: map[string]*node{}, kin: map[string]int{}, families: map[string]*family{}, met: map[string][]string{}}
 }
 
 // templateOf names the view whose controls stand for those of v.
@@ -157,9 +158,13 @@ func (e *Explorer) place(id string, v *facts.View, c facts.Control) *node {
 		if n.view == e.judge.ViewOf(v) && strings.Contains(n.view, ":id") {
 			n.address = v.URL // the item on which it was first seen may go
 		}
+		// What was found through a seeded row is from now on reached through the explorer's own.
+		if via := e.via; via != nil && strings.HasPrefix(via.id, "row ") && n.parent != nil && strings.HasPrefix(n.parent.id, "link ") && n.parent.key == via.key && n != via {
+			n.parent, n.view, n.address = via, e.judge.ViewOf(v), v.URL
+		}
 		return nil
 	}
-	n := &node{id: id, control: c, key: e.keyOf(v, c), view: e.judge.ViewOf(v), address: v.URL, parent: e.via}
+	n := &node{id: id, control: c, key: e.keyOf(v, c), name: e.judge.KeyOf(v, c), view: e.judge.ViewOf(v), address: v.URL, parent: e.via}
 	if c.List > 0 {
 		n.list = v.Lists[c.List-1].Key
 	}
@@ -183,7 +188,7 @@ func scopeOf(template string, c facts.Control) string {
 
 func (e *Explorer) chartControl(v *facts.View, template string, c facts.Control, crowd int) {
 	if c.Href != "" && !sameSite(c.Href, v.URL) || c.Zone == facts.Site && c.Href != "" && !strings.Contains(c.Href, "#") && e.judge.ShapeOf(c.Href) == e.judge.ShapeOf(v.URL) ||
-		 c.List > 0 && c.Row == 0 && c.Field == nil && len(v.Lists[c.List-1].Rows) > 2 || rules.IsNext(c) && e.nodes["pages "+rules.MainList(v).Key] != nil {
+		c.List > 0 && c.Row == 0 && c.Field == nil && len(v.Lists[c.List-1].Rows) > 2 || rules.IsNext(c) && e.nodes["pages "+rules.MainList(v).Key] != nil {
 		return
 	}
 	if c.Href != "" && e.judge.ShapeOf(c.Href) != e.judge.ShapeOf(v.URL) && !isDestructive(c) {
@@ -217,57 +222,9 @@ func (e *Explorer) chartControl(v *facts.View, template string, c facts.Control,
 	}
 }
 
-// chartLink opens each kind of address once. Of a list's links it first takes one, unless the list is a menu.
-func (e *Explorer) chartLink(v *facts.View, template string, c facts.Control) {
-	const mostInMenu, mostSampled, nearby = 30, 6, 3
-	shape, family := e.judge.ShapeOf(c.Href), c.Place+c.Name
-	if c.Row > 0 {
-		family = template + e.keyOf(v, c)
-	}
-	e.chartSibling(v, template, c)
-	id := "link " + shape
-	if c.Row > 0 && (strings.Contains(shape, ":id") || e.judge.IsOwn(e.titleOf(c))) {
-		id = "row " + family // the way to an item is through its row
-	}
-	n := e.place(id, v, c)
-	if n == nil || e.setAside(n) {
-		return
-	}
-	e.kin[family]++
-	t, isMenu := tierOf(c), c.Row > 0 && len(v.RowOf(c)) == 1 && !strings.Contains(shape, ":id")
-	switch {
-	case t > views, isMenu && e.kin[family] <= mostInMenu:
-	case e.kin[family] > mostSampled:
-		n.untried = lookAlike
-		return
-	case e.kin[family] > 1 && (c.Row > 0 || e.templates[n.view] != n.view || e.kin[family] > 2):
-		t = samples
-	case n.depth > nearby && c.Zone != facts.Site:
-		t = buttons
-	}
-	e.enqueue(t, n, func() { e.tryLink(n) })
-	if strings.HasPrefix(id, "row ") {
-		e.enqueueOtherRows(n)
-	}
-}
-
-// chartSibling notes a link from one page to another of its kind, where a page that is not loaded anew may stay as it was.
-func (e *Explorer) chartSibling(v *facts.View, template string, c facts.Control) {
-	folder := func(address string) string {
-		page := rules.PageOf(address)
-		return page[:strings.LastIndex(page, "/")+1]
-	}
-	if !e.inPage || folder(c.Href) != folder(v.URL) || len(folder(v.URL)) < 3 || c.Zone == facts.Site {
-		return
-	}
-	if n := e.place("sibling "+template+c.Place, v, c); n != nil && !e.setAside(n) {
-		e.enqueue(again, n, func() { e.tryControl(n) })
-	}
-}
-
 func sameSite(address, here string) bool {
-	to, err := url.Parse(address)
-	at, _ := url.Parse(here)
+	to, err := facts.ParseURL(address)
+	at, _ := facts.ParseURL(here)
 	return err == nil && at != nil && to.Host == at.Host && to.Scheme == at.Scheme
 }
 
@@ -284,16 +241,15 @@ func isDestructive(c facts.Control) bool {
 // e.item, or else one of the explorer's own making, or else the second.
 func (e *Explorer) find(n *node) (facts.Control, bool) {
 	v := e.view()
-	if n.control.Zone != facts.Site && n.control.Href == "" && e.templates[e.judge.ViewOf(v)] != e.templates[n.view] || v.Foreign {
+	isLink := strings.HasPrefix(n.id, "link ")
+	if n.control.Zone != facts.Site && !isLink && e.templates[e.judge.ViewOf(v)] != e.templates[n.view] || v.Foreign {
 		return facts.Control{}, false
 	}
-	isLink := strings.HasPrefix(n.id, "link ")
 	fits := v.Where(func(c facts.Control) bool {
 		if isLink {
 			return c.Usable() && c.Href != "" && (c.Href == n.control.Href || c.Row == 0 && c.Name == n.control.Name && "link "+e.judge.ShapeOf(c.Href) == n.id)
 		}
-		return c.Place == n.control.Place && !c.Behind && (c.Field != nil || !c.Disabled) && e.keyOf(v, c) == n.key &&
-			(c.Href == "" || c.Row == 0 || strings.Count(e.judge.ShapeOf(c.Href), "/") == strings.Count(e.judge.ShapeOf(n.control.Href), "/") && e.templates[e.judge.ViewOf(v)] == e.templates[n.view])
+		return c.Place == n.control.Place && !c.Behind && (c.Field != nil || !c.Disabled) && e.keyOf(v, c) == n.key
 	})
 	fits = slices.DeleteFunc(fits, func(c facts.Control) bool {
 		return e.avoids(c) || c.Row > 0 && len(fits) > 1 && e.isOwnAccount(v, e.titleOf(c))

@@ -2,25 +2,11 @@ package explorer
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/rules"
 	"github.com/humanishtest/humanish/labs"
 )
-
-// tryLink opens a link's address. In an app of many pages it goes there at once, and returns to click only if that fails.
-func (e *Explorer) tryLink(n *node) {
-	if !e.isHere(n) && !e.inPage && n.control.Row == 0 && len(e.pages) > 12 && !strings.ContainsAny(n.control.Name, "0123456789") {
-		e.via = n
-		if s := e.do(labs.Visit(pathOf(n.control.Href))); worked(s) && s.After.Status < 400 && !s.After.Foreign {
-			n.used = true
-			e.noteKey(n.view, n.control)
-			return
-		}
-	}
-	e.tryControl(n)
-}
 
 // tryControl uses a control, and checks what came of it.
 func (e *Explorer) tryControl(n *node) {

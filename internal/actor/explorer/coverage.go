@@ -20,11 +20,6 @@ func (e *Explorer) noteUse(c facts.Control) {
 	e.addMet(e.judge.ViewOf(v), c, e.judge.KeyOf(v, c))
 }
 
-// noteKey is noteUse for a link outside rows, whose address was opened from elsewhere.
-func (e *Explorer) noteKey(view string, c facts.Control) {
-	e.addMet(view, c, e.judge.KeyOf(&facts.View{}, c))
-}
-
 func (e *Explorer) addMet(view string, c facts.Control, key string) {
 	if c.Zone == facts.Site {
 		view = rules.Everywhere

@@ -155,7 +155,6 @@ func TestAnExplorerStopsAtItsBudget(t *testing.T) {
 	assert.Equal(t, p.Coverage.Limit, "3 actions")
 }
 
-
 func TestWhatIsFoundOnAPage(t *testing.T) {
 	var rows, cells strings.Builder
 	for i := range 320 {

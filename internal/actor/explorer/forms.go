@@ -23,7 +23,7 @@ type form struct {
 	// editor is set if it opens with values of its own.
 	editor bool
 	// repeats is set if another view has the same form, which gets the further experiments.
-	repeats bool
+	repeats  bool
 	accepted bool
 	said     string
 	// corrections counts, for each field, the values that the app has refused.

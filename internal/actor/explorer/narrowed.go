@@ -47,7 +47,9 @@ func (e *Explorer) narrow(list facts.List) (restore func(), narrowed bool) {
 	for _, field := range e.view().Where(func(c facts.Control) bool { return c.Is("select") && c.Row == 0 && c.Usable() && !e.avoids(c) }) {
 		for row := last; row > 0; row-- {
 			options := e.optionsOf(field)
-			i := slices.IndexFunc(options, func(option string) bool { return slices.Contains(list.Rows[row], option) && !slices.Contains(list.Rows[0], option) })
+			i := slices.IndexFunc(options, func(option string) bool {
+				return slices.Contains(list.Rows[row], option) && !slices.Contains(list.Rows[0], option)
+			})
 			if senders := e.senders(e.view(), field.Form); i < 0 || len(e.view().Fields(field.Form)) > 1 && len(senders) > 0 && e.formAt(e.view(), field.Form) != nil && e.formAt(e.view(), field.Form).writes {
 				continue
 			}

@@ -1,7 +1,6 @@
 package explorer
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -142,7 +141,7 @@ func (e *Explorer) load(address string) *rules.Step {
 
 // pathOf leaves out the origin, which differs from world to world.
 func pathOf(address string) string {
-	u, err := url.Parse(address)
+	u, err := facts.ParseURL(address)
 	if err != nil {
 		return address
 	}

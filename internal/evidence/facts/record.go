@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -117,9 +118,20 @@ type Request struct {
 	Took time.Duration `json:"took,omitempty"`
 }
 
+var strayPercent = regexp.MustCompile(`%([^\da-fA-F]|.[^\da-fA-F]|.?$)`)
+
+// ParseURL is url.Parse for an address as a browser has it, in which a % may stand for itself.
+func ParseURL(address string) (*url.URL, error) {
+	u, err := url.Parse(address)
+	if err != nil {
+		return url.Parse(strayPercent.ReplaceAllStringFunc(address, func(s string) string { return strings.ReplaceAll(s, "%", "%25") }))
+	}
+	return u, nil
+}
+
 // Path is that of the request's address.
 func (r *Request) Path() string {
-	if u, err := url.Parse(r.URL); err == nil {
+	if u, err := ParseURL(r.URL); err == nil {
 		return u.Path
 	}
 	return ""

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -186,8 +185,8 @@ func sends(s *Step, fields []facts.Control, edited bool) effect {
 
 // leadsHere reports whether a link names the page that it is on, or the site's front page.
 func leadsHere(href, here string) bool {
-	to, err := url.Parse(href)
-	at, _ := url.Parse(here)
+	to, err := facts.ParseURL(href)
+	at, _ := facts.ParseURL(here)
 	if err != nil || at == nil {
 		return true
 	}

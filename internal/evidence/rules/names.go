@@ -26,7 +26,7 @@ func unnumbered(text string) string { return digits.ReplaceAllString(text, "#") 
 
 // route splits an address into a path and a query. A fragment that is a path belongs to both.
 func route(address string) (path string, query url.Values) {
-	u, err := url.Parse(address)
+	u, err := facts.ParseURL(address)
 	if err != nil {
 		return address, nil
 	}

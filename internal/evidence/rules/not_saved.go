@@ -29,7 +29,9 @@ func notSaved(j *Judge, s *Step) {
 // defers reports whether a form has ever said that what it sends takes effect later, or elsewhere.
 func (j *Judge) defers(sent *Submission) bool {
 	return slices.ContainsFunc(j.sent, func(o *Submission) bool {
-		says := func(l facts.Line) bool { return l.List == 0 && vocab.Deferral.In(l.Text) && !isLabel(o.Step.After, l.Text) && !j.IsOwn(l.Text) || o.isEchoedBy(l) && vocab.Deferral.In(l.Text) && l.List == 0 }
+		says := func(l facts.Line) bool {
+			return l.List == 0 && vocab.Deferral.In(l.Text) && !isLabel(o.Step.After, l.Text) && !j.IsOwn(l.Text) || o.isEchoedBy(l) && vocab.Deferral.In(l.Text) && l.List == 0
+		}
 		return o.Outcome == Accepted && o.Entries[0].Place == sent.Entries[0].Place && len(o.Entries) == len(sent.Entries) &&
 			(vocab.Deferral.In(o.Said) || len(o.Step.News) < 8 && slices.ContainsFunc(o.Step.News, says))
 	})
@@ -271,7 +273,9 @@ func otherDate(e Entry, text string) string {
 
 // otherOption returns the option that a text has instead of the chosen one, if that is the only one which it has.
 func otherOption(e Entry, text string) string {
-	shown := slices.DeleteFunc(slices.Clone(e.Field.Options), func(option string) bool { return len(option) < 4 || !isWordy(option) || indexWord(text, option, true) < 0 })
+	shown := slices.DeleteFunc(slices.Clone(e.Field.Options), func(option string) bool {
+		return len(option) < 4 || !isWordy(option) || indexWord(text, option, true) < 0
+	})
 	if !e.Is("select") || len(shown) != 1 || len(e.Field.Value) < 4 || strings.Contains(letters(text), letters(head(e.Field.Value))[:min(4, len(letters(head(e.Field.Value))))]) {
 		return ""
 	}

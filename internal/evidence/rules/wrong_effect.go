@@ -83,7 +83,9 @@ func (j *Judge) checkDeclined(s *Step) {
 // asks reports whether a step has put a question, and left the lists as they were.
 func asks(s *Step) bool {
 	return !slices.ContainsFunc(s.Before.Lists, func(l facts.List) bool { return len(s.After.List(l.Key).Rows) == len(l.Rows)-1 }) &&
-		len(s.After.Where(func(c facts.Control) bool { return c.Zone == facts.Panel && !IsCancel(c.Name) && !vocab.Resting.Is(c.Name) })) > 0
+		len(s.After.Where(func(c facts.Control) bool {
+			return c.Zone == facts.Panel && !IsCancel(c.Name) && !vocab.Resting.Is(c.Name)
+		})) > 0
 }
 
 // checkForgotten looks for an editor that opens again with what was typed before Cancel.

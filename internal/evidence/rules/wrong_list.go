@@ -205,11 +205,11 @@ func (j *Judge) checkLastPage(s *Step) {
 		return
 	}
 	f := j.reportList(s, paged, "last page "+list.Key, s.Control, "the rows that remain", "an empty list",
-		"after %s on the last page the list is empty and offers no other page, though rows such as %s remain", s.did(), j.quote(Title(earlier, 0)))
+		"after %s on the last page the list is empty and offers no other page, though the earlier pages still have rows", s.did())
 	f.Inferred, f.Target = false, labs.Target{} // it takes a second look already, and uses up its rows
 	f.unless = func() bool {
 		for later := s.next; later != nil && !later.Wrote(); later = later.next {
-			if !later.isIdle() && having(later.After.List(list.Key), Title(earlier, 0)) > 0 && j.ViewOf(later.After) == j.ViewOf(paged.Before) {
+			if !later.isIdle() && len(later.After.List(list.Key).Rows) > 0 && j.ViewOf(later.After) == j.ViewOf(paged.Before) {
 				return false
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/humanishtest/humanish/internal/base/fold"
+	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
 	"github.com/humanishtest/humanish/internal/surface/confine"
 )
@@ -47,8 +48,8 @@ func (a *avoidance) blocks(method string, u *url.URL, kind network.ResourceType)
 
 // stop fails a paused request if it is avoided. A page that asked for another stays as it is.
 func (a *avoidance) stop(session chrome.Session, e fetch.EventRequestPaused) bool {
-	u, err := url.Parse(e.Request.URL)
-	if err != nil || !a.blocks(e.Request.Method, u, e.ResourceType) {
+	u, err := facts.ParseURL(e.Request.URL)
+	if !a.active() || err == nil && !a.blocks(e.Request.Method, u, e.ResourceType) {
 		return false
 	}
 	chrome.Send(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -112,7 +111,7 @@ func (s *Session) followFacts(t *tab, session chrome.Session, e chrome.Event) {
 		if e.RedirectResponse != nil {
 			h.open(e.RequestID).answer(e.RedirectResponse)
 		}
-		if u, err := url.Parse(e.Request.URL); err == nil && strings.HasPrefix(u.Scheme, "http") && len(h.requests) < mostHeard {
+		if u, err := facts.ParseURL(e.Request.URL); err == nil && strings.HasPrefix(u.Scheme, "http") && len(h.requests) < mostHeard {
 			h.requests = append(h.requests, &heardRequest{id: e.RequestID, Request: facts.Request{
 				Method: e.Request.Method, URL: e.Request.URL, Resource: resourceOf(e.Type, e.FrameID, t), Began: sentAt(e),
 				Blocked: !s.origins.Allows(u) || s.avoid.blocks(e.Request.Method, u, e.Type),
@@ -120,7 +119,7 @@ func (s *Session) followFacts(t *tab, session chrome.Session, e chrome.Event) {
 		}
 	})
 	chrome.On(e, network.WebSocketCreated, func(e network.EventWebSocketCreated) {
-		if u, err := url.Parse(e.URL); err == nil && (s.avoid.blocks(http.MethodGet, u, network.ResourceTypeWebSocket) || !s.origins.Allows(u)) && len(h.requests) < mostHeard {
+		if u, err := facts.ParseURL(e.URL); err == nil && (s.avoid.blocks(http.MethodGet, u, network.ResourceTypeWebSocket) || !s.origins.Allows(u)) && len(h.requests) < mostHeard {
 			h.requests = append(h.requests, &heardRequest{Request: facts.Request{Method: http.MethodGet, URL: e.URL, Resource: facts.Data, Blocked: true, Done: true}})
 		}
 	})

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -87,7 +86,7 @@ func (f *factReader) read(ctx context.Context, how readOptions) (traces facts.Tr
 }
 
 func (f *factReader) isForeign(address string) bool {
-	u, err := url.Parse(address)
+	u, err := facts.ParseURL(address)
 	return err != nil || u.Host != f.session.entry.Host
 }
 
