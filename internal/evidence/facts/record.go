@@ -145,7 +145,7 @@ func (r *Request) Failed() bool { return !r.Blocked && (r.Status >= 400 || r.Fai
 // Outcome puts the answer in words.
 func (r *Request) Outcome() string {
 	if r.Status == 0 {
-		return "no response: " + r.Failure
+		return "with nothing (" + r.Failure + ")"
 	}
 	return strings.TrimSpace(fmt.Sprintf("%d %s", r.Status, http.StatusText(r.Status)))
 }

@@ -61,6 +61,9 @@ func isRetried(s *Step, failed *facts.Request) bool {
 
 // lastSent returns the form whose values a request may have met: this step's, or the one that made the item shown.
 func (j *Judge) lastSent(s *Step, q *facts.Request) *Submission {
+	if s.Sent != nil && s.Sent.Outcome == Unanswered {
+		return nil
+	}
 	if s.Sent != nil || isWrite(q) {
 		return s.Sent
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -16,7 +17,7 @@ func silentFailure(j *Judge, s *Step) {
 		return
 	}
 	said := map[bool]string{false: "says nothing", true: "says that it worked"}[claim]
-	f := j.report(labs.SignalSilentFailure, requestKey(q), s, s.Before, "%s sends %s, which fails (%s), and the page %s", s.did(), q.String(), q.Outcome(), said)
+	f := j.report(labs.SignalSilentFailure, requestKey(q), s, s.Before, "%s sends %s, which fails (%s), and the page %s", s.did(), q.String(), cmp.Or(q.Failure, q.Outcome()), said)
 	j.about(f, s.Before, s.Control)
 	f.Requests, f.Request, f.Answer = []*facts.Request{q}, q.String(), AnswerOf(q)
 	if s.Sent != nil {

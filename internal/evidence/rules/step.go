@@ -211,6 +211,8 @@ func (s *Step) did() string {
 	switch {
 	case s.Control != nil:
 		return s.Control.Called()
+	case !s.Action.Target.IsZero() && s.Action.Ref == "":
+		return s.Action.Target.String()
 	case s.Action.Do == labs.ActionBack:
 		return "Back"
 	case s.Action.Do == labs.ActionKeypress:

@@ -116,6 +116,7 @@ func (f *factReader) record(ctx context.Context, a labs.Action, failure error) {
 	}
 	typing := a.Kind == labs.ActionFill || a.Kind == labs.ActionType
 	start := time.Now()
+	f.state = "" // a popover, or what a style shows under the focus, leaves the state as it was
 	for gap := 10 * time.Millisecond; ; gap = min(2*gap, 100*time.Millisecond) {
 		f.complete(ctx, r, readOptions{layout: !typing, listeners: !typing})
 		if r.Opened != nil || time.Since(start) >= f.follower.Patience(r) || pause(ctx, gap) != nil {

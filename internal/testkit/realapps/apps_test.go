@@ -16,7 +16,9 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/humanishtest/humanish/internal/engine"
+	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/signals"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -103,14 +105,14 @@ func (a app) lab(id string, actor labs.Actor) labs.Lab {
 
 func (a app) conduct(t *testing.T, id string, actor labs.Actor) *labs.Result {
 	t.Helper()
-	result, err := engine.Run(t.Context(), a.lab(id, actor), engine.Options{Dir: tools})
+	result, err := engine.Run(t.Context(), a.lab(id, actor), engine.Options{Dir: tools, Facts: testenv.FactsKeeper[*facts.Record](t, id)})
 	assert.NilError(t, err)
 	return result
 }
 
 func (a app) explore(t *testing.T, id string) *labs.Result {
 	t.Helper()
-	result := a.conduct(t, id, labs.Explorer{MaxActions: setting(t, "HUMANISH_TEST_ACTIONS"), Avoid: a.avoid})
+	result := a.conduct(t, id, labs.Explorer{Disposable: true, MaxActions: setting(t, "HUMANISH_TEST_ACTIONS"), Avoid: a.avoid})
 	p := result.Participants[0]
 	assert.Assert(t, result.SignalsMeasured && p.Coverage != nil && !signals.Unexplored(*p.Coverage), result)
 	fmt.Printf("%s: %d actions in %s: %s\n%s\n", id, len(p.Steps), result.Duration.Round(time.Second), signals.Covered(*p.Coverage), result.Observer)
