@@ -146,7 +146,7 @@ func changeableAdmin() changeable {
 		start: func(t *testing.T, source string) app {
 			env := pip(t, "django", "django==5.2.20")
 			env["MODELS"], env["PYTHONPATH"] = "author", source+string(os.PathListSeparator)+env["PYTHONPATH"]
-			a, _ := djangoProject(t, env, signIn("/admin/", "Username", "owner", "Password", "Log in"))
+			a, _ := djangoProject(t, env, signIn("/admin/", "Username", "owner", "Log in"))
 			return a
 		},
 		known: []change{

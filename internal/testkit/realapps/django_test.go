@@ -14,7 +14,7 @@ import (
 func djangoAdmin(t *testing.T, release, models string) (app, string) {
 	env := pip(t, "django", release)
 	env["MODELS"] = models
-	return djangoProject(t, env, signIn("/admin/", "Username", "owner", "Password", "Log in"))
+	return djangoProject(t, env, signIn("/admin/", "Username", "owner", "Log in"))
 }
 
 // djangoProject serves the project whose settings and seed modules env leads to.

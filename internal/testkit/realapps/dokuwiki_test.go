@@ -39,7 +39,7 @@ func dokuWiki(t *testing.T) app {
 			},
 			Env: map[string]string{"DATA": "{{DIR}}"}, Prepare: copyOf(prepared),
 		},
-		setUp: signIn("/doku.php?id=start&do=login", "Username", "owner", "Password", "Log In"),
+		setUp: signIn("/doku.php?id=start&do=login", "Username", "owner", "Log In"),
 		avoid: []string{"extension", "popularity"},
 		items: []item{{Name: "page"}, {Name: "media file"}, {Name: "user"}, {Name: "access rule"}, {Name: "settings", Can: "edited"}},
 		changes: func(_ context.Context, dir string) ([]byte, error) {

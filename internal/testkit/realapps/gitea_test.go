@@ -76,7 +76,7 @@ func giteaApp(t *testing.T) app {
 		{Name: "access token", Can: "made deleted", Table: "access_token"},
 	}
 	return app{
-		subject: command, setUp: signIn("/user/login", "Username or Email Address", "owner", "Password", "Sign In"),
+		subject: command, setUp: signIn("/user/login", "Username or Email Address", "owner", "Sign In"),
 		avoid: []string{"migrat", "mirror", "hook", "openid", "/-/admin/auths", "/-/admin/monitor"},
 		items: items, changes: triggers(t, prepared, "gitea.db", items),
 		menu: []string{

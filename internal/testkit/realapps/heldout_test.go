@@ -7,7 +7,7 @@ import "testing"
 // TestHeldOutApp is for measuring only. An explorer that was tuned on it would make it worthless.
 func TestHeldOutApp(t *testing.T) {
 	env := pip(t, "heldout", "wagtail==7.4.5", "django==5.2.20")
-	a, prepared := djangoProject(t, env, signIn("/admin/", "Username", "owner", "Password", "Sign in"))
+	a, prepared := djangoProject(t, env, signIn("/admin/", "Username", "owner", "Sign in"))
 	a.items = []item{
 		{Name: "page", Table: "wagtailcore_page", Columns: "draft_title slug"},
 		{Name: "snippet", Table: "pages_notice", Columns: "text urgent"},

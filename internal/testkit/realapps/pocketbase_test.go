@@ -51,7 +51,7 @@ func pocketBase(t *testing.T) app {
 	}
 	explored, started := t.TempDir(), t.TempDir()
 	return app{
-		subject: counting(explored), setUp: signIn("/_/", "Email", "owner@example.test", "Password", "Login"),
+		subject: counting(explored), setUp: signIn("/_/", "Email", "owner@example.test", "Login"),
 		// Restoring a backup replaces the process.
 		avoid: []string{"s3", "smtp", "send test", "oauth", "restore"},
 		items: items, changes: triggers(t, prepared, "data.db", items),

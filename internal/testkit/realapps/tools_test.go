@@ -81,8 +81,8 @@ func copyOf(prepared string) func(context.Context, *labs.World) error {
 }
 
 // signIn returns the steps through a form with those labels.
-func signIn(path, userField, user, passwordField, button string) []labs.Action {
+func signIn(path, userField, user, button string) []labs.Action {
 	return labs.Script(
-		labs.Visit(path), labs.Fill(labs.Field(userField), user), labs.Fill(labs.Field(passwordField), "{{PASSWORD}}"), labs.Click(labs.Button(button)),
+		labs.Visit(path), labs.Fill(labs.Field(userField), user), labs.Fill(labs.Field("Password"), "{{PASSWORD}}"), labs.Click(labs.Button(button)),
 	)
 }
