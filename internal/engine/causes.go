@@ -39,7 +39,8 @@ const (
 type cause struct {
 	source []labs.SourceLine
 	log    []string
-	panic  string
+	// answer replaces the browser's if the app panicked.
+	answer string
 }
 
 // addCauses gives findings their places and logs. The page is searched once for each id.
@@ -56,8 +57,8 @@ func (f *follower) addCauses(ctx context.Context, found []*rules.Finding) {
 		if !known || finding.Kind == labs.SignalServerError {
 			places, f.places[finding.ID] = c.source, c.source
 		}
-		if finding.Source, finding.Log = places, c.log; c.panic != "" {
-			finding.Answer = c.panic
+		if finding.Source, finding.Log = places, c.log; c.answer != "" {
+			finding.Answer = c.answer
 		}
 	}
 }
@@ -161,7 +162,7 @@ func (r *run) served(w *subject.World, q *facts.Request) (s cause) {
 	}
 	output := w.Log.During(record, r.evident)
 	if s.log = r.excerpt(output); record.Panic != "" {
-		s.panic = r.quote("panic: " + record.Panic)
+		s.answer = q.Outcome() + "\n" + r.quote("panic: "+record.Panic)
 	}
 	if !r.hasSource(w) {
 		return s

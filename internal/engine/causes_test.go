@@ -120,6 +120,7 @@ func TestAnExplorerGoesOnAfterItsAppHasCrashed(t *testing.T) {
 		Subject: labs.Command{Args: []string{program, "-test.run=^TestServeAndCrash$"}, Env: map[string]string{"SERVE_AND_CRASH": "1"}}})
 	assert.ErrorContains(t, err, "the app crashed: ")
 	assert.Assert(t, cmp.Len(result.Signals, 2))
+	assert.Check(t, cmp.Equal(result.Participants[0].Coverage.Tried, 2))
 	crash := result.Signals[0]
 	assert.Check(t, crash.Kind == labs.SignalServerError && crash.Confirmed && result.Signals[1].Kind == labs.SignalBrokenLink)
 	assert.Check(t, strings.HasPrefix(marks(t, crash.Source), "panics"), crash.Source)

@@ -24,7 +24,7 @@ func (r *run) whatFailed(w *subject.World, steps []*rules.Step) (lines []string)
 		return r.alerts(last)
 	}
 	c := r.served(w, q)
-	answer := cmp.Or(c.panic, r.quote(strings.Replace(rules.AnswerOf(q), "\n", ": ", 1)))
+	answer := r.quote(strings.Replace(cmp.Or(c.answer, rules.AnswerOf(q)), "\n", ": ", 1))
 	when := fmt.Sprint("at step ", step.Step)
 	if step.Step == 0 {
 		when = "on loading"

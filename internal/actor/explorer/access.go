@@ -161,6 +161,9 @@ func (e *Explorer) slowsDown(s *rules.Step) bool {
 // checkAccess sees whether a step has met a rate limit or the end of the session, and gets back in.
 func (e *Explorer) checkAccess(s *rules.Step) {
 	if s.Crashed {
+		if e.doing != nil && e.doing.node != nil {
+			e.doing.node.used = true
+		}
 		e.perform(labs.Action{Kind: actor.KindSignIn})
 		panic(abandon{})
 	}

@@ -35,7 +35,8 @@ type Sources struct {
 // Sources reads what it can of a control, a text and the stack of an exception,
 // any of which may be empty. It changes nothing on the page.
 func (s *Session) Sources(ctx context.Context, control labs.Target, text string, stack []facts.Call) (found Sources) {
-	for _, call := range stack {
+	const mostCalls = 30
+	for _, call := range stack[:min(len(stack), mostCalls)] {
 		found.Stack = append(found.Stack, locate.Frame{URL: call.URL, Line: call.Line, Column: call.Column})
 	}
 	ctx, done := s.begin(ctx)

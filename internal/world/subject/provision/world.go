@@ -148,12 +148,12 @@ func (sh shell) start(ctx context.Context, w *subject.World) error {
 	if err != nil {
 		return err
 	}
-	ended := func(when string) error {
+	ended := func(what string) error {
 		status, err := process.Wait(context.Background())
 		if err == nil {
 			err = &sandbox.ExitError{Status: status}
 		}
-		if err = fmt.Errorf("the app ended %s (%w)", when, err); status == 0 && errors.As(err, new(*sandbox.ExitError)) {
+		if err = fmt.Errorf("%s (%w)", what, err); status == 0 && errors.As(err, new(*sandbox.ExitError)) {
 			err = fmt.Errorf("%w, although Start must stay in the foreground", err)
 		}
 		return sh.withLog(err, log.String())
@@ -162,7 +162,7 @@ func (sh shell) start(ctx context.Context, w *subject.World) error {
 	w.Health = func() error {
 		select {
 		case <-process.Done():
-			err := ended("while it was in use")
+			err := ended("Serve.Start ended while it was in use")
 			if errors.As(err, new(*sandbox.ExitError)) { // and it is not the sandbox that was lost
 				return fmt.Errorf("%s%w", words.Crashed, err)
 			}
@@ -173,7 +173,7 @@ func (sh shell) start(ctx context.Context, w *subject.World) error {
 	}
 	switch err := subject.AwaitReady(ctx, w.URL, w.Dial, process.Done(), sh.serve.ReadyTimeout); {
 	case errors.Is(err, subject.ErrExited):
-		return ended("before it was ready")
+		return ended("the app ended before it was ready")
 	case err != nil:
 		return sh.withLog(err, log.String())
 	}
