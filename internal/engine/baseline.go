@@ -10,6 +10,7 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/baseline"
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
 	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -28,6 +29,18 @@ func readBaseline(lab labs.Lab, proj project.Project) (f baseline.File, name str
 	}
 	f, err = baseline.Read(path)
 	return f, filepath.ToSlash(name), err
+}
+
+// asKnown files a finding under the view by which the baseline has it, if its
+// cause shows on several: which of them a walk comes to first can change.
+func (r *run) asKnown(f rules.Finding) labs.Signal {
+	for _, view := range append([]string{f.View}, f.Views...) {
+		there := f.Signal
+		if there.View = view; r.baseline.StateOf(there) != "" {
+			return there
+		}
+	}
+	return f.Signal
 }
 
 // review is the bundle's reviewer. It first holds the run's signals against

@@ -74,6 +74,25 @@ func TestAMendedSignalThatReturnsEndsTheExploration(t *testing.T) {
 	assert.Check(t, other.Participants[0].Coverage.Complete && len(signals.Breaches(other)) == 1, other.Signals)
 }
 
+func TestADefectOnTwoViewsIsKnownWhicheverComesFirst(t *testing.T) {
+	testenv.Browser(t)
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "known.json")
+	visit := func(first, second string) *labs.Result {
+		result, err := conduct(t, labs.Lab{ID: "both", Baseline: path, Actor: labs.Script(labs.Visit(first), labs.Visit(second)), Subject: servingHTML(
+			`<h1>Sums</h1><script>if (location.pathname !== "/") document.write("<p>Total: NaN</p>")</script>`)})
+		assert.NilError(t, err)
+		assert.Assert(t, is.Len(result.Signals, 1))
+		return result
+	}
+	var known baseline.File
+	first := visit("/north", "/south")
+	known.Accept(first, first.Signals[0], "")
+	assert.NilError(t, baseline.Write(path, known))
+	assert.Check(t, visit("/south", "/north").Signals[0].Accepted)
+	assert.Check(t, !visit("/south", "/east").Signals[0].Accepted)
+}
+
 func TestInvariants(t *testing.T) {
 	testenv.Browser(t)
 	library := filepath.Join(t.TempDir(), "library.js")
@@ -100,7 +119,7 @@ func TestInvariants(t *testing.T) {
 			found := map[string]string{}
 			for _, s := range signals.Breaches(result) {
 				found[s.Key] += s.View
-				assert.Check(t, name == "script" || s.Confirmed && len(s.Steps) > 0, s)
+				assert.Check(t, s.After != "" && (name == "script" || s.Confirmed && len(s.Steps) > 0), "%+v", s)
 			}
 			assert.Check(t, is.DeepEqual(found, map[string]string{"solvent": "*", "no drafts": "/report", "owned: owner": "/report"}))
 			assert.Check(t, is.Contains(strings.Join(result.Warnings, "\n"), `the invariant "idle" was never checked`))

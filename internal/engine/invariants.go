@@ -59,6 +59,8 @@ func (b *measuredBrowser) Place() surface.Place {
 // Breach implements surface.Checked.
 func (b *measuredBrowser) Breach(ctx context.Context, breach labs.Signal) {
 	if len(b.Judge().Steps()) > 0 {
-		b.follower.portray(ctx, b.Judge().Last().Record, []*rules.Finding{b.Judge().Custom(breach)})
+		found := []*rules.Finding{b.Judge().Custom(breach)}
+		b.follower.addCauses(ctx, found)
+		b.follower.portray(ctx, b.Judge().Last().Record, found)
 	}
 }

@@ -106,7 +106,7 @@ func (r *run) recordSignals(ctx context.Context, s *session, config loop.Config)
 
 // recordSignal is the one way by which a finding enters the evidence.
 func (r *run) recordSignal(s *session, f rules.Finding) {
-	s.shots.store(s.log, s.log.Signal(f.Signal), f)
+	s.shots.store(s.log, s.log.Signal(r.asKnown(f)), f)
 }
 
 // Explores reports whether any of a lab's participants is an explorer.

@@ -147,6 +147,7 @@ func (j *Judge) reportText(s *Step, l facts.Line, token, what string) {
 	for _, id := range j.ids {
 		if first := j.meetings[id][0]; first.Kind == labs.SignalBrokenText && (first.Got == l.Text && len(l.Text) > len(token) || l.Where == "its title" && first.Step == s.Step ||
 			escaped.MatchString(token) && strings.Contains(l.Text, first.Got)) {
+			j.noteView(id, j.ViewOf(s.After))
 			return
 		}
 	}
@@ -163,7 +164,7 @@ func (j *Judge) reportText(s *Step, l facts.Line, token, what string) {
 		f.Got = j.private(l.Text)
 	}
 	if column, ok := strings.CutPrefix(l.Where, "the column "); ok {
-		f.Key += " in " + column
+		f.Key += " in " + strings.Join(strings.Fields(digits.ReplaceAllString(strings.Trim(column, `"`), "")), " ") // a sorted column may show its rank
 	} else if start, _, _ := strings.Cut(l.Text, token); l.List == 0 && len(start) < 30 && !j.IsOwn(start) {
 		f.Key = strings.TrimSpace(unnumbered(start + token))
 	}

@@ -51,6 +51,8 @@ type Finding struct {
 	// Times counts how often it was met.
 	Inferred bool
 	Times    int
+	// Views are all on which its cause was met.
+	Views []string
 	// Early is set while the page could still have caught up by itself.
 	Early bool
 
@@ -68,6 +70,8 @@ type Judge struct {
 	meetings map[string][]*Finding
 	ids      []string
 	fresh    []*Finding
+	// views has those on which each cause was met.
+	views map[string][]string
 
 	forms
 	// typed has what the participant typed.
@@ -87,7 +91,7 @@ type Judge struct {
 // New returns the judge of a session.
 func New(opts Options) *Judge {
 	return &Judge{
-		opts: opts, meetings: map[string][]*Finding{}, revealers: map[string]*Step{},
+		opts: opts, meetings: map[string][]*Finding{}, views: map[string][]string{}, revealers: map[string]*Step{},
 		unprompted: map[string]bool{}, endless: map[string]bool{}, uses: map[string]*uses{},
 		forms: forms{edits: map[string]edit{}, stored: map[string]bool{}},
 	}
@@ -124,6 +128,7 @@ func (j *Judge) report(kind labs.SignalKind, cause string, s *Step, on *facts.Vi
 	f := &Finding{ID: string(kind) + " " + cause, From: s.Step, Signal: labs.Signal{
 		Kind: kind, Text: fmt.Sprintf(format, args...), Page: j.private(pageOf(on)), View: j.ViewOf(on), Step: s.Step,
 	}}
+	j.noteView(f.ID, f.View)
 	known := j.meetings[f.ID]
 	if len(known) == 0 && len(j.ids) < mostCauses {
 		j.ids = append(j.ids, f.ID)
@@ -136,7 +141,17 @@ func (j *Judge) report(kind labs.SignalKind, cause string, s *Step, on *facts.Vi
 
 // met reports whether a cause has been reported, so that a page need not be worded again.
 func (j *Judge) met(kind labs.SignalKind, cause string) bool {
-	return len(j.meetings[string(kind)+" "+cause]) > 0
+	id := string(kind) + " " + cause
+	if len(j.meetings[id]) > 0 {
+		j.noteView(id, j.ViewOf(j.Last().After))
+	}
+	return len(j.meetings[id]) > 0
+}
+
+func (j *Judge) noteView(id, view string) {
+	if !slices.Contains(j.views[id], view) {
+		j.views[id] = append(j.views[id], view)
+	}
 }
 
 // about names the control that a finding concerns.
@@ -192,7 +207,7 @@ func (j *Judge) Finding(id string) (Finding, bool) {
 			f = *m
 		}
 	}
-	f.Times = len(standing)
+	f.Times, f.Views = len(standing), j.views[id]
 	f.Early = !slices.ContainsFunc(standing, func(m *Finding) bool { return !m.Early })
 	return f, true
 }
