@@ -29,7 +29,7 @@ func TestTheBundleIsCurrent(t *testing.T) {
 	case *update:
 		g.Expect(os.WriteFile("bundle.js", []byte(bundle(g)), 0o644)).To(Succeed())
 	case *rebuild:
-		g.Expect(Source == bundle(g)).To(BeTrue(), stale)
+		g.Expect(sha256.Sum256([]byte(Source))).To(Equal(sha256.Sum256([]byte(bundle(g)))), stale)
 	default:
 		g.Expect(strings.HasPrefix(Source, header(g))).To(BeTrue(), stale)
 	}
