@@ -125,7 +125,7 @@ const api = {
     return el ? hold(el) : 0;
   },
   /** @type {(handle: Handle) => ReturnType<typeof markupOf>} */
-  markup: (handle) => markupOf(held(handle)),
+  markup: (handle) => markupOf(/** @type {Element} */ (held(handle))),
   /** @type {(handle: Handle) => void} */
   noteScroll: (handle) => noteScroll(held(handle)),
   /** @type {(handle: Handle, text: string, framed: boolean) => void} */
