@@ -16,7 +16,7 @@ export function overview(run, flags) {
       h("p", { class: "eyebrow" }, tag(run.mode), dotted(run.labId !== run.title && run.labId, when(run), run.durationMs && duration(run.durationMs))),
       h("h1", { tabindex: -1 }, run.title),
       run.mission && h("p", { class: "mission" }, run.mission)),
-    h("section", { class: "headline", "aria-label": "Result" },
+    h("section", { class: run.coverage ? "headline explored" : "headline", "aria-label": "Result" },
       h("div", { class: "verdict" },
         h("h2", {}, "Verdict"),
         h("p", { class: "figure" }, sign(run.verdict.tone), run.verdict.text),
