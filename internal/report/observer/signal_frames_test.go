@@ -35,7 +35,7 @@ func faultyPage() http.Handler {
 			<h1>Stock</h1><p><span %s>%s</span>
 			<form onsubmit="event.preventDefault(); fetch('/name', {method: 'POST', body: new URLSearchParams(new FormData(this))}).then(() => said.textContent = 'Saved')">
 				<label>Name <input name=name value="%[2]s"></label> <button %[3]s>Save</button> <span id=said role=status></span></form>
-			<p><button %s>Export</button><p><span %s>Arrives in NaN days</span>
+			<p><button %s>Export</button><p><span %s>Weighs NaN grams</span>
 			<p><button aria-label=Top %s onclick="scrollTo(0, 0)"></button> <button %s onclick="scrollTo(0, 0)"></button>`,
 			tint(1), html.EscapeString(name.Load().(string)), tint(2), tint(3), tint(4), tint(5), tint(6))
 	})

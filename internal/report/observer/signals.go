@@ -3,6 +3,7 @@ package observer
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/signals"
@@ -90,8 +91,10 @@ func signalFacts(s labs.Signal) []fact {
 	f.add("Got", s.Got)
 	f.add("Request", s.Request)
 	f.add("Answer", s.Answer)
-	for i, line := range s.Source {
-		f.add([]string{"Source", "or"}[min(i, 1)], line.String())
+	var lines []string
+	for _, line := range s.Source {
+		lines = append(lines, line.String())
 	}
+	f.add("Source", strings.Join(lines, "\nor "))
 	return f
 }

@@ -104,8 +104,8 @@ export function createPane(run, participant, request, on = {}) {
       fill(caption,
         h("p", { class: "eyebrow" }, dotted(position(step), step.turn && `turn ${step.turn}`, step.ms && `at ${duration(step.ms)}`), tag(step.origin)),
         h("h2", {}, step.title),
-        step.address && h("p", { class: "address" }, step.address),
-        notes(step));
+        step.address && h("p", { class: "muted" }, "Taken on ", h("span", { class: "address" }, step.address)),
+        notes({ ...step, notes: step.notes?.filter((note) => !signal || note.kind !== "signal" || note.text?.toLowerCase() === signal.title.toLowerCase()) }));
     },
 
     /** @type {Record<string, () => void>} */

@@ -30,14 +30,15 @@ function markedFrame(run, p, picture, alt) {
 }
 
 /** The part of a signal's frame around its mark, large enough to read. @param {Run} run @param {Participant} p @param {Signal} signal */
-export function closeUp(run, p, { after }) {
-  if (!after?.box || !p.width || !p.height) return undefined;
-  const { box } = after;
+export function closeUp(run, p, { before, after }) {
+  const picture = after?.box ? after : before;
+  if (!picture?.box || !p.width || !p.height) return undefined;
+  const { box } = picture;
   const scale = Math.max(CLOSE_UP.width / p.width, Math.min(CLOSE_UP.scale, (0.9 * CLOSE_UP.width) / box.width));
   /** @param {number} from @param {number} length @param {number} whole @param {number} room */
   const shift = (from, length, whole, room) =>
     Math.max(0, Math.min((from + Math.min(length, (0.9 * room) / scale) / 2) * scale - room / 2, whole * scale - room));
-  const frame = markedFrame(run, p, after, "");
+  const frame = markedFrame(run, p, picture, "");
   frame.style.cssText = `width:${p.width * scale}px;translate:${-shift(box.x, box.width, p.width, CLOSE_UP.width)}px ${-shift(box.y, box.height, p.height, CLOSE_UP.height)}px`;
   return h("div", { class: "close-up", style: `width:${CLOSE_UP.width}px;height:${CLOSE_UP.height}px` }, frame);
 }
