@@ -56,7 +56,7 @@ func TestEverythingIsReachedByKeyboardAlone(t *testing.T) {
 	b := observer.Study(t, false)
 	use(t, b.Dir,
 		[]labs.Participant{{ID: "wide", Limits: keyboard}, {ID: "narrow", Limits: keyboard, Viewport: labs.Viewport{Width: 390, Height: 844}}},
-		labs.Click(labs.Link("1 run")), labs.Click(labs.Link("checkout, "+b.CreatedAt.Local().Format("2 Jan 2006, 15:04:05"))), sees("Task funnel"),
+		labs.Click(labs.Link("1 run")), labs.Click(labs.Link("checkout, "+b.CreatedAt.Local().Format("2 Jan 2006, 15:04:05 MST"))), sees("Task funnel"),
 		labs.Click(labs.Link("They finished, but the check of their goal never passed")), sees("After 2 steps"),
 		labs.Click(labs.Button("Previous step")), sees("Step 2 of 2"),
 		labs.Click(labs.Button("Zoom in")), sees("Zoom 150%"),

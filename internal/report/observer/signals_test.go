@@ -67,7 +67,7 @@ func TestSignalsAreListedByGravityUnderTheirOwnStep(t *testing.T) {
 
 func testSignals(t *testing.T, browser tabtest.Browser) {
 	file := filepath.Join(t.TempDir(), "shop.yaml")
-	assert.NilError(t, os.WriteFile(file, []byte("schema: humanish.lab.v2\nid: shop\nsubject: {source: app-url, appUrl: 'http://127.0.0.1:1'}\nactors: [{type: explorer}]\n"), 0o644))
+	assert.NilError(t, os.WriteFile(file, []byte("schema: humanish.lab.v2\nid: shop\nsubject: {source: app-url, appUrl: 'http://127.0.0.1:1'}\nactors: [{type: explorer, disposable: true}]\n"), 0o644))
 	lab, err := labs.Load(file)
 	assert.NilError(t, err)
 	p := visit(t, browser, exploration(t, lab))
