@@ -211,8 +211,9 @@ export function keysOf(el, row, rivals, entered) {
   // A control that is called "Delete Blue mug" says what the row's name is.
   const isNamedAfter = key.length === 1 && !isItself(key[0]) && row !== el && nameOf(el).includes(key[0].text) && isWordy(key[0].text);
   const { lasting, doubtful } = targetsByKey(key, cells, by, { recording: !!entered, sure: sure || isNamedAfter });
-  // What the row is about may be too long to record.
-  if (phrasesOf(row)[0]?.text.length > LONGEST_NAME && !key.some((cell) => cell.sort === 'id' || isTitleCell(cell))) {
+  // What the row is about may be too long to record. And where one word is all that it shows, another row may come to show the same.
+  const isTooLong = phrasesOf(row)[0]?.text.length > LONGEST_NAME && !key.some((cell) => cell.sort === 'id' || isTitleCell(cell));
+  if (isTooLong || (!sure && !isNamedAfter && row !== el && cells.filter(isTelling).length === 1 && /^\p{L}+$/u.test(key[0]?.text ?? ''))) {
     for (const target of lasting) target.doubtful = true;
   }
   /** @type {(cell: Cell) => boolean} */
