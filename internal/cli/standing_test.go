@@ -18,6 +18,7 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/report/gate"
 	bt "github.com/humanishtest/humanish/internal/testkit/bundletest"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -104,6 +105,7 @@ var (
 )
 
 func TestEveryViewSaysWhatTheGateDoes(t *testing.T) {
+	testenv.Thorough(t)
 	t.Parallel()
 	for seed := range uint64(3) {
 		p, random := bt.Project(t), rand.New(rand.NewPCG(seed, 1))

@@ -90,6 +90,7 @@ func shifted(pages map[string]string) labs.App {
 // Each journey is recorded by coordinates and keys, as a model that sees pixels
 // would make it, and replayed on pages where everything has moved.
 func TestJourneysReplayThroughEveryKindOfPage(t *testing.T) {
+	testenv.Thorough(t)
 	testenv.Browser(t)
 	t.Parallel()
 	const form = `<input aria-label="Code"><button onclick="%s(document.querySelector('input').value)">Send</button>`
