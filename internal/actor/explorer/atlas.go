@@ -15,7 +15,8 @@ type atlas struct {
 	// pages has the first page of each view, and templates the view that stands for each: itself, or an earlier look-alike.
 	pages     []page
 	templates map[string]string
-	builds    map[string]string
+	// buildOf says what each view is built of, and builds has the first view of each build.
+	buildOf, builds map[string]string
 
 	nodes map[string]*node
 	all   []*node
@@ -31,6 +32,8 @@ type atlas struct {
 	// met has, for each view, the keys of what was used there.
 	met   map[string][]string
 	queue []*task
+	// spent counts the actions of each tier.
+	spent map[tier]int
 }
 
 // lookAlike is why a node is left untried if others stand for it.
@@ -68,7 +71,7 @@ type node struct {
 }
 
 func newAtlas() atlas {
-	return atlas{templates: map[string]string{}, builds: map[string]string{}, nodes: map[string]*node{}, kin: map[string]int{}, families: map[string]*family{}, met: map[string][]string{}}
+	return atlas{templates: map[string]string{}, builds: map[string]string{}, buildOf: map[string]string{}, nodes: map[string]*node{}, kin: map[string]int{}, families: map[string]*family{}, met: map[string][]string{}, spent: map[tier]int{}}
 }
 
 // templateOf names the view whose controls stand for those of v.
@@ -87,6 +90,7 @@ func (e *Explorer) templateOf(v *facts.View) string {
 		parts = append(parts, l.Key)
 	}
 	build := strconv.Itoa(strings.Count(view, "/")) + strings.Join(slices.Compact(slices.Sorted(slices.Values(parts))), "\n")
+	e.buildOf[view] = build
 	// Views that differ in their last part alone are look-alikes if they are built alike. Others need more to go by.
 	if len(parts) < 12 {
 		build += view[:strings.LastIndex(view, "/")+1]
@@ -188,7 +192,7 @@ func scopeOf(template string, c facts.Control) string {
 
 func (e *Explorer) chartControl(v *facts.View, template string, c facts.Control, crowd int) {
 	if c.Href != "" && !sameSite(c.Href, v.URL) || c.Zone == facts.Site && c.Href != "" && !strings.Contains(c.Href, "#") && e.judge.ShapeOf(c.Href) == e.judge.ShapeOf(v.URL) ||
-		c.List > 0 && c.Row == 0 && c.Field == nil && len(v.Lists[c.List-1].Rows) > 2 || rules.IsNext(c) && e.nodes["pages "+rules.MainList(v).Key] != nil {
+		c.List > 0 && c.Row == 0 && c.Field == nil && (len(v.Lists[c.List-1].Rows) > 2 || c.Href != "" || c.Wraps) || rules.IsNext(c) && e.nodes["pages "+rules.MainList(v).Key] != nil {
 		return
 	}
 	if c.Href != "" && e.judge.ShapeOf(c.Href) != e.judge.ShapeOf(v.URL) && !isDestructive(c) {
@@ -215,6 +219,8 @@ func (e *Explorer) chartControl(v *facts.View, template string, c facts.Control,
 		n.untried = lookAlike
 	case crowded && e.kin[family] > few, c.Href != "" && e.kin[family] > few:
 		e.enqueue(samples, n, func() { e.tryControl(n) })
+	case c.Href != "":
+		e.enqueue(buttons, n, func() { e.tryControl(n) })
 	default:
 		e.enqueue(tierOf(c), n, func() { e.tryControl(n) })
 		e.enqueueOtherRows(n)

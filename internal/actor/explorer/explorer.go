@@ -49,7 +49,7 @@ func Driver(a labs.Explorer, lab labs.Lab) actor.Driver {
 		}
 		p := s.Participant
 		e := &Explorer{
-			browser: browser, judge: browser.Judge(), budget: cmp.Or(a.MaxActions, defaultActions), values: values{seed: a.Seed, given: a.Values},
+			browser: browser, judge: browser.Judge(), budget: cmp.Or(a.MaxActions, defaultActions), values: values{seed: a.Seed, given: a.Values, learnt: map[string]format{}},
 			keyboard: p.Limits.KeyboardOnly || p.Limits.ScreenReader, touch: p.Screen().Touch,
 			signsIn: declaresSignIn(p.SignIn, lab.Browser), avoidance: newAvoidance(a.Avoid), atlas: newAtlas(),
 		}

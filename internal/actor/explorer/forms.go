@@ -22,6 +22,8 @@ type form struct {
 	sender string
 	// editor is set if it opens with values of its own.
 	editor bool
+	// asks is set if it is a search or a filter.
+	asks bool
 	// repeats is set if another view has the same form, which gets the further experiments.
 	repeats  bool
 	accepted bool
@@ -49,7 +51,11 @@ func fieldKey(c facts.Control) string {
 
 // openFields are those of a form that the explorer may change.
 func (e *Explorer) openFields(v *facts.View, number int) []facts.Control {
-	return slices.DeleteFunc(v.Fields(number), func(c facts.Control) bool { return !c.Usable() || c.Field.ReadOnly || e.avoids(c) })
+	fields := slices.DeleteFunc(v.Fields(number), func(c facts.Control) bool { return !c.Usable() || c.Field.ReadOnly || e.avoids(c) })
+	if slices.ContainsFunc(fields, func(c facts.Control) bool { return c.IsText() && !rules.IsSearch(c) }) {
+		return slices.DeleteFunc(fields, func(c facts.Control) bool { return rules.IsSearch(c) && !c.Field.Required }) // they narrow a choice within it
+	}
+	return fields
 }
 
 func (e *Explorer) formID(v *facts.View, template string, fields []facts.Control) string {
@@ -129,6 +135,11 @@ func (e *Explorer) enqueueForm(n *node, v *facts.View, fields []facts.Control) {
 		return
 	}
 	t := first
+	if len(texts) == 0 && !vocab.Save.In(n.form.name) {
+		t = buttons
+	} else if len(texts) > 0 && texts[0].Field.Value == "" {
+		t = making
+	}
 	if slices.ContainsFunc(texts, func(c facts.Control) bool { return c.Is("password") }) && !e.walled && len(slices.DeleteFunc(texts, func(c facts.Control) bool { return c.Is("password") })) == 0 {
 		t = account
 	}
@@ -138,8 +149,11 @@ func (e *Explorer) enqueueForm(n *node, v *facts.View, fields []facts.Control) {
 // enqueueQueries is for a form that only asks, and for fields that stand alone.
 func (e *Explorer) enqueueQueries(n *node, v *facts.View, fields []facts.Control) {
 	const most = 4
-	n.form.name = fields[0].Called()
+	n.form.name, n.form.asks = fields[0].Called(), true
 	t := map[bool]tier{false: lists, true: samples}[n.form.repeats]
+	if fields[0].Zone == facts.Site {
+		t = max(t, buttons)
+	}
 	for _, field := range fields[:min(len(fields), most)] {
 		switch {
 		case field.IsText():
@@ -243,7 +257,10 @@ func (e *Explorer) fill(n *node, style style) (changed int) {
 		field, key := fields[i], fieldKey(fields[i])
 		done[key] = true
 		if _, known := f.was[key]; !known {
-			f.was[key] = field.Field.Value
+			f.was[key] = stateOf(fields, field)
+		}
+		if _, chosen := f.typed[key]; chosen && field.Is("radio", "picker") && stateOf(fields, field) != f.was[key] {
+			continue
 		}
 		if field.Is("radio") {
 			field = otherRadio(fields, field)
@@ -255,6 +272,17 @@ func (e *Explorer) fill(n *node, style style) (changed int) {
 		}
 	}
 	return changed
+}
+
+// stateOf is a field's value or, for a radio button, the name of the one that is chosen in its group.
+func stateOf(fields []facts.Control, field facts.Control) string {
+	if !field.Is("radio") {
+		return field.Field.Value
+	}
+	if i := slices.IndexFunc(fields, func(c facts.Control) bool { return c.Field.Key == field.Field.Key && c.Field.Value != "" }); i >= 0 {
+		return fields[i].Name
+	}
+	return ""
 }
 
 // otherRadio is the second of a group, or the first if that is chosen.
@@ -426,7 +454,11 @@ func (e *Explorer) correct(n *node, sent *rules.Submission) bool {
 	}
 	more := false
 	for _, c := range blamed {
-		if key := fieldKey(c); f.corrections[key] < mostValues {
+		if wanted, ok := formatNamedIn(c, sent.Said, len(blamed)); ok && e.values.learnt[fieldKey(c)].value != wanted.value {
+			e.values.learnt[fieldKey(c)] = wanted
+			f.typed[fieldKey(c)], more = e.values.inFormat(c, wanted), true
+			f.required[fieldKey(c)] = c.Field.Value == ""
+		} else if key := fieldKey(c); f.corrections[key] < mostValues {
 			f.corrections[key]++
 			f.typed[key], more = e.values.corrected(c, f.was[key], sent.Said, f.corrections[key], e.view()), true
 		}

@@ -1,6 +1,7 @@
 package explorer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
@@ -12,18 +13,20 @@ import (
 // Whether they are a menu or look-alikes shows when two have been opened.
 type family struct {
 	members []*node
-	// landings has the template to which each has led.
+	// landings says how the view is built to which each has led.
 	landings []string
 }
 
-func (f *family) isMenu() bool { return len(f.landings) > 1 && f.landings[0] != f.landings[1] }
+func (f *family) isMenu() bool { return len(slices.Compact(slices.Clone(f.landings))) > 1 }
 
 // chartLink opens each kind of address once, and of look-alikes at first only two.
 func (e *Explorer) chartLink(v *facts.View, template string, c facts.Control) {
-	const mostMembers, nearby = 40, 3
+	const mostMembers = 40
 	shape, kin := e.judge.ShapeOf(c.Href), c.Place+c.Name
 	if c.Row > 0 {
 		kin = template + e.keyOf(v, c)
+	} else if path, _, asks := strings.Cut(shape, "?"); asks {
+		kin = path + c.Place
 	}
 	e.chartSibling(v, template, c)
 	id := "link " + shape
@@ -35,9 +38,6 @@ func (e *Explorer) chartLink(v *facts.View, template string, c facts.Control) {
 		return
 	}
 	t := tierOf(c)
-	if n.depth > nearby && c.Zone != facts.Site {
-		t = max(t, buttons)
-	}
 	if strings.HasPrefix(id, "row ") {
 		e.enqueueRowLink(t, n)
 		return
@@ -79,11 +79,12 @@ func (e *Explorer) tryMember(f *family, n *node) {
 		return
 	}
 	e.tryLink(n)
-	if f.landings = append(f.landings, e.templates[e.judge.ViewOf(e.view())]); len(f.landings) != 2 || !f.isMenu() || n.control.Row == 0 {
+	wasMenu := f.isMenu()
+	if f.landings = append(f.landings, e.buildOf[e.judge.ViewOf(e.view())]); wasMenu || !f.isMenu() {
 		return
 	}
 	for _, t := range e.queue {
-		if t.tier == samples && t.node.key == n.key && t.node.view == n.view && strings.HasPrefix(t.node.id, "link ") {
+		if t.tier == samples && slices.Contains(f.members, t.node) {
 			t.tier = e.doing.tier
 		}
 	}
@@ -91,7 +92,7 @@ func (e *Explorer) tryMember(f *family, n *node) {
 
 // tryLink opens a link's address. In an app of many pages it goes there at once, and returns to click only if that fails.
 func (e *Explorer) tryLink(n *node) {
-	if !e.isHere(n) && !e.inPage && len(e.pages) > 12 && !strings.ContainsAny(n.control.Name, "0123456789") {
+	if !e.isHere(n) && !e.inPage && len(e.pages) > 12 {
 		e.via = n
 		if s := e.do(labs.Visit(pathOf(n.control.Href))); worked(s) && s.After.Status < 400 && !s.After.Foreign {
 			n.used = true

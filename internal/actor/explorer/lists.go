@@ -43,7 +43,11 @@ func (e *Explorer) chartList(v *facts.View) {
 func (e *Explorer) sorters(key string) []facts.Control {
 	v := e.view()
 	return slices.CompactFunc(v.Where(func(c facts.Control) bool {
-		return c.List > 0 && c.Row == 0 && v.Lists[c.List-1].Key == key && c.Field == nil && c.Usable() && c.Name != "" && !e.avoids(c)
+		if c.List == 0 || c.Row > 0 || c.Column == 0 || v.Lists[c.List-1].Key != key || c.Field != nil || !c.Usable() || e.avoids(c) {
+			return false
+		}
+		title := strings.TrimFunc(v.Lists[c.List-1].Columns[c.Column-1].Name, func(r rune) bool { return !isLetter(r) })
+		return title != "" && strings.Contains(lower(c.Name), lower(title))
 	}), func(a, b facts.Control) bool { return a.Column == b.Column })
 }
 
@@ -210,7 +214,9 @@ func (e *Explorer) trySearching(n *node) {
 	if !ask(words) {
 		return
 	}
-	ask(lower(words))
+	if words != lower(words) {
+		ask(lower(words))
+	}
 	ask(e.values.nonsense())
 	ask("")
 	if paged && e.turnPage() {

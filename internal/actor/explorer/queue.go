@@ -13,9 +13,12 @@ type tier int
 
 const (
 	views tier = iota
+	// menus has the first few buttons of the site's frame, which may hide more views.
+	menus
 	// lists are looked into before anything is written.
 	lists
-	// first has the first experiments, and the controls that may lead to a form.
+	// making has the forms for something new, and first the other forms and what may lead to one.
+	making
 	first
 	ownDeletions
 	buttons
@@ -55,8 +58,18 @@ func (e *Explorer) enqueue(t tier, n *node, do func()) {
 			t = max(t, last)
 		}
 	}
+	if p := n.parent; p != nil && p.form != nil && p.form.asks && n.view == p.view && n.control.Row == 0 {
+		t = max(t, samples) // it came with a search
+	}
+	if t == menus {
+		if e.kin["menus"]++; e.kin["menus"] > mostMenus {
+			t = buttons
+		}
+	}
 	e.queue = append(e.queue, &task{tier: t, node: n, do: do})
 }
+
+const mostMenus, leastShare = 10, 60
 
 // postpone ends the present task, and has it done in a later tier.
 func (e *Explorer) postpone(t tier) {
@@ -79,7 +92,11 @@ func tierOf(c facts.Control) tier {
 	switch {
 	case c.Href != "" && !rules.IsNext(c), c.Role == "tab":
 		return views
-	case c.Zone == facts.Site, c.Row > 0 && c.Field == nil, vocab.Create.In(c.Name), vocab.Edit.In(c.Name + " " + c.Reads), c.Role == "menuitem",
+	case vocab.Create.Begins(c.Name) && c.Form == 0 && c.Row == 0:
+		return making
+	case c.Zone == facts.Site && c.Field == nil:
+		return menus
+	case c.Row > 0 && c.Field == nil, vocab.Edit.In(c.Name + " " + c.Reads), c.Role == "menuitem",
 		c.Zone == facts.Panel && rules.IsCancel(c.Name) && c.Form == 0:
 		return first
 	}
@@ -91,14 +108,26 @@ func (e *Explorer) walk() {
 	revisited := false
 	for len(e.queue) > 0 {
 		t := e.take()
+		// In a large app, opening views gets a quarter of the budget, and lists a tenth. The rest of them waits.
+		if share := map[tier]int{views: 4, lists: 10}[t.tier]; share > 0 && e.spent[t.tier] > max(e.budget/share, leastShare) && (t.tier == lists || t.node.control.Zone != facts.Site && !e.leadsToForm(t.node)) {
+			t.tier = buttons
+			e.queue = append(e.queue, t)
+			continue
+		}
 		if t.tier >= samples && !revisited {
 			revisited = true
 			e.queue = append(e.queue, t)
 			t = &task{tier: again, node: e.all[0], do: e.revisit}
 		}
+		before := int(e.attempts.Load())
 		e.complete(t)
+		e.spent[t.tier] += int(e.attempts.Load()) - before
 	}
 	e.finish()
+}
+
+func (e *Explorer) leadsToForm(n *node) bool {
+	return vocab.Create.Begins(n.control.Name) || vocab.Edit.Begins(n.control.Name)
 }
 
 // take returns the first task of the lowest tier, and of those one that is in reach.

@@ -91,6 +91,8 @@ func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (str
 		return emptied(c, was)
 	case (s.brief || f.simpler > 1) && !leads && !needed && !(s.text != nil && c.Is("textarea") && !s.onlyFirst) && !(c.Is("password") && !f.editor):
 		return "", false
+	case e.values.learnt[fieldKey(c)].value != "" && c.IsText():
+		return e.values.inFormat(c, e.values.learnt[fieldKey(c)]), was == "" || e.isMade(was)
 	case isFree(c):
 		return e.freeText(f, c, was, leads, s)
 	case c.IsText():

@@ -25,6 +25,8 @@ type values struct {
 	count int
 	// made has the phrases and words so far.
 	made []string
+	// learnt has the formats that refusals have named, by the key of their field.
+	learnt map[string]format
 	// given is Explorer.Values, and used has the keys that have matched a field.
 	given map[string]string
 	used  []string
@@ -114,6 +116,7 @@ func formats() []format {
 		{hints("username|user name|login|handle|slug|identifier|short address|benutzername"), "WORD", "not one word!"},
 		{hints("date|birthday|deadline|datum|fecha|yyyy*"), "DATE", "soon"},
 		{hints("time|uhrzeit|hh:mm"), "14:N", "25:61"},
+		{hints("json"), `{"note": "WORD"}`, "{"},
 		{hints("year|jahr|année|año"), "20N", "x"},
 		{hints("number|numeric|decimal|amount|price|quantity|qty|count|cost|age|hours|menge|preis|betrag|anzahl|prix|montant|quantité|precio|cantidad|importe|preço|quantidade"), "N", "-1"},
 	}
@@ -133,6 +136,22 @@ func formatOf(c facts.Control) (format, bool) {
 		}
 	}
 	return format{}, false
+}
+
+// formatNamedIn returns the format that a complaint about a field names, as "Enter a valid date" does.
+func formatNamedIn(c facts.Control, said string, blamed int) (format, bool) {
+	complaint := c.Field.Note
+	if blamed == 1 && !vocab.Complaint.In(complaint) {
+		complaint = said
+	}
+	all := formats()[1:]
+	i := slices.IndexFunc(all, func(f format) bool {
+		return f.hints.In(strings.ReplaceAll(complaint, strings.TrimRight(c.Name, " :*"), ""))
+	})
+	if i < 0 || !c.Is("text", "textarea", "editor") {
+		return format{}, false
+	}
+	return all[i], true
 }
 
 // isFree reports whether a field takes any words.
@@ -168,14 +187,20 @@ func (v *values) typical(c facts.Control, was string, editor bool) (string, bool
 	switch {
 	case !ok, c.Is("password") && editor && !c.Field.Required, was != "" && !v.isMade(was) && (f.value != "N" || strings.ContainsFunc(was, isLetter)):
 		return "", false
-	case f.value == "DATE":
-		return inFormatOf(c.Field.Placeholder+" "+c.Field.Note+" "+c.Name, v.date(c, "")), true
-	case strings.Contains(f.value, "WORD") && !c.Is("password"):
-		return fitting(c, strings.Replace(f.value, "WORD", v.word(), 1), v.word), true
-	case c.Is("password"):
-		return f.value, true
 	}
-	return fitting(c, strings.Replace(f.value, "N", strconv.Itoa(11+v.next()%14), 1), v.word), true
+	return v.inFormat(c, f), true
+}
+
+func (v *values) inFormat(c facts.Control, f format) string {
+	switch {
+	case f.value == "DATE":
+		return inFormatOf(c.Field.Placeholder+" "+c.Field.Note+" "+c.Name, v.date(c, ""))
+	case c.Is("password"):
+		return f.value
+	case strings.Contains(f.value, "WORD"):
+		return fitting(c, strings.Replace(f.value, "WORD", v.word(), 1), v.word)
+	}
+	return fitting(c, strings.Replace(f.value, "N", strconv.Itoa(11+v.next()%14), 1), v.word)
 }
 
 // number is another than was, near it and within the field's limits.

@@ -52,7 +52,7 @@ type Writer struct {
 	// mailed are the links of the messages. They become secrets only at Seal, when
 	// no recording can take an id in one for a credential.
 	mailed []string
-	typed    map[string]int
+	typed  map[string]int
 }
 
 // NewRunID returns an id that starts with the lab's and sorts by time within it.

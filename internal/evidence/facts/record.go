@@ -20,7 +20,7 @@ type Record struct {
 	// Step is the number of actions attempted, this one included.
 	Step int `json:"step"`
 	// Action has no Do if the page changed by itself, or is the session's first.
-	Action labs.SignalStep `json:"action,omitzero"`
+	Action labs.SignalStep `json:"action"`
 	// Control is what the action was done to, as Before has it.
 	Control *Control `json:"control,omitempty"`
 	// Obstacle says why the action failed, if it did.

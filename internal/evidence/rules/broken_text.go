@@ -56,7 +56,7 @@ func brokenText(j *Judge, s *Step) {
 		j.checkLine(s, facts.Line{Text: v.Title, Where: "its title"})
 	}
 	for _, c := range v.Controls {
-		if value := c.Field; value != nil && c.IsText() && len(value.Value) < 20 && (leftovers.MatchString(value.Value) || slices.Contains([]string{"undefined", "NaN", "null", "None"}, value.Value)) {
+		if value := c.Field; value != nil && c.IsText() && !c.Is("textarea", "editor") && len(value.Value) < 20 && (leftovers.MatchString(value.Value) || slices.Contains([]string{"undefined", "NaN", "null", "None"}, value.Value)) {
 			j.checkLine(s, facts.Line{Text: value.Value, Where: c.Called(), Zone: facts.Panel})
 		} else if value != nil && value.Placeholder != "" && messageKey.MatchString(value.Placeholder) && strings.Contains(strings.ToLower(value.Placeholder), "placeholder") {
 			j.reportText(s, facts.Line{Text: value.Placeholder, Where: c.Called()}, value.Placeholder, "the translation key ")

@@ -25,7 +25,7 @@ func Title(l facts.List, row int) string {
 	const nearby = 12
 	first := ""
 	for _, cell := range l.Rows[row] {
-		if !isWordy(cell) || strings.ContainsAny(cell, "0123456789") && (timeless(cell) != cell || len(cell) < 24 && len(anyDatesIn(cell)) > 0) {
+		if !isWordy(cell) || isGenerated(cell) || strings.ContainsAny(cell, "0123456789") && (timeless(cell) != cell || len(cell) < 24 && len(anyDatesIn(cell)) > 0) {
 			continue
 		}
 		others := 0
@@ -121,7 +121,7 @@ func isWhole(v *facts.View, l facts.List) bool {
 
 // IsSearch reports whether a field says that it searches.
 func IsSearch(c facts.Control) bool {
-	return c.Is("search") || c.Is("text") && vocab.Search.In(c.Name+" "+c.Field.Key+" "+c.Field.Placeholder+" "+c.Field.Purpose)
+	return c.Is("search") || c.Is("text", "editor") && vocab.Search.In(c.Name+" "+c.Field.Key+" "+c.Field.Placeholder+" "+c.Field.Purpose)
 }
 
 // query is the state of a view's searches and of its choices outside dialogs.

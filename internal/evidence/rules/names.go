@@ -19,7 +19,7 @@ const Everywhere = "*"
 
 var (
 	digits    = regexp.MustCompile(`\d+`)
-	routeWord = regexp.MustCompile(`^[A-Za-z][A-Za-z_.:-]*$`)
+	routeWord = regexp.MustCompile(`^[A-Za-z_][A-Za-z_.:-]*$|^[a-z]+_\d+$`)
 )
 
 func unnumbered(text string) string { return digits.ReplaceAllString(text, "#") }
@@ -63,12 +63,21 @@ func routing(query url.Values, keep func(value string) bool) string {
 	return "?" + strings.Join(parts, "&")
 }
 
+// isGenerated reports whether a text looks like an id drawn at random: one long word, with digits among its letters or hardly a vowel.
+func isGenerated(text string) bool {
+	vowels := len(text) - len(strings.NewReplacer("a", "", "e", "", "i", "", "o", "", "u", "").Replace(text))
+	return len(text) >= 12 && !strings.ContainsAny(text, " @._%") && isASCII(text) && (len(digits.FindAllString(text, 3)) > 1 || vowels < len(text)/4 && !strings.Contains(text, "-"))
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
+}
+
 func pathShape(path string, isOwn func(string) bool) string {
 	parts := strings.Split(path, "/")
 	for i, part := range parts {
 		plain, _ := url.PathUnescape(part)
-		generated := len(part) >= 15 && !strings.ContainsAny(part, "-_.%") && strings.Count(part, "e")+strings.Count(part, "a")+strings.Count(part, "i") < len(part)/5
-		if strings.ContainsAny(plain, "0123456789") || generated || isOwn != nil && isOwn(plain) {
+		if strings.ContainsAny(plain, "0123456789") || isGenerated(part) || isOwn != nil && isOwn(plain) {
 			parts[i] = ":id"
 		}
 	}
@@ -97,6 +106,9 @@ func pageOf(v *facts.View) string {
 // KeyOf names a control without its row, its numbers and what the participant typed.
 func (j *Judge) KeyOf(v *facts.View, c facts.Control) string {
 	name := c.Name
+	if c.Row > 0 && c.Wraps && (c.Role == "row" || c.Role == "listitem" || strings.Contains(name, Title(v.Lists[c.List-1], c.Row-1))) {
+		return "a row"
+	}
 	if row := v.RowOf(c); row != nil && !isAction(v, c) {
 		for _, cell := range row {
 			if len(cell) > 2 && strings.Contains(cell, name) {
@@ -106,7 +118,7 @@ func (j *Judge) KeyOf(v *facts.View, c facts.Control) string {
 			}
 		}
 	}
-	if c.Name = strings.TrimSpace(unnumbered(j.withoutTyped(name))); c.Row > 0 && c.Name == "" && name != c.Name+" " && c.Href != "" {
+	if c.Name = strings.TrimSpace(unnumbered(j.withoutTyped(name))); c.Row > 0 && c.Name == "" && c.Href != "" {
 		return "the link of a row"
 	}
 	return c.Called()

@@ -68,7 +68,7 @@ func (j *Judge) reopened(sent *Submission, s *Step) (pairs []returned) {
 		if sent.auto && e.Row > 0 && len(view.Controls) == 1 {
 			now, ok = view.Controls[0], view.Controls[0].Place == e.Place
 		}
-		if !ok || now.Field.Type != e.Field.Type || e.Is("password", "file") || now.Disabled {
+		if !ok || now.Field.Type != e.Field.Type || e.Is("password", "file") || IsSearch(e.Control) || now.Disabled {
 			continue
 		}
 		_, edited := j.edits[fieldID(now)]

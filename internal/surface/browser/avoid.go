@@ -24,6 +24,7 @@ type avoidance struct {
 	// settingUp is set during the lab's own steps, whose forms and pages are let through.
 	settingUp atomic.Bool
 	matched   sync.Map
+	last      atomic.Pointer[string] // the part that matched last
 }
 
 func (a *avoidance) active() bool { return len(a.parts) > 0 || a.remote }
@@ -39,6 +40,7 @@ func (a *avoidance) blocks(method string, u *url.URL, kind network.ResourceType)
 		for _, address := range []string{u.RequestURI(), u.Path + "?" + query} {
 			if fold.Contains(strings.ToLower(address), strings.ToLower(part)) {
 				a.matched.Store(part, true)
+				a.last.Store(&part)
 				blocked = true
 			}
 		}

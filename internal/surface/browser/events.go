@@ -66,6 +66,9 @@ func (s *Session) refuseScheme(scheme string) string {
 func (s *Session) refusals() string {
 	const mostNamed = 3
 	origins := locked(s, func() []string { return slices.Clone(s.refused[max(0, len(s.refused)-mostNamed):]) })
+	if part := s.avoid.last.Load(); part != nil && s.avoid.settingUp.Load() {
+		return fmt.Sprintf(". The browser blocked a request for %q in Explorer.Avoid; if the page needs that, make the entry longer", *part)
+	}
 	if len(origins) == 0 {
 		return ""
 	}

@@ -20,6 +20,7 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/humanishtest/humanish/internal/engine"
+	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/internal/testkit/defects"
 	"github.com/humanishtest/humanish/internal/testkit/defects/counted"
@@ -124,7 +125,11 @@ func (p part) measure(t *testing.T, apps []defects.App) score {
 		slots <- struct{}{}
 		running.Go(func() {
 			defer func() { <-slots }()
-			run, err := exploreSteadily(t.Context(), trial.lab, dir)
+			opts := engine.Options{Dir: dir}
+			if !p.closed {
+				opts.Facts = testenv.FactsKeeper[*facts.Record](t, strings.NewReplacer("/", "-", " ", "-", "'", "").Replace(trial.name))
+			}
+			run, err := exploreSteadily(t.Context(), trial.lab, opts)
 			mu.Lock()
 			defer mu.Unlock()
 			if err != nil && p.closed {
@@ -147,13 +152,13 @@ func (p part) measure(t *testing.T, apps []defects.App) score {
 }
 
 // exploreSteadily runs a lab HUMANISH_TEST_RUNS times. It returns the first run, and an error if another differs.
-func exploreSteadily(ctx context.Context, lab labs.Lab, dir string) (first *labs.Result, err error) {
+func exploreSteadily(ctx context.Context, lab labs.Lab, opts engine.Options) (first *labs.Result, err error) {
 	runs, err := strconv.Atoi(cmp.Or(os.Getenv("HUMANISH_TEST_RUNS"), "1"))
 	if err != nil {
 		return nil, fmt.Errorf("HUMANISH_TEST_RUNS: %w", err)
 	}
 	for n := range max(runs, 1) {
-		run, err := engine.Run(ctx, lab, engine.Options{Dir: dir})
+		run, err := engine.Run(ctx, lab, opts)
 		if err != nil || !run.SignalsMeasured {
 			return first, cmp.Or(err, errors.New("no signals were measured"))
 		}

@@ -1,7 +1,7 @@
 // The page's fields, and the buttons that belong with them.
 
 import { isChecked, isControl, isEditor, isField, nameOf, relatedBy, roleOf, takesText, valueOf } from './aria.js';
-import { attr, closest, descendants, holds, is, isDropdown, isShown, lineage, parentOf, textOf, tidy } from './dom.js';
+import { attr, closest, descendants, elements, holds, is, isDropdown, isShown, lineage, parentOf, textOf, tidy } from './dom.js';
 import { isConcealing } from './identify.js';
 import { ALARMING } from './lines.js';
 import { memo } from './memo.js';
@@ -89,6 +89,13 @@ function fieldValueOf(el, type) {
   return code ? textOf(code) : valueOf(el);
 }
 
+// steadyName is a field's name, unless that changes with what it holds.
+/** @type {(el: Element, type: string) => string} */
+function steadyName(el, type) {
+  if (type !== 'picker' || !textOf(el) || !nameOf(el).includes(textOf(el).slice(-4))) return nameOf(el);
+  return `list ${String.fromCharCode(97 + elements().filter((other) => fieldTypeOf(other) === 'picker').indexOf(el) % 26)}`;
+}
+
 /** @type {(el: Element) => object | undefined} */
 export function fieldFacts(el) {
   const type = fieldTypeOf(el), input = /** @type {HTMLInputElement} */ (el);
@@ -96,9 +103,9 @@ export function fieldFacts(el) {
   const options = el.localName === 'select' ? [.../** @type {HTMLSelectElement} */ (el).options].slice(0, 30).filter((o) => !o.disabled && (o.value || !is(el, ':required'))) : [];
   const secret = isConcealing(el), note = noteBeside(el);
   return {
-    key: attr(el, 'name') || steadyId(el) || nameOf(el) || selectorHint(el), type: secret ? 'password' : type,
+    key: attr(el, 'name') || steadyId(el) || steadyName(el, type) || selectorHint(el), type: secret ? 'password' : type,
     value: secret ? '•'.repeat(input.value.length) : fieldValueOf(el, type), options: options.map((o) => tidy(o.label)),
-    purpose: `${attr(el, 'autocomplete')} ${attr(el, 'inputmode')} ${closest(el, (a) => /search/.test(roleOf(a))) ? 'search' : ''}`.trim(), note: note.length < 300 ? note : '',
+    purpose: `${attr(el, 'autocomplete')} ${attr(el, 'inputmode')} ${attr(el, 'class').match(/(date|time)(?=-?picker|field)/i)?.[0] ?? ''} ${closest(el, (a) => /search/.test(roleOf(a))) ? 'search' : ''}`.trim(), note: note.length < 300 ? note : '',
     ...Object.fromEntries(['placeholder', 'pattern', 'accept', 'min', 'max', 'step'].map((name) => [name, attr(el, name)])),
     minLength: Math.max(0, input.minLength ?? 0), maxLength: Math.max(0, input.maxLength ?? 0),
     required: is(el, ':required, [aria-required=true]'), readOnly: is(el, '[readonly], [aria-readonly=true]') && type !== 'picker',

@@ -21,7 +21,7 @@ const MOST_LINES = 4000;
 export const toneOf = memo((el) => {
   const marks = `${attr(el, 'class').replace(/\S*:\S*/g, '')} ${attr(el, 'id')}`, live = is(el, '[role=alert], [role=status], output');
   if (!live && !ALARMING.test(marks) && !PLEASED.test(marks) && !FLASHING.test(marks)) return undefined;
-  if (isPageLevel(el) || el.textContent.length > 600 || closest(el, isControl) || el.querySelector('input, select, textarea') || listedAt(el)?.row && !live && !ALARMING.test(marks)) return undefined;
+  if (isPageLevel(el) || el.textContent.length > 600 || closest(el, isControl) || el.querySelector('input, select, textarea') || listedAt(el) && !live && !ALARMING.test(marks)) return undefined;
   return { bad: ALARMING.test(marks), good: PLEASED.test(marks) };
 });
 

@@ -5,6 +5,7 @@ import { cellsOf, isTableRow, tableOf } from './columns.js';
 import {
   attr, childrenOf, closest, descendants, displayOf, is, isElement, isInline, isPainted, isShown, isText, parentOf, textOf, tidy,
 } from './dom.js';
+import { ALARMING } from './lines.js';
 import { memo } from './memo.js';
 import { structureOf } from './places.js';
 import { digest } from './read.js';
@@ -79,6 +80,7 @@ function runIn(box) {
   if (!alike.length || (!declared && alike.length < 2 && !knownLists.has(key)) || closest(box, (a) => roleOf(a) === 'navigation' || roleOf(a) === 'banner')) return undefined;
   const rows = alike.filter((row) => isShown(row) && piecesIn(row).length);
   if (!rows.length || isFormLayout(rows) || rows.every((row) => piecesIn(row).length === 1 && /^[\d\W]+$/.test(piecesIn(row)[0])) || /pagin|pager|breadcrumb/i.test(attr(box, 'class'))) return undefined;
+  if (ALARMING.test(attr(box, 'class')) || rows.every((row) => /^(success|error|warning|info)$/.test(attr(row, 'class')))) return undefined; // messages
   if (!declared && !knownLists.has(key) && !looksLikeRows(rows)) return undefined;
   return { key, columns: [], rows, split: false };
 }

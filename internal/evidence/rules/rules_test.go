@@ -1,0 +1,96 @@
+package rules_test
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+	"gotest.tools/v3/golden"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// The files of testdata are explorers' sessions in apps of the corpus. To renew one, run
+// HUMANISH_TEST_FACTS=dir make test-signals APP=name, and gzip the file of its first world.
+func session(t *testing.T, path string) (records []*facts.Record) {
+	t.Helper()
+	file, err := os.Open(path)
+	assert.NilError(t, err)
+	defer file.Close()
+	lines, err := gzip.NewReader(file)
+	assert.NilError(t, err)
+	for decoder := json.NewDecoder(lines); decoder.More(); {
+		records = append(records, &facts.Record{})
+		assert.NilError(t, decoder.Decode(records[len(records)-1]))
+	}
+	facts.Link(records)
+	return records
+}
+
+// held returns the signals of a session that would be reported with no fresh world to confirm them.
+func held(records []*facts.Record, opts rules.Options) (signals []labs.Signal) {
+	judge := rules.New(opts)
+	for _, r := range records {
+		judge.Add(r)
+	}
+	for _, f := range judge.Findings() {
+		if !f.Inferred || f.Times > 1 && !f.Early {
+			signals = append(signals, f.Signal)
+		}
+	}
+	return signals
+}
+
+func stored(t *testing.T, pattern string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join("testdata", pattern, "*.jsonl.gz"))
+	assert.Assert(t, err == nil && len(paths) > 0)
+	return paths
+}
+
+func options(path string) rules.Options {
+	return rules.Options{Explores: true, Keyboard: strings.Contains(path, "admin")}
+}
+
+func TestEachKindIsFoundInStoredRecords(t *testing.T) {
+	var found strings.Builder
+	for _, path := range stored(t, "defective") {
+		for _, s := range held(session(t, path), options(path)) {
+			fmt.Fprintf(&found, "%s: %s\n", strings.TrimSuffix(filepath.Base(path), ".jsonl.gz"), s)
+		}
+	}
+	golden.Assert(t, found.String(), "found.txt")
+	for _, kind := range slices.DeleteFunc(labs.SignalKinds(), func(kind labs.SignalKind) bool { return kind == labs.SignalCustom }) {
+		assert.Check(t, cmp.Contains(found.String(), ": "+string(kind)+" on "))
+	}
+}
+
+func TestNothingIsFoundInSoundApps(t *testing.T) {
+	for _, path := range stored(t, "sound") {
+		assert.Check(t, cmp.Len(held(session(t, path), options(path)), 0), path)
+	}
+}
+
+func TestOnlyAnExplorersTypingIsQuoted(t *testing.T) {
+	for _, path := range stored(t, "defective") {
+		records := session(t, path)
+		said := fmt.Sprintf("%#v", held(records, rules.Options{}))
+		for _, r := range records {
+			if typed := r.Action.Value; r.Action.Do == labs.ActionFill && strings.Contains(strings.TrimSpace(typed), " ") && len(typed) > 11 && typed[0] < 'a' && isMadeUp(records, typed) {
+				assert.Check(t, !strings.Contains(said, typed[:11]), "%s quotes %q", path, typed)
+			}
+		}
+	}
+}
+
+// isMadeUp reports whether a text was not on the first page.
+func isMadeUp(records []*facts.Record, text string) bool { return !records[0].After.Shows(text[:11]) }

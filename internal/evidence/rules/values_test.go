@@ -1,0 +1,38 @@
+package rules
+
+import (
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+)
+
+func TestWhatAnAppMayMakeOfAValue(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{" Maple grove ", "MAPLE GROVE"}: true, {"Maple grove", "maple-grove"}: true, {"12.75", "13"}: true, {"12", "12,00 €"}: true,
+		{"2025550143", "(202) 555-0143"}: true, {"2033-03-15", "15.03.2033"}: true, {"2033-03-15", "Mar 15, 2033"}: true, {"Zoë", "Zoe"}: true,
+		{"12.75", "12"}: false, {"2033-03-15", "2033-03-14"}: false, {"Maple grove", ""}: false, {"", "Maple grove"}: false, {"4", "40"}: false,
+	} {
+		assert.Check(t, equivalent(pair[0], pair[1]) == want, pair)
+	}
+}
+
+func TestTheOrderOfAColumn(t *testing.T) {
+	for cells, want := range map[string]int{
+		"4|9|120|1,000": 1, "1000|120|35|4|9": 0, "2 GB|900 MB|12 kB": -1, "€9,50|€1.200,00": 1, "3 Feb 2027|14 mars 2027|1. Mai 2027": 1,
+		"12/01/2027|01/02/2027|15/02/2027": 1, "item 2|Item 10|Öl": 1, "Ann Young|Bo Ash|Cy Brown": 1, "Bo|Zed|Al": 0,
+	} {
+		_, dir := orderOf(strings.Split(cells, "|"))
+		assert.Check(t, dir == want, cells)
+	}
+}
+
+func TestHowATextCameBack(t *testing.T) {
+	const sent = `Maple grove Zoë 東京 & d'Or inn`
+	for line, want := range map[string]damage{
+		sent + " (new)": intact, "Maple grove Zoë…": intact, "Maple grove Zoë … inn": intact, "Maple grove Zoë 東京 & d’Or inn": intact,
+		"Maple grove Zoë 東京": cut, "Maple grove Zoë ?? & d'Or inn": garbled, "Maple grove Zoë 東京 &amp; d'Or inn": garbled, `Maple grove Zoë 東京 & d\'Or inn`: garbled,
+	} {
+		assert.Check(t, damageOf(sent, line) == want, line)
+	}
+}
