@@ -175,10 +175,13 @@ func (e *Explorer) checkAccess(s *rules.Step) {
 	}
 	v := e.view()
 	e.inside = e.inside || !isWall(v) && !v.Foreign && v.Status < 400 && len(v.Where(func(c facts.Control) bool { return c.Is("password") })) == 0 && s.Wrote() && isWall(s.Before)
-	if e.walled || !isShutOut(s, v) {
-		return
+	if !e.walled && isShutOut(s, v) {
+		e.getBackIn(s.Control, v.URL)
 	}
-	cause, asked := s.Control, v.URL
+}
+
+// getBackIn signs in again, after a control or an address has led to a wall. It never returns.
+func (e *Explorer) getBackIn(cause *facts.Control, asked string) {
 	if e.doing != nil && e.doing.tier >= account && !e.signsIn {
 		panic(halt{})
 	}

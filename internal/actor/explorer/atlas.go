@@ -190,9 +190,20 @@ func scopeOf(template string, c facts.Control) string {
 	return template
 }
 
+// isCovered reports whether a control needs no node: it leaves the site or leads nowhere new, or a list's experiments use it.
+func (e *Explorer) isCovered(v *facts.View, c facts.Control) bool {
+	if c.List > 0 && c.Row == 0 && c.Field == nil {
+		return len(v.Lists[c.List-1].Rows) > 2 || c.Href != "" || c.Wraps
+	}
+	if rules.IsNext(c) && e.nodes["pages "+rules.MainList(v).Key] != nil {
+		return true
+	}
+	stays := !strings.Contains(c.Href, "#") && e.judge.ShapeOf(c.Href) == e.judge.ShapeOf(v.URL) && (c.Zone == facts.Site || c.Chosen || c.Href == v.URL && c.Row == 0 && len(e.pages) > 12)
+	return c.Href != "" && (stays || !sameSite(c.Href, v.URL))
+}
+
 func (e *Explorer) chartControl(v *facts.View, template string, c facts.Control, crowd int) {
-	if c.Href != "" && !sameSite(c.Href, v.URL) || c.Zone == facts.Site && c.Href != "" && !strings.Contains(c.Href, "#") && e.judge.ShapeOf(c.Href) == e.judge.ShapeOf(v.URL) ||
-		c.List > 0 && c.Row == 0 && c.Field == nil && (len(v.Lists[c.List-1].Rows) > 2 || c.Href != "" || c.Wraps) || rules.IsNext(c) && e.nodes["pages "+rules.MainList(v).Key] != nil {
+	if e.isCovered(v, c) {
 		return
 	}
 	if c.Href != "" && e.judge.ShapeOf(c.Href) != e.judge.ShapeOf(v.URL) && !isDestructive(c) {
@@ -260,6 +271,10 @@ func (e *Explorer) find(n *node) (facts.Control, bool) {
 	fits = slices.DeleteFunc(fits, func(c facts.Control) bool {
 		return e.avoids(c) || c.Row > 0 && len(fits) > 1 && e.isOwnAccount(v, e.titleOf(c))
 	})
+	return e.preferred(v, fits)
+}
+
+func (e *Explorer) preferred(v *facts.View, fits []facts.Control) (facts.Control, bool) {
 	if len(fits) == 0 {
 		return facts.Control{}, false
 	}

@@ -108,17 +108,27 @@ func (e *Explorer) confirmButton(s *rules.Step) (facts.Control, bool) {
 		return facts.Control{}, false
 	}
 	fits := s.After.Where(func(c facts.Control) bool {
-		isNew := s.Loaded() && (!s.Wrote() || vocab.Confirm.In(c.Name)) || !slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Place == c.Place && o.Name == c.Name && !o.Behind })
-		says := vocab.Confirm.In(c.Name) || vocab.Delete.In(c.Name) && (c.Row == 0 || !s.Loaded()) || c.Zone == facts.Panel && s.After.Dialog != s.Before.Dialog && c.Role == "button" && c.Name != ""
-		return isNew && says && !c.Behind && c.Field == nil && c.Zone != facts.Site && !rules.IsCancel(c.Name) && !vocab.Cancel.Begins(c.Name) && !e.avoids(c)
+		return !c.Behind && c.Field == nil && c.Zone != facts.Site && !vocab.Cancel.Begins(c.Name) && !e.avoids(c) && cameWith(s, c)
 	})
-	if i := slices.IndexFunc(fits, func(c facts.Control) bool { return vocab.Confirm.In(c.Name) || vocab.Delete.In(c.Name) }); i >= 0 {
+	if i := slices.IndexFunc(fits, func(c facts.Control) bool {
+		return vocab.Confirm.In(c.Name) || vocab.Delete.In(c.Name) && (c.Row == 0 || !s.Loaded())
+	}); i >= 0 {
 		return fits[i], true
 	}
-	if len(fits) == 0 {
+	// In another language, it is the last button of a new dialog.
+	fits = slices.DeleteFunc(fits, func(c facts.Control) bool { return c.Zone != facts.Panel || c.Role != "button" || c.Name == "" })
+	if len(fits) == 0 || s.After.Dialog == s.Before.Dialog {
 		return facts.Control{}, false
 	}
 	return fits[len(fits)-1], true
+}
+
+// cameWith reports whether a step has brought a control into reach, other than by showing the next item after a deletion.
+func cameWith(s *rules.Step, c facts.Control) bool {
+	if s.Loaded() {
+		return !s.Wrote() || vocab.Confirm.In(c.Name)
+	}
+	return !slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Place == c.Place && o.Name == c.Name && !o.Behind })
 }
 
 var quotedName = regexp.MustCompile(`["“„«'‘]\s?([^"“”„«»'’]{2,60}?)\s?["”“»'’]|\b([A-Z]{4,})\b`)

@@ -23,8 +23,7 @@ func (e *Explorer) tryForm(n *node) {
 		return
 	}
 	v, fields, isFirst := e.view(), e.fieldsOf(n), !n.used
-	if e.doing.tier < account && slices.ContainsFunc(fields, func(c facts.Control) bool { return c.IsText() && e.isOwnAccount(v, c.Field.Value) }) &&
-		slices.ContainsFunc(fields, func(c facts.Control) bool { return c.Is("checkbox", "password") }) {
+	if e.doing.tier < account && e.editsOwnAccount(v, fields) {
 		e.postpone(account)
 	}
 	i := slices.IndexFunc(fields, func(c facts.Control) bool { return c.IsText() && !c.Is("number") })
@@ -38,6 +37,12 @@ func (e *Explorer) tryForm(n *node) {
 			e.enqueue(max(again+tier(i), e.doing.tier), n, func() { round(n) })
 		}
 	}
+}
+
+// editsOwnAccount reports whether a form has the name of who is signed in, and something that could lock them out.
+func (e *Explorer) editsOwnAccount(v *facts.View, fields []facts.Control) bool {
+	return slices.ContainsFunc(fields, func(c facts.Control) bool { return c.IsText() && e.isOwnAccount(v, c.Field.Value) }) &&
+		slices.ContainsFunc(fields, func(c facts.Control) bool { return c.Is("checkbox", "password") })
 }
 
 // reachForm opens a form as a person would find it: untouched, and for an item of the explorer's own making if there is one.
@@ -80,6 +85,12 @@ func (e *Explorer) roundTrip(n *node, style style) *rules.Submission {
 	if !s.Loaded() {
 		e.compareWithLoad()
 	}
+	e.reopen(n, s, address)
+	return sent
+}
+
+// reopen brings up again what a step has saved through the form at an address.
+func (e *Explorer) reopen(n *node, s *rules.Step, address string) {
 	e.via = nil
 	switch {
 	case !n.form.editor:
@@ -92,7 +103,6 @@ func (e *Explorer) roundTrip(n *node, style style) *rules.Submission {
 	default:
 		e.reach(n)
 	}
-	return sent
 }
 
 // rowInUse is the title of the row from which the present view was opened, if it was.

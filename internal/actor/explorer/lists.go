@@ -197,7 +197,10 @@ func (e *Explorer) knownTitle(pick func(rows int) int) string {
 // trySearching searches for a row by its own words, in two cases and from two pages, then for nothing that is there, and clears the field.
 func (e *Explorer) trySearching(n *node) {
 	ask := func(text string) bool {
-		field, ok := e.reach(n)
+		field, ok := rules.Twin(e.view(), n.control)
+		if !ok || e.judge.ViewOf(e.view()) != n.view {
+			field, ok = e.reach(n)
+		}
 		if e.via = n; ok && worked(e.search(field, text)) {
 			n.used, n.form.accepted = true, true
 		}

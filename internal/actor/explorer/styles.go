@@ -75,30 +75,41 @@ func (e *Explorer) valueFor(f *form, c facts.Control, rank int, s style) (string
 }
 
 func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (string, bool) {
-	was, refusals := f.was[fieldKey(c)], f.corrections[fieldKey(c)]
-	leads, needed := isFree(c) && rank == 0, (c.Field.Required || f.required[fieldKey(c)] || refusals > 0 || strings.HasSuffix(c.Name, "*")) && was == ""
+	key := fieldKey(c)
+	was, leads := f.was[key], isFree(c) && rank == 0
 	given, isGiven := e.values.givenFor(c)
 	switch {
 	case s.untouched:
 		return "", false
-	case isGiven && !s.mistaken:
-		return given, true
 	case s.mistaken && mistakeFor(c) != "":
 		return mistakeFor(c), true
-	case refusals > 0 && !(leads && s.onlyFirst):
-		return e.values.corrected(c, was, f.said, refusals, e.view()), true
-	case s.sparse && !leads && !c.Field.Required && !f.required[fieldKey(c)]:
+	case isGiven:
+		return given, true
+	case f.corrections[key] > 0 && !(leads && s.onlyFirst):
+		return e.values.corrected(c, was, f.said, f.corrections[key], e.view()), true
+	case !leads && s.sparse && !f.requires(c):
 		return emptied(c, was)
-	case (s.brief || f.simpler > 1) && !leads && !needed && !(s.text != nil && c.Is("textarea") && !s.onlyFirst) && !(c.Is("password") && !f.editor):
+	case !leads && f.leaves(c, s):
 		return "", false
-	case e.values.learnt[fieldKey(c)].value != "" && c.IsText():
-		return e.values.inFormat(c, e.values.learnt[fieldKey(c)]), was == "" || e.isMade(was)
+	case e.values.learnt[key].value != "" && c.IsText():
+		return e.values.inFormat(c, e.values.learnt[key]), was == "" || e.isMade(was)
 	case isFree(c):
 		return e.freeText(f, c, was, leads, s)
 	case c.IsText():
 		return e.values.typical(c, was, f.editor)
 	}
 	return e.choiceFor(c, was, rank)
+}
+
+func (f *form) requires(c facts.Control) bool {
+	return c.Field.Required || f.required[fieldKey(c)] || strings.HasSuffix(c.Name, "*")
+}
+
+// leaves reports whether a brief style passes over a field that is not the form's first text.
+func (f *form) leaves(c facts.Control, s style) bool {
+	needed := f.requires(c) && f.was[fieldKey(c)] == "" || c.Is("password") && !f.editor
+	styled := s.text != nil && c.Is("textarea") && !s.onlyFirst
+	return (s.brief || f.simpler > 1) && !needed && !styled
 }
 
 func (e *Explorer) freeText(f *form, c facts.Control, was string, leads bool, s style) (string, bool) {

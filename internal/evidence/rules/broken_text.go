@@ -55,14 +55,20 @@ func brokenText(j *Judge, s *Step) {
 	if s.Loaded() || s.prev == nil || v.Title != s.Before.Title {
 		j.checkLine(s, facts.Line{Text: v.Title, Where: "its title"})
 	}
-	for _, c := range v.Controls {
-		if value := c.Field; value != nil && c.IsText() && !c.Is("textarea", "editor") && len(value.Value) < 20 && (leftovers.MatchString(value.Value) || slices.Contains([]string{"undefined", "NaN", "null", "None"}, value.Value)) {
-			j.checkLine(s, facts.Line{Text: value.Value, Where: c.Called(), Zone: facts.Panel})
-		} else if value != nil && value.Placeholder != "" && messageKey.MatchString(value.Placeholder) && strings.Contains(strings.ToLower(value.Placeholder), "placeholder") {
-			j.reportText(s, facts.Line{Text: value.Placeholder, Where: c.Called()}, value.Placeholder, "the translation key ")
-		}
+	for _, c := range v.Where(facts.Control.IsText) {
+		j.checkField(s, c)
 	}
 	j.checkAddresses(s)
+}
+
+func (j *Judge) checkField(s *Step, c facts.Control) {
+	value, hint := c.Field.Value, c.Field.Placeholder
+	if !c.Is("textarea", "editor") && len(value) < 20 && (leftovers.MatchString(value) || slices.Contains([]string{"undefined", "NaN", "null", "None"}, value)) {
+		j.checkLine(s, facts.Line{Text: value, Where: c.Called(), Zone: facts.Panel})
+	}
+	if messageKey.MatchString(hint) && strings.Contains(strings.ToLower(hint), "placeholder") {
+		j.reportText(s, facts.Line{Text: hint, Where: c.Called()}, hint, "the translation key ")
+	}
 }
 
 func (j *Judge) checkLine(s *Step, l facts.Line) {
@@ -77,38 +83,58 @@ func (j *Judge) checkLine(s *Step, l facts.Line) {
 
 // debrisIn returns the debris in a line, if it has any, and what that is.
 func debrisIn(l facts.Line, v *facts.View) (token, what string) {
-	text := l.Text
-	if len(text) > 400 {
-		text = ""
+	const longest = 400
+	if len(l.Text) > longest {
+		return "", ""
 	}
-	explains := func(token string) bool {
-		before, after, _ := strings.Cut(text, token)
-		return strings.HasSuffix(before, `"`) && strings.HasPrefix(after, `"`) && len(strings.Fields(text)) > 5 || strings.HasSuffix(before, "“") || vocab.Prose.In(before+" "+after)
-	}
-	if token := thrown.FindString(text); token != "" && l.List == 0 && l.Heading == 0 && (l.Zone == facts.Message || l.Bad || strings.Contains(token, " on line")) {
-		return token, "a program's own error, "
-	}
-	if token := leftovers.FindString(text); token != "" && (!explains(token) || len(strings.Fields(text)) < 7 || token[0] != '<' && token[0] != '[') {
-		return token, ""
-	}
-	if token := escaped.FindString(text); token != "" && (!explains(token) || token[0] > unicode.MaxASCII) && text != token {
-		return token, "the mis-decoded text "
-	}
-	if token := unfilled.FindString(text); token != "" && !explains(token) && (text != token || strings.HasPrefix(token, "{{") && l.List == 0) {
-		return strings.Trim(token, " .,!"), ""
+	for _, sort := range []struct {
+		pattern *regexp.Regexp
+		what    string
+		// counts says whether a match at that place is debris, and no word of the page's own.
+		counts func(l facts.Line, from, to int) bool
+	}{
+		{thrown, "a program's own error, ", isThrown}, {leftovers, "", isLeftover}, {escaped, "the mis-decoded text ", isEscaped},
+		{unfilled, "", isUnfilled}, {nonValues, "", isNonValue},
+	} {
+		if at := sort.pattern.FindStringIndex(l.Text); at != nil && sort.counts(l, at[0], at[1]) {
+			return strings.TrimRight(strings.TrimSpace(l.Text[at[0]:at[1]]), ".,!"), sort.what
+		}
 	}
 	if isMessageKey(l, v) {
-		return text, "the translation key "
-	}
-	if at := nonValues.FindStringIndex(text); at != nil && isNonValue(l, at[0], at[1]) && !explains(text[at[0]:at[1]]) {
-		return text[at[0]:at[1]], ""
+		return l.Text, "the translation key "
 	}
 	return "", ""
+}
+
+// isExplained reports whether a part of a line stands in a sentence about it.
+func isExplained(l facts.Line, from, to int) bool {
+	before, after := l.Text[:from], l.Text[to:]
+	quoted := strings.HasSuffix(before, `"`) && strings.HasPrefix(after, `"`) && len(strings.Fields(l.Text)) > 5 || strings.HasSuffix(before, "“")
+	return quoted || vocab.Prose.In(before+" "+after)
+}
+
+func isThrown(l facts.Line, from, to int) bool {
+	return l.List == 0 && l.Heading == 0 && (l.Zone == facts.Message || l.Bad || strings.Contains(l.Text[from:to], " on line"))
+}
+
+func isLeftover(l facts.Line, from, to int) bool {
+	return !isExplained(l, from, to) || len(strings.Fields(l.Text)) < 7 || !strings.ContainsAny(l.Text[from:from+1], "<[")
+}
+
+func isEscaped(l facts.Line, from, to int) bool {
+	return (!isExplained(l, from, to) || l.Text[from] > unicode.MaxASCII) && to-from < len(l.Text)
+}
+
+func isUnfilled(l facts.Line, from, to int) bool {
+	return !isExplained(l, from, to) && (to-from < len(l.Text) || strings.HasPrefix(l.Text, "{{") && l.List == 0)
 }
 
 // isNonValue reports whether a word such as "undefined" stands where a value belongs.
 func isNonValue(l facts.Line, from, to int) bool {
 	token, before, after := l.Text[from:to], l.Text[:from], l.Text[to:]
+	if isExplained(l, from, to) {
+		return false
+	}
 	last, _ := utf8.DecodeLastRuneInString(before)
 	next, _ := utf8.DecodeRuneInString(after)
 	switch words := len(strings.Fields(l.Text)); token {
@@ -143,15 +169,7 @@ func (j *Judge) reportText(s *Step, l facts.Line, token, what string) {
 	if escaped.MatchString(token) {
 		cause = "mis-decoded " + l.Where
 	}
-	// What a list shows, the item's own page shows too, and the title repeats its heading.
-	for _, id := range j.ids {
-		if first := j.meetings[id][0]; first.Kind == labs.SignalBrokenText && (first.Got == l.Text && len(l.Text) > len(token) || l.Where == "its title" && first.Step == s.Step ||
-			escaped.MatchString(token) && strings.Contains(l.Text, first.Got)) {
-			j.noteView(id, j.ViewOf(s.After))
-			return
-		}
-	}
-	if j.met(labs.SignalBrokenText, cause) {
+	if j.met(labs.SignalBrokenText, cause) || j.repeatsText(s, l, token) {
 		return
 	}
 	place := "in " + l.Where
@@ -159,14 +177,9 @@ func (j *Judge) reportText(s *Step, l facts.Line, token, what string) {
 		place = `in "` + l.Text + `"`
 	}
 	f := j.report(labs.SignalBrokenText, cause, s, s.After, `the page shows %s"%s" %s`, what, token, place)
-	f.Key, f.Literal, f.Got = unnumbered(token), l.Text, token
+	f.Key, f.Literal, f.Got = j.textKey(l, token), l.Text, token
 	if len(l.Text) <= longestQuote {
 		f.Got = j.private(l.Text)
-	}
-	if column, ok := strings.CutPrefix(l.Where, "the column "); ok {
-		f.Key += " in " + strings.Join(strings.Fields(digits.ReplaceAllString(strings.Trim(column, `"`), "")), " ") // a sorted column may show its rank
-	} else if start, _, _ := strings.Cut(l.Text, token); l.List == 0 && len(start) < 30 && !j.IsOwn(start) {
-		f.Key = strings.TrimSpace(unnumbered(start + token))
 	}
 	if l.Zone == facts.Site {
 		f.View = Everywhere
@@ -180,6 +193,27 @@ func (j *Judge) reportText(s *Step, l facts.Line, token, what string) {
 	f.unless = func() bool {
 		return s.next != nil && s.next.isIdle() && l.Zone != facts.Message && s.After.Pending() && !s.next.After.Shows(l.Text)
 	}
+}
+
+// repeatsText reports whether debris has been met in another place: what a list shows,
+// the item's own page shows too, and the title repeats its heading.
+func (j *Judge) repeatsText(s *Step, l facts.Line, token string) bool {
+	return slices.ContainsFunc(j.ids, func(id string) bool {
+		first := j.meetings[id][0]
+		same := first.Got == l.Text && len(l.Text) > len(token) || escaped.MatchString(token) && strings.Contains(l.Text, first.Got)
+		return first.Kind == labs.SignalBrokenText && (same || l.Where == "its title" && first.Step == s.Step)
+	})
+}
+
+// textKey names debris by its column, or by the words before it.
+func (j *Judge) textKey(l facts.Line, token string) string {
+	if column, ok := strings.CutPrefix(l.Where, "the column "); ok {
+		return unnumbered(token) + " in " + column
+	}
+	if start, _, _ := strings.Cut(l.Text, token); l.List == 0 && len(start) < 30 && !j.IsOwn(start) {
+		return strings.TrimSpace(unnumbered(start + token))
+	}
+	return unnumbered(token)
 }
 
 // checkAddresses looks at where an action went, and at what it asked the server for.

@@ -129,31 +129,68 @@ func isAlike(s *Step) bool {
 // expectation says how surely a use that changed nothing should have.
 func (j *Judge) expectation(s *Step) effect {
 	c, name := s.Control, s.Control.Name
-	fields := s.Before.Fields(c.Form)
-	edited := slices.ContainsFunc(fields, func(f facts.Control) bool { e, ok := j.edits[fieldID(f)]; return ok && e.was != f.Field.Value }) ||
-		s.Sent != nil && slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool { return e.Edited && e.Field.Value != e.Was })
-	repeats := slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool {
-		return l.Zone == facts.Message && (s.Write() != nil || slices.Contains(s.Said, l.Text)) || len(s.Said) == 1 && l.Text == s.Said[0]
-	})
 	switch {
-	case s.Obstacle == facts.Unchanged:
-		return map[bool]effect{true: excused, false: idle}[repeats || c.Is("radio")]
-	case c.Field != nil, c.Chosen, repeats, c.Wraps && (c.Role != "" || !s.Redrawn && c.Row > 0 || !isWordy(name)):
-		return excused
-	case c.Href != "" && (s.After.Anchored || leadsHere(c.Href, s.Before.URL)):
+	case s.Obstacle == facts.Unchanged && !repeatsMessage(s) && !c.Is("radio"):
+		return idle
+	case c.Field != nil, c.Chosen, repeatsMessage(s), isContainer(s), c.Href != "" && (s.After.Anchored || leadsHere(c.Href, s.Before.URL)):
 		return excused
 	case vocab.Reset.Begins(name) || vocab.Ticked.In(name) && strings.Contains(name, " ") && c.Row == 0:
-		return clears(s, edited)
-	case len(fields) > 0 && c.Href == "" && (c.Submits || len(s.Before.Buttons(c.Form)) == 1 || vocab.Save.In(name) || vocab.Create.In(name)) && !IsCancel(name):
-		return sends(s, fields, edited)
+		return clears(s, j.hasEdits(s))
 	case IsCancel(name):
-		return map[bool]effect{true: idle, false: excused}[s.Before.Dialog != "" || c.Row > 0 || s.Parent != nil && !s.Parent.Loaded() && s.Parent.Before.URL == s.Before.URL]
-	case vocab.Resting.Is(name), vocab.Back.Begins(name), name == "" || !isWordy(name) && !IsNext(*c), strings.HasPrefix(strings.ToLower(name), "skip "):
+		return cancels(s)
+	case isSender(s):
+		return sends(s, s.Before.Fields(c.Form), j.hasEdits(s))
+	case mayRest(*c):
 		return excused
-	case c.Wraps, c.StandsOut, vocab.Next.Begins(name), vocab.Sort.In(name), c.List > 0 && c.Row == 0, s.Redrawn && !j.opts.Explores, c.Href != "" && !j.opts.Explores:
+	case j.mayBeChosen(s):
 		return doubtful
 	}
 	return idle
+}
+
+// hasEdits reports whether the form of a step's control holds something other than it did.
+func (j *Judge) hasEdits(s *Step) bool {
+	if s.Sent != nil {
+		return slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool { return e.Edited && e.Field.Value != e.Was })
+	}
+	return slices.ContainsFunc(s.Before.Fields(s.Control.Form), func(f facts.Control) bool { e, ok := j.edits[fieldID(f)]; return ok && e.was != f.Field.Value })
+}
+
+// repeatsMessage reports whether the page has said again what it was saying.
+func repeatsMessage(s *Step) bool {
+	return slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool {
+		return l.Zone == facts.Message && (s.Write() != nil || slices.Contains(s.Said, l.Text)) || len(s.Said) == 1 && l.Text == s.Said[0]
+	})
+}
+
+// isContainer reports whether a control may only listen for what is in it.
+func isContainer(s *Step) bool {
+	c := s.Control
+	return c.Wraps && (c.Role != "" || !s.Redrawn && c.Row > 0 || !isWordy(c.Name))
+}
+
+func isSender(s *Step) bool {
+	c := s.Control
+	return c.Form > 0 && c.Href == "" && (c.Submits || len(s.Before.Buttons(c.Form)) == 1 || vocab.Save.In(c.Name) || vocab.Create.In(c.Name))
+}
+
+// mayRest reports whether a control has nothing to do in most states, as Undo has, or says nothing of what it should do.
+func mayRest(c facts.Control) bool {
+	return vocab.Resting.Is(c.Name) || vocab.Back.Begins(c.Name) || !isWordy(c.Name) && !IsNext(c) || strings.HasPrefix(strings.ToLower(c.Name), "skip ")
+}
+
+// mayBeChosen reports whether a control may ask for what is already so.
+func (j *Judge) mayBeChosen(s *Step) bool {
+	c := s.Control
+	return c.Wraps || c.StandsOut || vocab.Next.Begins(c.Name) || vocab.Sort.In(c.Name) || c.List > 0 && c.Row == 0 || !j.opts.Explores && (s.Redrawn || c.Href != "")
+}
+
+// cancels is for a way out, which has work to do only where something was opened.
+func cancels(s *Step) effect {
+	if s.Before.Dialog != "" || s.Control.Row > 0 || s.Parent != nil && !s.Parent.Loaded() && s.Parent.Before.URL == s.Before.URL {
+		return idle
+	}
+	return excused
 }
 
 // clears is for a control that acts on what was entered or ticked.

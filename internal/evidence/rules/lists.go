@@ -20,12 +20,19 @@ func isWordy(text string) bool {
 	}, text)) > 1
 }
 
+// canName reports whether a cell has words that are neither a time nor an id drawn at random.
+func canName(cell string) bool {
+	word, _, _ := strings.Cut(cell, " ")
+	dated := strings.ContainsAny(cell, "0123456789") && (timeless(cell) != cell || len(cell) < 24 && len(anyDatesIn(cell)) > 0)
+	return isWordy(cell) && !isGenerated(word) && !dated
+}
+
 // Title returns the cell by which a person knows a row: its first words that no row nearby shares.
 func Title(l facts.List, row int) string {
 	const nearby = 12
 	first := ""
 	for _, cell := range l.Rows[row] {
-		if !isWordy(cell) || isGenerated(cell) || strings.ContainsAny(cell, "0123456789") && (timeless(cell) != cell || len(cell) < 24 && len(anyDatesIn(cell)) > 0) {
+		if !canName(cell) {
 			continue
 		}
 		others := 0

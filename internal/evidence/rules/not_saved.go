@@ -1,10 +1,8 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
@@ -93,32 +91,43 @@ func (j *Judge) checkFormAgain(sent *Submission, s *Step) {
 	if len(pairs) == 0 || len(pairs) < len(sent.Entries)/2 || s == sent.Step && !s.Loaded() {
 		return
 	}
-	fresh := s.After.Document != sent.Step.Before.Document
-	identified := slices.ContainsFunc(pairs, func(r returned) bool {
-		return r.isFreeText() && !r.reverted() && strings.Contains(letters(r.now.Field.Value), letters(head(r.Field.Value)))
-	})
-	inPlace := isSamePlace(sent, s, pairs[0].now)
-	if !identified && !inPlace {
-		return
-	}
-	untouched := !slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.Edited })
-	lost := slices.DeleteFunc(slices.Clone(pairs), func(r returned) bool {
-		return r.kept() || !r.Edited && !untouched || r.reverted() && !fresh && inPlace || j.mayDiffer(sent, r, inPlace)
-	})
-	someKept := slices.ContainsFunc(pairs, func(r returned) bool { return r.Edited && r.kept() && !r.reverted() })
+	identified, inPlace := slices.ContainsFunc(pairs, returned.identifies), isSamePlace(sent, s, pairs[0].now)
+	lost := j.lostAmong(pairs, sent, s, inPlace)
 	switch {
-	case len(lost) == 0:
-	case identified, sent.auto, untouched && isEditor(sent), someKept && (isEditor(sent) || savesChoices(sent)):
+	case len(lost) == 0, !identified && !inPlace:
+	case identified || holdsValues(sent, pairs):
 		for _, r := range lost[:min(len(lost), 3)] {
 			j.reportLost(sent, s, r, fieldID(r.Control), "")
 		}
-	case (isEditor(sent) && vocab.Save.In(sent.Step.Control.Name) || savesChoices(sent)) && !j.shownSince(sent):
-		cause, more := fieldID(lost[0].Control), ""
-		if len(lost) > 1 {
-			cause, more = j.causeOf(sent.Step), "; nothing else that the form saved is kept either"
-		}
-		j.reportLost(sent, s, lost[0], cause, more)
+	case !(isEditor(sent) && vocab.Save.In(sent.Step.Control.Name) || savesChoices(sent)) || j.shownSince(sent):
+	case len(lost) == 1:
+		j.reportLost(sent, s, lost[0], fieldID(lost[0].Control), "")
+	default:
+		j.reportLost(sent, s, lost[0], j.causeOf(sent.Step), "; nothing else that the form saved is kept either")
 	}
+}
+
+// identifies reports whether a field has come back with its own typed words, which only the same item can have.
+func (r returned) identifies() bool {
+	return r.isFreeText() && !r.reverted() && strings.Contains(letters(r.now.Field.Value), letters(head(r.Field.Value)))
+}
+
+func (s *Submission) isUntouched() bool {
+	return !slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Edited })
+}
+
+// lostAmong leaves out what was kept or never changed, and what a page that was not loaded afresh may only be late with.
+func (j *Judge) lostAmong(pairs []returned, sent *Submission, s *Step, inPlace bool) []returned {
+	fresh := s.After.Document != sent.Step.Before.Document
+	return slices.DeleteFunc(slices.Clone(pairs), func(r returned) bool {
+		return r.kept() || !r.Edited && !sent.isUntouched() || r.reverted() && !fresh && inPlace || j.mayDiffer(sent, r, inPlace)
+	})
+}
+
+// holdsValues reports whether a form has shown that it is one which comes back with what it saved.
+func holdsValues(sent *Submission, pairs []returned) bool {
+	someKept := slices.ContainsFunc(pairs, func(r returned) bool { return r.Edited && r.kept() && !r.reverted() })
+	return sent.auto || sent.isUntouched() && isEditor(sent) || someKept && (isEditor(sent) || savesChoices(sent))
 }
 
 // isSamePlace reports whether a step shows the form where it was sent: at its address, and for its row.
@@ -161,16 +170,31 @@ func (j *Judge) mayDiffer(sent *Submission, r returned, inPlace bool) bool {
 	switch {
 	case vocab.OneTime.In(about), r.Is("radio") && value == "", r.Is("picker") && got == "":
 		return true
-	case value == "" && !r.Is("checkbox"), value == "0": // a default or a minimum may step in
+	case r.Is("checkbox"):
+		return value == "on" && !sent.auto && !j.stored[fieldID(r.Control)] && isOrder(about)
+	case value == "", value == "0": // a default or a minimum may step in
 		return !r.reverted() || !j.wasEntered(sent, r)
-	case r.Is("email") && r.reverted():
-		return j.shownValueSince(sent, value) || vocab.Deferral.In(r.now.Field.Note)
-	case r.Is("checkbox") && r.reverted() && value == "on" && !sent.auto && !j.stored[fieldID(r.Control)]:
-		return vocab.Delete.In(about) || vocab.Reset.In(about) || vocab.Spent.In(about) || vocab.Confirm.In(about) || !inPlace && r.Is("checkbox") && strings.Contains(strings.ToLower(about), "send")
-	case got == "" && r.Was == "" && inPlace && !(isEditor(sent) && j.isInMaker(r.Control)):
-		return j.shownValueSince(sent, head(value)) || !j.stored[fieldID(r.Control)] && vocab.Spent.In(about)
+	case r.reverted():
+		return j.mayRevert(sent, r, inPlace)
 	}
-	return r.isFreeText() && !r.reverted() && (damageOf(value, got) != intact || strings.HasPrefix(oneLine(value), oneLine(got)) && got != "")
+	// Damage is lost input.
+	return r.isFreeText() && got != "" && (damageOf(value, got) != intact || strings.HasPrefix(oneLine(value), oneLine(got)))
+}
+
+// isOrder reports whether a box asks for something to be done once, and holds no setting.
+func isOrder(about string) bool {
+	return vocab.Delete.In(about) || vocab.Reset.In(about) || vocab.Spent.In(about) || vocab.Confirm.In(about) || vocab.Once.In(about)
+}
+
+// mayRevert reports whether a field can rightly be as it was: an address that waits to be confirmed, or a text that the form has used up.
+func (j *Judge) mayRevert(sent *Submission, r returned, inPlace bool) bool {
+	if r.Is("email") && r.Was != "" {
+		return j.shownValueSince(sent, r.Field.Value) || vocab.Deferral.In(r.now.Field.Note)
+	}
+	if r.Was != "" || !inPlace || isEditor(sent) && j.isInMaker(r.Control) {
+		return false
+	}
+	return j.shownValueSince(sent, head(r.Field.Value)) || !j.stored[fieldID(r.Control)] && vocab.Spent.In(r.Name+" "+r.Field.Key)
 }
 
 // isInMaker reports whether a field is also in a form that makes something new, and so holds a value of the item's.
@@ -233,113 +257,4 @@ func writesOf(s *Step) []*facts.Request {
 func isEarly(s *Step) bool {
 	last := s.settled()
 	return (last.After.Pending() || last.After.Live) && last.Action.Do != labs.ActionWait
-}
-
-// checkShownValues looks at the row or the page of a saved item for another date or option than the one that was sent.
-func (j *Judge) checkShownValues(sent *Submission, s *Step) {
-	text := itemText(sent, s.After)
-	if text == "" || s != sent.Step && !s.Changed() {
-		return
-	}
-	for _, e := range sent.Entries {
-		other := cmp.Or(otherDate(e, text), otherOption(e, text))
-		if other == "" || !e.Edited || slices.ContainsFunc(sent.Entries, func(o Entry) bool { return o.Field.Value == other }) {
-			continue
-		}
-		want, got := j.shown(e.Control, e.Field.Value), j.shown(e.Control, other)
-		f := j.report(labs.SignalNotSaved, fieldID(e.Control), s, s.After, "%s was saved as %s, and the page shows %s", label(e.Control), want, got)
-		j.compares(f, sent.first, want, got)
-		f.Control, f.Key, f.Literal, f.Requests = e.Called(), j.KeyOf(sent.Step.Before, e.Control), sent.Tags()[0], writesOf(sent.Step)
-		if f.Early = isEarly(sent.Step); e.Is("select") {
-			f.Literal = other
-		}
-	}
-}
-
-// otherDate returns the date that a text has instead of an entry's, if that is a day or a month off.
-func otherDate(e Entry, text string) string {
-	day, err := time.Parse(time.DateOnly, e.Field.Value)
-	if err != nil {
-		return ""
-	}
-	shown := anyDatesIn(text)
-	for _, other := range []time.Time{day.AddDate(0, 0, -1), day.AddDate(0, 0, 1), day.AddDate(0, -1, 0), day.AddDate(0, 1, 0)} {
-		if slices.Contains(shown, other) && !slices.Contains(shown, day) {
-			return other.Format(time.DateOnly)
-		}
-	}
-	return ""
-}
-
-// otherOption returns the option that a text has instead of the chosen one, if that is the only one which it has.
-func otherOption(e Entry, text string) string {
-	shown := slices.DeleteFunc(slices.Clone(e.Field.Options), func(option string) bool {
-		return len(option) < 4 || !isWordy(option) || indexWord(text, option, true) < 0
-	})
-	if !e.Is("select") || len(shown) != 1 || len(e.Field.Value) < 4 || strings.Contains(letters(text), letters(head(e.Field.Value))[:min(4, len(letters(head(e.Field.Value))))]) {
-		return ""
-	}
-	return shown[0]
-}
-
-// itemText is the text of the row that shows a saved item, or of the page that is headed by it.
-func itemText(sent *Submission, v *facts.View) string {
-	for _, tag := range sent.Tags() {
-		for _, l := range v.Lists {
-			for _, row := range l.Rows {
-				if text := strings.Join(row, " | "); strings.Contains(text, tag) {
-					return text
-				}
-			}
-		}
-		if strings.Contains(v.Heading(), tag) || v == sent.Step.After && showing(v, tag) > 0 && len(MainList(v).Rows) == 0 && !sent.remainsIn(v) {
-			var text []string
-			for _, l := range v.Lines {
-				if l.Zone != facts.Site && !isLabel(v, l.Text) {
-					text = append(text, l.Text)
-				}
-			}
-			return strings.Join(text, " | ")
-		}
-	}
-	return ""
-}
-
-// checkItemRemains looks whether what a list showed as saved is still there after a reload.
-func (j *Judge) checkItemRemains(sent *Submission, s *Step) {
-	if !s.reloads() || query(s.Before) != query(s.After) || isPaged(s.After) || !isPlainSince(sent.Step, s) {
-		return
-	}
-	for _, tag := range sent.Tags() {
-		for _, before := range s.Before.Lists {
-			after := s.After.List(before.Key)
-			if mentioning(before, tag) == 0 || s.After.Shows(tag) || len(after.Rows) == 0 || len(missing(before, after)) > 1 || !sent.Step.Wrote() && isEditor(sent) {
-				continue
-			}
-			f := j.report(labs.SignalNotSaved, j.causeOf(sent.Step), s, s.After, "%s puts %s in the list, and after a reload that is gone", sent.Step.did(), j.quote(sent.text(tag)))
-			j.compares(j.about(f, sent.Step.Before, sent.Step.Control), sent.first, "a row with "+j.quote(sent.text(tag)), "no such row")
-			f.Requests, f.Early = append(writesOf(sent.Step), s.Requests...), isEarly(sent.Step)
-			return
-		}
-	}
-}
-
-// checkDeletionHolds looks whether a row that was deleted is back after a reload.
-func (j *Judge) checkDeletionHolds(s *Step) {
-	if !s.reloads() || query(s.Before) != query(s.After) {
-		return
-	}
-	last := s.prev.acted()
-	if last == nil || !last.done() || last.origin() == nil || !last.Wrote() && !slices.ContainsFunc(j.steps, (*Step).Wrote) {
-		return
-	}
-	from, title := last.origin(), rowTitle(last)
-	list := from.Before.Lists[from.Control.List-1]
-	deletes := vocab.Delete.In(from.Control.Name) || vocab.Delete.In(last.Control.Name)
-	if n := having(list, title); !deletes || title == "" || having(s.Before.List(list.Key), title) >= n || having(s.After.List(list.Key), title) < n || isPaged(s.After) && n > 1 {
-		return
-	}
-	f := j.report(labs.SignalNotSaved, j.causeOf(from), s, s.After, "%s takes %s off the list, and after a reload it is back", from.did(), j.quote(title))
-	j.compares(j.about(f, from.Before, from.Control), from, "no row "+j.quote(title), "the row is there")
-	f.Requests, f.Early, f.Literal, f.Target = append(writesOf(last), s.Requests...), isEarly(last), title, labs.Target{}
 }

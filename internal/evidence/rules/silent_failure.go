@@ -43,10 +43,7 @@ func (j *Judge) askersOf(q *facts.Request) int {
 // failureOf returns the request of a step's of which the page should tell, if any.
 func failureOf(s *Step) *facts.Request {
 	if q := s.Write(); q != nil && q.Failed() {
-		own := slices.IndexFunc(s.Requests, func(o *facts.Request) bool { return o.Resource == facts.Page })
-		if own < 0 || own >= slices.Index(s.Requests, q) { // what a new page asks for by itself is not the action's
-			return q
-		}
+		return q
 	}
 	for _, q := range s.Requests {
 		broke := q.Status == 0 || q.Status >= http.StatusInternalServerError
@@ -59,25 +56,19 @@ func failureOf(s *Step) *facts.Request {
 
 // unspoken returns a failed request of which the page does not tell, and whether it claims success.
 func (j *Judge) unspoken(s *Step) (failed *facts.Request, claim bool) {
-	if s.Control == nil || !s.done() || !slices.ContainsFunc(s.Requests, (*facts.Request).Failed) || s.Answered != nil && s.Answered.Kind == "alert" && !vocab.Praise.In(s.Answered.Message) {
+	if s.Control == nil || !s.done() || !slices.ContainsFunc(s.Requests, (*facts.Request).Failed) {
 		return nil, false
 	}
 	if failed = failureOf(s); failed == nil || failed.Status == http.StatusTooManyRequests || s.After.Foreign || isAlarmed(s) {
 		return nil, false
 	}
-	news := slices.Clone(s.News)
-	for _, text := range s.Said {
-		if !s.After.Shows(text) && !s.Before.Shows(text) || slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool { return l.Text == text && l.List == 0 && len(s.Said) == 1 }) {
-			news = append(news, facts.Line{Text: text})
-		}
-	}
 	silent := failed.Resource != facts.Page
-	for _, l := range news {
+	for _, l := range allSaid(s) {
 		switch {
-		case vocab.Busy.Begins(l.Text), l.List > 0 && !vocab.Complaint.In(l.Text), len(letters(digits.ReplaceAllString(l.Text, ""))) == 0:
 		case vocab.Complaint.In(l.Text):
 			return nil, false
-		case isWrite(failed) && (isPraise(l) && !vocab.Deferral.In(l.Text) || j.followsSuccess(failed, l.Text)):
+		case vocab.Busy.Begins(l.Text), l.List > 0, !isWordy(l.Text):
+		case j.claimsSuccess(failed, l):
 			claim = true
 		case !isLabel(s.After, l.Text) && !j.IsOwn(l.Text) && !isRenumbered(s.Before, l.Text):
 			silent = false // it may be a complaint in other words
@@ -89,8 +80,27 @@ func (j *Judge) unspoken(s *Step) (failed *facts.Request, claim bool) {
 	return nil, false
 }
 
+func (j *Judge) claimsSuccess(failed *facts.Request, l facts.Line) bool {
+	return isWrite(failed) && (isPraise(l) && !vocab.Deferral.In(l.Text) || j.followsSuccess(failed, l.Text))
+}
+
+// allSaid is a step's news, with what came and went, and a message that it put up again.
+func allSaid(s *Step) []facts.Line {
+	said := slices.Clone(s.News)
+	for _, text := range s.Said {
+		again := len(s.Said) == 1 && slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool { return l.Text == text && l.List == 0 })
+		if again || !s.After.Shows(text) && !s.Before.Shows(text) {
+			said = append(said, facts.Line{Text: text})
+		}
+	}
+	return said
+}
+
 // isAlarmed reports whether the page marks something as an error, in whatever language.
 func isAlarmed(s *Step) bool {
+	if s.Answered != nil && s.Answered.Kind == "alert" {
+		return !vocab.Praise.In(s.Answered.Message)
+	}
 	invalid := func(v *facts.View) int {
 		return len(v.Where(func(c facts.Control) bool { return c.Field != nil && c.Field.Invalid }))
 	}

@@ -164,6 +164,9 @@ func requestKey(q *facts.Request) string { return q.Method + " " + pathShape(q.P
 func (s *Step) Write() *facts.Request {
 	var found *facts.Request
 	for _, q := range s.Requests {
+		if q.Resource == facts.Page && !isWrite(q) {
+			break // what a new page sends by itself is not the action's
+		}
 		if isWrite(q) && !q.Blocked && (found == nil || !found.Failed() || requestKey(found) == requestKey(q)) {
 			found = q
 		}

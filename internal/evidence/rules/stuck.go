@@ -22,7 +22,7 @@ func stuck(j *Judge, s *Step) {
 	case s.After.Frozen() && !s.Before.Frozen() && s.After.Dialog == "" && !slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool { return l.Zone == facts.Panel }):
 		f = j.report(labs.SignalStuck, j.causeOf(s), s, s.After, "after %s the page takes no more clicks: something unseen covers all its controls", s.did())
 		f.unless = func() bool { return !s.settled().After.Frozen() }
-	case isBusy(s) && j.opts.Explores && !slices.ContainsFunc(s.Requests, (*facts.Request).Failed) && !(s.After.Live && s.Write() != nil) && len(s.Exceptions) == 0 && !isRowsBusy(s):
+	case isBusy(s) && j.opts.Explores && !hasReasonToSpin(s):
 		f = j.report(labs.SignalStuck, j.causeOf(s), s, s.After, "after %s the page shows that it is busy for good: no request or timer is left that could end that", s.did())
 		f.unless = func() bool { return s.settled() != s && s.settled().After.Looks != s.After.Looks }
 	}
@@ -46,8 +46,11 @@ func isBusy(s *Step) bool {
 	return s.After.Spinners > s.Before.Spinners || slices.ContainsFunc(s.News, says) || first && (s.After.Spinners > 0 || slices.ContainsFunc(s.After.Lines, says))
 }
 
-// isRowsBusy reports whether the sign came with a whole view, where it may be the status of a job.
-func isRowsBusy(s *Step) bool { return len(s.News) > 6 }
+// hasReasonToSpin reports whether a failure that is a signal by itself explains the sign, a poll may
+// still end it, or it came with a whole view, where it may be the status of a job.
+func hasReasonToSpin(s *Step) bool {
+	return slices.ContainsFunc(s.Requests, (*facts.Request).Failed) || len(s.Exceptions) > 0 || s.After.Live && s.Write() != nil || len(s.News) > 6
+}
 
 // checkButtonReturns looks for a button that a refusal has disabled, and that correcting the form does not bring back.
 func (j *Judge) checkButtonReturns(s *Step) {

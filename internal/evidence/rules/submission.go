@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"cmp"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -147,6 +145,11 @@ func (j *Judge) followForms(s *Step) {
 	if s.Sent != nil {
 		j.sent = append(j.sent, s.Sent)
 	}
+	j.forgetEdits(s)
+}
+
+// forgetEdits drops those of the fields that are gone, loaded anew or saved, and notes which fields open with a value.
+func (j *Judge) forgetEdits(s *Step) {
 	present := map[string]bool{}
 	for _, c := range s.After.Controls {
 		if c.Field == nil {
@@ -237,88 +240,6 @@ func (j *Judge) autosaved(changed, wrote *Step) *Submission {
 	e.Field = new(*c.Field)
 	e.Field.Value = value
 	return &Submission{Step: wrote, first: changed, row: rowTitle(changed), auto: true, Outcome: Accepted, Said: answerOf(wrote), Entries: []Entry{e}}
-}
-
-// answerOf is what a step made the page say.
-func answerOf(s *Step) string {
-	var said []string
-	if s.Answered != nil && s.Answered.Kind == "alert" {
-		said = append(said, s.Answered.Message)
-	}
-	for _, l := range s.After.Lines {
-		isNew := slices.ContainsFunc(s.News, func(n facts.Line) bool { return n.Text == l.Text })
-		if l.List == 0 && len(l.Text) < 300 && len(said) < 4 && (l.Bad && l.Zone == facts.Message || isNew && (l.Bad || l.Zone == facts.Message || len(s.News) < 4)) {
-			said = append(said, l.Text)
-		}
-	}
-	return strings.Join(said, " ")
-}
-
-func (s *Submission) outcome() Outcome {
-	step, name := s.Step, s.Step.Control.Name
-	write, remains := step.Write(), s.remainsIn(step.After)
-	switch {
-	case step.Presses("Escape") || step.Control.Field == nil && IsCancel(name) || step.Action.Do == labs.ActionDismissDialog:
-		return Cancelled
-	case step.Control.Field == nil && vocab.Back.Begins(name):
-		return Retreated
-	case step.Control.Field == nil && (vocab.Delete.Begins(name) || vocab.Reset.Begins(name)) && !s.confirms():
-		return Unanswered
-	case write != nil && write.Failed(), step.Rejected, remains && s.complains():
-		return Refused
-	case write != nil && !write.Done:
-		return Unanswered
-	case write != nil && remains && step.Loaded() && write.Status == http.StatusOK && len(step.News) > 0 && !s.pleases():
-		return Unanswered // the same form again, with words that may be a refusal
-	case write != nil, !remains && step.Before.Dialog != "" == (step.After.Dialog != ""), !remains && step.After.Dialog == "", s.pleases(), step.Before.URL != step.After.URL:
-		return Accepted
-	}
-	return Unanswered
-}
-
-// IsCancel reports whether a control's name says that it gives a form or a question up.
-func IsCancel(name string) bool {
-	return vocab.Cancel.Is(name) || vocab.Cancel.Begins(name) && slices.ContainsFunc([]string{"changes", "edit", "editing", "dialog", "it"}, func(what string) bool {
-		return strings.HasSuffix(strings.ToLower(name), " "+what)
-	})
-}
-
-// confirms reports whether the form asks for a name before something is deleted.
-func (s *Submission) confirms() bool { return s.Step.Before.Dialog != "" && len(s.Entries) == 1 }
-
-// pleases reports whether the page shows that it took the form.
-func (s *Submission) pleases() bool {
-	return s.shownIn(s.Step.After) && !s.shownIn(s.Step.Before) || slices.ContainsFunc(s.Step.News, isPraise)
-}
-
-func isPraise(l facts.Line) bool {
-	return l.List == 0 && !l.Bad && (l.Good || len(l.Text) < 120 && vocab.Praise.In(l.Text) && !vocab.Complaint.In(l.Text))
-}
-
-// complains reports whether the page that still has the form says that something is wrong with it.
-func (s *Submission) complains() bool {
-	step := s.Step
-	if slices.ContainsFunc(step.News, isPraise) && !slices.ContainsFunc(step.News, func(l facts.Line) bool { return l.Bad && l.Zone == facts.Message }) {
-		return false
-	}
-	opened := cmp.Or(s.first.Parent, s.first.prev, s.first).After
-	marked := slices.ContainsFunc(s.Entries, func(e Entry) bool {
-		now, ok := Twin(step.After, e.Control)
-		first, _ := Twin(opened, e.Control)
-		return ok && now.Field.Invalid && (first.Field == nil || !first.Field.Invalid) && (now.Field.Value != "" || e.Field.Value == "")
-	})
-	standing := slices.ContainsFunc(step.After.Lines, func(l facts.Line) bool {
-		return l.Bad && l.Zone == facts.Message && !opened.Shows(l.Text) && !s.pleases()
-	})
-	kept := len(wipedIn(step.After, s.Entries)) == 0
-	alerted := step.Answered != nil && step.Answered.Kind == "alert" && !step.Wrote() && !vocab.Praise.In(step.Answered.Message)
-	return marked || standing || alerted || !s.pleases() && slices.ContainsFunc(step.News, func(l facts.Line) bool {
-		return l.List == 0 && (l.Bad || vocab.Complaint.In(l.Text) && len(step.News) < 8 || l.Zone == facts.Message && !step.Wrote() && kept && !s.isEchoedBy(l))
-	})
-}
-
-func (s *Submission) isEchoedBy(l facts.Line) bool {
-	return slices.ContainsFunc(s.Tags(), func(tag string) bool { return strings.Contains(l.Text, tag) })
 }
 
 // lastSaved returns the last accepted form, if nothing has been written since.

@@ -184,24 +184,15 @@ func addsUpTo(v *facts.View, l facts.List, n int) bool {
 
 // checkLastPage looks for a later page that a write has left empty, with no way to the rows that remain.
 func (j *Judge) checkLastPage(s *Step) {
-	list := MainList(s.Before)
-	if !s.Wrote() || s.Control == nil || len(list.Rows) == 0 && s.Before.Dialog == "" {
+	if !s.Wrote() || s.Control == nil || isPaged(s.After) {
 		return
 	}
 	from := s
 	for from.Before.Dialog != "" && from.Parent != nil {
 		from = from.Parent
 	}
-	list = MainList(from.Before)
-	paged := from.prev
-	for paged != nil && (paged.Control == nil || !IsNext(*paged.Control)) && paged.After.URL == from.Before.URL && s.Step-paged.Step < 24 {
-		paged = paged.prev
-	}
-	if paged == nil || paged.Control == nil || !IsNext(*paged.Control) || paged.After.URL != from.Before.URL || len(s.After.List(list.Key).Rows) > 0 || isPaged(s.After) || j.ViewOf(s.After) != j.ViewOf(from.Before) {
-		return
-	}
-	earlier := paged.Before.List(list.Key)
-	if len(earlier.Rows) == 0 {
+	list, paged := MainList(from.Before), pagedTo(from)
+	if paged == nil || len(paged.Before.List(list.Key).Rows) == 0 || len(s.After.List(list.Key).Rows) > 0 || j.ViewOf(s.After) != j.ViewOf(from.Before) {
 		return
 	}
 	f := j.reportList(s, paged, "last page "+list.Key, s.Control, "the rows that remain", "an empty list",
@@ -215,4 +206,15 @@ func (j *Judge) checkLastPage(s *Step) {
 		}
 		return true
 	}
+}
+
+// pagedTo returns the recent step that turned to the page on which s began, if one did.
+func pagedTo(s *Step) *Step {
+	const recent = 24
+	for at := s.prev; at != nil && at.After.URL == s.Before.URL && s.Step-at.Step < recent; at = at.prev {
+		if at.Control != nil && IsNext(*at.Control) {
+			return at
+		}
+	}
+	return nil
 }

@@ -135,35 +135,52 @@ func unpinned(before, after facts.List) facts.List {
 func (j *Judge) checkOrder(s *Step) {
 	before, column, ok := sortedColumn(s)
 	after := s.After.List(before.Key)
-	if !ok || len(after.Rows) < 3 || after.Split || column >= len(after.Columns) {
+	if !ok || after.Split || column >= len(after.Columns) || len(columnOf(after, column)) < 3 {
 		return
 	}
-	header, cells := after.Columns[column], columnOf(after, column)
-	claimed := map[string]int{"ascending": 1, "descending": -1}[header.Sort]
-	moved, marked := !sameRows(before, after), header != before.Columns[column]
-	if len(cells) < 3 || !moved && !marked && s.Before.URL == s.After.URL {
+	header := after.Columns[column]
+	complain := stillComplaint
+	if !sameRows(before, after) {
+		complain = movedComplaint
+	} else if header == before.Columns[column] && s.Before.URL == s.After.URL {
 		return
 	}
-	name, order := j.quote(strings.TrimFunc(header.Name, func(r rune) bool { return !isWordChar(r) })), j.someOf(cells)
-	report := func(expected, format string, args ...any) {
-		f := j.reportList(s, s, "order "+before.Key+letters(header.Name), s.Control, expected, order, format, args...)
-		f.Key = "column " + name
+	if expected, complaint := complain(s, before, after, column); complaint != "" {
+		name, order := j.quote(strings.TrimFunc(header.Name, func(r rune) bool { return !isWordChar(r) })), j.someOf(columnOf(after, column))
+		j.reportList(s, s, "order "+before.Key+letters(header.Name), s.Control, expected, order, complaint+": %s", name, order).Key = "column " + name
 	}
+}
+
+func claimOf(c facts.Column) int { return map[string]int{"ascending": 1, "descending": -1}[c.Sort] }
+
+// movedComplaint says what is wrong with the order into which a sort has put the rows, with %s for the column.
+func movedComplaint(s *Step, before, after facts.List, column int) (expected, complaint string) {
+	cells, header := columnOf(after, column), after.Columns[column]
 	kind, dir := orderOf(cells)
 	_, rest := orderOf(columnOf(unpinned(before, after), column))
-	asText := kind != "" && (direction(cells) != 0 || direction(spellings(cells)[1]) != 0)
 	switch {
-	case dir == 0 && asText && (moved || claimed != 0):
-		report("the order of their "+kind, "sorted by %s, the %s are in the order of text: %s", name, kind, order)
-	case dir == 0 && moved && rest == 0 && (kind != "" || isScattered(cells)) && !isUnsorting(s, after):
-		report("an order", "sorted by %s, the column is in no order: %s", name, order)
-	case dir == 0 && !moved && claimed != 0 && before.Columns[column].Sort != header.Sort && (kind != "" || isDistinct(cells)):
-		report(header.Sort, "%s is marked as sorted %s, and the rows stay as they were: %s", name, header.Sort, order)
-	case !moved && dir != 2 && isPressedAgain(s, after):
-		report("another order", "the header %s is pressed twice, and each time the rows stay as they were: %s", name, order)
-	case dir == -claimed && claimed != 0 && (kind != "" || isDistinct(cells) && len(cells) > 3):
-		report(header.Sort, "%s is marked as sorted %s, and the rows are the other way round: %s", name, header.Sort, order)
+	case dir == 0 && kind != "" && (direction(cells) != 0 || direction(spellings(cells)[1]) != 0):
+		return "the order of their " + kind, "sorted by %s, the " + kind + " are in the order of text"
+	case dir == 0 && rest == 0 && (kind != "" || isScattered(cells)) && !isUnsorting(s, after):
+		return "an order", "sorted by %s, the column is in no order"
+	case dir != 0 && dir == -claimOf(header) && (kind != "" || isDistinct(cells) && len(cells) > 3):
+		return header.Sort, "%s is marked as sorted " + header.Sort + ", and the rows are the other way round"
 	}
+	return "", ""
+}
+
+// stillComplaint is movedComplaint for a sort that has left the rows as they were.
+func stillComplaint(s *Step, before, after facts.List, column int) (expected, complaint string) {
+	cells, header := columnOf(after, column), after.Columns[column]
+	kind, dir := orderOf(cells)
+	claimed := claimOf(header) != 0 && before.Columns[column].Sort != header.Sort
+	switch {
+	case claimed && (dir == 0 || dir == -claimOf(header)) && (kind != "" || isDistinct(cells)):
+		return header.Sort, "%s is marked as sorted " + header.Sort + ", and the rows stay as they were"
+	case dir != 2 && isPressedAgain(s, after):
+		return "another order", "the header %s is pressed twice, and each time the rows stay as they were"
+	}
+	return "", ""
 }
 
 // isPressedAgain reports whether the step before asked for the other direction of the same column, and got the same rows.

@@ -51,8 +51,9 @@ var (
 	NotFound = list("404|not found|nicht gefunden|introuvable|no encontrada|não encontrada")
 	// Prose is what a sentence about "undefined" or "NaN" has, and a value gone wrong lacks.
 	Prose = list("is|are|was|were|be|been|means|returns|prints|shows|says|why|about|when|if|fix|handle|left|remains|behaviour|behavior|variable|value|values|use|type|write|insert|enter|placeholder*|example|e.g|such as|template*|syntax|like|html|entit*|escap*")
-	// Spent names a field that a form uses up, and OneTime one that it rightly never shows again.
+	// Spent names a field that a form uses up, Once a box that holds for one sending, and OneTime one that it rightly never shows again.
 	Spent   = list("message|comment|reply|reason|summary|change|add|new|invite|confirm*|repeat|current|kommentar|grund|commentaire|motif|comentario|motivo")
+	Once    = list("send|notify|minor|initiali*")
 	OneTime = list("cvc|cvv|captcha|otp|pin|token|secret|key|card number|one-time-code|cc-*|verification code|iban")
 	// Telemetry is in the addresses of requests that serve no user.
 	Telemetry = list("analytic*|telemetry|metrics|beacon|gtag|tagmanager|plausible|sentry|matomo|track|tracking|collect|rum|ping|heartbeat|keepalive|keep-alive|pageview*|impression*|pixel")

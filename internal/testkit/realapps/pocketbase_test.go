@@ -53,7 +53,7 @@ func pocketBase(t *testing.T) app {
 	return app{
 		subject: counting(explored), setUp: signIn("/_/", "Email", "owner@example.test", "Login"),
 		// Restoring a backup replaces the process.
-		avoid: []string{"s3", "smtp", "send test", "oauth", "restore"},
+		avoid: []string{"s3 storage", "on s3", "/test/", "smtp", "send test", "add provider", "restore"},
 		items: items, changes: triggers(t, prepared, "data.db", items),
 		menu: []string{
 			"/collections", "/logs", "/settings", "/settings/mail", "/settings/storage", "/settings/backups", "/settings/crons",

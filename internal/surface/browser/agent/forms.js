@@ -1,7 +1,7 @@
 // The page's fields, and the buttons that belong with them.
 
 import { isChecked, isControl, isEditor, isField, nameOf, relatedBy, roleOf, takesText, valueOf } from './aria.js';
-import { attr, closest, descendants, elements, holds, is, isDropdown, isShown, lineage, parentOf, textOf, tidy } from './dom.js';
+import { attr, closest, descendants, holds, is, isDropdown, isShown, lineage, parentOf, textOf, tidy } from './dom.js';
 import { isConcealing } from './identify.js';
 import { ALARMING } from './lines.js';
 import { memo } from './memo.js';
@@ -92,8 +92,10 @@ function fieldValueOf(el, type) {
 // steadyName is a field's name, unless that changes with what it holds.
 /** @type {(el: Element, type: string) => string} */
 function steadyName(el, type) {
-  if (type !== 'picker' || !textOf(el) || !nameOf(el).includes(textOf(el).slice(-4))) return nameOf(el);
-  return `list ${String.fromCharCode(97 + elements().filter((other) => fieldTypeOf(other) === 'picker').indexOf(el) % 26)}`;
+  const varies = type === 'editor' ? !attr(el, 'aria-label') : type === 'picker' && !!textOf(el) && nameOf(el).includes(textOf(el).slice(-4));
+  if (!varies) return nameOf(el);
+  const kin = descendants(closest(el, (a) => a.localName === 'form') ?? document.body).filter((other) => fieldTypeOf(other) === type);
+  return `${type}-${String.fromCharCode(97 + kin.indexOf(el) % 26)}`;
 }
 
 /** @type {(el: Element) => object | undefined} */

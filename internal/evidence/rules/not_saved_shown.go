@@ -1,0 +1,121 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// checkShownValues looks at the row or the page of a saved item for another date or option than the one that was sent.
+func (j *Judge) checkShownValues(sent *Submission, s *Step) {
+	text := itemText(sent, s.After)
+	if text == "" || s != sent.Step && !s.Changed() {
+		return
+	}
+	for _, e := range sent.Entries {
+		other := cmp.Or(otherDate(e, text), otherOption(e, text))
+		if other == "" || !e.Edited || slices.ContainsFunc(sent.Entries, func(o Entry) bool { return o.Field.Value == other }) {
+			continue
+		}
+		want, got := j.shown(e.Control, e.Field.Value), j.shown(e.Control, other)
+		f := j.report(labs.SignalNotSaved, fieldID(e.Control), s, s.After, "%s was saved as %s, and the page shows %s", label(e.Control), want, got)
+		j.compares(f, sent.first, want, got)
+		f.Control, f.Key, f.Literal, f.Requests = e.Called(), j.KeyOf(sent.Step.Before, e.Control), sent.Tags()[0], writesOf(sent.Step)
+		if f.Early = isEarly(sent.Step); e.Is("select") {
+			f.Literal = other
+		}
+	}
+}
+
+// otherDate returns the date that a text has instead of an entry's, if that is a day or a month off.
+func otherDate(e Entry, text string) string {
+	day, err := time.Parse(time.DateOnly, e.Field.Value)
+	if err != nil {
+		return ""
+	}
+	shown := anyDatesIn(text)
+	for _, other := range []time.Time{day.AddDate(0, 0, -1), day.AddDate(0, 0, 1), day.AddDate(0, -1, 0), day.AddDate(0, 1, 0)} {
+		if slices.Contains(shown, other) && !slices.Contains(shown, day) {
+			return other.Format(time.DateOnly)
+		}
+	}
+	return ""
+}
+
+// otherOption returns the option that a text has instead of the chosen one, if that is the only one which it has.
+func otherOption(e Entry, text string) string {
+	shown := slices.DeleteFunc(slices.Clone(e.Field.Options), func(option string) bool {
+		return len(option) < 4 || !isWordy(option) || indexWord(text, option, true) < 0
+	})
+	if !e.Is("select") || len(shown) != 1 || len(e.Field.Value) < 4 || strings.Contains(letters(text), letters(head(e.Field.Value))[:min(4, len(letters(head(e.Field.Value))))]) {
+		return ""
+	}
+	return shown[0]
+}
+
+// itemText is the text of the row that shows a saved item, or of the page that is headed by it.
+func itemText(sent *Submission, v *facts.View) string {
+	for _, tag := range sent.Tags() {
+		for _, l := range v.Lists {
+			for _, row := range l.Rows {
+				if text := strings.Join(row, " | "); strings.Contains(text, tag) {
+					return text
+				}
+			}
+		}
+		if strings.Contains(v.Heading(), tag) || v == sent.Step.After && showing(v, tag) > 0 && len(MainList(v).Rows) == 0 && !sent.remainsIn(v) {
+			var text []string
+			for _, l := range v.Lines {
+				if l.Zone != facts.Site && !isLabel(v, l.Text) {
+					text = append(text, l.Text)
+				}
+			}
+			return strings.Join(text, " | ")
+		}
+	}
+	return ""
+}
+
+// checkItemRemains looks whether what a list showed as saved is still there after a reload.
+func (j *Judge) checkItemRemains(sent *Submission, s *Step) {
+	if !s.reloads() || query(s.Before) != query(s.After) || isPaged(s.After) || !isPlainSince(sent.Step, s) {
+		return
+	}
+	for _, tag := range sent.Tags() {
+		for _, before := range s.Before.Lists {
+			after := s.After.List(before.Key)
+			if mentioning(before, tag) == 0 || s.After.Shows(tag) || len(after.Rows) == 0 || len(missing(before, after)) > 1 || !sent.Step.Wrote() && isEditor(sent) {
+				continue
+			}
+			f := j.report(labs.SignalNotSaved, j.causeOf(sent.Step), s, s.After, "%s puts %s in the list, and after a reload that is gone", sent.Step.did(), j.quote(sent.text(tag)))
+			j.compares(j.about(f, sent.Step.Before, sent.Step.Control), sent.first, "a row with "+j.quote(sent.text(tag)), "no such row")
+			f.Requests, f.Early = append(writesOf(sent.Step), s.Requests...), isEarly(sent.Step)
+			return
+		}
+	}
+}
+
+// checkDeletionHolds looks whether a row that was deleted is back after a reload.
+func (j *Judge) checkDeletionHolds(s *Step) {
+	if !s.reloads() || query(s.Before) != query(s.After) {
+		return
+	}
+	last := s.prev.acted()
+	if last == nil || !last.done() || last.origin() == nil || !last.Wrote() && !slices.ContainsFunc(j.steps, (*Step).Wrote) {
+		return
+	}
+	from, title := last.origin(), rowTitle(last)
+	list := from.Before.Lists[from.Control.List-1]
+	deletes := vocab.Delete.In(from.Control.Name) || vocab.Delete.In(last.Control.Name)
+	if n := having(list, title); !deletes || title == "" || having(s.Before.List(list.Key), title) >= n || having(s.After.List(list.Key), title) < n || isPaged(s.After) && n > 1 {
+		return
+	}
+	f := j.report(labs.SignalNotSaved, j.causeOf(from), s, s.After, "%s takes %s off the list, and after a reload it is back", from.did(), j.quote(title))
+	j.compares(j.about(f, from.Before, from.Control), from, "no row "+j.quote(title), "the row is there")
+	f.Requests, f.Early, f.Literal, f.Target = append(writesOf(last), s.Requests...), isEarly(last), title, labs.Target{}
+}

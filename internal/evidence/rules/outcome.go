@@ -1,0 +1,111 @@
+package rules
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// answerOf is what a step made the page say.
+func answerOf(s *Step) string {
+	var said []string
+	if s.Answered != nil && s.Answered.Kind == "alert" {
+		said = append(said, s.Answered.Message)
+	}
+	for _, l := range s.After.Lines {
+		isNew := slices.ContainsFunc(s.News, func(n facts.Line) bool { return n.Text == l.Text })
+		if l.List == 0 && len(l.Text) < 300 && len(said) < 4 && (l.Bad && l.Zone == facts.Message || isNew && (l.Bad || l.Zone == facts.Message || len(s.News) < 4)) {
+			said = append(said, l.Text)
+		}
+	}
+	return strings.Join(said, " ")
+}
+
+func (s *Submission) outcome() Outcome {
+	step, name := s.Step, s.Step.Control.Name
+	if step.Control.Field != nil {
+		name = ""
+	}
+	switch {
+	case step.Presses("Escape"), IsCancel(name), step.Action.Do == labs.ActionDismissDialog:
+		return Cancelled
+	case vocab.Back.Begins(name):
+		return Retreated
+	case (vocab.Delete.Begins(name) || vocab.Reset.Begins(name)) && !s.confirms():
+		return Unanswered
+	}
+	return s.answer()
+}
+
+// answer is the outcome of a form that was meant to be sent.
+func (s *Submission) answer() Outcome {
+	step := s.Step
+	write, remains := step.Write(), s.remainsIn(step.After)
+	switch {
+	case write != nil && write.Failed(), step.Rejected, remains && s.complains():
+		return Refused
+	case write != nil && (!write.Done || remains && step.Loaded() && write.Status == http.StatusOK && len(step.News) > 0 && !s.pleases()):
+		return Unanswered // the same form again, with words that may be a refusal
+	case write != nil, !remains && (step.After.Dialog == "" || step.Before.Dialog != ""), s.pleases(), step.Before.URL != step.After.URL:
+		return Accepted
+	}
+	return Unanswered
+}
+
+// IsCancel reports whether a control's name says that it gives a form or a question up.
+func IsCancel(name string) bool {
+	return vocab.Cancel.Is(name) || vocab.Cancel.Begins(name) && slices.ContainsFunc([]string{"changes", "edit", "editing", "dialog", "it"}, func(what string) bool {
+		return strings.HasSuffix(strings.ToLower(name), " "+what)
+	})
+}
+
+// confirms reports whether the form asks for a name before something is deleted.
+func (s *Submission) confirms() bool { return s.Step.Before.Dialog != "" && len(s.Entries) == 1 }
+
+// pleases reports whether the page shows that it took the form.
+func (s *Submission) pleases() bool {
+	return s.shownIn(s.Step.After) && !s.shownIn(s.Step.Before) || slices.ContainsFunc(s.Step.News, isPraise)
+}
+
+func isPraise(l facts.Line) bool {
+	return l.List == 0 && !l.Bad && (l.Good || len(l.Text) < 120 && vocab.Praise.In(l.Text) && !vocab.Complaint.In(l.Text))
+}
+
+// complains reports whether the page that still has the form says that something is wrong with it.
+func (s *Submission) complains() bool {
+	step := s.Step
+	if slices.ContainsFunc(step.News, isPraise) && !slices.ContainsFunc(step.News, isAlarm) {
+		return false
+	}
+	opened := cmp.Or(s.first.Parent, s.first.prev, s.first).After
+	alerted := step.Answered != nil && step.Answered.Kind == "alert" && !step.Wrote() && !vocab.Praise.In(step.Answered.Message)
+	standing := slices.ContainsFunc(step.After.Lines, func(l facts.Line) bool { return isAlarm(l) && !opened.Shows(l.Text) })
+	return alerted || s.marksField(opened) || !s.pleases() && (standing || slices.ContainsFunc(step.News, s.isComplaint))
+}
+
+func isAlarm(l facts.Line) bool { return l.Bad && l.Zone == facts.Message }
+
+// marksField reports whether a field is marked as wrong that was not when the form opened, and has not just been cleared.
+func (s *Submission) marksField(opened *facts.View) bool {
+	return slices.ContainsFunc(s.Entries, func(e Entry) bool {
+		now, ok := Twin(s.Step.After, e.Control)
+		first, _ := Twin(opened, e.Control)
+		return ok && now.Field.Invalid && (first.Field == nil || !first.Field.Invalid) && (now.Field.Value != "" || e.Field.Value == "")
+	})
+}
+
+// isComplaint reports whether a new line refuses the form. In any language, so does a message after which nothing has happened.
+func (s *Submission) isComplaint(l facts.Line) bool {
+	step := s.Step
+	unmoved := l.Zone == facts.Message && !step.Wrote() && len(wipedIn(step.After, s.Entries)) == 0 && !s.isEchoedBy(l)
+	return l.List == 0 && (l.Bad || vocab.Complaint.In(l.Text) && len(step.News) < 8 || unmoved)
+}
+
+func (s *Submission) isEchoedBy(l facts.Line) bool {
+	return slices.ContainsFunc(s.Tags(), func(tag string) bool { return strings.Contains(l.Text, tag) })
+}

@@ -1,0 +1,183 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+)
+
+// states are a list's rows with the states of their controls.
+func states(v *facts.View, key string) []string {
+	i := slices.IndexFunc(v.Lists, func(l facts.List) bool { return l.Key == key })
+	if i < 0 {
+		return nil
+	}
+	var rows []string
+	for _, row := range v.Lists[i].Rows {
+		rows = append(rows, signature(row))
+	}
+	for _, c := range v.Controls {
+		if c.List == i+1 && c.Row > 0 && c.Field != nil {
+			rows[c.Row-1] += "\t" + c.Field.Value
+		} else if c.List == i+1 && c.Row > 0 && c.Role == "button" && !c.OnHover && !vocab.Delete.In(c.Name) && !vocab.Edit.In(c.Name) {
+			rows[c.Row-1] += "\t" + c.Name
+		}
+	}
+	return rows
+}
+
+// checkOwnRow looks for an action on one row that has changed another.
+func (j *Judge) checkOwnRow(s *Step) {
+	change, ok := rowChangeOf(s)
+	if !ok {
+		return
+	}
+	from, title := change.from, j.quote(change.title)
+	switch lost := len(change.before) - len(change.after); {
+	case change.untouched && len(change.others) == 1 && lost >= 0:
+		other := j.quote(Title(change.list, change.others[0]))
+		what := map[bool]string{true: "removes", false: "changes"}[lost > 0]
+		j.reportEffect(s, from, from, title, other, "%s in the row %s %s %s, and leaves its own row as it was", from.did(), title, what, other)
+	case lost >= 2 && change.tookNamesake():
+		j.reportEffect(s, from, from, "1 row removed", rowsWord(lost)+" removed", "%s in the row %s also removes another row of that name", from.did(), title)
+	case change.untouched && lost == -1 && addsCopy(s, change):
+		j.reportEffect(s, from, from, "the row changed", "a second row", "saving an edit of %s adds a second row, and leaves the first as it was", title)
+	case lost == 0 && s.Sent != nil && s.Sent.auto:
+		j.checkRestOfRow(s, from, change.list, s.After.List(change.list.Key))
+	case change.untouched && len(change.others) == 0 && s.Wrote() && vocab.Delete.In(from.Control.Name):
+		j.checkHiddenVictim(s, from, change.title)
+	}
+}
+
+// rowChange is a list before and after an action on one of its rows.
+type rowChange struct {
+	from          *Step
+	list          facts.List
+	own           int
+	title         string
+	before, after []string
+	// untouched is set if the row is as it was, and others has the other rows that are not.
+	untouched bool
+	others    []int
+}
+
+func rowChangeOf(s *Step) (c rowChange, ok bool) {
+	from := s.origin()
+	if from == nil || query(from.Before) != query(s.After) || s.After.Dialog != from.Before.Dialog || from.Control.Href != "" && !s.Wrote() {
+		return c, false
+	}
+	c.from, c.list, c.own = from, from.Before.Lists[from.Control.List-1], from.Control.Row-1
+	c.title, c.before, c.after = Title(c.list, c.own), states(from.Before, c.list.Key), states(s.After, c.list.Key)
+	c.untouched = count(c.after, c.before[c.own]) == count(c.before, c.before[c.own])
+	for i, state := range c.before {
+		if state != c.before[c.own] && count(c.after, state) < count(c.before, state) {
+			c.others = append(c.others, i)
+		}
+	}
+	const longest = 40 // beyond that, a view leaves out the controls of some rows
+	return c, c.title != "" && len(c.before) <= longest && (len(c.after) > 0 || len(c.before) == 1) && (s.Sent == nil || s.Sent.Outcome == Accepted)
+}
+
+func (c rowChange) tookNamesake() bool {
+	own := c.before[c.own]
+	return count(c.before, own) > 1 && count(c.after, own) == 0 || !c.untouched && len(c.others) > 0 && sharesName(c.list, c.own, c.others[0])
+}
+
+// addsCopy reports whether a row's editor has put what it saved into a new row.
+func addsCopy(s *Step, c rowChange) bool {
+	return s.Sent != nil && isEditor(s.Sent) && vocab.Edit.In(c.from.Control.Name) && !vocab.Deferral.In(s.Sent.Said) &&
+		len(s.Sent.Tags()) > 0 && mentioning(s.After.List(c.list.Key), s.Sent.Tags()[0]) == 1
+}
+
+// checkRestOfRow looks for a field in a row that has wiped another of the row's values.
+func (j *Judge) checkRestOfRow(s, from *Step, before, after facts.List) {
+	was := before.Rows[from.Control.Row-1]
+	title := Title(before, from.Control.Row-1)
+	i := slices.IndexFunc(after.Rows, func(row []string) bool { return slices.Contains(row, title) })
+	if i < 0 || len(after.Rows[i]) != len(was) || !from.Control.Is("select", "checkbox") {
+		return
+	}
+	for column, header := range before.Columns[:min(len(before.Columns), len(was))] {
+		old, _, wasNumber := numberIn(was[column])
+		now, _, isNumber := numberIn(after.Rows[i][column])
+		if wasNumber && isNumber && old != 0 && now == 0 && column != from.Control.Column-1 && j.wasEnteredNumber(old) {
+			j.reportEffect(s, from, from, j.quote(was[column]), j.quote(after.Rows[i][column]), "a change of %s also turns %s from %s to %s",
+				label(*from.Control), j.quote(header.Name), j.quote(was[column]), j.quote(after.Rows[i][column]))
+		}
+	}
+}
+
+// wasEnteredNumber reports whether a form has sent a number, so that it is no balance which the app works out.
+func (j *Judge) wasEnteredNumber(n float64) bool {
+	return slices.ContainsFunc(j.sent, func(sent *Submission) bool {
+		return slices.ContainsFunc(sent.Entries, func(e Entry) bool { value, _, ok := numberIn(e.Field.Value); return ok && e.Edited && value == n })
+	})
+}
+
+// checkHiddenVictim is for a Delete in a filtered list that has left its row. Which one it took shows later.
+func (j *Judge) checkHiddenVictim(s, from *Step, title string) {
+	key := from.Before.Lists[from.Control.List-1].Key
+	whole := from
+	for whole != nil && (whole == from || query(whole.Before) == query(from.Before) && whole.Write() == nil || whole.Before.URL == from.Before.URL && whole.Write() == nil && sameRows(whole.Before.List(key), from.Before.List(key))) {
+		whole = whole.prev
+	}
+	if whole == nil || whole.Write() != nil {
+		return
+	}
+	victim := func() string {
+		for later := s.next; later != nil && later.Write() == nil; later = later.next {
+			gone := missing(whole.Before.List(key), later.After.List(key))
+			if query(later.After) == query(whole.Before) && len(gone) == 1 && gone[0] != title {
+				return gone[0]
+			}
+		}
+		return ""
+	}
+	f := j.reportEffect(s, whole, from, j.quote(title)+" removed", "another row removed", "in a filtered list, %s in the row %s removes another row, and leaves its own", from.did(), j.quote(title))
+	f.unless = func() bool { return victim() == "" }
+}
+
+func count(all []string, one string) (n int) {
+	for _, text := range all {
+		if text == one {
+			n++
+		}
+	}
+	return n
+}
+
+// sharesName reports whether two rows begin with the same words.
+func sharesName(l facts.List, a, b int) bool {
+	i := slices.IndexFunc(l.Rows[a], isWordy)
+	return i >= 0 && i < len(l.Rows[b]) && l.Rows[a][i] == l.Rows[b][i] && having(l, l.Rows[a][i]) == 2
+}
+
+// checkOpensOwnRow looks for a row's control that opens another row's item.
+func (j *Judge) checkOpensOwnRow(s *Step) {
+	if s.Control.Row == 0 || s.Write() != nil || s.Control.Field != nil || !s.presses() {
+		return
+	}
+	list := s.Before.Lists[s.Control.List-1]
+	own, title := list.Rows[s.Control.Row-1], rowTitle(s)
+	var shown []string
+	for _, c := range openedFields(s) {
+		shown = append(shown, c.Field.Value)
+	}
+	if s.After.Heading() != s.Before.Heading() {
+		shown = append(shown, s.After.Heading())
+	}
+	mentions := func(text string) bool {
+		return strings.Contains(letters(strings.Join(shown, " ")), letters(head(text)))
+	}
+	if title == "" || mentions(title) || s.Control.Href != "" && s.Control.Name != title && !vocab.Edit.In(s.Control.Name) {
+		return
+	}
+	for i := range list.Rows {
+		if other := Title(list, i); other != "" && slices.Contains(shown, other) && !strings.Contains(strings.Join(own, " "), other) {
+			j.reportEffect(s, s, s, j.quote(title), j.quote(other), "%s in the row %s opens %s", s.did(), j.quote(title), j.quote(other)).Literal = other
+			return
+		}
+	}
+}
