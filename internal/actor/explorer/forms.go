@@ -129,7 +129,7 @@ func (e *Explorer) enqueueForm(n *node, v *facts.View, fields []facts.Control) {
 		n.form, n.untried = nil, lookAlike
 		return
 	}
-	if len(texts) == 1 && rules.IsSearch(texts[0]) || len(texts) == 0 && asks {
+	if len(texts) == 1 && rules.IsSearch(texts[0]) || len(texts) == 0 && asks || len(senders) > 0 && vocab.Search.Is(senders[0].Name) && len(texts) > 1 {
 		e.enqueueQueries(n, v, fields)
 		return
 	}

@@ -45,6 +45,12 @@ func (e *Explorer) chartLink(v *facts.View, template string, c facts.Control) {
 	if e.families[kin] == nil {
 		e.families[kin] = &family{}
 	}
+	// A menu that carries its page along in the query leads to the same places from every page.
+	if path, _, asks := strings.Cut(shape, "?"); asks && c.Name != "" {
+		if e.kin["menu "+path+c.Place+c.Name]++; e.kin["menu "+path+c.Place+c.Name] > 1 {
+			t = max(t, samples)
+		}
+	}
 	f := e.families[kin]
 	switch f.members = append(f.members, n); {
 	case len(f.members) > mostMembers:

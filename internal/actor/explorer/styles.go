@@ -89,12 +89,14 @@ func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (str
 		return e.values.corrected(c, was, f.said, f.corrections[key], e.view()), true
 	case !leads && s.sparse && !f.requires(c):
 		return emptied(c, was)
-	case !leads && f.leaves(c, s):
+	case !leads && f.leaves(c, s), isLeftToApp(c) && !f.requires(c):
 		return "", false
 	case e.values.learnt[key].value != "" && c.IsText():
 		return e.values.inFormat(c, e.values.learnt[key]), was == "" || e.isMade(was)
 	case isFree(c):
 		return e.freeText(f, c, was, leads, s)
+	case isLeftToApp(c):
+		return e.values.word(), true
 	case c.IsText():
 		return e.values.typical(c, was, f.editor)
 	}
@@ -110,6 +112,11 @@ func (f *form) leaves(c facts.Control, s style) bool {
 	needed := f.requires(c) && f.was[fieldKey(c)] == "" || c.Is("password") && !f.editor
 	styled := s.text != nil && c.Is("textarea") && !s.onlyFirst
 	return (s.brief || f.simpler > 1) && !needed && !styled
+}
+
+// isLeftToApp reports whether a field is one that the app fills, as it does an id.
+func isLeftToApp(c facts.Control) bool {
+	return c.Is("text") && (strings.EqualFold(c.Name, "id") || vocab.Automatic.In(c.Field.Placeholder))
 }
 
 func (e *Explorer) freeText(f *form, c facts.Control, was string, leads bool, s style) (string, bool) {

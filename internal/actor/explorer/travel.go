@@ -6,6 +6,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -153,7 +154,13 @@ func pathOf(address string) string {
 func (e *Explorer) closeDialog() {
 	e.via = nil
 	if c, ok := e.cancelButton(0); ok {
-		e.agree(e.press(c))
+		if s := e.agree(e.press(c)); worked(s) && e.view().Dialog != "" && e.view().Dialog != s.Before.Dialog { // it asks about unsaved changes
+			e.blind = true
+			e.pressAny(e.view(), func(c facts.Control) bool {
+				return c.Field == nil && c.Form == 0 && vocab.Confirm.Begins(c.Name) && !isDestructive(c)
+			})
+			e.blind = false
+		}
 	}
 	if e.view().Dialog != "" {
 		e.agree(e.do(labs.Press("Escape")))

@@ -157,7 +157,7 @@ func formatNamedIn(c facts.Control, said string, blamed int) (format, bool) {
 // isFree reports whether a field takes any words.
 func isFree(c facts.Control) bool {
 	_, formatted := formatOf(c)
-	return c.Is("text", "textarea", "editor", "search") && !formatted
+	return c.Is("text", "textarea", "editor", "search") && !formatted && !isLeftToApp(c)
 }
 
 // mistakeFor returns a wrong value that the browser's own checks let through, or "".
@@ -332,7 +332,7 @@ func (v *values) correctedTexts(c facts.Control, was, said string, page *facts.V
 		tries = append(tries, shown)
 	}
 	if !c.Field.Required {
-		tries = append(tries, "")
+		tries = slices.Insert(tries, min(len(tries), 2), "")
 	}
 	return append(tries, strconv.Itoa(10+v.next()%80), v.date(c, ""))
 }

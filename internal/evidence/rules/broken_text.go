@@ -198,17 +198,22 @@ func (j *Judge) reportText(s *Step, l facts.Line, token, what string) {
 // repeatsText reports whether debris has been met in another place: what a list shows,
 // the item's own page shows too, and the title repeats its heading.
 func (j *Judge) repeatsText(s *Step, l facts.Line, token string) bool {
-	return slices.ContainsFunc(j.ids, func(id string) bool {
+	i := slices.IndexFunc(j.ids, func(id string) bool {
 		first := j.meetings[id][0]
 		same := first.Got == l.Text && len(l.Text) > len(token) || escaped.MatchString(token) && strings.Contains(l.Text, first.Got)
 		return first.Kind == labs.SignalBrokenText && (same || l.Where == "its title" && first.Step == s.Step)
 	})
+	if i >= 0 {
+		j.noteView(j.ids[i], j.ViewOf(s.After))
+	}
+	return i >= 0
 }
 
 // textKey names debris by its column, or by the words before it.
 func (j *Judge) textKey(l facts.Line, token string) string {
 	if column, ok := strings.CutPrefix(l.Where, "the column "); ok {
-		return unnumbered(token) + " in " + column
+		// A sorted column may show its rank.
+		return unnumbered(token) + " in " + strings.Join(strings.Fields(digits.ReplaceAllString(strings.Trim(column, `"`), "")), " ")
 	}
 	if start, _, _ := strings.Cut(l.Text, token); l.List == 0 && len(start) < 30 && !j.IsOwn(start) {
 		return strings.TrimSpace(unnumbered(start + token))

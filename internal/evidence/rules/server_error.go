@@ -26,7 +26,7 @@ func serverError(j *Judge, s *Step) {
 		if sent := j.lastSent(s, q); sent != nil && oddityOf(sent) != "" {
 			with, from = ", with "+oddityOf(sent), sent.first
 		}
-		f := j.report(labs.SignalServerError, key, s, s.Before, "%s sends %s, which answers %s%s", s.did(), q.String(), q.Outcome(), with)
+		f := j.report(labs.SignalServerError, key, s, s.Before, "%s sends %s, which %s%s", s.did(), q.String(), fateOf(q), with)
 		j.about(f, s.Before, s.Control)
 		if s.Control == nil {
 			f.Page, f.View = j.private(PageOf(s.After.URL)), j.ViewOf(s.After)
@@ -36,6 +36,13 @@ func serverError(j *Judge, s *Step) {
 		f.Request, f.Answer = q.String(), AnswerOf(q)
 		f.unless = func() bool { return j.unprompted[requestKey(q)] && !isWrite(q) || isRetried(s, q) }
 	}
+}
+
+func fateOf(q *facts.Request) string {
+	if q.Status == 0 {
+		return "gets " + q.Outcome()
+	}
+	return "answers " + q.Outcome()
 }
 
 func isServerError(q *facts.Request) bool {
@@ -99,7 +106,7 @@ func kindOfValue(e Entry, sent *Submission) string {
 			kinds = append(kinds, kind)
 		}
 	}
-	if !e.IsText() && !e.Is("date", "time", "datetime-local") || e.Is("password") {
+	if !e.IsText() && !e.Is("date", "time", "datetime-local") || e.Is("password") || IsSearch(e.Control) && value == "" {
 		return ""
 	}
 	add(strings.TrimSpace(value) == "", "nothing")

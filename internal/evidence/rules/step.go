@@ -167,7 +167,7 @@ func (s *Step) Write() *facts.Request {
 		if q.Resource == facts.Page && !isWrite(q) {
 			break // what a new page sends by itself is not the action's
 		}
-		if isWrite(q) && !q.Blocked && (found == nil || !found.Failed() || requestKey(found) == requestKey(q)) {
+		if isWrite(q) && !q.Blocked && (found == nil || q.Status > 0 || q.Failed()) && (found == nil || !found.Failed() || requestKey(found) == requestKey(q)) {
 			found = q
 		}
 	}

@@ -156,7 +156,7 @@ func (j *Judge) forgetEdits(s *Step) {
 			continue
 		}
 		present[fieldID(c)] = true
-		if _, edited := j.edits[fieldID(c)]; !edited && c.Field.Value != "" && s.Sent == nil {
+		if _, edited := j.edits[fieldID(c)]; !edited && s.Sent == nil && isStored(c) {
 			j.stored[fieldID(c)] = true
 		}
 	}
@@ -166,6 +166,12 @@ func (j *Judge) forgetEdits(s *Step) {
 			delete(j.edits, id)
 		}
 	}
+}
+
+// isStored reports whether a field holds a value, and not a word or an opening that the page suggests.
+func isStored(c facts.Control) bool {
+	value := c.Field.Value
+	return value != "" && (!c.Is("text") || strings.Contains(value, " ") && !strings.HasSuffix(value, " ") && !strings.HasSuffix(value, "]"))
 }
 
 // noteEdits finds the field that a step changed, be it by typing or by a click in its popup.

@@ -55,6 +55,8 @@ var (
 	Spent   = list("message|comment|reply|reason|summary|change|add|new|invite|confirm*|repeat|current|kommentar|grund|commentaire|motif|comentario|motivo")
 	Once    = list("send|notify|minor|initiali*")
 	OneTime = list("cvc|cvv|captcha|otp|pin|token|secret|key|card number|one-time-code|cc-*|verification code|iban")
+	// Automatic is in the placeholder of a field that the app fills.
+	Automatic = list("leave empty|leave blank|auto generate*|auto-generate*|autogenerate*|automatic*|leer lassen|laisser vide")
 	// Telemetry is in the addresses of requests that serve no user.
 	Telemetry = list("analytic*|telemetry|metrics|beacon|gtag|tagmanager|plausible|sentry|matomo|track|tracking|collect|rum|ping|heartbeat|keepalive|keep-alive|pageview*|impression*|pixel")
 	// Passing names the parts of a query that change no view's kind.

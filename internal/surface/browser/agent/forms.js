@@ -39,7 +39,8 @@ const hasListBetween = (a, b) => pageLists().some(({ rows: [row] }) => row && pr
 /** @type {(el: Element) => Element} */
 const formBoxOf = memo((el) => {
   const own = /** @type {HTMLInputElement} */ (el).form ?? closest(el, (a) => a.localName === 'form' || isDialogBox(a));
-  if (own) return own;
+  // A dialog's footer sends all of the dialog, unless a form in it has a button of its own.
+  if (own) return (!buttonsWithin(own).some(isSubmitButton) && closest(own, isDialogBox)) || own;
   const row = listedAt(el)?.el, near = lineage(el).slice(1, is(el, '[type=search]') ? 3 : 8).filter((a) => a !== document.documentElement);
   if (row && fieldTypeOf(el) !== 'checkbox') return row;
   return near.find((a) => buttonsWithin(a).some((b) => roleOf(b) === 'button' && precedes(el, b) && !b.closest('form') && !hasListBetween(el, b) && isInSiteFrame(b) === isInSiteFrame(el))) ?? el;

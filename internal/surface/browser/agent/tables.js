@@ -50,6 +50,7 @@ function tableList(table) {
   const width = cellsOf(header ?? all[0] ?? table).length;
   const rows = all.filter((row) => row !== header && !row.closest('thead') && isShown(row) && cellsOf(row).length > Math.min(1, width - 1) && cellsOf(row).length >= width - 1);
   if (!header && (isFormLayout(rows) || rows.every((row) => cellsOf(row).length === 2 && roleOf(cellsOf(row)[0]) === 'rowheader'))) return undefined;
+  if (width === 2 && isFormLayout(rows) && rows.some((row) => descendants(row).some((el) => isEntryField(el) && labelsOf(el).some(isSeen)))) return undefined;
   const columns = (header ? cellsOf(header) : []).map((cell) => ({ name: textOf(cell), sort: attr(cell, 'aria-sort') }));
   const names = columns.map(({ name }) => name.replace(/\P{L}/gu, '')).join();
   return { key: structureOf(table) + digest(names), columns, rows, header, split: table.querySelectorAll(':scope > tbody').length > 1 || all.length > rows.length + 2 };
