@@ -141,7 +141,7 @@ func (r *run) runSession(ctx context.Context, s *session, w *subject.World, begu
 		return
 	}
 
-	done := r.reportProgress(s, config.Provider)
+	done := r.reportProgress(config.Provider)
 	s.outcome = loop.Run(ctx, config)
 	done()
 	r.recordSignals(ctx, s, config)

@@ -60,7 +60,7 @@ func (f *follower) Add(ctx context.Context, r *facts.Record) {
 func (b *measuredBrowser) Judge() *rules.Judge { return b.follower.judge }
 
 // reportProgress tells a person how far a long session has got, if its provider can say.
-func (r *run) reportProgress(s *session, provider labs.Provider) (done func()) {
+func (r *run) reportProgress(provider labs.Provider) (done func()) {
 	teller, ok := provider.(interface{ Progress() string })
 	if !ok {
 		return func() {}

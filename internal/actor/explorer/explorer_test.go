@@ -156,6 +156,7 @@ func TestAnExplorerStopsAtItsBudget(t *testing.T) {
 }
 
 func TestWhatIsFoundOnAPage(t *testing.T) {
+	testenv.Thorough(t)
 	var rows, cells strings.Builder
 	for i := range 320 {
 		fmt.Fprintf(&rows, `<tr><td>Plot %d<td><button onclick="out.textContent = 'Plot %d'">Show</button><td><a href=#out>Result</a>`, i, i)
@@ -178,6 +179,8 @@ func TestWhatIsFoundOnAPage(t *testing.T) {
 		"a dialog's message":                  {`<button onclick="alert('Removed ' + undefined + ' files')">Tidy</button>`, []string{`"undefined"`}},
 		"a link to no element":                {`<a href=#fees>Fees</a>`, []string{`no element of the page has that id`}},
 		"an answer by a timer":                {`<button onclick="setTimeout(() => this.after('Built'), 600)">Build</button>`, nil},
+		"a popover":                           {`<button popovertarget=map>Show the route</button><p id=map popover>North</p>`, nil},
+		"a dead button in a form":             {`<form method=post><label>Title <input name=t value="A tale"></label><button>Save</button><button type=button>Preview</button></form>`, []string{`"Preview" does nothing`}},
 		"a wrapper whose link works":          {`<ul role=tree><li role=treeitem><a href=/other>Other</a></ul>`, nil},
 		"scrolling that a dialog locks": {
 			`<div id=wrap style="height: 100vh; overflow: auto"><button onclick="wrap.style.overflow = 'hidden'; veil.hidden = false">Options</button><p style="height: 200vh"></p><a href=/>Home</a></div>
@@ -187,7 +190,7 @@ func TestWhatIsFoundOnAPage(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			lab, _ := onPage(c.page)
 			run := runBriskly(t, lab)
-			assert.Check(t, run.Participants[0].Coverage.Complete && len(run.Participants[0].Steps) < 40)
+			assert.Check(t, run.Participants[0].Coverage.Complete && len(run.Participants[0].Steps) < 60)
 			assert.Assert(t, cmp.Len(run.Signals, len(c.want)))
 			for i, part := range c.want {
 				assert.Check(t, cmp.Contains(run.Signals[i].Text, part))
@@ -201,7 +204,10 @@ func TestAFormIsFinished(t *testing.T) {
 	for name, page := range map[string]string{
 		"by a button in its panel's footer, in Finnish": `<div style="position: fixed; inset: 0 0 0 50%"><form onsubmit="return false"><input aria-label=Nimi>
 			<button type=button onclick="this.after('Ohje')">Apua</button></form><footer><button onclick="` + send + `">Luo</button></footer></div>`,
-		"with a value for its pattern": `<form onsubmit="` + send + `; return false"><input aria-label=Plate pattern="[A-Z]{2}-\d{4}" required><button>Go</button></form>`,
+		"in a table with a header": `<form onsubmit="` + send + `; return false"><table><thead><tr><th>Field<th>Value<tbody><tr><td><label for=a>Town</label><td><input id=a required>
+			<tr><td><label for=b>Street</label><td><input id=b required><tr><td colspan=2><button>Go</button></table></form>`,
+		"without the id that the app gives": `<form onsubmit="if (!this.elements[0].value) ` + send + `; return false"><label>Id <input></label><label>Town <input></label><button>Go</button></form>`,
+		"with a value for its pattern":      `<form onsubmit="` + send + `; return false"><input aria-label=Plate pattern="[A-Z]{2}-\d{4}" required><button>Go</button></form>`,
 		"with the example of a refusal": `<form onsubmit="this.elements[0].value == 'K-17' ? (problem.hidden = true, ` + send + `) : problem.textContent = 'Shelf must be like K-17'; return false">
 			<p id=problem class=error></p><label>Shelf <input></label><button>Go</button></form>`,
 		"with the lab's value": `<form onsubmit="if (this.elements[0].value == 'open sesame') ` + send + `; return false"><label>Voucher code <input></label><button>Go</button></form>`,

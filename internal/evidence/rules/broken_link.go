@@ -40,7 +40,7 @@ func brokenLink(j *Judge, s *Step) {
 
 // linkCause is the same for the links of all rows, and for all links to one address.
 func (j *Judge) linkCause(s *Step, address string) string {
-	if s.Control.Row > 0 && j.IsOwn(rowTitle(s)) {
+	if s.Control.Row > 0 && j.IsOwn(rowTitle(s)) && !j.met(labs.SignalBrokenLink, j.ShapeOf(address)) {
 		return j.causeOf(s)
 	}
 	return j.ShapeOf(address)

@@ -63,7 +63,7 @@ func (j *Judge) checkRefusalKeeps(s *Step) {
 		return len(e.Field.Value) < essay && (now.Field.Invalid || len(name) > 2 && strings.Contains(letters(sent.Said), name) && len(wipedIn(s.After, sent.Entries)) == 1)
 	})
 	broke := s.Write() != nil && s.Write().Status >= 500
-	if len(wiped) == 0 || slices.ContainsFunc(s.News, isPraise) || sent.shownIn(s.After) && !sent.shownIn(s.Before) && s.Wrote() || len(sent.Entries) == 1 && len(wiped[0].Field.Value) < essay && !broke ||
+	if len(wiped) == 0 || slices.ContainsFunc(s.News, isPraise) || broke && slices.ContainsFunc(s.After.Lines, isPraise) || sent.shownIn(s.After) && !sent.shownIn(s.Before) && s.Wrote() || len(sent.Entries) == 1 && len(wiped[0].Field.Value) < essay && !broke ||
 		slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.Is("password") }) && len(wiped) == 1 {
 		return
 	}
@@ -158,7 +158,7 @@ func (j *Judge) judgeReturned(sent *Submission, e Entry, s *Step, text string, i
 		f = j.report(labs.SignalLostInput, "garbled "+cause, s, sent.Step.Before, "%s was sent as %s, and comes back garbled: %s", label(e.Control), j.shown(e.Control, value), j.shown(e.Control, text))
 	case cut:
 		rest := []rune(oneLine(value))[n:]
-		if sign := []rune(strings.TrimSpace(string(rest)))[0]; strings.ContainsRune(`&#"'%?`, sign) && n%5 != 0 {
+		if sign := []rune(strings.TrimSpace(string(rest)))[0]; strings.ContainsRune(`&#"'%?`, sign) && n%5 != 0 && n&(n-1) != 0 { // a round length is a limit
 			f = j.report(labs.SignalLostInput, "cut "+cause, s, sent.Step.Before, "text entered in %s comes back cut off at the sign %s", e.Called(), string(sign))
 			f.unless = func() bool { return !inField && j.isWholeSomewhere(sent, e) }
 			break

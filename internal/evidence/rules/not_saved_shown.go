@@ -62,6 +62,9 @@ func otherOption(e Entry, text string) string {
 func itemText(sent *Submission, v *facts.View) string {
 	for _, tag := range sent.Tags() {
 		for _, l := range v.Lists {
+			if mentioning(l, tag) > 1 {
+				return "" // it has a namesake
+			}
 			for _, row := range l.Rows {
 				if text := strings.Join(row, " | "); strings.Contains(text, tag) {
 					return text

@@ -26,6 +26,7 @@ import (
 	"github.com/humanishtest/humanish/internal/testkit/defects/counted"
 	"github.com/humanishtest/humanish/internal/testkit/defects/fresh"
 	"github.com/humanishtest/humanish/internal/testkit/defects/tuning"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 
