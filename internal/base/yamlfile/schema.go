@@ -1,7 +1,6 @@
 package yamlfile
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"strings"
@@ -88,41 +87,58 @@ func scalarSchema(kind reflect.Kind, tag reflect.StructTag) map[string]any {
 	return map[string]any{"type": []string{name, "string"}, "pattern": numberPattern, "minimum": low, "maximum": high}
 }
 
-// Reference writes Markdown tables of keys. It remembers the blocks that it has
-// described, and refers back to one that it meets again.
+// Reference writes Markdown tables of keys. It remembers the blocks and the embedded
+// groups of keys that it has described, and refers back to one that it meets again.
 type Reference map[reflect.Type]string
 
 // Table lists the keys of t, a struct type.
 func (r Reference) Table(t reflect.Type) string {
-	return "| Key | Value | Meaning |\n| --- | --- | --- |\n" + r.rows(t, "")
+	return "| Key | Meaning |\n| --- | --- |\n" + r.rows(t, "")
 }
 
 func (r Reference) rows(t reflect.Type, above string) string {
 	var rows strings.Builder
-	for _, field := range fieldsOf(t) {
-		key := join(above, field.Tag.Get("yaml"))
-		block, suffix, value := shapeOf(field.Type)
-		name, below := "`"+key+"`", ""
-		if is(field.Tag, "required") {
-			name = "**" + name + "**"
+	for field := range t.Fields() {
+		switch {
+		case !field.Anonymous:
+			rows.WriteString(r.row(field, above))
+		case r[field.Type] != "":
+			fmt.Fprintf(&rows, "| `%s` | Keys %s. |\n", join(above, "…"), r[field.Type])
+		default:
+			keys := fieldsOf(field.Type)
+			r[field.Type] = fmt.Sprintf("`%s` to `%s` of `%s`", keys[0].Tag.Get("yaml"), keys[len(keys)-1].Tag.Get("yaml"), above)
+			rows.WriteString(r.rows(field.Type, above))
 		}
-		if r[block] != "" {
-			value = "as `" + r[block] + "`"
-		} else if block != nil {
-			r[block] = key
-			below = r.rows(block, key+suffix)
-		}
-		fmt.Fprintf(&rows, "| %s | %s | %s |\n%s", name, value, describe(field.Tag), below)
 	}
 	return rows.String()
 }
 
-// shapeOf names a type for people. For blocks it also gives their struct type,
-// and what stands between their key and the keys within.
+// row describes one key, and then those within it.
+func (r Reference) row(field reflect.StructField, above string) string {
+	key := join(above, field.Tag.Get("yaml"))
+	block, suffix, shape := shapeOf(field.Type)
+	name, meaning, below := "`"+key+"`", describe(field.Tag), ""
+	if is(field.Tag, "required") {
+		name = "**" + name + "**"
+	}
+	if shape != "" {
+		name += " (" + shape + ")"
+	}
+	if r[block] != "" {
+		meaning += " Keys " + r[block] + "."
+	} else if block != nil {
+		r[block] = "as in `" + key + "`"
+		below = r.rows(block, key+suffix)
+	}
+	return fmt.Sprintf("| %s | %s |\n%s", name, meaning, below)
+}
+
+// shapeOf names a type for people, unless it is text or a block. For blocks it gives
+// their struct type, and what stands between their key and the keys within.
 func shapeOf(t reflect.Type) (block reflect.Type, suffix, name string) {
 	switch {
 	case t == reflect.TypeFor[Ignored]():
-		return nil, "", "anything"
+		return nil, "", ""
 	case t == reflect.TypeFor[time.Time]():
 		return nil, "", "date"
 	case t.Kind() == reflect.Pointer:
@@ -134,8 +150,8 @@ func shapeOf(t reflect.Type) (block reflect.Type, suffix, name string) {
 		block, _, _ = shapeOf(t.Elem())
 		return block, ".NAME", "mapping"
 	case t.Kind() == reflect.Struct:
-		return t, "", "block"
+		return t, "", ""
 	}
-	names := map[reflect.Kind]string{reflect.String: "text", reflect.Bool: "true or false", reflect.Float64: "number", reflect.Interface: "single value"}
-	return nil, "", cmp.Or(names[t.Kind()], "whole number")
+	names := map[reflect.Kind]string{reflect.Bool: "boolean", reflect.Int: "integer", reflect.Int64: "integer", reflect.Float64: "number", reflect.Interface: "scalar"}
+	return nil, "", names[t.Kind()]
 }
