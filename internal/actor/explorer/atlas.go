@@ -275,19 +275,18 @@ func (e *Explorer) find(n *node) (facts.Control, bool) {
 }
 
 func (e *Explorer) preferred(v *facts.View, fits []facts.Control) (facts.Control, bool) {
-	if len(fits) == 0 {
-		return facts.Control{}, false
+	for _, suits := range []func(c facts.Control) bool{
+		func(c facts.Control) bool { return e.isItem(v.RowOf(c)...) },
+		func(c facts.Control) bool { return slices.ContainsFunc(v.RowOf(c), e.isMade) },
+		func(facts.Control) bool { return true },
+	} {
+		some := slices.DeleteFunc(slices.Clone(fits), func(c facts.Control) bool { return !suits(c) })
+		// An app that always acts on its first row is right by chance there.
+		if i := slices.IndexFunc(some, func(c facts.Control) bool { return c.Row != 1 }); len(some) > 0 {
+			return some[max(i, 0)], true
+		}
 	}
-	if i := slices.IndexFunc(fits, func(c facts.Control) bool { return e.isItem(v.RowOf(c)...) }); i >= 0 {
-		return fits[i], true
-	}
-	if i := slices.IndexFunc(fits, func(c facts.Control) bool { return slices.ContainsFunc(v.RowOf(c), e.isMade) }); i >= 0 {
-		return fits[i], true
-	}
-	if fits[0].Row > 0 {
-		return fits[min(1, len(fits)-1)], true
-	}
-	return fits[0], true
+	return facts.Control{}, false
 }
 
 // isItem reports whether one of the texts is that of the item that the task is about.

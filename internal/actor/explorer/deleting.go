@@ -54,7 +54,7 @@ func (e *Explorer) checkDeletion(n *node, s *rules.Step) {
 	case e.judge.Idle(s.Before, *s.Control):
 		e.coax(n, s)
 	case s.Loaded():
-	case s.Wrote() || slices.ContainsFunc(e.all, func(o *node) bool { return o.writes }):
+	case s.Kept() || slices.ContainsFunc(e.all, func(o *node) bool { return o.writes }):
 		e.compareWithLoad()
 	default:
 		e.retryIdle(n)
@@ -104,7 +104,7 @@ func (e *Explorer) remove(n *node, c facts.Control, yes bool) (s *rules.Step, as
 
 // confirmButton finds the button of the question that a step has put, in the page or on one of its own.
 func (e *Explorer) confirmButton(s *rules.Step) (facts.Control, bool) {
-	if s.Opened != nil || s.Wrote() && s.After.Dialog == s.Before.Dialog && !s.Loaded() {
+	if s.Opened != nil || (s.Wrote() || len(rules.MainList(s.After).Rows) == len(rules.MainList(s.Before).Rows)-1 && s.Before.URL == s.After.URL && len(s.News) < 2) && s.After.Dialog == s.Before.Dialog && !s.Loaded() {
 		return facts.Control{}, false
 	}
 	fits := s.After.Where(func(c facts.Control) bool {

@@ -72,7 +72,7 @@ func (e *Explorer) roundTrip(n *node, style style) *rules.Submission {
 		return sent
 	}
 	s := sent.Step
-	if !s.Wrote() && !(vocab.Save.In(n.form.name) && slices.ContainsFunc(e.all, func(o *node) bool { return o.writes })) || vocab.Next.Begins(s.Control.Name) {
+	if !s.Kept() && !(vocab.Save.In(n.form.name) && slices.ContainsFunc(e.all, func(o *node) bool { return o.writes })) || vocab.Next.Begins(s.Control.Name) {
 		e.retryIdle(n)
 		return sent // it is a step of several, or the app keeps nothing
 	}

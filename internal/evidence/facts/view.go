@@ -159,6 +159,8 @@ type List struct {
 	Rows [][]string `json:"rows"`
 	// Split is set if the rows stand in several groups.
 	Split bool `json:"split,omitempty"`
+	// Stored is set if the browser's local storage has its rows.
+	Stored bool `json:"stored,omitempty"`
 }
 
 // Column is the header of a column. Sort is its aria-sort.

@@ -110,7 +110,11 @@ func debrisIn(l facts.Line, v *facts.View) (token, what string) {
 func isExplained(l facts.Line, from, to int) bool {
 	before, after := l.Text[:from], l.Text[to:]
 	quoted := strings.HasSuffix(before, `"`) && strings.HasPrefix(after, `"`) && len(strings.Fields(l.Text)) > 5 || strings.HasSuffix(before, "“")
-	return quoted || vocab.Prose.In(before+" "+after)
+	const sentence = 8
+	words := strings.Fields(before)
+	adjective := len(words) > 0 && vocab.Linking.Is(words[len(words)-1]) && l.Text[from:to] != "NaN"
+	subject := vocab.Linking.Begins(after) && len(strings.Fields(after)) > 1
+	return quoted || adjective || subject || vocab.Prose.In(before+" "+after) || len(strings.Fields(l.Text)) >= sentence && vocab.Linking.In(l.Text)
 }
 
 func isThrown(l facts.Line, from, to int) bool {

@@ -196,6 +196,7 @@ func cancels(s *Step) effect {
 // clears is for a control that acts on what was entered or ticked.
 func clears(s *Step, edited bool) effect {
 	ticked := slices.ContainsFunc(s.Before.Controls, func(c facts.Control) bool { return c.Row > 0 && c.Is("checkbox") && c.Field.Value == "on" })
+	ticked = ticked || strings.ContainsAny(s.Control.Name, "123456789") // it says how many
 	if vocab.Ticked.In(s.Control.Name) && ticked && s.Control.Form == 0 || !vocab.Ticked.In(s.Control.Name) && edited {
 		return idle
 	}

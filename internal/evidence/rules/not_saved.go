@@ -37,7 +37,7 @@ func (j *Judge) defers(sent *Submission) bool {
 
 // persists reports whether a form is meant to outlast the page. In an app that keeps nothing, none is.
 func (j *Judge) persists(sent *Submission) bool {
-	return sent.Step.Wrote() || vocab.Save.In(sent.Step.Control.Name) && slices.ContainsFunc(j.steps, (*Step).Wrote) && !isQuery(sent)
+	return sent.Step.Kept() || vocab.Save.In(sent.Step.Control.Name) && slices.ContainsFunc(j.steps, (*Step).Wrote) && !isQuery(sent)
 }
 
 // returned is a field of a form that was opened again.

@@ -92,7 +92,7 @@ func (j *Judge) checkItemRemains(sent *Submission, s *Step) {
 	for _, tag := range sent.Tags() {
 		for _, before := range s.Before.Lists {
 			after := s.After.List(before.Key)
-			if mentioning(before, tag) == 0 || s.After.Shows(tag) || len(after.Rows) == 0 || len(missing(before, after)) > 1 || !sent.Step.Wrote() && isEditor(sent) {
+			if mentioning(before, tag) == 0 || s.After.Shows(tag) || len(after.Rows) == 0 || len(missing(before, after)) > 1 || !sent.Step.Kept() && isEditor(sent) {
 				continue
 			}
 			f := j.report(labs.SignalNotSaved, j.causeOf(sent.Step), s, s.After, "%s puts %s in the list, and after a reload that is gone", sent.Step.did(), j.quote(sent.text(tag)))
@@ -109,7 +109,7 @@ func (j *Judge) checkDeletionHolds(s *Step) {
 		return
 	}
 	last := s.prev.acted()
-	if last == nil || !last.done() || last.origin() == nil || !last.Wrote() && !slices.ContainsFunc(j.steps, (*Step).Wrote) {
+	if last == nil || !last.done() || last.origin() == nil || !last.Kept() && !slices.ContainsFunc(j.steps, (*Step).Wrote) {
 		return
 	}
 	from, title := last.origin(), rowTitle(last)

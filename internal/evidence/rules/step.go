@@ -180,6 +180,19 @@ func (s *Step) Wrote() bool {
 	return q != nil && q.Done && !q.Failed()
 }
 
+// Kept reports whether the step's result is meant to outlast the page: the server took a write,
+// or rows came or went in a list that the app keeps in the browser and has no button to save.
+func (s *Step) Kept() bool {
+	if s.Wrote() || s.Control == nil || s.Control.Href != "" || s.Loaded() || query(s.Before) != query(s.After) || s.Sent == nil && s.origin() == nil {
+		return s.Wrote()
+	}
+	unsaved := slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.Field == nil && vocab.Save.Begins(c.Name) && !c.Submits })
+	return !unsaved && slices.ContainsFunc(s.Before.Lists, func(l facts.List) bool {
+		now := s.After.List(l.Key)
+		return l.Stored && len(missing(l, now))+len(missing(now, l)) > 0
+	})
+}
+
 // Changed reports whether a person could tell the page after the step from the page before,
 // other than in that an earlier message has gone.
 func (s *Step) Changed() bool {

@@ -36,7 +36,7 @@ func (j *Judge) checkOwnRow(s *Step) {
 	}
 	from, title := change.from, j.quote(change.title)
 	switch lost := len(change.before) - len(change.after); {
-	case change.untouched && len(change.others) == 1 && lost >= 0:
+	case change.untouched && len(change.others) == 1 && lost >= 0 && Title(change.list, change.others[0]) != change.title:
 		other := j.quote(Title(change.list, change.others[0]))
 		what := map[bool]string{true: "removes", false: "changes"}[lost > 0]
 		j.reportEffect(s, from, from, title, other, "%s in the row %s %s %s, and leaves its own row as it was", from.did(), title, what, other)

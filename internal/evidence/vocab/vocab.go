@@ -50,7 +50,9 @@ var (
 	Busy     = list("loading|saving|sending|working|submitting|processing|searching|please wait|lädt|laden|wird geladen|chargement|cargando|carregando|caricamento|ładowanie|загрузка|読み込み中|加载中")
 	NotFound = list("404|not found|nicht gefunden|introuvable|no encontrada|não encontrada")
 	// Prose is what a sentence about "undefined" or "NaN" has, and a value gone wrong lacks.
-	Prose = list("is|are|was|were|be|been|means|returns|prints|shows|says|why|about|when|if|fix|handle|left|remains|behaviour|behavior|variable|value|values|use|type|write|insert|enter|placeholder*|example|e.g|such as|template*|syntax|like|html|entit*|escap*")
+	Prose = list("means|returns|prints|shows|says|why|about|when|if|fix|handle|behaviour|behavior|variable|value|values|use|type|write|insert|enter|placeholder*|example|e.g|such as|template*|syntax|like|html|entit*|escap*")
+	// Linking verbs are in "the result is undefined", and also in "your total is NaN".
+	Linking = list("is|are|was|were|be|been|left|remains")
 	// Spent names a field that a form uses up, Once a box that holds for one sending, and OneTime one that it rightly never shows again.
 	Spent   = list("message|comment|reply|reason|summary|change|add|new|invite|confirm*|repeat|current|kommentar|grund|commentaire|motif|comentario|motivo")
 	Once    = list("send|notify|minor|initiali*")

@@ -25,7 +25,7 @@ function fieldTypeOf(el) {
 /** @type {(el: Element) => boolean} */
 function isRowBox(el) {
   const at = listedAt(el);
-  return !!at && fieldTypeOf(el) === 'checkbox' && (pageLists()[at.list - 1].columns.length > 0 || descendants(at.el).some((other) => other !== el && isControl(other)));
+  return !!at && fieldTypeOf(el) === 'checkbox' && (pageLists()[at.list - 1].columns.length > 0 || !!at.el.querySelector('button') || descendants(at.el).some((other) => other !== el && isControl(other)));
 }
 
 /** @type {(el: Element) => boolean} */

@@ -136,7 +136,21 @@ export const listedAt = memo((el) => {
   return el ? (at && { ...at, el }) || listedAt(parentOf(el)) : undefined;
 });
 
+/** @type {() => string} */
+const storedText = memo(() => {
+  try {
+    return Object.values(localStorage).join().slice(0, 200_000);
+  } catch {
+    return ''; // a sandboxed frame has none
+  }
+});
+
+// isStored is true if local storage has words of most of the first rows.
+/** @type {(rows: Element[]) => boolean} */
+const isStored = (rows) => !!storedText()
+  && 2 * rows.slice(0, 4).filter((row) => piecesIn(row).some((piece) => piece.length > 7 && isWordy(piece) && storedText().includes(piece.slice(0, 12)))).length >= Math.min(rows.length || 1, 4);
+
 /** @type {(list: FoundList) => object} */
 export const listFacts = ({ key, columns, rows, split }) => ({
-  key, columns, split, rows: rows.map((row) => (isTableRow(row) ? cellsOf(row).map((cell) => piecesIn(cell).join(' ')) : piecesIn(row))),
+  key, columns, split, stored: isStored(rows), rows: rows.map((row) => (isTableRow(row) ? cellsOf(row).map((cell) => piecesIn(cell).join(' ')) : piecesIn(row))),
 });

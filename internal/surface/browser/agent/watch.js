@@ -41,7 +41,9 @@ function noteText(el, now) {
   const beat = /** @type {Beat} */ ({ at: now, text: el.textContent, lag: now - inputAt, period: last ? now - last.at : NaN });
   beat.run = last && last.at > inputAt ? last.run + 1 : 1;
   const drift = Math.abs(beat.period - (last?.period ?? NaN));
-  const onBeat = drift < Math.abs(beat.lag - (last?.lag ?? NaN)) / 4 && drift < beat.period / 10;
+  // Answers to steady input may keep a beat by chance, but only a clock differs in its digits alone.
+  const onBeat = beat.text.replace(/\d+/g, '') === last?.text.replace(/\d+/g, '')
+    && drift < Math.abs(beat.lag - (last?.lag ?? NaN)) / 4 && drift < beat.period / 10;
   beat.ticks = !handlingInput && (beat.run > 2 || onBeat || isTicking(el) || (beat.lag > 1000 && isTimeLike(beat.text)));
   rhythms.set(el, beat);
 }
