@@ -7,7 +7,6 @@ import (
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/rules"
-	"github.com/humanishtest/humanish/internal/evidence/vocab"
 )
 
 // atlas is the map of an app: the views seen, and the ways to what can be used on them.
@@ -206,7 +205,7 @@ func (e *Explorer) chartControl(v *facts.View, template string, c facts.Control,
 	if e.isCovered(v, c) {
 		return
 	}
-	if c.Href != "" && e.judge.ShapeOf(c.Href) != e.judge.ShapeOf(v.URL) && !isDestructive(c) {
+	if c.Href != "" && e.judge.ShapeOf(c.Href) != e.judge.ShapeOf(v.URL) && !rules.Deletes(c) {
 		e.chartLink(v, template, c)
 		return
 	}
@@ -224,7 +223,7 @@ func (e *Explorer) chartControl(v *facts.View, template string, c facts.Control,
 	switch crowded := crowd > many && c.Row == 0; {
 	case c.Row > 0 && e.kin[n.list+n.key] > few: // the same list, on yet another view
 		n.untried = lookAlike
-	case isDestructive(c):
+	case rules.Deletes(c):
 		e.enqueueDeletion(n)
 	case crowded && e.kin[family] > few && (crowd > most || len(c.Name) < 3), c.Row > 0 && e.kin[family] > many:
 		n.untried = lookAlike
@@ -243,15 +242,6 @@ func sameSite(address, here string) bool {
 	to, err := facts.ParseURL(address)
 	at, _ := facts.ParseURL(here)
 	return err == nil && at != nil && to.Host == at.Host && to.Scheme == at.Scheme
-}
-
-// isDestructive reports whether a control says that it deletes.
-func isDestructive(c facts.Control) bool {
-	if c.Field != nil || len(c.Name) > 60 {
-		return false
-	}
-	return vocab.Delete.Begins(c.Name) || vocab.Empty.Begins(c.Name) && c.Form == 0 && c.Href == "" || len(strings.Fields(c.Name)) <= 3 && vocab.Delete.In(c.Name) ||
-		c.Name == "" && vocab.Delete.In(c.Hint+" "+c.Reads) || c.Row > 0 && vocab.Cancel.Is(c.Name) && len([]rune(c.Name)) == 1
 }
 
 // find returns a node's control in the present view. Of several rows it takes that of

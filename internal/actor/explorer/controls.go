@@ -80,7 +80,7 @@ func (e *Explorer) coax(n *node, s *rules.Step) {
 	for _, prepare := range []func(v *facts.View) bool{
 		func(v *facts.View) bool { // after a neighbour
 			return e.pressAny(v, func(o facts.Control) bool {
-				return o.Place == c.Place && o.Row == c.Row && o.Name != c.Name && o.Field == nil && !isDestructive(o) && lateTier(o) == views && !e.judge.Idle(v, o) && (o.Href == "") == (c.Href == "")
+				return o.Place == c.Place && o.Row == c.Row && o.Name != c.Name && o.Field == nil && !rules.Deletes(o) && lateTier(o) == views && !e.judge.Idle(v, o) && (o.Href == "") == (c.Href == "")
 			})
 		},
 		func(v *facts.View) bool { // with a row ticked

@@ -210,7 +210,7 @@ func (e *Explorer) senders(v *facts.View, number int) []facts.Control {
 		return r
 	}
 	fits := slices.DeleteFunc(v.Buttons(number), func(c facts.Control) bool {
-		return c.Behind || c.Href != "" || e.avoids(c) || isDestructive(c) || rules.IsCancel(c.Name) || vocab.Back.Begins(c.Name) || vocab.Reset.Begins(c.Name) || c.Name == "" && !c.Submits
+		return c.Behind || c.Href != "" || e.avoids(c) || rules.Deletes(c) || rules.IsCancel(c.Name) || vocab.Back.Begins(c.Name) || vocab.Reset.Begins(c.Name) || c.Name == "" && !c.Submits
 	})
 	// Among submit buttons the first is the form's default; among others the last stands where Save does.
 	if !slices.ContainsFunc(fits, func(c facts.Control) bool { return c.Submits }) {

@@ -20,16 +20,16 @@ func (e *Explorer) enqueueNarrowed(t tier, n *node) {
 			return
 		}
 		restore, narrowed := e.narrow(e.view().Lists[c.List-1])
-		if c, ok = e.find(n); !ok || !narrowed && !isDestructive(c) {
+		if c, ok = e.find(n); !ok || !narrowed && !rules.Deletes(c) {
 			return
 		}
 		var s *rules.Step
-		if isDestructive(c) {
+		if rules.Deletes(c) {
 			s, _ = e.remove(n, c, true)
 		} else if s = e.use(n, c); e.view().Dialog != "" {
 			e.closeDialog()
 		}
-		if restore(); worked(s) && s.Wrote() && !s.Loaded() && isDestructive(c) {
+		if restore(); worked(s) && s.Wrote() && !s.Loaded() && rules.Deletes(c) {
 			e.leaveAndReturn()
 			e.compareWithLoad()
 		}

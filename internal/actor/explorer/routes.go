@@ -119,7 +119,7 @@ func (e *Explorer) lastChange(r run) int {
 
 // makersOf returns the runs that typed what a stretch's targets name, and those that they in turn need.
 func (e *Explorer) makersOf(makers []run, from, to int) (needed []run) {
-	wanted := e.steps(from, to)
+	wanted := e.leadUpTo(from, to)
 	for _, r := range slices.Backward(makers) {
 		steps := e.steps(r.from, r.to)
 		if slices.ContainsFunc(steps, func(typed labs.SignalStep) bool {

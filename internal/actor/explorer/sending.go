@@ -111,7 +111,7 @@ func (e *Explorer) pick(field facts.Control) *rules.Step {
 	}
 	options := e.view().Where(func(c facts.Control) bool {
 		isNew := !slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Handle == c.Handle })
-		return isNew && c.Usable() && c.Field == nil && c.Href == "" && c.Name != "" && !c.Chosen && !e.avoids(c) && !vocab.Language.Is(c.Name) && !isDestructive(c)
+		return isNew && c.Usable() && c.Field == nil && c.Href == "" && c.Name != "" && !c.Chosen && !e.avoids(c) && !vocab.Language.Is(c.Name) && !rules.Deletes(c)
 	})
 	if len(options) > 0 {
 		s = e.agree(e.press(options[min(1, len(options)-1)]))

@@ -90,7 +90,7 @@ func (e *Explorer) follow(way []*node) (facts.Control, bool) {
 		if at == len(way)-1 {
 			return c, true
 		}
-		if isDestructive(c) || !worked(e.use(way[at], c)) {
+		if rules.Deletes(c) || !worked(e.use(way[at], c)) {
 			return facts.Control{}, false
 		}
 		from = at + 1
@@ -157,7 +157,7 @@ func (e *Explorer) closeDialog() {
 		if s := e.agree(e.press(c)); worked(s) && e.view().Dialog != "" && e.view().Dialog != s.Before.Dialog { // it asks about unsaved changes
 			e.blind = true
 			e.pressAny(e.view(), func(c facts.Control) bool {
-				return c.Field == nil && c.Form == 0 && vocab.Confirm.Begins(c.Name) && !isDestructive(c)
+				return c.Field == nil && c.Form == 0 && vocab.Confirm.Begins(c.Name) && !rules.Deletes(c)
 			})
 			e.blind = false
 		}

@@ -46,7 +46,7 @@ func (j *Judge) ControlID(v *facts.View, c facts.Control) string {
 		return j.KeyOf(v, c) + c.Place + v.Lists[c.List-1].Key
 	}
 	first, _, _ := strings.Cut(strings.TrimPrefix(j.ViewOf(v), "/"), "/")
-	return j.KeyOf(v, c) + c.Place + first
+	return j.KeyOf(v, c) + c.Place + strings.TrimPrefix(first, "#")
 }
 
 // deadControl finds a control whose use has never had an effect that a person could notice.

@@ -158,14 +158,14 @@ func (j *Judge) judgeReturned(sent *Submission, e Entry, s *Step, text string, i
 		f = j.report(labs.SignalLostInput, "garbled "+cause, s, sent.Step.Before, "%s was sent as %s, and comes back garbled: %s", label(e.Control), j.shown(e.Control, value), j.shown(e.Control, text))
 	case cut:
 		rest := []rune(oneLine(value))[n:]
-		if sign := []rune(strings.TrimSpace(string(rest)))[0]; strings.ContainsRune(`&#"'%?`, sign) && n%5 != 0 && n&(n-1) != 0 { // a round length is a limit
+		if sign := []rune(strings.TrimSpace(string(rest)))[0]; strings.ContainsRune(`&#"'%?`, sign) && !isRound(n) && (rest[0] != ' ' || !isRound(n+1)) {
 			f = j.report(labs.SignalLostInput, "cut "+cause, s, sent.Step.Before, "text entered in %s comes back cut off at the sign %s", e.Called(), string(sign))
 			f.unless = func() bool { return !inField && j.isWholeSomewhere(sent, e) }
 			break
 		}
-		if rest[0] == ' ' && (n+1)%5 == 0 || rest[0] == ' ' && (n+1)&n == 0 { // the page has trimmed the space that it kept
+		if rest[0] == ' ' && isRound(n+1) { // the page has trimmed the space that it kept
 			n++
-		} else if rest[0] == ' ' && n%5 != 0 && n&(n-1) != 0 && !inField && isWordChar(rest[1]) || statesLimit(sent, s.After, n) {
+		} else if rest[0] == ' ' && !isRound(n) && !inField && isWordChar(rest[1]) || statesLimit(sent, s.After, n) {
 			return
 		}
 		f = j.report(labs.SignalLostInput, "cut "+cause, s, sent.Step.Before, "text entered in %s comes back cut to %d characters, and the field states no limit", e.Called(), n)
@@ -177,6 +177,9 @@ func (j *Judge) judgeReturned(sent *Submission, e Entry, s *Step, text string, i
 		f.Target = labs.Target{}
 	}
 }
+
+// isRound reports whether a length is one that a programmer would choose as a limit.
+func isRound(n int) bool { return n%5 == 0 || n&(n-1) == 0 }
 
 func (j *Judge) isWholeSomewhere(sent *Submission, e Entry) bool {
 	value := oneLine(e.Field.Value)

@@ -64,6 +64,15 @@ func IsCancel(name string) bool {
 	})
 }
 
+// Deletes reports whether a control says that it deletes.
+func Deletes(c facts.Control) bool {
+	if c.Field != nil || len(c.Name) > 60 {
+		return false
+	}
+	return vocab.Delete.Begins(c.Name) || vocab.Empty.Begins(c.Name) && c.Form == 0 && c.Href == "" || len(strings.Fields(c.Name)) <= 3 && vocab.Delete.In(c.Name) ||
+		c.Name == "" && vocab.Delete.In(c.Hint+" "+c.Reads) || c.Row > 0 && vocab.Cancel.Is(c.Name) && len([]rune(c.Name)) == 1
+}
+
 // confirms reports whether the form asks for a name before something is deleted.
 func (s *Submission) confirms() bool { return s.Step.Before.Dialog != "" && len(s.Entries) == 1 }
 

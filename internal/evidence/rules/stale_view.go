@@ -132,7 +132,7 @@ func (j *Judge) checkDeletedIsGone(write, reload *Step) {
 	stale, fresh := reload.Before.List(list.Key), reload.After.List(list.Key)
 	vanished := having(write.settled().After.List(list.Key), title) < having(list, title) && write.After.URL == from.Before.URL
 	marked := !slices.ContainsFunc(stale.Rows, func(row []string) bool { return signature(row) == signature(list.Rows[from.Control.Row-1]) })
-	deletes := vocab.Delete.In(from.Control.Name) || vocab.Delete.In(write.Control.Name)
+	deletes := Deletes(*from.Control) || vocab.Delete.In(write.Control.Name)
 	if having(stale, title) <= having(fresh, title) || marked || !vanished && (!deletes || write.settled().After.Looks != from.Before.Looks && len(write.News) > 1) {
 		return
 	}

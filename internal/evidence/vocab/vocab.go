@@ -46,7 +46,7 @@ var (
 	Praise = list("saved|success*|sent|added|updated|created|deleted|removed|done|thanks|thank you|submitted|subscribed|complete*|confirmed|archived|received|booked|placed|published|posted|applied|changed|invited|uploaded|" +
 		"dank*|erfolgreich|gespeichert|gesendet|hinzugefügt|gelöscht|angelegt|merci|enregistré*|envoyé*|ajouté*|supprimé*|succès|gracias|guardad*|enviad*|éxito|obrigad*|salv*|sucesso|grazie|bedankt|opgeslagen|zapisano|sparat*|сохранен*|успешно|しました|成功|✓|✔")
 	// Deferral says that a change takes effect later, or elsewhere.
-	Deferral = list("pending|approv*|review*|verif*|confirm*|moderat*|queued|draft*|later|soon|shortly|will|restart|locally|freigabe|freigegeben|prüf*|entwurf|bestätig*|validation|approbation|attente|brouillon|revis*|aprob*|pendiente|borrador|下書き|承認")
+	Deferral = list("pending|approve|approves|approval|be approved|once approved|review*|verify|verification|unverified|confirm|confirmation|unconfirmed|moderat*|queued|draft*|later|soon|shortly|will|restart|locally|freigabe|freigegeben|prüf*|entwurf|bestätigen|bestätigung*|validation|approbation|attente|brouillon|revis*|aprob*|pendiente|borrador|下書き|承認")
 	Busy     = list("loading|saving|sending|working|submitting|processing|searching|please wait|lädt|laden|wird geladen|chargement|cargando|carregando|caricamento|ładowanie|загрузка|読み込み中|加载中")
 	NotFound = list("404|not found|nicht gefunden|introuvable|no encontrada|não encontrada")
 	// Prose is what a sentence about "undefined" or "NaN" has, and a value gone wrong lacks.

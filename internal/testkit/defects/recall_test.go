@@ -133,8 +133,10 @@ func (p part) measure(t *testing.T, apps []defects.App) score {
 			run, err := exploreSteadily(t.Context(), trial.lab, opts)
 			mu.Lock()
 			defer mu.Unlock()
-			if err != nil && p.closed {
-				t.Errorf("%s: an app could not be explored, or gave different signals each time", p.name)
+			if errors.Is(err, errUnsteady) && p.closed {
+				t.Errorf("%s: an app gave different signals each time", p.name)
+			} else if err != nil && p.closed {
+				t.Errorf("%s: %v", p.name, err)
 			} else if err != nil {
 				t.Errorf("%s: %v", trial.name, err)
 			}
@@ -152,6 +154,8 @@ func (p part) measure(t *testing.T, apps []defects.App) score {
 	return total
 }
 
+var errUnsteady = errors.New("the signals differ from the first run's")
+
 // exploreSteadily runs a lab HUMANISH_TEST_RUNS times. It returns the first run, and an error if another differs.
 func exploreSteadily(ctx context.Context, lab labs.Lab, opts engine.Options) (first *labs.Result, err error) {
 	runs, err := strconv.Atoi(cmp.Or(os.Getenv("HUMANISH_TEST_RUNS"), "1"))
@@ -160,11 +164,13 @@ func exploreSteadily(ctx context.Context, lab labs.Lab, opts engine.Options) (fi
 	}
 	for n := range max(runs, 1) {
 		run, err := engine.Run(ctx, lab, opts)
-		if err != nil || !run.SignalsMeasured {
-			return first, cmp.Or(err, errors.New("no signals were measured"))
+		if err != nil {
+			return first, err
+		} else if !run.SignalsMeasured {
+			return first, fmt.Errorf("the harness failed: %s", run.Participants[0].Detail)
 		}
 		if first = cmp.Or(first, run); !slices.EqualFunc(first.Signals, run.Signals, signals.Same) {
-			return first, fmt.Errorf("run %d differs from the first:\n%v\n%v", n+1, run.Signals, first.Signals)
+			return first, fmt.Errorf("%w, in run %d:\n%v\n%v", errUnsteady, n+1, run.Signals, first.Signals)
 		}
 	}
 	return first, nil
