@@ -169,7 +169,7 @@ func (e *Explorer) place(id string, v *facts.View, c facts.Control) *node {
 	}
 	n := &node{id: id, control: c, key: e.keyOf(v, c), name: e.judge.KeyOf(v, c), view: e.judge.ViewOf(v), address: v.URL, parent: e.via}
 	if c.List > 0 {
-		n.list = v.Lists[c.List-1].Key
+		n.list = v.ListOf(c).Key
 	}
 	if n.parent != nil {
 		n.depth = n.parent.depth + 1
@@ -192,7 +192,7 @@ func scopeOf(template string, c facts.Control) string {
 // isCovered reports whether a control needs no node: it leaves the site or leads nowhere new, or a list's experiments use it.
 func (e *Explorer) isCovered(v *facts.View, c facts.Control) bool {
 	if c.List > 0 && c.Row == 0 && c.Field == nil {
-		return len(v.Lists[c.List-1].Rows) > 2 || c.Href != "" || c.Wraps
+		return len(v.ListOf(c).Rows) > 2 || c.Href != "" || c.Wraps
 	}
 	if rules.IsNext(c) && e.nodes["pages "+rules.MainList(v).Key] != nil {
 		return true

@@ -145,7 +145,7 @@ func (e *Explorer) enqueueOtherRows(n *node) {
 		if !ok || len(n.idleIn) > 0 {
 			return
 		}
-		list := e.view().Lists[c.List-1]
+		list := e.view().ListOf(c)
 		for i := range min(len(list.Rows), map[bool]int{false: most, true: 2}[n.writes]) {
 			row := []int{len(list.Rows) - 1, 0, 2, 3}[i]
 			if title := rules.Title(list, min(row, len(list.Rows)-1)); !e.isMade(title) {

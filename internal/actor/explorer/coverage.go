@@ -14,7 +14,7 @@ import (
 // noteUse remembers that a control of the present view was used.
 func (e *Explorer) noteUse(c facts.Control) {
 	v := e.view()
-	if c.List > len(v.Lists) || c.List > 0 && c.Row > len(v.Lists[c.List-1].Rows) {
+	if c.List > len(v.Lists) || c.List > 0 && c.Row > len(v.ListOf(c).Rows) {
 		return
 	}
 	e.addMet(e.judge.ViewOf(v), c, e.judge.KeyOf(v, c))

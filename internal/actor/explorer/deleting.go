@@ -198,12 +198,12 @@ func (e *Explorer) deleteNamesake(n *node) {
 func (e *Explorer) empty(n *node) {
 	const most = 12
 	c, ok := e.reach(n)
-	if !ok || !n.used || len(e.view().Lists[c.List-1].Rows) > most || e.concernsAccount(c) {
+	if !ok || !n.used || len(e.view().ListOf(c).Rows) > most || e.concernsAccount(c) {
 		return
 	}
 	for rows := most + 1; ok && !e.concernsAccount(c); c, ok = e.find(n) {
-		now := len(e.view().Lists[c.List-1].Rows)
-		if now >= rows {
+		now := len(e.view().ListOf(c).Rows)
+		if now >= rows { // the last row may be no list any more, and counts as none
 			return
 		}
 		rows = now

@@ -109,7 +109,7 @@ func (e *Explorer) reopen(n *node, s *rules.Step, address string) {
 func (e *Explorer) rowInUse() string {
 	for s, n := e.judge.Last(), 0; s != nil && n < 3; s, n = s.Parent, n+1 {
 		if c := s.Control; c != nil && c.Row > 0 {
-			return rules.Title(s.Before.Lists[c.List-1], c.Row-1)
+			return rules.Title(s.Before.ListOf(*c), c.Row-1)
 		}
 	}
 	return ""

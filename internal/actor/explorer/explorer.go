@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -114,6 +115,11 @@ func catch[T any](f func()) (caught bool) {
 
 func (e *Explorer) actions(yield func(labs.Action) bool) {
 	e.yield = yield
+	defer func() { // iter.Pull would raise it again without its place
+		if r := recover(); r != nil {
+			e.err = fmt.Errorf("panic: %v\n%s", r, debug.Stack())
+		}
+	}()
 	catch[halt](e.walk)
 	e.ended = e.err == nil && !e.stopped
 }
@@ -242,8 +248,8 @@ func (e *Explorer) act(c facts.Control, a labs.Action) *rules.Step {
 }
 
 func (e *Explorer) titleOf(c facts.Control) string {
-	if v := e.view(); c.Row > 0 && c.List <= len(v.Lists) && c.Row <= len(v.Lists[c.List-1].Rows) {
-		return rules.Title(v.Lists[c.List-1], c.Row-1)
+	if v := e.view(); v.RowOf(c) != nil {
+		return rules.Title(v.ListOf(c), c.Row-1)
 	}
 	return ""
 }

@@ -65,7 +65,7 @@ func (e *Explorer) chartLink(v *facts.View, template string, c facts.Control) {
 // isBare reports whether a link is all of its row, in a list that is short enough to be a menu.
 func isBare(v *facts.View, c facts.Control) bool {
 	const longest = 16
-	return len(v.RowOf(c)) == 1 && len(v.Lists[c.List-1].Rows) <= longest
+	return len(v.RowOf(c)) == 1 && len(v.ListOf(c).Rows) <= longest
 }
 
 func (e *Explorer) enqueueRowLink(t tier, n *node) {

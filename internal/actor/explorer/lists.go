@@ -43,10 +43,10 @@ func (e *Explorer) chartList(v *facts.View) {
 func (e *Explorer) sorters(key string) []facts.Control {
 	v := e.view()
 	return slices.CompactFunc(v.Where(func(c facts.Control) bool {
-		if c.List == 0 || c.Row > 0 || c.Column == 0 || v.Lists[c.List-1].Key != key || c.Field != nil || !c.Usable() || e.avoids(c) {
+		if c.List == 0 || c.Row > 0 || c.Column == 0 || v.ListOf(c).Key != key || c.Field != nil || !c.Usable() || e.avoids(c) {
 			return false
 		}
-		title := strings.TrimFunc(v.Lists[c.List-1].Columns[c.Column-1].Name, func(r rune) bool { return !isLetter(r) })
+		title := strings.TrimFunc(v.ListOf(c).Columns[c.Column-1].Name, func(r rune) bool { return !isLetter(r) })
 		return title != "" && strings.Contains(lower(c.Name), lower(title))
 	}), func(a, b facts.Control) bool { return a.Column == b.Column })
 }

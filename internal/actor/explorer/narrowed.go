@@ -16,10 +16,10 @@ func (e *Explorer) enqueueNarrowed(t tier, n *node) {
 	}
 	e.enqueue(t, n, func() {
 		c, ok := e.reach(n)
-		if !ok || !n.used || !n.writes && !e.hasChildren(n) || len(e.view().Lists[c.List-1].Rows) < 2 {
+		if !ok || !n.used || !n.writes && !e.hasChildren(n) || len(e.view().ListOf(c).Rows) < 2 {
 			return
 		}
-		restore, narrowed := e.narrow(e.view().Lists[c.List-1])
+		restore, narrowed := e.narrow(e.view().ListOf(c))
 		if c, ok = e.find(n); !ok || !narrowed && !rules.Deletes(c) {
 			return
 		}

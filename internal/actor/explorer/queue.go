@@ -27,7 +27,8 @@ const (
 )
 
 const (
-	samples = again + 100 + iota
+	revisiting = again + 100 + iota
+	samples
 	deletions
 	// bulk has what may delete many items, or one that others depend on.
 	bulk
@@ -105,7 +106,7 @@ func tierOf(c facts.Control) tier {
 
 func (e *Explorer) walk() {
 	e.enter()
-	revisited := false
+	e.queue = append(e.queue, &task{tier: revisiting, node: &node{}, do: e.revisit})
 	for len(e.queue) > 0 {
 		t := e.take()
 		// In a large app, opening views gets a quarter of the budget, and lists a tenth. The rest of them waits.
@@ -113,11 +114,6 @@ func (e *Explorer) walk() {
 			t.tier = buttons
 			e.queue = append(e.queue, t)
 			continue
-		}
-		if t.tier >= samples && !revisited {
-			revisited = true
-			e.queue = append(e.queue, t)
-			t = &task{tier: again, node: e.all[0], do: e.revisit}
 		}
 		before := int(e.attempts.Load())
 		e.complete(t)

@@ -248,12 +248,20 @@ func (v *View) List(key string) List {
 	return List{Key: key}
 }
 
+// ListOf returns the list in which a control stands, or an empty one.
+func (v *View) ListOf(c Control) List {
+	if c.List == 0 || c.List > len(v.Lists) {
+		return List{}
+	}
+	return v.Lists[c.List-1]
+}
+
 // RowOf returns the cells of the row in which a control stands, if it does.
 func (v *View) RowOf(c Control) []string {
-	if c.Row == 0 {
-		return nil
+	if rows := v.ListOf(c).Rows; c.Row > 0 && c.Row <= len(rows) {
+		return rows[c.Row-1]
 	}
-	return v.Lists[c.List-1].Rows[c.Row-1]
+	return nil
 }
 
 // Heading returns the first of the highest headings outside the site's own frame.

@@ -43,7 +43,7 @@ func (j *Judge) ControlID(v *facts.View, c facts.Control) string {
 		return j.KeyOf(v, c) + c.Place
 	}
 	if c.Row > 0 {
-		return j.KeyOf(v, c) + c.Place + v.Lists[c.List-1].Key
+		return j.KeyOf(v, c) + c.Place + v.ListOf(c).Key
 	}
 	first, _, _ := strings.Cut(strings.TrimPrefix(j.ViewOf(v), "/"), "/")
 	return j.KeyOf(v, c) + c.Place + strings.TrimPrefix(first, "#")

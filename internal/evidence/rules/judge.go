@@ -162,7 +162,7 @@ func (j *Judge) about(f *Finding, v *facts.View, c *facts.Control) *Finding {
 	f.Control, f.Key = j.private(c.Called()), j.KeyOf(v, *c)
 	f.Target = labs.Target{Role: c.Role, Name: c.Name}
 	if c.Row > 0 {
-		f.Target.Within = Title(v.Lists[c.List-1], c.Row-1)
+		f.Target.Within = Title(v.ListOf(*c), c.Row-1)
 	}
 	if c.Name == "" {
 		f.Target = labs.Target{CSS: c.Hint}

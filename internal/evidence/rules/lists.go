@@ -30,6 +30,9 @@ func canName(cell string) bool {
 // Title returns the cell by which a person knows a row: its first words that no row nearby shares.
 func Title(l facts.List, row int) string {
 	const nearby = 12
+	if row < 0 || row >= len(l.Rows) {
+		return ""
+	}
 	first := ""
 	for _, cell := range l.Rows[row] {
 		if !canName(cell) {

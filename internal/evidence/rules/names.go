@@ -106,7 +106,7 @@ func pageOf(v *facts.View) string {
 // KeyOf names a control without its row, its numbers and what the participant typed.
 func (j *Judge) KeyOf(v *facts.View, c facts.Control) string {
 	name := c.Name
-	if c.Row > 0 && c.Wraps && (c.Role == "row" || c.Role == "listitem" || strings.Contains(name, Title(v.Lists[c.List-1], c.Row-1))) {
+	if c.Row > 0 && c.Wraps && (c.Role == "row" || c.Role == "listitem" || strings.Contains(name, Title(v.ListOf(c), c.Row-1))) {
 		return "a row"
 	}
 	if row := v.RowOf(c); row != nil && !isAction(v, c) {
@@ -126,12 +126,12 @@ func (j *Judge) KeyOf(v *facts.View, c facts.Control) string {
 
 // isAction reports whether a control of a row has a name that is not its row's own.
 func isAction(v *facts.View, c facts.Control) bool {
-	if title := Title(v.Lists[c.List-1], c.Row-1); title != "" && strings.Contains(c.Name, title) {
+	if title := Title(v.ListOf(c), c.Row-1); title != "" && strings.Contains(c.Name, title) {
 		return false
 	}
 	shared := slices.ContainsFunc(v.Controls, func(o facts.Control) bool { return o.List == c.List && o.Row != c.Row && o.Name == c.Name })
 	return c.Href == "" && c.Role == "button" || shared && c.Href == "" || vocab.Edit.Is(c.Name) || vocab.Delete.Is(c.Name) ||
-		shared && !slices.ContainsFunc(v.Lists[c.List-1].Rows, func(row []string) bool { return !strings.Contains(strings.Join(row, " "), c.Name) })
+		shared && !slices.ContainsFunc(v.ListOf(c).Rows, func(row []string) bool { return !strings.Contains(strings.Join(row, " "), c.Name) })
 }
 
 func (j *Judge) noteTyped(text string) {

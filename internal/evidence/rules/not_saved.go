@@ -82,7 +82,7 @@ func (j *Judge) reopened(sent *Submission, s *Step) (pairs []returned) {
 // withOnlyRow is a view of the fields in the one row with that title.
 func withOnlyRow(v *facts.View, title string) *facts.View {
 	return &facts.View{Controls: v.Where(func(c facts.Control) bool {
-		return c.Field != nil && c.Row > 0 && slices.Contains(v.RowOf(c), title) && having(v.Lists[c.List-1], title) == 1
+		return c.Field != nil && c.Row > 0 && slices.Contains(v.RowOf(c), title) && having(v.ListOf(c), title) == 1
 	})}
 }
 

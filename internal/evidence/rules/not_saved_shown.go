@@ -113,7 +113,7 @@ func (j *Judge) checkDeletionHolds(s *Step) {
 		return
 	}
 	from, title := last.origin(), rowTitle(last)
-	list := from.Before.Lists[from.Control.List-1]
+	list := from.Before.ListOf(*from.Control)
 	deletes := Deletes(*from.Control) || vocab.Delete.In(last.Control.Name)
 	if n := having(list, title); !deletes || title == "" || having(s.Before.List(list.Key), title) >= n || having(s.After.List(list.Key), title) < n || isPaged(s.After) && n > 1 {
 		return

@@ -128,7 +128,7 @@ func (j *Judge) checkDeletedIsGone(write, reload *Step) {
 	if from == nil || title == "" {
 		return
 	}
-	list := from.Before.Lists[from.Control.List-1]
+	list := from.Before.ListOf(*from.Control)
 	stale, fresh := reload.Before.List(list.Key), reload.After.List(list.Key)
 	vanished := having(write.settled().After.List(list.Key), title) < having(list, title) && write.After.URL == from.Before.URL
 	marked := !slices.ContainsFunc(stale.Rows, func(row []string) bool { return signature(row) == signature(list.Rows[from.Control.Row-1]) })

@@ -64,7 +64,7 @@ func (j *Judge) describe(s *Step) {
 // placeOf tells a control from the others of its view.
 func placeOf(v *facts.View, c facts.Control) string {
 	if c.Row > 0 {
-		return c.Place + c.Name + "\n" + Title(v.Lists[c.List-1], c.Row-1)
+		return c.Place + c.Name + "\n" + Title(v.ListOf(c), c.Row-1)
 	}
 	if c.Field != nil {
 		return c.Place + c.Field.Key

@@ -225,7 +225,7 @@ func (j *Judge) submissionOf(s *Step) *Submission {
 // rowTitle is that of the row from which a step follows, if there is one.
 func rowTitle(s *Step) string {
 	if from := s.origin(); from != nil {
-		return Title(from.Before.Lists[from.Control.List-1], from.Control.Row-1)
+		return Title(from.Before.ListOf(*from.Control), from.Control.Row-1)
 	}
 	return ""
 }

@@ -68,7 +68,7 @@ func rowChangeOf(s *Step) (c rowChange, ok bool) {
 	if from == nil || query(from.Before) != query(s.After) || s.After.Dialog != from.Before.Dialog || from.Control.Href != "" && !s.Wrote() {
 		return c, false
 	}
-	c.from, c.list, c.own = from, from.Before.Lists[from.Control.List-1], from.Control.Row-1
+	c.from, c.list, c.own = from, from.Before.ListOf(*from.Control), from.Control.Row-1
 	c.title, c.before, c.after = Title(c.list, c.own), states(from.Before, c.list.Key), states(s.After, c.list.Key)
 	c.untouched = count(c.after, c.before[c.own]) == count(c.before, c.before[c.own])
 	for i, state := range c.before {
@@ -118,7 +118,7 @@ func (j *Judge) wasEnteredNumber(n float64) bool {
 
 // checkHiddenVictim is for a Delete in a filtered list that has left its row. Which one it took shows later.
 func (j *Judge) checkHiddenVictim(s, from *Step, title string) {
-	key := from.Before.Lists[from.Control.List-1].Key
+	key := from.Before.ListOf(*from.Control).Key
 	whole := from
 	for whole != nil && (whole == from || query(whole.Before) == query(from.Before) && whole.Write() == nil || whole.Before.URL == from.Before.URL && whole.Write() == nil && sameRows(whole.Before.List(key), from.Before.List(key))) {
 		whole = whole.prev
@@ -159,7 +159,7 @@ func (j *Judge) checkOpensOwnRow(s *Step) {
 	if s.Control.Row == 0 || s.Write() != nil || s.Control.Field != nil || !s.presses() {
 		return
 	}
-	list := s.Before.Lists[s.Control.List-1]
+	list := s.Before.ListOf(*s.Control)
 	own, title := list.Rows[s.Control.Row-1], rowTitle(s)
 	var shown []string
 	for _, c := range openedFields(s) {

@@ -17,7 +17,7 @@ func sortedColumn(s *Step) (list facts.List, column int, ok bool) {
 		return list, 0, false
 	}
 	if c.List > 0 && c.Row == 0 && c.Column > 0 && c.Field == nil && s.presses() {
-		return s.Before.Lists[c.List-1], c.Column - 1, true
+		return s.Before.ListOf(*c), c.Column - 1, true
 	}
 	name := c.Name
 	if s.Action.Do == labs.ActionSelect {

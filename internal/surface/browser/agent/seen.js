@@ -158,7 +158,8 @@ export const spaceInside = memo((el) => {
   const space = narrowed(spaceAround(el), shapeOf(el));
   const style = styleOf(el);
   // Such content has no true size or place until it is scrolled to.
-  if (contentVisibilityOf(el) === 'auto' && encloses(space.reach, areaOf(el)) && !overlaps(space.now, areaOf(el))) return { ...space, reach: EVERYWHERE };
+  const waits = contentVisibilityOf(el) === 'auto' && (!overlaps(space.now, areaOf(el)) || el.firstElementChild?.checkVisibility({ contentVisibilityAuto: true }) === false);
+  if (waits && encloses(space.reach, areaOf(el))) return { ...space, reach: EVERYWHERE };
   const contained = /paint|strict|content/.test(style.contain) && !isInline(el) && el !== document.documentElement;
   if (el.localName === 'svg' && style.overflow !== 'visible' && !el.parentElement?.closest('svg')) return narrowed(space, areaOf(el));
   if ((overflowOf(el) === 'visible' && !contained) || !(el instanceof HTMLElement)) return space;
