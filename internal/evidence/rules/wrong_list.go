@@ -215,6 +215,9 @@ func pagedTo(s *Step) *Step {
 		if at.Control != nil && IsNext(*at.Control) {
 			return at
 		}
+		if query(at.Before) != query(at.After) || at.Loaded() && !at.Wrote() && !strings.ContainsAny(at.After.URL, "?#") {
+			break // it is on the first page again
+		}
 	}
 	return nil
 }
