@@ -150,7 +150,8 @@ func (p part) measure(t *testing.T, apps []defects.App) score {
 		fmt.Print(scores.table())
 	}
 	total := scores.total()
-	fmt.Printf("\n%s: found %d of %d, with %d false signals, in %.0f s\n\n", p.name, total.found, total.known, total.invented, time.Since(start).Seconds())
+	fmt.Printf("\n%s: found %d of %d, with %d false signals (%d in sound apps), in %.0f s\n\n",
+		p.name, total.found, total.known, total.invented, total.inSound, time.Since(start).Seconds())
 	return total
 }
 
@@ -176,7 +177,8 @@ func exploreSteadily(ctx context.Context, lab labs.Lab, opts engine.Options) (fi
 	return first, nil
 }
 
-type score struct{ known, found, invented int }
+// score counts defects and false signals. Of the latter, inSound were in apps that have no defect.
+type score struct{ known, found, invented, inSound int }
 
 type scores map[labs.SignalKind]score
 
@@ -199,7 +201,9 @@ func (all scores) add(trial trial, run *labs.Result) string {
 	}
 	for _, signal := range invented {
 		s := all[signal.Kind]
-		s.invented++
+		if s.invented++; len(trial.defects) == 0 {
+			s.inSound++
+		}
 		all[signal.Kind] = s
 		fmt.Fprintf(&out, "  FALSE  %s\n", signal)
 	}
@@ -218,7 +222,7 @@ func (all scores) table() string {
 
 func (all scores) total() (sum score) {
 	for _, s := range all {
-		sum = score{sum.known + s.known, sum.found + s.found, sum.invented + s.invented}
+		sum = score{sum.known + s.known, sum.found + s.found, sum.invented + s.invented, sum.inSound + s.inSound}
 	}
 	return sum
 }
