@@ -109,7 +109,7 @@ func (e *Explorer) awaitStart() {
 				}
 			}
 		}
-		if v := e.view(); open <= 0 && !v.Pending() && (waited >= grace && !(v.Live && isLoading(v)) || len(v.Controls) > 0 && !isLoading(v)) {
+		if v := e.view(); open <= 0 && !v.Pending() && (waited >= grace && (!v.Live || !isLoading(v)) || len(v.Controls) > 0 && !isLoading(v)) {
 			return
 		}
 		e.perform(labs.Action{Kind: labs.ActionWait})

@@ -85,7 +85,7 @@ func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (str
 		return mistakeFor(c), true
 	case isGiven:
 		return given, true
-	case f.corrections[key] > 0 && !(leads && s.onlyFirst):
+	case f.corrections[key] > 0 && (!leads || !s.onlyFirst):
 		return e.values.corrected(c, was, f.said, f.corrections[key], e.view()), true
 	case !leads && s.sparse && !f.requires(c):
 		return emptied(c, was)

@@ -80,7 +80,7 @@ func (e *Explorer) wayTo(n *node) []*node {
 func (e *Explorer) follow(way []*node) (facts.Control, bool) {
 	for from := 0; ; {
 		at := len(way) - 1
-		for at >= from && !(e.isHere(way[at]) && e.isRightPlace(way[at])) {
+		for at >= from && (!e.isHere(way[at]) || !e.isRightPlace(way[at])) {
 			at--
 		}
 		if at < from {
@@ -128,16 +128,13 @@ func (e *Explorer) goTo(address string) {
 }
 
 // load opens an address in a new document.
-func (e *Explorer) load(address string) *rules.Step {
+func (e *Explorer) load(address string) {
 	e.via = nil
 	if e.view().URL == address && strings.Contains(address, "#") {
-		return e.reload()
+		e.reload()
+	} else if s := e.do(labs.Visit(pathOf(address))); !s.Loaded() && worked(s) && (e.view().Dialog != "" || e.view().Frozen()) {
+		e.reload() // only the fragment has changed
 	}
-	s := e.do(labs.Visit(pathOf(address)))
-	if !s.Loaded() && worked(s) && (e.view().Dialog != "" || e.view().Frozen()) { // only the fragment has changed
-		return e.reload()
-	}
-	return s
 }
 
 // pathOf leaves out the origin, which differs from world to world.

@@ -25,7 +25,7 @@ func stepCall(s labs.SignalStep) string {
 		return "Action{Kind: labs.ActionDoubleClick, Target: " + target + "}"
 	case labs.ActionKeypress:
 		keys := strconv.Quote(strings.Join(s.Keys, "+"))
-		if !s.Target.IsZero() {
+		if !s.IsZero() {
 			return "Action{Kind: labs.ActionKeypress, Target: " + target + ", Keys: []string{" + keys + "}}"
 		}
 		return "Press(" + keys + ")"

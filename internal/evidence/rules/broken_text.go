@@ -76,7 +76,7 @@ func (j *Judge) checkLine(s *Step, l facts.Line) {
 	quoted := slices.ContainsFunc(l.Quoted, func(part string) bool { return strings.Contains(part, token) })
 	own := slices.ContainsFunc(j.typed, func(typed string) bool { return strings.Contains(typed, token) })
 	// Typed text that comes back mangled is lost input.
-	if token != "" && !quoted && !own && !(escaped.MatchString(token) && j.IsOwn(l.Text)) {
+	if token != "" && !quoted && !own && (!escaped.MatchString(token) || !j.IsOwn(l.Text)) {
 		j.reportText(s, l, token, what)
 	}
 }

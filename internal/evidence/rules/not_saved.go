@@ -93,13 +93,14 @@ func (j *Judge) checkFormAgain(sent *Submission, s *Step) {
 	}
 	identified, inPlace := slices.ContainsFunc(pairs, returned.identifies), isSamePlace(sent, s, pairs[0].now)
 	lost := j.lostAmong(pairs, sent, s, inPlace)
+	saves := isEditor(sent) && vocab.Save.In(sent.Step.Control.Name) || savesChoices(sent)
 	switch {
 	case len(lost) == 0, !identified && !inPlace:
 	case identified || holdsValues(sent, pairs):
 		for _, r := range lost[:min(len(lost), 3)] {
 			j.reportLost(sent, s, r, fieldID(r.Control), "")
 		}
-	case !(isEditor(sent) && vocab.Save.In(sent.Step.Control.Name) || savesChoices(sent)) || j.shownSince(sent):
+	case !saves || j.shownSince(sent):
 	case len(lost) == 1:
 		j.reportLost(sent, s, lost[0], fieldID(lost[0].Control), "")
 	default:

@@ -57,7 +57,7 @@ func (j *Judge) compareWithLoad(reload, again *Step) {
 	if query(reload.Before) != query(reload.After) || reload.Before.Dialog != reload.After.Dialog || reload.After.Spinners > 0 {
 		return
 	}
-	if write != nil && isPlainSince(cmp.Or(move, write), reload) && !(write.Sent != nil && j.defers(write.Sent)) {
+	if write != nil && isPlainSince(cmp.Or(move, write), reload) && (write.Sent == nil || !j.defers(write.Sent)) {
 		if again == nil && !j.checkSavedIsShown(write, reload) {
 			j.checkDeletedIsGone(write, reload)
 		} else if again != nil && !slices.ContainsFunc(j.meetingsFrom(reload), func(f *Finding) bool { return f.Inferred }) {

@@ -227,8 +227,8 @@ func (s *Step) did() string {
 	switch {
 	case s.Control != nil:
 		return s.Control.Called()
-	case !s.Action.Target.IsZero() && s.Action.Ref == "":
-		return s.Action.Target.String()
+	case !s.Action.IsZero() && s.Action.Ref == "":
+		return s.Action.String()
 	case s.Action.Do == labs.ActionBack:
 		return "Back"
 	case s.Action.Do == labs.ActionKeypress:

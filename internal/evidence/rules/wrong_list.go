@@ -21,7 +21,7 @@ func wrongList(j *Judge, s *Step) {
 	if s.Control == nil || slices.ContainsFunc(s.Requests, (*facts.Request).Failed) {
 		return
 	}
-	if s.Wrote() && (s.Sent == nil || !isQuery(s.Sent)) && !(s.Control.Field != nil && IsSearch(*s.Control)) {
+	if s.Wrote() && (s.Sent == nil || !isQuery(s.Sent)) && (s.Control.Field == nil || !IsSearch(*s.Control)) {
 		j.checkCountFollows(s)
 		return
 	}
