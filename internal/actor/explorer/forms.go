@@ -207,6 +207,9 @@ func (e *Explorer) senders(v *facts.View, number int) []facts.Control {
 				r += []int{6, 4, 3, 1}[i]
 			}
 		}
+		if vocab.Trial.Begins(c.Name) {
+			r--
+		}
 		return r
 	}
 	fits := slices.DeleteFunc(v.Buttons(number), func(c facts.Control) bool {

@@ -46,6 +46,7 @@ func (j *Judge) ControlID(v *facts.View, c facts.Control) string {
 		return j.KeyOf(v, c) + c.Place + v.ListOf(c).Key
 	}
 	first, _, _ := strings.Cut(strings.TrimPrefix(j.ViewOf(v), "/"), "/")
+	first, _, _ = strings.Cut(first, "?")
 	return j.KeyOf(v, c) + c.Place + strings.TrimPrefix(first, "#")
 }
 

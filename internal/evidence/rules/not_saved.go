@@ -37,6 +37,9 @@ func (j *Judge) defers(sent *Submission) bool {
 
 // persists reports whether a form is meant to outlast the page. In an app that keeps nothing, none is.
 func (j *Judge) persists(sent *Submission) bool {
+	if c := sent.Step.Control; c.Field == nil && vocab.Trial.Begins(c.Name) && !vocab.Save.In(c.Name) {
+		return false
+	}
 	return sent.Step.Kept() || vocab.Save.In(sent.Step.Control.Name) && slices.ContainsFunc(j.steps, (*Step).Wrote) && !isQuery(sent)
 }
 

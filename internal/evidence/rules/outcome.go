@@ -94,7 +94,10 @@ func (s *Submission) complains() bool {
 	opened := cmp.Or(s.first.Parent, s.first.prev, s.first).After
 	alerted := step.Answered != nil && step.Answered.Kind == "alert" && !step.Wrote() && !vocab.Praise.In(step.Answered.Message)
 	standing := slices.ContainsFunc(step.After.Lines, func(l facts.Line) bool { return isAlarm(l) && !opened.Shows(l.Text) })
-	return alerted || s.marksField(opened) || !s.pleases() && (standing || slices.ContainsFunc(step.News, s.isComplaint))
+	// A page that comes back with an error may be headed by what it has refused.
+	listed := len(s.Tags()) > 0 && slices.ContainsFunc(step.After.Lines, func(l facts.Line) bool { return l.List > 0 && strings.Contains(l.Text, s.Tags()[0]) })
+	returned := step.Loaded() && !listed && slices.ContainsFunc(step.After.Lines, func(l facts.Line) bool { return isAlarm(l) && vocab.Complaint.In(l.Text) && !opened.Shows(l.Text) })
+	return alerted || returned || s.marksField(opened) || !s.pleases() && (standing || slices.ContainsFunc(step.News, s.isComplaint))
 }
 
 func isAlarm(l facts.Line) bool { return l.Bad && l.Zone == facts.Message }

@@ -19,7 +19,7 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// The files of testdata are explorers' sessions in apps of the corpus. To renew one, run
+// The files of testdata are explorers' sessions in apps of the corpus, and excerpts of those in real apps. To renew one, run
 // HUMANISH_TEST_FACTS=dir make test-signals APP=name, and gzip the file of its first world.
 func session(t *testing.T, path string) (records []*facts.Record) {
 	t.Helper()

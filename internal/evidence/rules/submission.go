@@ -130,6 +130,9 @@ func showing(v *facts.View, text string) (n int) {
 func (s *Submission) remainsIn(v *facts.View) bool {
 	return !slices.ContainsFunc(s.Entries[:min(len(s.Entries), 3)], func(e Entry) bool {
 		twin, ok := Twin(v, e.Control)
+		if e.Is("picker") && !s.Entries[0].Is("picker") { // its name may be what it shows
+			return false
+		}
 		return !ok || twin.Place != e.Place && v.Document == s.Step.Before.Document
 	})
 }
@@ -210,6 +213,9 @@ func (j *Judge) submissionOf(s *Step) *Submission {
 		if !edited {
 			e = edit{field.Field.Value, s}
 		}
+		if isTransferList(s.Before, field) {
+			continue
+		}
 		sent.Entries = append(sent.Entries, Entry{field, e.was, edited})
 		if e.step.Step < sent.first.Step {
 			sent.first = e.step
@@ -220,6 +226,14 @@ func (j *Judge) submissionOf(s *Step) *Submission {
 	}
 	sent.Outcome, sent.Said = sent.outcome(), answerOf(s)
 	return sent
+}
+
+// isTransferList reports whether a field is one of two lists between which options are moved. What is marked in it is no value.
+func isTransferList(v *facts.View, field facts.Control) bool {
+	fields := v.Fields(field.Form)
+	i := slices.IndexFunc(fields, func(c facts.Control) bool { return c.Handle == field.Handle })
+	near := fields[max(0, i-2):min(len(fields), i+3)]
+	return field.Is("multiple") && slices.ContainsFunc(near, func(c facts.Control) bool { return c.Is("multiple") && c.Handle != field.Handle })
 }
 
 // rowTitle is that of the row from which a step follows, if there is one.

@@ -31,7 +31,7 @@ var (
 	Search   = list("search*|filter*|find|query|q|keyword*|such*|recherch*|cherch*|filtr*|busca*|búsqueda|pesquis*|procur*|cerca|zoek*|szukaj|sök*|haku|поиск|найти|検索|絞り込|搜索|검색")
 	Sort     = list("sort*|order*|tri|trier|orden*|ordina*|сортир*|並び|排序")
 	Refresh  = list("refresh|reload|retry|try again|sync|recalculate|check again|check now|check for|aktualisieren|neu laden|actualiser|recargar|actualizar|atualizar|обновить|更新|刷新|↻|⟳")
-	Reset    = list("reset|clear|zurücksetzen|leeren|réinitialiser|restablecer|limpiar|limpar|azzera|wissen|wyczyść|rensa|сбросить|очистить|クリア|リセット|重置")
+	Reset    = list("revert|reset|clear|zurücksetzen|leeren|réinitialiser|restablecer|limpiar|limpar|azzera|wissen|wyczyść|rensa|сбросить|очистить|クリア|リセット|重置")
 	Ticked   = list("completed|done|selected|checked|finished|erledigte|ausgewählte|terminé*|sélection*|completad*|seleccionad*")
 	Resting  = list("undo|redo|pause|stop|mute|start|resume|lap|top|back to top|to top|scroll to top|today|home|all|none|any|default|-|−|–|+|rückgängig|heute|alle|tous|tout|aujourd'hui|todos|todas|hoy|deshacer|tutti|все|すべて|全部")
 	SignOut  = list("sign out|signout|log out|logout|log off|abmelden|ausloggen|déconn*|cerrar sesión|salir|sair|esci|uitloggen|afmelden|wyloguj*|logga ut|выйти|выход|ログアウト|退出|로그아웃")
@@ -57,6 +57,8 @@ var (
 	Spent   = list("message|comment|reply|reason|summary|change|add|new|invite|confirm*|repeat|current|kommentar|grund|commentaire|motif|comentario|motivo")
 	Once    = list("send|notify|minor|initiali*")
 	OneTime = list("cvc|cvv|captcha|otp|pin|token|secret|key|card number|one-time-code|cc-*|verification code|iban")
+	// Trial begins the name of a button that sends a form without saving it.
+	Trial = list("preview*|test|try|validate|calculate|vorschau|aperçu|vista previa")
 	// Automatic is in the placeholder of a field that the app fills.
 	Automatic = list("leave empty|leave blank|auto generate*|auto-generate*|autogenerate*|automatic*|leer lassen|laisser vide")
 	// Telemetry is in the addresses of requests that serve no user.

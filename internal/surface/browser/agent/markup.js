@@ -1,7 +1,7 @@
 // What an element has that can be looked for in the app's source.
 
 /** @type {(el: Element) => {tag: string, attributes: Record<string, string>, text: string}} */
-function markupOf(el) {
+export function markupOf(el) {
   const label = /** @type {HTMLInputElement} */ (el).labels?.[0];
   const isField = el.matches('input, select, textarea');
   return {
