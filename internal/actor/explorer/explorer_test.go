@@ -194,9 +194,13 @@ func TestWhatIsFoundOnAPage(t *testing.T) {
 		"a count that is no number":           {`<p>NaN items left</p><p>The order of keys is undefined.</p><a href=/>Home</a> <button onclick="this.after(1)">Count</button>`, []string{`"NaN items left"`}},
 		"a link to no element":                {`<a href=#fees>Fees</a>`, []string{`no element of the page has that id`}},
 		"an answer by a timer":                {`<button onclick="setTimeout(() => this.after('Built'), 600)">Build</button>`, nil},
-		"a popover":                           {`<button popovertarget=map>Show the route</button><p id=map popover>North</p>`, nil},
-		"a dead button in a form":             {`<form onsubmit="this.after('Thanks'); return false"><label>Title <input name=t></label><button>Send</button><button type=button>Preview</button></form>`, []string{`"Preview" does nothing`}},
-		"a wrapper whose link works":          {`<ul role=tree><li role=treeitem><a href=/other>Other</a></ul>`, nil},
+		"ages sorted by their dates": {
+			`<table><thead><tr><th>Job<th aria-sort=descending><button onclick="rows.append(...[...rows.children].reverse()); parentNode.ariaSort = parentNode.ariaSort == 'ascending' ? 'descending' : 'ascending'">Ran</button>
+			<tbody id=rows><tr><td>Backup<td>1 day ago<tr><td>Export<td>2 weeks ago<tr><td>Digest<td>3 months ago<tr><td>Archive<td>4 years ago</table>`, nil,
+		},
+		"a popover":                  {`<button popovertarget=map>Show the route</button><p id=map popover>North</p>`, nil},
+		"a dead button in a form":    {`<form onsubmit="this.after('Thanks'); return false"><label>Title <input name=t></label><button>Send</button><button type=button>Preview</button></form>`, []string{`"Preview" does nothing`}},
+		"a wrapper whose link works": {`<ul role=tree><li role=treeitem><a href=/other>Other</a></ul>`, nil},
 		"scrolling that a dialog locks": {
 			`<div id=wrap style="height: 100vh; overflow: auto"><button onclick="wrap.style.overflow = 'hidden'; veil.hidden = false">Options</button><p style="height: 200vh"></p><a href=/>Home</a></div>
 			<div id=veil hidden style="position: fixed; inset: 0; background: #0008"><button onclick="wrap.style.overflow = 'auto'; veil.hidden = true">Close</button></div>`, nil,

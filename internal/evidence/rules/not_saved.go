@@ -69,7 +69,7 @@ func (j *Judge) reopened(sent *Submission, s *Step) (pairs []returned) {
 		if sent.auto && e.Row > 0 && len(view.Controls) == 1 {
 			now, ok = view.Controls[0], view.Controls[0].Place == e.Place
 		}
-		if !ok || now.Field.Type != e.Field.Type || e.Is("password", "file") || IsSearch(e.Control) || now.Disabled {
+		if !ok || now.Field.Type != e.Field.Type || e.Is("password", "file") || IsSearch(e.Control) || now.Disabled || isAmbiguous(sent, e, view, now) {
 			continue
 		}
 		_, edited := j.edits[fieldID(now)]
@@ -80,6 +80,16 @@ func (j *Judge) reopened(sent *Submission, s *Step) (pairs []returned) {
 		pairs = append(pairs, returned{e, now})
 	}
 	return pairs
+}
+
+// isAmbiguous reports whether a field may have been taken for another: one of the same key, or a picker that is known by its position.
+func isAmbiguous(sent *Submission, e Entry, v *facts.View, now facts.Control) bool {
+	then := sent.Step.Before
+	shared := func(v *facts.View) bool {
+		return len(v.Where(func(c facts.Control) bool { return c.Field != nil && !c.Behind && c.Field.Key == e.Field.Key })) > 1
+	}
+	return e.Row == 0 && !e.Is("radio", "checkbox") && (shared(then) || shared(v)) ||
+		strings.HasPrefix(e.Field.Key, "picker-") && len(v.Fields(now.Form)) != len(then.Fields(e.Form))
 }
 
 // withOnlyRow is a view of the fields in the one row with that title.

@@ -159,21 +159,34 @@ func movedComplaint(s *Step, before, after facts.List, column int) (expected, co
 	kind, dir := orderOf(cells)
 	_, rest := orderOf(columnOf(unpinned(before, after), column))
 	switch {
+	case kind == "" && areQuantities(cells):
 	case dir == 0 && kind != "" && (direction(cells) != 0 || direction(spellings(cells)[1]) != 0):
 		return "the order of their " + kind, "sorted by %s, the " + kind + " are in the order of text"
 	case dir == 0 && rest == 0 && (kind != "" || isScattered(cells)) && !isUnsorting(s, after):
 		return "an order", "sorted by %s, the column is in no order"
-	case dir != 0 && dir == -claimOf(header) && (kind != "" || isDistinct(cells) && len(cells) > 3):
+	case dir != 0 && dir == -claimOf(header) && !areAges(kind, cells) && (kind != "" || isDistinct(cells) && len(cells) > 3):
 		return header.Sort, "%s is marked as sorted " + header.Sort + ", and the rows are the other way round"
 	}
 	return "", ""
+}
+
+// areQuantities reports whether cells are numbers with various words, as "5 hours ago" is, whose order their spelling does not tell.
+func areQuantities(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool {
+		return !digits.MatchString(cell) || len(strings.Fields(cell)) > 5
+	}) && slices.ContainsFunc(cells, func(cell string) bool { return unnumbered(cell) != unnumbered(cells[0]) })
+}
+
+// areAges reports whether numbers come with several words, as in "3 days ago", which may be sorted by its date and so the other way round.
+func areAges(kind string, cells []string) bool {
+	return kind == "numbers" && len(strings.Fields(cells[0])) > 2
 }
 
 // stillComplaint is movedComplaint for a sort that has left the rows as they were.
 func stillComplaint(s *Step, before, after facts.List, column int) (expected, complaint string) {
 	cells, header := columnOf(after, column), after.Columns[column]
 	kind, dir := orderOf(cells)
-	claimed := claimOf(header) != 0 && before.Columns[column].Sort != header.Sort
+	claimed := claimOf(header) != 0 && before.Columns[column].Sort != header.Sort && !areAges(kind, cells) && (kind != "" || !areQuantities(cells))
 	switch {
 	case claimed && (dir == 0 || dir == -claimOf(header)) && (kind != "" || isDistinct(cells)):
 		return header.Sort, "%s is marked as sorted " + header.Sort + ", and the rows stay as they were"

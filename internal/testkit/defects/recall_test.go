@@ -34,7 +34,7 @@ import (
 type part struct {
 	name string
 	apps []defects.App
-	// closed keeps everything but the totals from view.
+	// closed keeps its defects from view, but for their totals.
 	closed bool
 }
 
@@ -140,7 +140,8 @@ func (p part) measure(t *testing.T, apps []defects.App) score {
 			} else if err != nil {
 				t.Errorf("%s: %v", trial.name, err)
 			}
-			if details := scores.add(trial, run); !p.closed {
+			// What is invented in a sound app must be mended, and tells nothing of the defects that are counted.
+			if details := scores.add(trial, run); !p.closed || len(trial.defects) == 0 && strings.Contains(details, "FALSE") {
 				fmt.Print(details)
 			}
 		})
