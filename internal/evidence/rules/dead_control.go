@@ -141,7 +141,7 @@ func (j *Judge) expectation(s *Step) effect {
 		return cancels(s)
 	case isSender(s):
 		return sends(s, s.Before.Fields(c.Form), j.hasEdits(s))
-	case mayRest(*c):
+	case mayRest(*c), movesOptions(s):
 		return excused
 	case j.mayBeChosen(s):
 		return doubtful
@@ -178,6 +178,13 @@ func isSender(s *Step) bool {
 // mayRest reports whether a control has nothing to do in most states, as Undo has, or says nothing of what it should do.
 func mayRest(c facts.Control) bool {
 	return vocab.Resting.Is(c.Name) || vocab.Back.Begins(c.Name) || !isWordy(c.Name) && !IsNext(c) || strings.HasPrefix(strings.ToLower(c.Name), "skip ")
+}
+
+// movesOptions reports whether a control stands by two lists between which it moves what is marked.
+func movesOptions(s *Step) bool {
+	all := s.Before.Controls
+	i := slices.IndexFunc(all, func(c facts.Control) bool { return c.Handle == s.Control.Handle })
+	return i >= 0 && slices.ContainsFunc(all[max(0, i-3):min(len(all), i+2)], func(c facts.Control) bool { return c.Is("multiple") && isTransferList(s.Before, c) })
 }
 
 // mayBeChosen reports whether a control may ask for what is already so.

@@ -184,8 +184,10 @@ export function identity(el, point, asPlace, entered) {
   };
 }
 
+// A combobox says "new-password" only to keep the browser's own suggestions away.
 /** @type {(el: Element | undefined) => boolean} */
-export const isConcealing = (el) => !!el && is(el, 'input') && (el.type === 'password' || /password/.test(attr(el, 'autocomplete'))
+export const isConcealing = (el) => !!el && is(el, 'input') && (el.type === 'password'
+  || (/password/.test(attr(el, 'autocomplete')) && !is(el, '[role=combobox], [aria-autocomplete], [type=search]'))
   || !['none', ''].includes(styleOf(el).getPropertyValue('-webkit-text-security')));
 
 /** @type {(el: Element) => Element | undefined} */

@@ -40,7 +40,7 @@ const Widget = {
   ),
   toast() {
     const [api, holder] = notification.useNotification();
-    const undo = <Button onClick={() => report('Undone')}>Undo</Button>;
+    const undo = <Button onClick={() => { api.destroy(); report('Undone'); }}>Undo</Button>;
     return <>{holder}<Button onClick={() => api.open({ title: 'Note deleted', duration: 60, actions: undo })}>Delete</Button></>;
   },
 }[widget];
