@@ -57,6 +57,7 @@ func signedIn(next http.HandlerFunc) http.HandlerFunc { return func(w http.Respo
 	"views/menu.html":               "<nav>\n      <a>Home</a>\n      <a>Shop</a>\n      <a>Cart</a>\n      <a>Help</a>\n      <a>Sign out</a>\n      </nav>",
 	"web/src/cart.ts":               "export function total() {\n  return items.sum();\n}\nif (x === 'undefined') {}\n",
 	"web/node_modules/kit/index.js": "const label = 'Only in a library';\n",
+	"other/other_test.go":           "package other\n\nconst page = `<b>Only in another package</b>`\n",
 	"notes_test.go":                 "package notes\n\nvar step = labs.Click(labs.Button(\"New note\"), \"Only in a lab\")\nconst page = `<b>Only in a test's app</b>`\n",
 }
 
@@ -100,7 +101,7 @@ func TestTextsAndElements(t *testing.T) {
 	for text, want := range map[string]string{
 		"New note": "views/list.html:4", "Total: undefined": "views/list.html:2", "NaN notes left": "views/list.html:8", "Q&A": "views/edit.html:2",
 		"Only in a test's app": "notes_test.go:4",
-		"Cancel":               "", "undefined": "", "notes": "", "Only in a library": "", "Only in a lab": "", "\xff": "",
+		"Cancel":               "", "undefined": "", "notes": "", "Only in a library": "", "Only in a lab": "", "Only in another package": "", "\xff": "",
 	} {
 		check(t, text, m.Text(text, ""), want)
 	}

@@ -113,6 +113,7 @@ func (f *file) line(n int) string {
 
 func (m *Module) readFiles() (files []*file) {
 	entries, size, source := 0, 0, os.DirFS(m.root)
+	tested := m.testedFolder()
 	_ = fs.WalkDir(source, ".", func(name string, d fs.DirEntry, err error) error {
 		switch entries++; {
 		case entries > mostEntries || size > mostBytes:
@@ -121,6 +122,7 @@ func (m *Module) readFiles() (files []*file) {
 		case err != nil || name == ".":
 		case d.IsDir() && (d.Name()[0] == '.' || isForeign(d.Name()) || slices.Contains(builtFolders, d.Name())):
 			return fs.SkipDir
+		case strings.HasSuffix(name, "_test.go") && path.Dir(name) != tested: // no part of this program
 		case d.Type().IsRegular() && slices.Contains(extensions, path.Ext(name)):
 			if f := readFile(source, name, d); f != nil {
 				files, size = append(files, f), size+len(f.text)
@@ -129,6 +131,15 @@ func (m *Module) readFiles() (files []*file) {
 		return nil
 	})
 	return files
+}
+
+// testedFolder is that of the package whose tests are running, where go test starts them.
+func (m *Module) testedFolder() string {
+	here, _ := os.Getwd()
+	if folder, err := filepath.Rel(m.root, here); err == nil && filepath.IsLocal(folder) {
+		return filepath.ToSlash(folder)
+	}
+	return "."
 }
 
 func readFile(source fs.FS, name string, d fs.DirEntry) *file {
