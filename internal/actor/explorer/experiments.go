@@ -258,6 +258,9 @@ func (e *Explorer) sendTwice(n *node) {
 			return
 		}
 		sent := e.send(n, style{once: true, brief: i == 0, text: func(string, facts.Control) string { return name }, onlyFirst: true})
+		if e.judge.Last().Obstacle == facts.Disabled { // for the name, or for good?
+			e.send(n, plainly)
+		}
 		if sent == nil || sent.Outcome != rules.Accepted {
 			return
 		}

@@ -58,7 +58,11 @@ func (j *Judge) checkButtonReturns(s *Step) {
 		return
 	}
 	last := j.sent[len(j.sent)-1]
-	if last.Outcome != Refused || last.Step.Control.Place != s.Control.Place || last.Step.After.Document != s.Before.Document || s.After.Pending() {
+	if last.Step.Control.Place != s.Control.Place || last.Step.After.Document != s.Before.Document || s.After.Pending() {
+		return
+	}
+	if last.Outcome != Refused {
+		j.checkSendsAgain(last, s)
 		return
 	}
 	corrected := false
@@ -71,6 +75,22 @@ func (j *Judge) checkButtonReturns(s *Step) {
 	}
 	if corrected && slices.ContainsFunc(j.sent, func(o *Submission) bool { return o.Outcome == Accepted && o.Step.Control.Place == s.Control.Place }) {
 		f := j.report(labs.SignalStuck, j.causeOf(s), s, s.Before, "after the form was refused, %s stays disabled although the form has been corrected", s.did())
+		j.compares(j.about(f, s.Before, s.Control), last.first, "an enabled button", "a disabled button")
+	}
+}
+
+// checkSendsAgain looks for a button that has sent its form, and stays disabled when all is filled with plain new values.
+func (j *Judge) checkSendsAgain(last *Submission, s *Step) {
+	next := &Submission{first: s}
+	for _, e := range last.Entries {
+		now, ok := Twin(s.Before, e.Control)
+		if !ok || now.Field.Unfit || now.Field.Invalid || now.Field.Value == "" && (e.Field.Value != "" || now.IsText()) || e.isFreeText() && now.Field.Value == e.Field.Value {
+			return
+		}
+		next.Entries = append(next.Entries, Entry{Control: now, Edited: true})
+	}
+	if last.Outcome == Accepted && last.Step.Wrote() && len(last.Tags()) > 0 && oddityOf(next) == "" {
+		f := j.report(labs.SignalStuck, j.causeOf(s), s, s.Before, "once the form has been sent, %s stays disabled although the form is filled anew", s.did())
 		j.compares(j.about(f, s.Before, s.Control), last.first, "an enabled button", "a disabled button")
 	}
 }

@@ -29,6 +29,7 @@ func wrongList(j *Judge, s *Step) {
 	j.checkSearch(s)
 	j.checkChoice(s)
 	j.checkNextPage(s)
+	j.checkPagerStays(s)
 	j.checkAnnouncedCount(s)
 }
 
@@ -56,7 +57,36 @@ func (j *Judge) checkNextPage(s *Step) {
 		j.reportList(s, s, "overlap "+first.Key, s.Control, "each row once", j.quote(title)+" on both pages", "%s ends one page, and %s shows it again at the start of the next", j.quote(title), s.did())
 		return
 	}
+	if name := repeatedColumn(first, second); name != "" {
+		j.reportList(s, s, "cells "+first.Key, s.Control, "the values of the new rows", "those of the page before",
+			"%s shows other rows, and their column %s is still that of the page before", s.did(), j.quote(name))
+		return
+	}
 	j.checkPagesAddUp(s, first, second)
+}
+
+// repeatedColumn names a column whose various words are the same, row by row, on two pages of other items.
+func repeatedColumn(first, second facts.List) string {
+	for i, column := range first.Columns {
+		was, now := columnOf(first, i), columnOf(second, i)
+		if len(now) >= 4 && len(now) <= len(was) && slices.Equal(was[:len(now)], now) && isDistinct(was) && isWordy(now[0]) && unnumbered(now[0]) != unnumbered(now[1]) &&
+			len(slices.Compact(slices.Sorted(slices.Values(was)))) == len(was) && len(missing(first, second)) == len(first.Rows) {
+			return column.Name
+		}
+	}
+	return ""
+}
+
+// checkPagerStays looks for a link to the second page that leads out of its list, to the site's front page.
+func (j *Judge) checkPagerStays(s *Step) {
+	list := MainList(s.Before)
+	here, _ := route(s.Before.URL)
+	there, asked := route(s.After.URL)
+	second := slices.ContainsFunc(slices.Collect(maps.Values(asked)), func(values []string) bool { return values[0] == "2" })
+	if IsNext(*s.Control) && second && s.Control.Href != "" && there == "/" && here != "/" && len(list.Rows) > 2 && s.Before.Heading() != s.After.Heading() &&
+		!slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool { return l.Heading > 0 && l.Text == s.Before.Heading() }) {
+		j.reportList(s, s, "pager "+list.Key, s.Control, "the list's second page", "the front page", "%s leads to the front page, and not to the list's second page", s.did())
+	}
 }
 
 func (j *Judge) checkFilterSurvives(s *Step, first, second facts.List) bool {

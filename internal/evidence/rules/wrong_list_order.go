@@ -62,6 +62,9 @@ func measures(cells []string) (kind string, readings [][]float64) {
 			numbers, units[unit] = append(numbers, n), true
 		}
 	}
+	if seconds := durations(cells); len(units) > 1 && seconds != nil {
+		return "durations", [][]float64{seconds}
+	}
 	ambiguous := slices.ContainsFunc(cells, func(cell string) bool { return len(cell) > 4 && cell[len(cell)-4] == '.' }) &&
 		slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell[max(0, len(cell)-3):], ".") })
 	if len(numbers) == len(cells) && len(units) == 1 && !ambiguous {
@@ -79,6 +82,21 @@ func measures(cells []string) (kind string, readings [][]float64) {
 		}
 	}
 	return kind, readings
+}
+
+// durations reads cells such as "2h" and "12d" as seconds, if all are of that form.
+func durations(cells []string) (seconds []float64) {
+	const minute, hour, day = 60, 3600, 86400
+	lengths := map[string]float64{"ms": 0.001, "s": 1, "m": minute, "min": minute, "h": hour, "d": day, "w": 7 * day, "mo": 30 * day, "y": 365 * day}
+	for _, cell := range cells {
+		n, _, ok := numberIn(cell)
+		length := lengths[strings.TrimLeft(cell, "0123456789., ")]
+		if !ok || length == 0 {
+			return nil
+		}
+		seconds = append(seconds, n*length)
+	}
+	return seconds
 }
 
 // spellings are the keys by which text may rightly be sorted.
@@ -179,7 +197,7 @@ func areQuantities(cells []string) bool {
 
 // areAges reports whether numbers come with several words, as in "3 days ago", which may be sorted by its date and so the other way round.
 func areAges(kind string, cells []string) bool {
-	return kind == "numbers" && len(strings.Fields(cells[0])) > 2
+	return kind == "durations" || kind == "numbers" && len(strings.Fields(cells[0])) > 2
 }
 
 // stillComplaint is movedComplaint for a sort that has left the rows as they were.
