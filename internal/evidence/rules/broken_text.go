@@ -172,6 +172,8 @@ func (j *Judge) reportText(s *Step, l facts.Line, token, what string) {
 	cause := unnumbered(token) + l.Where
 	if escaped.MatchString(token) {
 		cause = "mis-decoded " + l.Where
+	} else if j.hasOtherCause(s.After, l, token) {
+		cause += j.textKey(l, token)
 	}
 	if j.met(labs.SignalBrokenText, cause) || j.repeatsText(s, l, token) {
 		return
@@ -197,6 +199,18 @@ func (j *Judge) reportText(s *Step, l facts.Line, token, what string) {
 	f.unless = func() bool {
 		return s.next != nil && s.next.isIdle() && l.Zone != facts.Message && s.After.Pending() && !s.next.After.Shows(l.Text)
 	}
+}
+
+// hasOtherCause reports whether a line's debris follows other words than the first such debris of its page. Rows share theirs.
+func (j *Judge) hasOtherCause(v *facts.View, l facts.Line, token string) bool {
+	i := slices.IndexFunc(v.Lines, func(o facts.Line) bool {
+		if o.List > 0 || o.Where != l.Where || !strings.Contains(o.Text, token) {
+			return false
+		}
+		debris, _ := debrisIn(o, v)
+		return debris == token
+	})
+	return l.List == 0 && i >= 0 && j.textKey(v.Lines[i], token) != j.textKey(l, token)
 }
 
 // repeatsText reports whether debris has been met in another place: what a list shows,
