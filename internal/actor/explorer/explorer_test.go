@@ -199,9 +199,16 @@ func TestWhatIsFoundOnAPage(t *testing.T) {
 			<tbody id=rows><tr><td>Backup<td>1 day ago<tr><td>Export<td>2 weeks ago<tr><td>Digest<td>3 months ago<tr><td>Archive<td>4 years ago</table>`, nil,
 		},
 		"two values that are missing": {`<p>Owner: undefined</p><p>Due in undefined days</p><button onclick="this.after(1)">Count</button>`, []string{"Owner", "Due in"}},
-		"a popover":                   {`<button popovertarget=map>Show the route</button><p id=map popover>North</p>`, nil},
-		"a dead button in a form":     {`<form onsubmit="this.after('Thanks'); return false"><label>Title <input name=t></label><button>Send</button><button type=button>Preview</button></form>`, []string{`"Preview" does nothing`}},
-		"a wrapper whose link works":  {`<ul role=tree><li role=treeitem><a href=/other>Other</a></ul>`, nil},
+		"a refusal that wipes the last field": {
+			`<form onsubmit="problem.textContent = 'Please check the street.'; this.code.value = ''; return false"><p id=problem class=error></p>
+			<label>Street <input></label><label>Postcode <input name=code></label><button>Send</button></form>`, []string{`without what was entered in "Postcode"`},
+		},
+		"a dead Save in a row": {
+			`<ul><li><b>Milk</b> <input aria-label=Note value="Two bottles"><button>Save</button><li><b>Bread</b> <input aria-label=Note value="One loaf"><button>Save</button></ul>`, []string{`"Save" does nothing`},
+		},
+		"a popover":                  {`<button popovertarget=map>Show the route</button><p id=map popover>North</p>`, nil},
+		"a dead button in a form":    {`<form onsubmit="this.after('Thanks'); return false"><label>Title <input name=t></label><button>Send</button><button type=button>Preview</button></form>`, []string{`"Preview" does nothing`}},
+		"a wrapper whose link works": {`<ul role=tree><li role=treeitem><a href=/other>Other</a></ul>`, nil},
 		"scrolling that a dialog locks": {
 			`<div id=wrap style="height: 100vh; overflow: auto"><button onclick="wrap.style.overflow = 'hidden'; veil.hidden = false">Options</button><p style="height: 200vh"></p><a href=/>Home</a></div>
 			<div id=veil hidden style="position: fixed; inset: 0; background: #0008"><button onclick="wrap.style.overflow = 'auto'; veil.hidden = true">Close</button></div>`, nil,

@@ -216,7 +216,7 @@ func sends(s *Step, fields []facts.Control, edited bool) effect {
 	unfit := slices.ContainsFunc(fields, func(f facts.Control) bool {
 		return f.IsText() && strings.TrimSpace(f.Field.Value) == "" && !IsSearch(f)
 	})
-	followed := s.prev != nil && s.prev.acted() != nil && !slices.EqualFunc(s.prev.acted().Before.Lists, s.Before.Lists, sameRows)
+	followed := s.Control.Row == 0 && s.prev != nil && s.prev.acted() != nil && !slices.EqualFunc(s.prev.acted().Before.Lists, s.Before.Lists, sameRows)
 	switch {
 	case !edited, unfit, followed, s.Wrote():
 		return excused

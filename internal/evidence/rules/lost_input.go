@@ -57,8 +57,8 @@ func (j *Judge) checkRefusalKeeps(s *Step) {
 	wiped := slices.DeleteFunc(wipedIn(s.After, sent.Entries), func(e Entry) bool {
 		now, _ := Twin(s.After, e.Control)
 		name := letters(e.Name)
-		if last := s.prev.Control; !s.Loaded() && last != nil && last.Handle == e.Handle && len(wipedIn(s.After, sent.Entries)) == 1 {
-			return true // a widget has dropped what it could not read, when the focus left it
+		if last := s.prev.Control; !s.Loaded() && last != nil && last.Handle == e.Handle && len(s.prev.After.Controls) > len(s.prev.Before.Controls) && len(wipedIn(s.After, sent.Entries)) == 1 {
+			return true // a widget with a popup has dropped what it could not read, when the focus left it
 		}
 		return len(e.Field.Value) < essay && (now.Field.Invalid || len(name) > 2 && strings.Contains(letters(sent.Said), name) && len(wipedIn(s.After, sent.Entries)) == 1)
 	})

@@ -81,6 +81,7 @@ function onScroll(event) {
   if (muffled) event.stopImmediatePropagation();
   if (muffled || event.type !== 'scroll') return;
   const { target } = event;
+  if (target instanceof HTMLInputElement) return; // its long text goes back to the start when the focus leaves
   if (isElement(/** @type {Node} */ (target))) scrolled.add(/** @type {Element} */ (target));
   scrolls++;
   changes++;
