@@ -5,7 +5,7 @@ import { closest, elements, hasArea, holds, is, isPainted, parentOf, styleOf } f
 import { wasTyped } from './editors.js';
 import { memo } from './memo.js';
 import {
-  alphaIn, areaOf, encloses, FAINTEST, isForReaders, isRoomy, isSeen, isTransparent, overlaps, plainArea, spaceInside,
+  alphaIn, areaOf, encloses, FAINTEST, isForReaders, isRoomy, isSeen, isTransparent, measured, overlaps, spaceInside,
 } from './seen.js';
 import { generators } from './sheets.js';
 
@@ -19,7 +19,7 @@ export function rangeIn(node, from, to) {
   return ruler;
 }
 /** @type {(node: Text) => Area} */
-export const textArea = memo((node) => plainArea(rangeIn(node, 0, node.length).getBoundingClientRect()));
+export const textArea = memo((node) => measured(rangeIn(node, 0, node.length)));
 
 // inked is the part of a line's box that its letters fill.
 /** @type {(line: Area) => Area} */

@@ -26,8 +26,15 @@ export const overlaps = (a, b) => isRoomy(common(a, b));
 /** @type {(outer: Area, inner: Area) => boolean} */
 export const encloses = (outer, inner) => inner.left >= outer.left - 1 && inner.right <= outer.right + 1
   && inner.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1;
+// measured asks again for a box that is missing: the browser may lay out what
+// content-visibility has skipped only after it has answered a first question about it.
+/** @type {(thing: Element | Range) => Area} */
+export function measured(thing) {
+  const box = thing.getBoundingClientRect();
+  return plainArea(box.width || box.height ? box : thing.getBoundingClientRect());
+}
 /** @type {(el: Element) => Area} */
-export const areaOf = memo((el) => plainArea(el.getBoundingClientRect()));
+export const areaOf = memo(measured);
 /** @type {(rect: Area) => Area} */
 export const plainArea = ({ left, top, right, bottom }) => ({ left, top, right, bottom });
 /** @type {(el: Element) => string} */
