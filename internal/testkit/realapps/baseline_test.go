@@ -16,7 +16,9 @@ import (
 
 	"github.com/humanishtest/humanish/internal/cli"
 	"github.com/humanishtest/humanish/internal/engine"
+	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/signals"
+	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -92,10 +94,11 @@ func (c changeable) newSignals(t *testing.T, dir string, edit change) []labs.Sig
 	}
 	lab := c.start(t, source).lab(c.name, labs.Explorer{Disposable: true, MaxActions: setting(t, "HUMANISH_TEST_ACTIONS")})
 	lab.Baseline = filepath.Join(dir, "baseline.json")
-	result, err := engine.Run(t.Context(), lab, engine.Options{Dir: dir})
+	name := c.name + ", " + cmp.Or(edit.name, "first run")
+	result, err := engine.Run(t.Context(), lab, engine.Options{Dir: dir, Facts: testenv.FactsKeeper[*facts.Record](t, name)})
 	assert.NilError(t, err)
 	assert.Assert(t, result.SignalsMeasured && !signals.Unexplored(*result.Participants[0].Coverage), result)
-	fmt.Printf("%s, %s: %s\n", c.name, cmp.Or(edit.name, "first run"), signals.Covered(*result.Participants[0].Coverage))
+	fmt.Printf("%s: %d actions, %s\n", name, len(result.Participants[0].Steps), signals.Covered(*result.Participants[0].Coverage))
 	return signals.Open(result.Signals)
 }
 
