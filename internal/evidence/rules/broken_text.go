@@ -100,6 +100,9 @@ func debrisIn(l facts.Line, v *facts.View) (token, what string) {
 			return strings.TrimRight(strings.TrimSpace(l.Text[at[0]:at[1]]), ".,!"), sort.what
 		}
 	}
+	if isUnfilledColumn(l, v) {
+		return l.Text, ""
+	}
 	if isMessageKey(l, v) {
 		return l.Text, "the translation key "
 	}
@@ -131,6 +134,15 @@ func isEscaped(l facts.Line, from, to int) bool {
 
 func isUnfilled(l facts.Line, from, to int) bool {
 	return !isExplained(l, from, to) && (to-from < len(l.Text) || strings.HasPrefix(l.Text, "{{") && l.List == 0)
+}
+
+// isUnfilledColumn reports whether every row has the same bare placeholder. A list of placeholders has each once.
+func isUnfilledColumn(l facts.Line, v *facts.View) bool {
+	if l.List == 0 || l.List > len(v.Lists) || len(l.Text) < 4 || unfilled.FindString(l.Text) != l.Text {
+		return false
+	}
+	rows := v.Lists[l.List-1].Rows
+	return len(rows) > 1 && !slices.ContainsFunc(rows, func(row []string) bool { return !slices.Contains(row, l.Text) })
 }
 
 // isNonValue reports whether a word such as "undefined" stands where a value belongs.

@@ -103,7 +103,7 @@ func (j *Judge) checkItemRemains(sent *Submission, s *Step) {
 	}
 }
 
-// checkDeletionHolds looks whether a row that was deleted is back after a reload.
+// checkDeletionHolds looks whether a row that was deleted is back after a reload, perhaps in place of another.
 func (j *Judge) checkDeletionHolds(s *Step) {
 	if !s.reloads() || query(s.Before) != query(s.After) {
 		return
@@ -116,6 +116,12 @@ func (j *Judge) checkDeletionHolds(s *Step) {
 	list := from.Before.ListOf(*from.Control)
 	deletes := Deletes(*from.Control) || vocab.Delete.In(last.Control.Name)
 	if n := having(list, title); !deletes || title == "" || having(s.Before.List(list.Key), title) >= n || having(s.After.List(list.Key), title) < n || isPaged(s.After) && n > 1 {
+		return
+	}
+	if gone := missing(s.Before.List(list.Key), s.After.List(list.Key)); len(gone) == 1 && len(s.After.List(list.Key).Rows) == len(list.Rows)-1 && !isPaged(s.After) {
+		f := j.reportEffect(s, from, from, j.quote(title)+" removed", j.quote(gone[0])+" removed",
+			"%s takes %s off the list; after a reload that is back, and %s is gone instead", from.did(), j.quote(title), j.quote(gone[0]))
+		f.Requests, f.Early, f.Target = writesOf(last), isEarly(last), labs.Target{}
 		return
 	}
 	f := j.report(labs.SignalNotSaved, j.causeOf(from), s, s.After, "%s takes %s off the list, and after a reload it is back", from.did(), j.quote(title))
