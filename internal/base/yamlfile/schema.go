@@ -100,6 +100,7 @@ func (r Reference) rows(t reflect.Type, above string) string {
 	var rows strings.Builder
 	for field := range t.Fields() {
 		switch {
+		case is(field.Tag, "shorthand"): // it has no key
 		case !field.Anonymous:
 			rows.WriteString(r.row(field, above))
 		case r[field.Type] != "":

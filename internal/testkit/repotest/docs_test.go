@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"regexp"
@@ -141,6 +142,23 @@ func TestTheDocsNameWhatExists(t *testing.T) {
 		for _, m := range regexp.MustCompile("`((?:Test|Benchmark|Fuzz)[A-Z]\\w*)`").FindAllStringSubmatch(text, -1) {
 			assert.Check(t, strings.Contains(tests.String(), "func "+m[1]+"("), "%s names %s", name, m[1])
 		}
+	}
+}
+
+func TestEveryExportedNameIsInADocOrAnExample(t *testing.T) {
+	// These methods are for Gomega and encoding/json to call.
+	text := "GomegaString FailureMessage NegatedFailureMessage MarshalJSON UnmarshalJSON " + strings.Join(slices.Collect(maps.Values(pages(t))), " ")
+	for _, pattern := range []string{"examples/*/*.go", "*/*example_test.go"} {
+		names, err := fs.Glob(checkout, pattern)
+		assert.NilError(t, err)
+		for _, name := range names {
+			text += read(t, name)
+		}
+	}
+	words := regexp.MustCompile(`\w+`).FindAllString(text, -1)
+	for line := range strings.Lines(read(t, "internal/testkit/repotest/testdata/api.txt")) {
+		name, _, _ := strings.Cut(line, " ")
+		assert.Check(t, slices.Contains(words, path.Ext(name)[1:]), "document %s, or unexport it", name)
 	}
 }
 
