@@ -18,4 +18,4 @@ type (
 )
 
 // Apps returns the three apps.
-func Apps() []defects.App { return []defects.App{rooster, setlist, contacts} }
+func Apps() []defects.App { return []defects.App{seedbank, choir, cagnotte} }
