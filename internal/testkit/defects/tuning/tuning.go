@@ -18,5 +18,8 @@ type (
 
 // Apps returns the apps with reported defects, and then the sound ones.
 func Apps() []defects.App {
-	return append([]defects.App{equipment, invoices, vorrat, links, cabinet, bakery, rooster, setlist, contacts}, sound...)
+	return append([]defects.App{
+		equipment, invoices, vorrat, links, cabinet, bakery, rooster, setlist, contacts,
+		talks, tarifas, grants, plants, roadtrip, palestra, helpline,
+	}, sound...)
 }
