@@ -2,10 +2,16 @@ package fresh
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/humanishtest/humanish/internal/testkit/defects"
 	"github.com/humanishtest/humanish/labs"
 )
+
+var addFuel = steps{
+	labs.Visit("/nouvelle"), labs.Fill(labs.Field("Libellé"), "Essence"), labs.Fill(labs.Field("Montant (€)"), "60"), labs.Fill(labs.Field("Date"), "2026-10-09"),
+	labs.Click(labs.Button("Ajouter")), labs.WaitFor(labs.Button("Supprimer Essence")),
+}
 
 // cagnotte is a French account of a group's expenses, in plain JavaScript.
 var cagnotte = defects.App{
@@ -13,8 +19,8 @@ var cagnotte = defects.App{
 	New: func(on defects.Switches) http.Handler {
 		s := defects.NewSite(files, "cagnotte.html", on).Page("/nouvelle", "/groupe")
 		s.Table("/api/depenses", `[
-			{"libelle": "Location du gîte", "centimes": 24000, "payeur": "Camille"}, {"libelle": "Courses au marché", "centimes": 4650, "payeur": "Hugo"},
-			{"libelle": "Péage", "centimes": 1820, "payeur": "Inès"}, {"libelle": "Crêperie", "centimes": 5400, "payeur": "Hugo"}]`)
+			{"libelle": "Location du gîte", "date": "2026-08-15", "centimes": 24000, "payeur": "Camille"}, {"libelle": "Courses au marché", "date": "2026-08-16", "centimes": 4650, "payeur": "Hugo"},
+			{"libelle": "Péage", "date": "2026-08-17", "centimes": 1820, "payeur": "Inès"}, {"libelle": "Crêperie", "date": "2026-08-18", "centimes": 5400, "payeur": "Hugo"}]`)
 		s.Table("/api/groupes", `[{"nom": "Vacances en Bretagne", "description": "Une semaine à trois, près de Morlaix."}]`)
 		return s
 	},
@@ -27,14 +33,11 @@ var cagnotte = defects.App{
 			Wrong: labs.TextIncludes("358,70"),
 		},
 		{
-			Switch: "enterCancels", Report: "https://github.com/vereinfacht/vereinfacht/issues/60",
-			What:  "Enter in a field of the form cancels it, and what was typed is lost.",
-			Kinds: kinds{labs.SignalNotSaved, labs.SignalLostInput, labs.SignalWrongEffect}, Page: `^/($|\?|nouvelle)`, Names: `\benter\b|libellé|montant|annuler`,
-			Steps: steps{
-				labs.Visit("/nouvelle"), labs.Fill(labs.Field("Libellé"), "Essence"), labs.Fill(labs.Field("Montant (€)"), "60"), labs.Press("Enter"),
-				labs.WaitFor(labs.Button("Supprimer Péage")),
-			},
-			Wrong: labs.Not(labs.TextIncludes("Essence")),
+			Switch: "monthEarly", Report: "https://github.com/arnecls/raidplaner/issues/83",
+			What:  "The list shows each date with the month before the one that was entered.",
+			Kinds: kinds{labs.SignalNotSaved, labs.SignalLostInput, labs.SignalBrokenText, labs.SignalWrongEffect}, Page: `^/($|\?|nouvelle)`, Names: `\bdate\b`,
+			Steps: addFuel,
+			Wrong: labs.TextIncludes("9 septembre 2026"),
 		},
 		{
 			Switch: "placeholderShown", Report: "https://github.com/Jensen-Technologies/component-creator-issues/issues/163",
@@ -44,11 +47,11 @@ var cagnotte = defects.App{
 			Wrong: labs.TextIncludes("%s"),
 		},
 		{
-			Switch: "backStays", Report: "https://github.com/seven1m/onebody/issues/552",
-			What:  "The browser's Back button changes the address, and the page stays as it was.",
-			Kinds: kinds{labs.SignalStaleView, labs.SignalDeadControl, labs.SignalStuck, labs.SignalBrokenLink}, Names: `\bback\b|réglages|nouvelle dépense|dépenses`,
-			Steps: steps{labs.Click(labs.Link("Réglages")), labs.WaitFor(labs.Field("Nom du groupe")), labs.Back(), labs.WaitUntil(labs.URLPathEquals("/"))},
-			Wrong: labs.Visible(labs.Field("Nom du groupe")),
+			Switch: "formKeepsLast", Report: "https://github.com/sebastienbarbier/seven23/issues/46",
+			What:  "After an expense is added, the form for a new one opens with its values.",
+			Kinds: kinds{labs.SignalStaleView, labs.SignalWrongEffect}, Page: "^/nouvelle", Names: "nouvelle dépense|libellé|montant|ajouter",
+			Steps: slices.Concat(addFuel, steps{labs.Click(labs.Link("Nouvelle dépense")), labs.WaitFor(labs.Field("Libellé"))}),
+			Wrong: labs.HasValue(labs.Field("Libellé"), "Essence"),
 		},
 	},
 }

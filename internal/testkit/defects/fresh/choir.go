@@ -20,21 +20,18 @@ var choir = defects.App{
 	},
 	Defects: []defects.Defect{
 		{
-			Switch: "allTakesHidden", Report: "https://github.com/backdrop/backdrop-issues/issues/5409",
-			What:  "In a filtered list, Select all also selects the rows that the filter hides, so that they are removed too.",
-			Kinds: kinds{labs.SignalWrongEffect, labs.SignalWrongList}, Names: "select all|selected",
-			Steps: steps{labs.Select(labs.Field("Show"), "Alto"), labs.Check(labs.Role("checkbox", "Select all")), labs.WaitUntil(labs.TextMatches(`\d selected`))},
-			Wrong: labs.TextIncludes("5 selected"),
+			Switch: "pageSizeIgnored", Report: "https://github.com/ManageIQ/manageiq/issues/818",
+			What:  "Choosing another number of rows per page changes nothing.",
+			Kinds: kinds{labs.SignalWrongList, labs.SignalDeadControl}, Names: "per page",
+			Steps: steps{labs.Select(labs.Field("Rows per page"), "10")},
+			Wrong: labs.TextIncludes("Page 1 of 2"),
 		},
 		{
-			Switch: "lastPageEmpty", Report: "https://github.com/mathesar-foundation/mathesar/issues/4610",
-			What:  "Removing the last page's rows leaves a list that says it has nobody, and has no pager.",
-			Kinds: kinds{labs.SignalWrongList, labs.SignalStaleView, labs.SignalStuck, labs.SignalWrongEffect}, Names: "remove|no singers|page",
-			Steps: steps{
-				labs.Click(labs.Button("Next")), labs.Check(labs.Role("checkbox", "Select Felix")), labs.Click(labs.Button("Remove selected")), labs.AcceptDialog(""),
-				labs.WaitUntil(labs.TextIncludes("Removed 1 singer.")),
-			},
-			Wrong: labs.TextIncludes("No singers"),
+			Switch: "neverDescending", Report: "https://github.com/collinbarrett/FilterLists/issues/949",
+			What:  "A second click on the Voice part header does not reverse the order, as it does on Name.",
+			Kinds: kinds{labs.SignalWrongList, labs.SignalDeadControl}, Names: "voice part",
+			Steps: steps{labs.Click(labs.Button("Voice part")), labs.WaitFor(labs.Button("Edit Felix")), labs.Click(labs.Button("Voice part"))},
+			Wrong: labs.Not(labs.TextIncludes("Dominic")),
 		},
 		{
 			Switch: "cancelledShown", Report: "https://github.com/mlte-team/mlte/issues/762",
@@ -44,11 +41,14 @@ var choir = defects.App{
 			Wrong: labs.TextIncludes("Clarissa"),
 		},
 		{
-			Switch: "cannotEmpty", Report: "https://github.com/opsmill/infrahub/issues/546",
-			What:  "A remark that is emptied and saved keeps its old text.",
-			Kinds: kinds{labs.SignalNotSaved, labs.SignalLostInput}, Names: "remark",
-			Steps: steps{labs.Click(labs.Button("Edit Bernard")), labs.Fill(labs.Field("Remark"), ""), labs.Click(labs.Button("Save")), labs.WaitUntil(labs.TextIncludes("Saved Bernard."))},
-			Wrong: labs.TextIncludes("Away in August"),
+			Switch: "addOverwrites", Report: "https://github.com/dreamans/syncd/issues/153",
+			What:  "After a singer's editor has been open, the next singer who is added overwrites that one.",
+			Kinds: kinds{labs.SignalWrongEffect, labs.SignalNotSaved}, Names: "add singer|new singer|save",
+			Steps: steps{
+				labs.Click(labs.Button("Edit Bernard")), labs.Click(labs.Button("Save")), labs.WaitUntil(labs.TextIncludes("Saved Bernard.")),
+				labs.Click(labs.Button("Add singer")), labs.Fill(labs.Field("Name"), "Beatrice"), labs.Click(labs.Button("Save")), labs.WaitFor(labs.Button("Edit Beatrice")),
+			},
+			Wrong: labs.Not(labs.TextIncludes("Bernard")),
 		},
 	},
 }

@@ -14,18 +14,21 @@ import (
 // seedbank is the seed stock of a community garden, made of server forms.
 var seedbank = defects.App{Name: "seedbank", New: newStock, Defects: []defects.Defect{
 	{
-		Switch: "choiceReset", Report: "https://github.com/LemmyNet/lemmy/issues/69",
-		What:  "The edit form opens with the first category chosen, so saving it changes the category.",
-		Kinds: kinds{labs.SignalNotSaved, labs.SignalWrongEffect, labs.SignalLostInput, labs.SignalStaleView}, Names: "category|unsorted",
-		Steps: steps{labs.Visit("/seeds/2/edit"), labs.Click(labs.Button("Save seed")), labs.WaitFor(labs.Link("Edit"))},
-		Wrong: labs.TextIncludes("Unsorted"),
+		Switch: "notesLostAtFirst", Report: "https://github.com/Symbiota/Symbiota/issues/1445",
+		What:  "The notes of a new seed are not saved. A later edit saves them.",
+		Kinds: kinds{labs.SignalNotSaved, labs.SignalLostInput}, Page: "^/seeds/", Names: "notes",
+		Steps: steps{
+			labs.Visit("/seeds/new"), labs.Fill(labs.Field("Variety"), "Borage"), labs.Fill(labs.Field("Growing notes"), "Bees like it."),
+			labs.Click(labs.Button("Save seed")), labs.WaitFor(labs.Link("Edit")),
+		},
+		Wrong: labs.Not(labs.TextIncludes("Bees like it.")),
 	},
 	{
-		Switch: "backToDeleted", Report: "https://github.com/django-cms/django-cms/issues/2514",
-		What:  "Deleting a seed leads to its own page, which is now a 404.",
-		Kinds: kinds{labs.SignalBrokenLink, labs.SignalSilentFailure, labs.SignalStuck, labs.SignalServerError}, Page: "^/seeds/", Names: "delete|404|not found",
-		Steps: steps{labs.Visit("/seeds/1"), labs.Click(labs.Button("Delete")), labs.AcceptDialog("")},
-		Wrong: labs.TextIncludes("Page not found"),
+		Switch: "copyLacksFields", Report: "https://github.com/LifetimeLabsDev/PrivacyNotes.app/issues/89",
+		What:  "A duplicate has the original's name and notes, and the defaults for its category and packets.",
+		Kinds: kinds{labs.SignalNotSaved, labs.SignalWrongEffect, labs.SignalLostInput}, Names: "duplicate|category|packets",
+		Steps: steps{labs.Visit("/seeds/1"), labs.Click(labs.Button("Duplicate")), labs.WaitUntil(labs.URLPathEquals("/seeds/6"))},
+		Wrong: labs.TextIncludes("Unsorted"),
 	},
 	{
 		Switch: "usedCategoryFails", Report: "https://github.com/Part-DB/Part-DB-server/issues/43",
@@ -35,11 +38,14 @@ var seedbank = defects.App{Name: "seedbank", New: newStock, Defects: []defects.D
 		Wrong: labs.TextIncludes("Internal Server Error"),
 	},
 	{
-		Switch: "capitalsFindNothing", Report: "https://github.com/DOAJ/doaj/issues/207",
-		What:  "A search with a capital letter finds nothing, even for a name as it is listed.",
-		Kinds: kinds{labs.SignalWrongList}, Page: `^/($|\?)`, Names: "search|variety|no seeds",
-		Steps: steps{labs.Fill(labs.Field("Search varieties"), "Basil"), labs.Click(labs.Button("Search")), labs.WaitUntil(labs.URLIncludes("q=Basil"))},
-		Wrong: labs.TextIncludes("No seeds found"),
+		Switch: "oneFilterOnly", Report: "https://github.com/quarkusio/quarkusio.github.io/issues/1629",
+		What:  "With both a search and a category, only the search is applied, though both stay shown.",
+		Kinds: kinds{labs.SignalWrongList}, Page: `^/($|\?)`, Names: "search|category",
+		Steps: steps{
+			labs.Select(labs.Field("In category"), "Pulses"), labs.Fill(labs.Field("Search varieties"), "be"), labs.Click(labs.Button("Search")),
+			labs.WaitUntil(labs.URLIncludes("q=be")),
+		},
+		Wrong: labs.TextIncludes("Beetroot"),
 	},
 }}
 
@@ -68,6 +74,7 @@ func newStock(on defects.Switches) http.Handler {
 	s.route("GET /seeds/{id}", func(w http.ResponseWriter, _ *http.Request, d seed) { s.Render(w, http.StatusOK, "seed", d) })
 	s.route("/seeds/{id}/edit", s.edit)
 	s.route("POST /seeds/{id}/delete", s.discard)
+	s.route("POST /seeds/{id}/duplicate", s.duplicate)
 	s.HandleFunc("GET /categories", func(w http.ResponseWriter, _ *http.Request) { s.showCategories(w, http.StatusOK, "", "") })
 	s.HandleFunc("POST /categories", func(w http.ResponseWriter, r *http.Request) {
 		if name := r.FormValue("remove"); name != "" {
@@ -91,13 +98,15 @@ func (s *stock) route(pattern string, serve func(http.ResponseWriter, *http.Requ
 }
 
 func (s *stock) list(w http.ResponseWriter, r *http.Request) {
-	part := strings.TrimSpace(r.FormValue("q"))
-	if !s.on["capitalsFindNothing"] {
-		part = strings.ToLower(part)
+	part, category := strings.ToLower(strings.TrimSpace(r.FormValue("q"))), r.FormValue("category")
+	if s.on["oneFilterOnly"] && part != "" {
+		category = ""
 	}
 	found := maps.Clone(s.seeds)
-	maps.DeleteFunc(found, func(_ int, d seed) bool { return !strings.Contains(strings.ToLower(d.Variety), part) })
-	s.Render(w, http.StatusOK, "list", map[string]any{"Seeds": found, "Q": r.FormValue("q")})
+	maps.DeleteFunc(found, func(_ int, d seed) bool {
+		return !strings.Contains(strings.ToLower(d.Variety), part) || category != "" && d.Category != category
+	})
+	s.Render(w, http.StatusOK, "list", map[string]any{"Seeds": found, "Q": r.FormValue("q"), "Category": r.FormValue("category"), "Categories": s.categories})
 }
 
 func (s *stock) edit(w http.ResponseWriter, r *http.Request, d seed) {
@@ -105,9 +114,6 @@ func (s *stock) edit(w http.ResponseWriter, r *http.Request, d seed) {
 		s.Render(w, code, "form", map[string]any{"Seed": d, "Categories": s.categories, "Problem": problem})
 	}
 	if r.Method != http.MethodPost {
-		if s.on["choiceReset"] {
-			d.Category = ""
-		}
 		form(http.StatusOK, "")
 		return
 	}
@@ -119,6 +125,9 @@ func (s *stock) edit(w http.ResponseWriter, r *http.Request, d seed) {
 	if d.ID == 0 {
 		s.last++
 		d.ID = s.last
+		if s.on["notesLostAtFirst"] {
+			d.Notes = ""
+		}
 	}
 	s.seeds[d.ID] = d
 	http.Redirect(w, r, "/seeds/"+strconv.Itoa(d.ID), http.StatusSeeOther)
@@ -126,11 +135,17 @@ func (s *stock) edit(w http.ResponseWriter, r *http.Request, d seed) {
 
 func (s *stock) discard(w http.ResponseWriter, r *http.Request, d seed) {
 	delete(s.seeds, d.ID)
-	next := "/"
-	if s.on["backToDeleted"] {
-		next = "/seeds/" + strconv.Itoa(d.ID)
+	http.Redirect(w, r, "/", http.StatusSeeOther)
+}
+
+func (s *stock) duplicate(w http.ResponseWriter, r *http.Request, d seed) {
+	s.last++
+	d.ID, d.Variety = s.last, d.Variety+" (copy)"
+	if s.on["copyLacksFields"] {
+		d.Category, d.Packets = "", "1"
 	}
-	http.Redirect(w, r, next, http.StatusSeeOther)
+	s.seeds[d.ID] = d
+	http.Redirect(w, r, "/seeds/"+strconv.Itoa(d.ID), http.StatusSeeOther)
 }
 
 func (s *stock) showCategories(w http.ResponseWriter, code int, typed, problem string) {
