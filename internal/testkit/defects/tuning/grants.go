@@ -23,14 +23,11 @@ var grants = defects.App{
 	},
 	Defects: []defects.Defect{
 		{
-			Switch: "selectsHidden", Report: "https://github.com/bimdata/platform/issues/697",
-			What:  "In a searched list, Select all also takes the hidden rows, and a bulk action changes them.",
-			Kinds: kinds{labs.SignalWrongEffect, labs.SignalWrongList}, Names: "select all|approve|decline|delete",
-			Steps: steps{
-				labs.Fill(labs.Field("Search projects"), "garden"), labs.Check(labs.Field("Select all")), labs.Click(labs.Button("Approve")),
-				labs.WaitUntil(labs.TextIncludes("approved.")), labs.Fill(labs.Field("Search projects"), ""), labs.WaitFor(labs.Text("Youth choir")),
-			},
-			Wrong: labs.Not(labs.TextIncludes("Pending")),
+			Switch: "bulkMissesOne", Report: "https://github.com/linnovate/root/issues/1172",
+			What:  "After Select all, a bulk action leaves out the last of the selected rows.",
+			Kinds: kinds{labs.SignalWrongEffect, labs.SignalNotSaved}, Names: "select all|approve|decline|delete",
+			Steps: steps{labs.WaitFor(labs.Text("Youth choir")), labs.Check(labs.Field("Select all")), labs.Click(labs.Button("Approve")), labs.WaitUntil(labs.TextIncludes("approved."))},
+			Wrong: labs.TextIncludes("Pending"),
 		},
 		{
 			Switch: "selectionStays", Report: "https://github.com/OpenSlides/openslides-client/issues/1973",

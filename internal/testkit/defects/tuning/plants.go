@@ -31,14 +31,14 @@ var plants = defects.App{
 			Wrong: labs.TextIncludes("Wipe the leaves"),
 		},
 		{
-			Switch: "enterCancels", Report: "https://github.com/vereinfacht/vereinfacht/issues/60",
-			What:  "Enter in a field of the form cancels it, and what was typed is lost.",
-			Kinds: kinds{labs.SignalNotSaved, labs.SignalLostInput, labs.SignalWrongEffect}, Names: `\benter\b|\bname\b|water every`,
+			Switch: "addShowsEdited", Report: "https://github.com/apache/hertzbeat/issues/2276",
+			What:  "After a plant is edited, the form for a new one opens with that plant's values.",
+			Kinds: kinds{labs.SignalStaleView, labs.SignalWrongEffect}, Names: "add plant",
 			Steps: steps{
-				labs.Click(labs.Button("Add plant")), labs.Fill(labs.Field("Name"), "Ivy"), labs.Press("Enter"),
-				labs.WaitUntil(labs.Gone(labs.Button("Save plant"))), labs.Visit("/"), labs.WaitFor(labs.Text("Monstera")),
+				labs.Click(labs.Button("Details").In("Aloe")), labs.Click(labs.Button("Edit")), labs.Click(labs.Button("Save plant")),
+				labs.WaitUntil(labs.Gone(labs.Button("Save plant"))), labs.Click(labs.Button("Add plant")), labs.WaitFor(labs.Field("Name")),
 			},
-			Wrong: labs.Not(labs.TextIncludes("Ivy")),
+			Wrong: labs.HasValue(labs.Field("Name"), "Aloe"),
 		},
 		{
 			Switch: "clearKeepsRows", Report: "https://github.com/stakwork/sphinx-nav-fiber/issues/2370",
@@ -48,13 +48,11 @@ var plants = defects.App{
 			Wrong: labs.Not(labs.TextIncludes("Monstera")),
 		},
 		{
-			Switch: "emptyLastPage", Report: "https://github.com/samtecspg/articulate/issues/751",
-			What:  "Removing the only card of the last page leaves an empty list with no way to the other pages.",
-			Kinds: kinds{labs.SignalWrongList, labs.SignalStuck, labs.SignalStaleView, labs.SignalWrongEffect}, Names: "remove|no plants",
-			Steps: steps{
-				labs.Click(labs.Button("Page 3")), labs.Click(labs.Button("Remove").In("Peace lily")), labs.WaitUntil(labs.Not(labs.TextIncludes("Peace lily"))),
-			},
-			Wrong: labs.TextIncludes("No plants here"),
+			Switch: "panelOutlives", Report: "https://github.com/materials-commons/materialscommons.org/issues/1215",
+			What:  "The side panel still shows a plant, and offers to edit it, after the plant is removed.",
+			Kinds: kinds{labs.SignalStaleView, labs.SignalWrongEffect, labs.SignalSilentFailure}, Names: "remove|404",
+			Steps: steps{labs.Click(labs.Button("Details").In("Aloe")), labs.Click(labs.Button("Remove").In("Aloe")), labs.WaitFor(labs.Text("Boston fern"))},
+			Wrong: labs.TextIncludes("Keep away from frost"),
 		},
 	},
 }

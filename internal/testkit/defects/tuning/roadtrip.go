@@ -12,18 +12,21 @@ var roadtrip = defects.App{
 	Name: "roadtrip",
 	New: func(on defects.Switches) http.Handler {
 		s := defects.NewSite(files, "roadtrip.html", on).Page("/packing", "/costs")
-		s.Table("/data/stops", `[{"place": "Inverness", "nights": 1}, {"place": "Ullapool", "nights": 2}, {"place": "Durness", "nights": 3}]`)
+		s.Table("/data/stops", `[
+			{"place": "Inverness", "nights": 1, "arrive": "2027-07-03"},
+			{"place": "Ullapool", "nights": 2, "arrive": "2027-07-04"},
+			{"place": "Durness", "nights": 3, "arrive": "2027-07-06"}]`)
 		s.Table("/data/packing", `[{"thing": "Tent", "packed": true}, {"thing": "Stove", "packed": false}, {"thing": "Midge net", "packed": false}]`)
 		s.Table("/data/costs", `[{"what": "Van hire", "pounds": 420}, {"what": "Ferry", "pounds": 65}]`)
 		return s
 	},
 	Defects: []defects.Defect{
 		{
-			Switch: "backIgnored", Report: "https://github.com/bugy/script-server/issues/50",
-			What:  "The browser's Back button changes the address, and not the page.",
-			Kinds: kinds{labs.SignalStaleView, labs.SignalDeadControl, labs.SignalStuck}, Names: `\bback\b`,
-			Steps: steps{labs.Click(labs.Link("Packing")), labs.WaitFor(labs.Text("Stove")), labs.Back(), labs.WaitUntil(labs.URLPathEquals("/"))},
-			Wrong: labs.Not(labs.TextIncludes("Ullapool")),
+			Switch: "blankIsToday", Report: "https://github.com/statamic/v2-hub/issues/2533",
+			What:  "A stop whose optional date was left empty shows today's date.",
+			Kinds: kinds{labs.SignalNotSaved, labs.SignalWrongEffect, labs.SignalBrokenText}, Page: "^/$", Names: "arrive on",
+			Steps: steps{labs.Fill(labs.Field("Place"), "Wick"), labs.Click(labs.Button("Add stop")), labs.WaitFor(labs.Text("Wick"))},
+			Wrong: labs.Not(labs.TextIncludes("No date yet")),
 		},
 		{
 			Switch: "comesBack", Report: "https://github.com/RestyaPlatform/board/issues/1058",

@@ -14,11 +14,11 @@ import (
 // talks is a society's programme of lectures, made of server forms and redirects.
 var talks = defects.App{Name: "talks", New: newProgramme, Defects: []defects.Defect{
 	{
-		Switch: "firstOption", Report: "https://github.com/samchen2009/ekanban/issues/42",
-		What:  "The edit form shows the first venue in place of the saved one, and saves it so.",
-		Kinds: kinds{labs.SignalNotSaved, labs.SignalWrongEffect, labs.SignalStaleView}, Page: "^/talks/", Names: "venue|town hall|reading room|boathouse",
+		Switch: "breaksAsTags", Report: "https://github.com/Nexus-Mods/web-issues/issues/414",
+		What:  "The edit form shows a summary's line breaks as <br /> tags, and saves them so.",
+		Kinds: kinds{labs.SignalBrokenText, labs.SignalLostInput, labs.SignalNotSaved, labs.SignalWrongEffect}, Page: "^/talks/", Names: "summary|<br",
 		Steps: steps{labs.Visit("/talks/2/edit"), labs.Click(labs.Button("Update talk")), labs.WaitFor(labs.Link("Edit this talk"))},
-		Wrong: labs.TextIncludes("Town hall"),
+		Wrong: labs.TextIncludes("<br />"),
 	},
 	{
 		Switch: "backslashes", Report: "https://github.com/Joomla-Bible-Study/Proclaim/issues/247",
@@ -28,11 +28,14 @@ var talks = defects.App{Name: "talks", New: newProgramme, Defects: []defects.Def
 		Wrong: labs.TextIncludes(`miller\'s`),
 	},
 	{
-		Switch: "backToDeleted", Report: "https://github.com/SpeciesFileGroup/taxonworks/issues/2062",
-		What:  "Deleting a talk leads to its own page, which is now a bare 404.",
-		Kinds: kinds{labs.SignalBrokenLink, labs.SignalStuck, labs.SignalSilentFailure, labs.SignalServerError}, Page: "^/talks/", Names: "delete|404|not found",
-		Steps: steps{labs.Visit("/talks/3"), labs.Click(labs.Button("Delete this talk")), labs.AcceptDialog("")},
-		Wrong: labs.Not(labs.TextIncludes("Programme")),
+		Switch: "refusedEditAdds", Report: "https://github.com/zofe/rapyd-admin/issues/82",
+		What:  "An edit that was refused and then put right adds a new talk, and leaves the old one.",
+		Kinds: kinds{labs.SignalWrongEffect, labs.SignalNotSaved}, Page: "^/talks", Names: "update talk",
+		Steps: steps{
+			labs.Visit("/talks/2/edit"), labs.Fill(labs.Field("Title"), ""), labs.Click(labs.Button("Update talk")), labs.WaitUntil(labs.TextIncludes("be blank")),
+			labs.Fill(labs.Field("Title"), "Owls"), labs.Click(labs.Button("Update talk")), labs.Click(labs.Link("Programme")), labs.WaitFor(labs.Link("Owls")),
+		},
+		Wrong: labs.TextIncludes("Bats of the old quarry"),
 	},
 	{
 		Switch: "rowRepeated", Report: "https://github.com/openMF/community-app/issues/418",
@@ -65,7 +68,7 @@ func newProgramme(on defects.Switches) http.Handler {
 		"Ferries and fords", "The winter of the great flood", "Hedges and how to date them", "A weaver's week", "Bells and their founders",
 	} {
 		p.last++
-		p.talks = append(p.talks, &talk{p.last, title, speakers[i%4], talkVenues[i%3], "An hour with slides, followed by questions."})
+		p.talks = append(p.talks, &talk{p.last, title, speakers[i%4], talkVenues[i%3], "An hour with slides.\nQuestions and tea afterwards."})
 	}
 	p.HandleFunc("GET /{$}", p.index)
 	p.HandleFunc("GET /talks/new", func(w http.ResponseWriter, _ *http.Request) { p.form(w, http.StatusOK, talk{}, "") })
@@ -75,8 +78,8 @@ func newProgramme(on defects.Switches) http.Handler {
 	p.HandleFunc("GET /talks/{id}", p.member(func(w http.ResponseWriter, _ *http.Request, t *talk) { p.Render(w, http.StatusOK, "show", t) }))
 	p.HandleFunc("GET /talks/{id}/edit", p.member(func(w http.ResponseWriter, _ *http.Request, t *talk) {
 		shown := *t
-		if on["firstOption"] {
-			shown.Venue = ""
+		if on["breaksAsTags"] {
+			shown.Summary = strings.NewReplacer("\r\n", "<br />", "\n", "<br />").Replace(t.Summary)
 		}
 		p.form(w, http.StatusOK, shown, "")
 	}))
@@ -85,14 +88,12 @@ func newProgramme(on defects.Switches) http.Handler {
 
 func (p *programme) member(serve func(http.ResponseWriter, *http.Request, *talk)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		switch i := slices.IndexFunc(p.talks, func(t *talk) bool { return strconv.Itoa(t.ID) == r.PathValue("id") }); {
-		case i >= 0:
-			serve(w, r, p.talks[i])
-		case p.on["backToDeleted"]:
-			http.NotFound(w, r)
-		default:
+		i := slices.IndexFunc(p.talks, func(t *talk) bool { return strconv.Itoa(t.ID) == r.PathValue("id") })
+		if i < 0 {
 			p.Render(w, http.StatusNotFound, "missing", nil)
+			return
 		}
+		serve(w, r, p.talks[i])
 	}
 }
 
@@ -134,9 +135,5 @@ func (p *programme) save(w http.ResponseWriter, r *http.Request, stored *talk) {
 
 func (p *programme) destroy(w http.ResponseWriter, r *http.Request, t *talk) {
 	p.talks = slices.DeleteFunc(p.talks, func(other *talk) bool { return other == t })
-	next := "/"
-	if p.on["backToDeleted"] {
-		next = fmt.Sprint("/talks/", t.ID)
-	}
-	http.Redirect(w, r, next, http.StatusSeeOther)
+	http.Redirect(w, r, "/", http.StatusSeeOther)
 }

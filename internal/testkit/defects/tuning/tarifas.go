@@ -21,21 +21,20 @@ var tarifas = defects.App{Name: "tarifas", New: newTaller, Defects: []defects.De
 		Wrong: labs.TextIncludes("850,00"),
 	},
 	{
-		Switch: "cannotClear", Report: "https://github.com/kittendevv/Invio/issues/64",
-		What:  "A description that is emptied comes back when the row is saved.",
-		Kinds: kinds{labs.SignalNotSaved}, Names: "descripci",
-		Steps: steps{
-			labs.Click(labs.Button("Editar").In("Pinchazo")), labs.Fill(labs.CSS("tr [name=descripcion]"), ""),
-			labs.Click(labs.Button("Guardar")), labs.WaitUntil(labs.Gone(labs.Button("Guardar"))),
-		},
-		Wrong: labs.TextIncludes("Incluye la cámara"),
+		Switch: "cancelShowsFirst", Report: "https://github.com/esvit/ng-table/issues/774",
+		What:  "Cancelling the edit of a row puts the first row in its place, until the page is reloaded.",
+		Kinds: kinds{labs.SignalStaleView, labs.SignalWrongEffect, labs.SignalWrongList}, Names: "cancelar",
+		Steps: steps{labs.Click(labs.Button("Editar").In("Purgado de frenos")), labs.Click(labs.Button("Cancelar")), labs.WaitUntil(labs.Gone(labs.Button("Guardar")))},
+		Wrong: labs.Not(labs.TextIncludes("Purgado de frenos")),
 	},
 	{
-		Switch: "capitalsMiss", Report: "https://github.com/Caskroom/caskroom.github.io/issues/35",
-		What:  "A search with a capital letter finds nothing, though the name is written so.",
-		Kinds: kinds{labs.SignalWrongList}, Names: "busca",
-		Steps: steps{labs.Fill(labs.Field("Buscar por nombre"), "Pinchazo"), labs.WaitUntil(labs.Not(labs.TextIncludes("Centrado")))},
-		Wrong: labs.TextIncludes("Ningún servicio"),
+		Switch: "pageInPage", Report: "https://github.com/bigskysoftware/htmx/issues/608",
+		What:  "Each use of the form for a new service nests the whole page in itself, so its heading and introduction repeat.",
+		Kinds: kinds{labs.SignalStaleView, labs.SignalWrongEffect, labs.SignalBrokenText}, Names: "tarifas del taller|mano de obra",
+		Steps: steps{
+			labs.Fill(labs.Field("Nombre"), "Engrase"), labs.Fill(labs.Field("Precio (€)"), "5"), labs.Click(labs.Button("Añadir")), labs.WaitFor(labs.Text("Engrase")),
+		},
+		Wrong: labs.TextMatches("(?s)mano de obra.*mano de obra"),
 	},
 	{
 		Switch: "deletedStays", Report: "https://github.com/kobotoolbox/kpi/issues/277",
@@ -81,10 +80,7 @@ func (t *taller) page(w http.ResponseWriter, view string, draft servicio) {
 }
 
 func (t *taller) search(w http.ResponseWriter, r *http.Request) {
-	q := strings.TrimSpace(r.FormValue("q"))
-	if !t.on["capitalsMiss"] {
-		q = strings.ToLower(q)
-	}
+	q := strings.ToLower(strings.TrimSpace(r.FormValue("q")))
 	t.Render(w, http.StatusOK, "filas", slices.DeleteFunc(slices.Clone(t.servicios), func(s servicio) bool {
 		return !strings.Contains(strings.ToLower(s.Nombre), q)
 	}))
@@ -110,7 +106,11 @@ func (t *taller) add(w http.ResponseWriter, r *http.Request) {
 		t.last++
 		t.servicios, s = append(t.servicios, s), servicio{}
 	}
-	t.page(w, "contenido", s)
+	view := "contenido"
+	if t.on["pageInPage"] {
+		view = "pagina"
+	}
+	t.page(w, view, s)
 }
 
 func (t *taller) row(w http.ResponseWriter, r *http.Request) {
@@ -126,6 +126,8 @@ func (t *taller) row(w http.ResponseWriter, r *http.Request) {
 		t.update(w, r, &t.servicios[i])
 	case r.URL.Query().Has("editar"):
 		t.Render(w, http.StatusOK, "edicion", t.servicios[i])
+	case t.on["cancelShowsFirst"]:
+		t.leaveEditing(w, t.servicios[0])
 	default:
 		t.leaveEditing(w, t.servicios[i])
 	}
@@ -139,9 +141,6 @@ func (t *taller) update(w http.ResponseWriter, r *http.Request, stored *servicio
 	}
 	if t.on["timesHundred"] && strings.Contains(r.FormValue("precio"), ",") {
 		s.Precio = strings.ReplaceAll(s.Precio, ",", "") + ",00"
-	}
-	if t.on["cannotClear"] && s.Descripcion == "" {
-		s.Descripcion = stored.Descripcion
 	}
 	*stored = s
 	t.leaveEditing(w, s)
