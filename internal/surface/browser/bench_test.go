@@ -98,10 +98,15 @@ func BenchmarkSignalsOnALargePage(b *testing.B) {
 func BenchmarkSignalsOnAJourney(b *testing.B) {
 	server := httptest.NewServer(shop.New())
 	b.Cleanup(server.Close)
-	compareJudging(b, server.URL,
-		labs.Click(labs.Button("Add to cart").In("Red mug")), labs.Click(labs.Link("Continue shopping")),
+	compareJudging(b, server.URL, purchase()...)
+}
+
+func purchase() []labs.Action {
+	return []labs.Action{
+		labs.Visit("/"), labs.Click(labs.Button("Add to cart").In("Red mug")), labs.Click(labs.Link("Continue shopping")),
 		labs.Click(labs.Button("Add to cart").In("Blue mug")), labs.Click(labs.Button("Remove").In("Red mug")), labs.Click(labs.Link("Check out")),
-		labs.Fill(labs.Field("Name"), "Buyer"), labs.Fill(labs.Field("Address"), "1 Example Road"), click("Place order"), labs.Visit("/"))
+		labs.Fill(labs.Field("Name"), "Buyer"), labs.Fill(labs.Field("Address"), "1 Example Road"), click("Place order"),
+	}
 }
 
 // judging gives a session's facts to the rules.
