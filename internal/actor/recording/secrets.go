@@ -45,6 +45,9 @@ func (c *Concealer) Record(way *Found, actions []Performed) (err error) {
 	for i := range actions {
 		c.concealTyped(&actions[i])
 	}
+	for i := range actions {
+		c.concealShort(&actions[i])
+	}
 	values := slices.Concat(c.Values, c.shown(actions))
 	if way.Steps, way.Warnings, err = Steps(actions, values, c.Secrets); err != nil {
 		return err
@@ -95,6 +98,14 @@ func (c *Concealer) concealTyped(a *Performed) {
 		}
 		name := c.nameOf(password, "PASSWORD", !c.Given(password))
 		a.Text, end = a.Text[:at]+"{{"+name+"}}"+a.Text[at+len(password):], at
+	}
+}
+
+// concealShort replaces a short secret in an address that a visits, and in its label.
+func (c *Concealer) concealShort(a *Performed) {
+	a.Label = c.Secrets.Short(a.Label, func(redact.Found) string { return redact.MaskSecret })
+	if a.Kind == labs.ActionNavigate {
+		a.Text = c.Secrets.Short(replacer(c.Values)(a.Text), func(f redact.Found) string { return "{{" + c.nameOf(f.Value, f.Name, false) + "}}" })
 	}
 }
 

@@ -16,6 +16,9 @@ type credential struct {
 	name, value string // value is unescaped
 }
 
+// isTelling reports whether the value is known wherever it stands.
+func (c credential) isTelling() bool { return len(c.value) >= minToken && !isPlainWord(c.value) }
+
 type nameKind int
 
 const (

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,64 +13,41 @@ type Found struct {
 	// Name is what a recording calls it.
 	Name, Value string
 	// Common is set for a value that other text may hold by chance, such as "admin".
-	// It is masked only where a text calls it a password, or an address carries it.
+	// It is masked only where a text calls it a password, an address carries it, or it was given away.
 	Common bool
 }
 
 type found struct {
 	Found
 	value
+	mentions []mention // of a common password
 }
 
-const (
-	// maxFound bounds the work for an app that changes a cookie at every request.
-	maxFound = 2000
-	// shortWord is the length under which letters alone, or digits alone, are common.
-	shortWord = 6
-)
-
-// Password learns what was typed unseen. A word that page holds is common.
-func (r *Redactor) Password(typed, page string) {
-	size := utf8.RuneCountInString(typed)
-	isNumber := strings.Trim(typed, digits) == ""
-	common := size < minUnnamed || (isNumber || isPlainWord(typed)) && size < shortWord ||
-		isPlainWord(typed) && strings.Contains(strings.ToLower(page), strings.ToLower(typed))
-	v := value{forms: []string{typed}}
-	if !common {
-		v = value{forms: formsOf(typed), loose: loosesOf("", typed)}
-	}
-	r.learn(found{Found{"PASSWORD", typed, common}, v})
-}
-
-// passwordCue is what comes before a password in prose.
-const passwordCue = `(?i)\b(?:pass(?:word|phrase|code|wd)?|pwd|pin)\b["'` + "`" + `]?(?:\s+is|\s+of)?\s*[:=]?\s*["'“‘` + "`" + `]?`
-
-var (
-	endsInCue      = regexp.MustCompile(passwordCue + `$`)
-	quotedPassword = regexp.MustCompile(passwordCue + `([^\s"'”’` + "`" + `]{6,})`)
-)
-
-// Prose learns the credentials that a text such as a mission gives away, so that
-// they are masked even if nobody gets to use them.
-func (r *Redactor) Prose(text string) {
-	r.Address(text)
-	for _, match := range quotedPassword.FindAllStringSubmatch(text, -1) {
-		word := strings.TrimRight(match[1], ".,;:)")
-		first, _ := utf8.DecodeRuneInString(word)
-		if (unicode.IsLetter(first) || unicode.IsDigit(first)) && mixed(word) && !strings.Contains(word, "{{") && !strings.Contains(word, "://") {
-			r.Password(word, "")
-		}
-	}
-}
+// maxFound bounds the work for an app that changes a cookie at every request.
+const maxFound = 2000
 
 // Address learns the credentials of the addresses in text. Text masks them in
 // any address; once learnt, they are masked where they stand alone too.
 func (r *Redactor) Address(text string) {
 	for _, c := range credentials(text) {
-		if len(c.value) >= minToken && !isPlainWord(c.value) {
-			r.learn(found{Found{Name: variableName(c.name), Value: c.value}, value{forms: []string{c.value}}})
+		if c.isTelling() {
+			r.learnAs(c.name, c.value)
 		}
 	}
+}
+
+// Named learns a value if its name, such as "accessToken", says that it is a credential.
+func (r *Redactor) Named(name, text string) {
+	if len(text) < minToken || isPlainWord(text) {
+		return
+	}
+	if kind := kindOfName(name); kind != noCredential && kind.holds(text) && (kind == password || mixed(text) || isOpaque(text)) {
+		r.learnAs(name, text)
+	}
+}
+
+func (r *Redactor) learnAs(name string, forms ...string) {
+	r.learn(found{Found: Found{Name: variableName(name), Value: forms[0]}, value: value{forms: slices.Compact(forms)}})
 }
 
 // Link learns the credentials of a link that was mailed, which may be in its path.
@@ -81,7 +57,7 @@ func (r *Redactor) Link(address string) {
 	_, rest, _ = strings.Cut(rest, "/")
 	for _, part := range strings.FieldsFunc(rest, func(c rune) bool { return strings.ContainsRune("/?&=#", c) }) {
 		if maybeToken.holds(part) {
-			r.learn(found{Found{Name: "TOKEN", Value: part}, value{forms: []string{part}}})
+			r.learnAs("token", part)
 		}
 	}
 }
@@ -96,7 +72,7 @@ func (r *Redactor) Cookie(name, text string, guarded bool) {
 	lower := strings.ToLower(name)
 	named := strings.Contains(lower, "sess") || strings.Contains(lower, "auth") || kindOfName(name) != noCredential
 	if named || !r.isPlain(unescaped(text)) && (isOpaque(text) || guarded && mixed(text)) {
-		r.learn(found{Found{Name: variableName(name), Value: text}, value{forms: slices.Compact([]string{text, unescaped(text)})}})
+		r.learnAs(name, text, unescaped(text))
 	}
 }
 
@@ -122,7 +98,10 @@ func (r *Redactor) learn(f found) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	list := r.foundValues()
-	if slices.ContainsFunc(list, func(other found) bool { return other.Value == f.Value }) {
+	known := func(other found) bool {
+		return other.Value == f.Value && (len(f.mentions) == 0 || !other.Common || slices.Equal(other.mentions, f.mentions))
+	}
+	if slices.ContainsFunc(list, known) {
 		return
 	}
 	if len(list) >= maxFound && f.Name != "PASSWORD" { // the first and the last are the likeliest to be shown
@@ -182,19 +161,6 @@ func foundSpans(s string, list []found) []span {
 		}
 		return spans
 	}))
-}
-
-// standsAt reports whether a match is the secret, and not other text by chance.
-func (f *found) standsAt(text string, sp span) bool {
-	if !f.Common && len(f.Value) >= minToken && !isPlainWord(f.Value) {
-		return true
-	}
-	before := text[max(0, sp.start-32):sp.start]
-	if !startsWord(text, sp.start) || sp.end < len(text) && alphanumeric.has(text[sp.end]) {
-		return false
-	}
-	inAddress := strings.HasSuffix(before, "=") && strings.ContainsAny(before, "?&") && (sp.end == len(text) || !parameterBytes.has(text[sp.end]))
-	return !f.Common || inAddress || endsInCue.MatchString(before)
 }
 
 // mixed reports whether text has both a letter and a digit.

@@ -54,3 +54,36 @@ func TestLearntSecretsDoNotShredText(t *testing.T) {
 		"sid=«abc-def-ghi»; x=«f3a9c2e1b7d4»; theme=dark; tz=Europe/Berlin; user=u7k2m9x4qp; last=/orders/a1b2c3d4e5; seen=2026-03-31",
 	)
 }
+
+func TestACommonPasswordIsMaskedWhereItWasGivenAway(t *testing.T) {
+	r := redact.New()
+	r.Prose("Sign in as ada with admin. Then open the admin page, or write to admin@example.test.")
+	r.Prose("Sign in as guest with the password guest.")
+	r.Prose("4711 unlocks it. Buy a mug for 12.")
+	r.Password("root", "", "Let me try 'root' here.")
+	for _, typed := range []string{"admin", "guest", "4711", "a", "12"} {
+		r.Password(typed, "")
+	}
+	assertMasks(t, r,
+		"Sign in as ada with «admin». Then open the admin page, or write to admin@example.test.", "Sign in as guest with the password «guest».",
+		"«4711» unlocks it. Buy a mug for 12.", "Let me try '«root»' here.",
+		`I typed "«admin»" into the password field`, "Kennwort: «4711»", `{"password":"«guest»"}`,
+		`click link "admin"`, "Order 4711 is at the root", "Signed in as guest",
+	)
+	named := func(f redact.Found) string { return "{{" + f.Name + "}}" }
+	assert.Equal(t, r.Short("/in?p=admin&pwd=xy&token=a1b2c3d4e5&tab=administer", named), "/in?p={{PASSWORD}}&pwd={{PWD}}&token=a1b2c3d4e5&tab=administer")
+}
+
+func TestWhatAsksForASecret(t *testing.T) {
+	for label, want := range map[string]bool{
+		"Password": true, "input[type=password]": true, "newPassword": true, "#user_pwd": true, "Your PIN": true, "API token": true, "Passwort": true,
+		"Shipping": false, "Passenger": false, "Token name": false, "Secretary": false,
+	} {
+		assert.Check(t, redact.NamesSecret(label) == want, label)
+	}
+	for screen, want := range map[string]bool{
+		"Hello\r\n[sudo] password for ada: **": true, "Enter API key>\n": true, "Password: \nName: ": false, "Password changed": false, "": false,
+	} {
+		assert.Check(t, redact.PromptsForSecret(screen) == want, screen)
+	}
+}

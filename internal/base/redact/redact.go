@@ -32,6 +32,7 @@ type Redactor struct {
 	found  atomic.Pointer[[]found]
 	learnt atomic.Int64
 	plain  sync.Map
+	prose  []string // under mu
 }
 
 // New returns a Redactor that also knows this machine's home and temporary
