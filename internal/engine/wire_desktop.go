@@ -17,7 +17,7 @@ import (
 func (r *run) openDesktop(ctx context.Context, s *session) (labs.Executor, error) {
 	screen, settings := s.Screen(), r.lab.Browser
 	options := desktop.Options{
-		Box: s.world.Box, Width: screen.Width, Height: screen.Height, Report: s.log.PageEvent,
+		Box: s.world.Box, Width: screen.Width, Height: screen.Height, Report: s.log.PageEvent, Secrets: r.redactor,
 		URL: s.entry, Origins: slices.Concat(settings.Origins, s.origins),
 		Browser: r.lab.Desktop.Browser, Camera: settings.Camera, GrantMedia: settings.GrantMedia,
 	}

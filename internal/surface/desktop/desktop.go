@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/humanishtest/humanish/internal/base/proc"
+	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/internal/surface/confine"
 	"github.com/humanishtest/humanish/internal/surface/pixels"
@@ -33,6 +34,8 @@ type Options struct {
 	Box           sandbox.Box
 	Width, Height int
 	Report        surface.Reporter
+	// Secrets, if set, learns the browser's cookies.
+	Secrets *redact.Redactor
 
 	// URL is the entry page. The browser reaches its origin and Origins only.
 	URL     string
@@ -78,7 +81,7 @@ type Session struct {
 	point  *labs.Point
 	hidden pixels.Hidden // since the last action
 	closed sync.Once
-	// concealed is what has been typed into password fields.
+	// concealed is what has been typed where it does not show.
 	concealed []string
 }
 
@@ -240,10 +243,11 @@ func (s *Session) openTerminal(ctx context.Context) error {
 	case "":
 		return errors.New("the sandbox has no terminal window to show; install xterm in it")
 	case "xterm":
-		args = append(args, "-u8", "-fa", "Monospace", "-fs", "12", "-xrm", "XTerm*selectToClipboard: true")
+		args = append(args, "-u8", "-fa", "Monospace", "-fs", "12", "-xrm", "XTerm*selectToClipboard: true",
+			"-xrm", "XTerm*logging: true", "-xrm", "XTerm*logFile: "+s.dir+"/output")
 	}
 	cmd := *s.options.Terminal
-	cmd.Args = slices.Concat(args, []string{"-e", "/bin/sh", "-c", `trap : INT; "$@"; echo $? >"$DESKTOP/status"; exec sleep 86400`, "terminal"}, cmd.Args)
+	cmd.Args = slices.Concat(args, []string{"-e", "/bin/sh", "-c", `trap : INT; tty >"$DESKTOP/tty"; "$@"; echo $? >"$DESKTOP/status"; exec sleep 86400`, "terminal"}, cmd.Args)
 	cmd.Stdin, cmd.Terminal = nil, nil
 	if s.window, err = s.start(ctx, emulator, cmd); err != nil {
 		return err

@@ -21,6 +21,7 @@ import (
 	"gotest.tools/v3/assert"
 	is "gotest.tools/v3/assert/cmp"
 
+	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/surface/desktop"
 	"github.com/humanishtest/humanish/internal/testkit/sandboxtest"
 	"github.com/humanishtest/humanish/internal/testkit/testenv"
@@ -35,7 +36,9 @@ const testPage = `<!doctype html><meta charset=utf-8><body style="margin:0;heigh
 <textarea autofocus spellcheck=false style="width:100%%;height:350px;border:0;outline:0;background:#ff8000"></textarea>
 <input type=password style="position:fixed;right:0;bottom:0;width:20px"><pre id=log>ready </pre><img src="%s/pixel">
 <p style="opacity:0">Faded</p><p style="color:#fff;background:linear-gradient(#fff,#fff)">Bleached</p><p style="margin-top:1500px">Far below</p>
+<iframe src="/framed" sandbox style="position:fixed;right:30px;bottom:0;width:40px;height:30px"></iframe>
 <script>
+document.cookie = "mine=k9f2m1x7q4z8w3b6"
 const area = document.querySelector("textarea")
 area.oninput = () => document.title = "typed:" + encodeURIComponent(area.value)
 for (const type of ["dblclick", "mousedown", "mouseup"])
@@ -51,6 +54,7 @@ type fixture struct {
 	t       *testing.T
 	events  sandboxtest.Buffer
 	outside atomic.Int64
+	secrets *redact.Redactor
 }
 
 // tools is a PATH that a test can take programs out of.
@@ -97,12 +101,19 @@ func (p tools) breakXdotool(t *testing.T, command string) {
 }
 
 func open(t *testing.T, box sandbox.Box, options desktop.Options) *fixture {
-	f := &fixture{t: t}
+	f := &fixture{t: t, secrets: redact.New()}
 	undeclared := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { f.outside.Add(1) }))
 	t.Cleanup(undeclared.Close)
-	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, testPage, undeclared.URL) }))
+	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/framed" {
+			fmt.Fprint(w, `<!doctype html><body style="margin:0"><input style="width:5px"><input type=password style="width:5px">`)
+			return
+		}
+		http.SetCookie(w, &http.Cookie{Name: "id", Value: "served0cookie", HttpOnly: true})
+		fmt.Fprintf(w, testPage, undeclared.URL)
+	}))
 	t.Cleanup(app.Close)
-	options.Box, options.URL = box, app.URL+"/start"
+	options.Box, options.URL, options.Secrets = box, app.URL+"/start", f.secrets
 	options.Report = func(kind labs.PageEventKind, text string) { fmt.Fprintln(&f.events, kind, text) }
 	var err error
 	f.Session, err = desktop.Open(t.Context(), options)
@@ -169,6 +180,30 @@ func (f *fixture) readsWhatIsSeen() {
 		assert.Check(f.t, err == nil && shows == want, "%s: %t, %v", phrase, shows, err)
 	}
 	assert.Equal(f.t, *f.awaitPaint().ScrollY, 0)
+}
+
+// conceals repeats a harmless action until just want is taken for secret, since the focus moves in its own time.
+func (f *fixture) conceals(a labs.Action, want ...string) {
+	f.t.Helper()
+	sandboxtest.Await(f.t, want, func() bool {
+		f.do(a)
+		return slices.Equal(f.Concealed(), want)
+	})
+}
+
+// keepsSecrets starts in the text area, after which come a password field, and a frame of another origin with a plain field and a second.
+func (f *fixture) keepsSecrets() {
+	f.t.Helper()
+	f.await(func(labs.Observation) bool {
+		return f.secrets.Text("served0cookie k9f2m1x7q4z8w3b6") == redact.MaskSecret+" "+redact.MaskSecret
+	})
+	assert.Check(f.t, is.Len(f.Concealed(), 0))
+	f.do(labs.Type("ada\t"))
+	f.conceals(labs.Type("hunter-two\n"), "hunter-two")
+	f.do(labs.Press("Tab"))
+	f.conceals(labs.Type("plain"))
+	f.do(labs.Press("Tab"))
+	f.conceals(labs.Press("x"), "x")
 }
 
 func at(kind labs.ActionKind, x, y int) labs.Action { return labs.Action{Kind: kind, X: x, Y: y} }
@@ -240,9 +275,7 @@ func TestANarrowScreenWithACamera(t *testing.T) {
 	assert.Check(t, f.Geometry.Viewport.Width <= 360 && f.Geometry.Viewport.Width > 340, f.Geometry)
 	f.await(func(o labs.Observation) bool { return strings.Contains(o.Text, "camera on") })
 	f.typesExactly("by keys")
-	assert.Check(t, is.Len(f.Concealed(), 0))
-	f.do(labs.Type("ada\thunter-two\n"))
-	assert.DeepEqual(t, f.Concealed(), []string{"hunter-two"})
+	f.keepsSecrets()
 }
 
 func TestFirefox(t *testing.T) {
@@ -255,6 +288,7 @@ func TestFirefox(t *testing.T) {
 	f.typesExactly("by 'keys'\nand more")
 	f.do(at(labs.ActionClick, 200, 300))
 	f.typesExactly(awkward)
+	f.keepsSecrets()
 	f.events.Await(t, "refused http://127.0.0.1:")
 	assert.Equal(t, f.outside.Load(), int64(0))
 	assert.Check(t, !strings.Contains(f.events.String(), "https://"), "the browser's own calls are no events:\n%s", &f.events)
@@ -276,6 +310,24 @@ func TestATerminalWindow(t *testing.T) {
 	match, err := labs.TextIncludes("plain").Evaluate(t.Context(), nil, o)
 	assert.NilError(t, err)
 	assert.Assert(t, !match.Measured)
+}
+
+func TestWhatATerminalWindowDoesNotEchoIsConcealed(t *testing.T) {
+	t.Parallel()
+	box, _ := newBox(t, "xterm")
+	program := sandbox.Cmd{Args: sandbox.Shell(`ask() { stty $2; printf "$3"; echo $1 >asked; read -r line; echo; }
+		ask 1 -echo 'Magic word: '; ask 2 echo 'Name: '; ask 3 '-echo -icanon' 'app> '; stty -icanon; printf '\033[1mPassword:\033[0m '; echo 4 >asked; cat >/dev/null`)}
+	f := open(t, box, desktop.Options{Width: 640, Height: 400, Terminal: &program})
+	asked := func(n int) {
+		sandboxtest.Await(t, n, func() bool { return sandboxtest.Output(t, box, "cat asked 2>/dev/null; true") == fmt.Sprint(n) })
+	}
+	for i, want := range [][]string{{"open sesame"}, nil, nil} {
+		asked(i + 1)
+		f.do(labs.Type("open sesame\n"))
+		assert.DeepEqual(t, f.Concealed(), want)
+	}
+	asked(4)
+	f.conceals(labs.Type("hunter-two"), "hunter-two")
 }
 
 func TestWhatIsMissingIsNamed(t *testing.T) {

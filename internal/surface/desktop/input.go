@@ -25,6 +25,7 @@ const (
 // skipped action, after which the session goes on.
 func (s *Session) Execute(ctx context.Context, a labs.Action) error {
 	s.point, s.hidden = nil, pixels.Hidden{}
+	s.learnCookies(ctx) // the action may delete one
 	err := s.perform(ctx, a)
 	if failed, ok := errors.AsType[*commandError](err); ok {
 		return cmp.Or(s.screen.ended(), surface.Cannot("the desktop could not do that (%s)", failed))
@@ -50,6 +51,7 @@ func (s *Session) perform(ctx context.Context, a labs.Action) error {
 	case labs.ActionType:
 		return s.typeWatched(ctx, a.Text)
 	case labs.ActionKeypress:
+		s.notePress(ctx, a.Keys)
 		return s.press(ctx, a.Keys...)
 	case labs.ActionBack:
 		return s.press(ctx, "Alt", "Left")

@@ -70,6 +70,7 @@ func (s *Session) ask(ctx context.Context) (labs.Observation, error) {
 		if state.Visible {
 			o.Text, o.Written = document{s.page, state.tab}.text(ctx)
 		}
+		s.learnCookies(ctx)
 		return o, ctx.Err()
 	}
 	out, err := s.run(ctx, nil, `cat "$DESKTOP/status" 2>/dev/null; true`)

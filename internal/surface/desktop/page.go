@@ -1,11 +1,13 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,7 +21,11 @@ import (
 type page interface {
 	// tabs returns the ids of the open tabs, and their addresses.
 	tabs(context.Context) ([]tab, error)
-	// evaluate returns the string that an expression gives in a tab, in a world that the page cannot see.
+	// frames returns ids for the frames that may be in a tab.
+	frames(ctx context.Context, id string) []string
+	// cookies returns those of every site, or none if the browser does not answer.
+	cookies(context.Context) []cookie
+	// evaluate returns the string that an expression gives in a tab or a frame, in a world that the page cannot see.
 	evaluate(ctx context.Context, id, expression string) (string, error)
 	// capture returns a PNG of a tab's window.
 	capture(ctx context.Context, id string) ([]byte, error)
@@ -29,6 +35,11 @@ type page interface {
 }
 
 type tab struct{ id, url string }
+
+type cookie struct {
+	Name, Value string
+	HTTPOnly    bool
+}
 
 // pageState is what the tab in front shows.
 type pageState struct {
@@ -174,17 +185,43 @@ func connectChromium(ctx context.Context, dial world.Dialer, address string, _ b
 	return &chromium{socket: s}, nil
 }
 
-func (c *chromium) tabs(ctx context.Context) (tabs []tab, err error) {
+func (c *chromium) tabs(ctx context.Context) ([]tab, error) { return c.targets(ctx, "page") }
+
+func (c *chromium) targets(ctx context.Context, kind string) (tabs []tab, err error) {
 	var listed struct {
 		TargetInfos []struct{ TargetID, Type, URL string }
 	}
 	err = c.call(ctx, object{"method": "Target.getTargets"}, &listed)
 	for _, target := range listed.TargetInfos {
-		if target.Type == "page" {
+		if target.Type == kind {
 			tabs = append(tabs, tab{target.TargetID, target.URL})
 		}
 	}
 	return tabs, err
+}
+
+type frameTree struct {
+	Frame       struct{ ID string }
+	ChildFrames []frameTree
+}
+
+// frames gives each as "TARGET/FRAME". A frame of another site is a target of its own.
+func (c *chromium) frames(ctx context.Context, id string) (ids []string) {
+	apart, _ := c.targets(ctx, "iframe")
+	for _, target := range append(apart, tab{id: id}) {
+		var top struct{ FrameTree frameTree }
+		_ = c.inTab(ctx, target.id, "Page.getFrameTree", object{}, &top)
+		for left := []frameTree{top.FrameTree}; len(left) > 0; left = append(left[1:], left[0].ChildFrames...) {
+			ids = append(ids, target.id+"/"+left[0].Frame.ID)
+		}
+	}
+	return ids
+}
+
+func (c *chromium) cookies(ctx context.Context) []cookie {
+	var held struct{ Cookies []cookie }
+	_ = c.call(ctx, object{"method": "Storage.getCookies"}, &held)
+	return held.Cookies
 }
 
 func (c *chromium) inTab(ctx context.Context, id, method string, params object, result any) error {
@@ -200,8 +237,9 @@ func (c *chromium) inTab(ctx context.Context, id, method string, params object, 
 }
 
 func (c *chromium) evaluate(ctx context.Context, id, expression string) (string, error) {
+	id, frame, _ := strings.Cut(id, "/")
 	var world struct{ ExecutionContextID int } // the same one for as long as the document lasts
-	if err := c.inTab(ctx, id, "Page.createIsolatedWorld", object{"frameId": id, "worldName": worldName}, &world); err != nil {
+	if err := c.inTab(ctx, id, "Page.createIsolatedWorld", object{"frameId": cmp.Or(frame, id), "worldName": worldName}, &world); err != nil {
 		return "", err
 	}
 	var e evaluated
@@ -253,6 +291,35 @@ func (f firefox) tabs(ctx context.Context) (tabs []tab, err error) {
 		tabs = append(tabs, tab{c.Context, c.URL})
 	}
 	return tabs, err
+}
+
+type contextTree struct {
+	Context  string
+	Children []contextTree
+}
+
+func (f firefox) frames(ctx context.Context, id string) (ids []string) {
+	var tree struct{ Contexts []contextTree }
+	_ = f.call(ctx, object{"method": "browsingContext.getTree", "params": object{"root": id}}, &tree)
+	for left := tree.Contexts; len(left) > 0; left = append(left[1:], left[0].Children...) {
+		ids = append(ids, left[0].Context)
+	}
+	return ids
+}
+
+func (f firefox) cookies(ctx context.Context) (cookies []cookie) {
+	var held struct {
+		Cookies []struct {
+			Name     string
+			Value    struct{ Value string }
+			HTTPOnly bool
+		}
+	}
+	_ = f.call(ctx, object{"method": "storage.getCookies", "params": object{}}, &held)
+	for _, c := range held.Cookies {
+		cookies = append(cookies, cookie{c.Name, c.Value.Value, c.HTTPOnly})
+	}
+	return cookies
 }
 
 func (f firefox) evaluate(ctx context.Context, id, expression string) (string, error) {

@@ -34,7 +34,7 @@ const pasteScript = `
 // text is pasted. Each way is the other's fallback.
 func (s *Session) typeText(ctx context.Context, text string) error {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
-	plain := !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
+	plain := isASCII(text)
 	if plain {
 		// A command that a signal ended may have typed a part, which must not be typed again.
 		if err := s.pressEach(ctx, text, "8"); statusOf(err) == 0 || statusOf(err) > 128 {
@@ -52,6 +52,10 @@ func (s *Session) typeText(ctx context.Context, text string) error {
 		}
 	}
 	return surface.Cannot("clipboard-utility-missing: typing failed, and the sandbox has neither xclip nor xsel to paste with")
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 func statusOf(err error) int {
