@@ -30,6 +30,7 @@ func (r *run) inWorld(ctx context.Context, id string, sessions []*session, use f
 	var failed atomic.Bool
 	failed.Store(true)
 	w := newWorld(id, failed.Load)
+	r.followCookies(w)
 	defer r.closeAll(ctx, "the world of "+id, w.World)
 
 	r.bundle.Event(bundle.Info, "subject.start.started", "Starting the world of "+id+".")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -13,6 +14,7 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/humanishtest/humanish/internal/engine"
+	"github.com/humanishtest/humanish/internal/testkit/labtest"
 	"github.com/humanishtest/humanish/internal/testkit/testenv"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -103,6 +105,89 @@ func TestCookiesAndTokensAreWrittenNowhere(t *testing.T) {
 	evidence, _ := os.ReadFile(filepath.Join(result.Dir, "run.json"))
 	assertHas(t, string(evidence), "id=[REDACTED_SECRET]", "theme=solarized-dark")
 	assertHas(t, contents(lab), "#access_token={{ACCESS_TOKEN}}", `"needs": ["ACCESS_TOKEN"]`)
+}
+
+// ownLab has a user's executor, which shows this and takes every action.
+func ownLab(t *testing.T, shown labs.Observation, actions ...labs.Action) labs.Lab {
+	return labs.Lab{
+		ID: "own", Subject: serve(nil), Mission: "Get in.", Actor: inOrder(actions...), Recording: tempRecording(t), StopWhen: labs.StateEquals("done", len(actions)),
+		Executor: func(context.Context, *labs.World) (labs.Executor, error) {
+			done := 0
+			return labtest.Executor{
+				OnExecute: func(context.Context, labs.Action) error { done++; return nil },
+				OnObserve: func(context.Context) (labs.Observation, error) {
+					o := shown
+					o.AppState = map[string]any{"done": done, "user": shown.AppState}
+					return o, nil
+				},
+			}, nil
+		},
+	}
+}
+
+// saying has the lab's rule say text in every turn.
+func saying(lab labs.Lab, text string) labs.Lab {
+	steps := lab.Actor.(labs.Rule)
+	lab.Actor = labs.Rule(func(ctx context.Context, req labs.Request) (labs.Turn, error) {
+		turn, err := steps(ctx, req)
+		turn.Reasoning = text
+		return turn, err
+	})
+	return lab
+}
+
+func TestAUsersExecutorNeedsNoDeclaringEither(t *testing.T) {
+	const secret = "Horse!battery7"
+	for name, lab := range map[string]labs.Lab{
+		"a label":    ownLab(t, labs.Observation{}, labs.Fill(labs.Field("Your password"), secret), labs.Type("\t"), labs.Type("in plain sight")),
+		"a selector": ownLab(t, labs.Observation{}, labs.Click(labs.CSS("[type=password]")), labs.Type(secret+"\t"), labs.Type("in plain sight")),
+		"a prompt":   ownLab(t, labs.Observation{Text: "Hello\nPassphrase: "}, labs.Type(secret+"\n"), labs.Fill(labs.Field("Note"), "in plain sight")),
+		"an address": ownLab(t, labs.Observation{}, labs.Visit("/in?pwd="+secret), labs.Type("in plain sight")),
+		"its state":  ownLab(t, labs.Observation{AppState: map[string]any{"accessToken": secret, "note": "in plain sight"}}, labs.Type("in plain sight")),
+	} {
+		t.Run(name, func(t *testing.T) {
+			assertNowhere(t, lab, reach(t, saying(lab, "I have "+secret), labs.ModeLive).Dir, secret)
+			assertHas(t, contents(lab), "in plain sight")
+		})
+	}
+}
+
+func TestTheCookiesThatAUsersExecutorGetsAreWrittenNowhere(t *testing.T) {
+	const cookie = "s3rv3r0c00kie41x"
+	app := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		http.SetCookie(w, &http.Cookie{Name: "id", Value: cookie})
+	})
+	running := httptest.NewServer(app)
+	defer running.Close()
+	for _, subject := range []labs.Subject{labs.Handler(func() http.Handler { return app }), labs.URL(running.URL)} {
+		lab := saying(ownLab(t, labs.Observation{}, labs.Back()), "I have "+cookie)
+		open := lab.Executor
+		lab.Subject, lab.Executor = subject, func(ctx context.Context, w *labs.World) (labs.Executor, error) {
+			client := w.Client
+			if w.URL != running.URL {
+				client = running.Client() // any but the world's
+			}
+			answer, err := client.Get(w.URL)
+			if err != nil {
+				return nil, err
+			}
+			defer answer.Body.Close()
+			return open(ctx, w)
+		}
+		assertNowhere(t, lab, reach(t, lab, labs.ModeLive).Dir, cookie)
+	}
+}
+
+func TestACommonPasswordLeavesItsPlacesAndNoOthers(t *testing.T) {
+	for _, password := range []string{"admin", "qw7"} {
+		lab := ownLab(t, labs.Observation{}, labs.Fill(labs.Field("Password"), password), labs.Visit("/in?p="+password), labs.Click(labs.Link("admin")))
+		lab.Mission = "Get in as ada with " + password + ", and open the admin page."
+		dir := reach(t, saying(lab, "I shall use "+password+" now"), labs.ModeLive).Dir
+		assertNowhere(t, lab, dir, "with "+password, "use "+password, "p="+password, `"value": "`+password)
+		evidence, _ := os.ReadFile(filepath.Join(dir, "run.json"))
+		assertHas(t, string(evidence), "as ada with [REDACTED_SECRET], and open the admin page.", `click link \"admin\"`)
+		assertHas(t, contents(lab), `"value": "{{PASSWORD}}"`, "?p={{PASSWORD}}", `"name": "admin"`)
+	}
 }
 
 func TestWhatAPromptDoesNotEchoIsWrittenNowhere(t *testing.T) {

@@ -15,6 +15,10 @@ type concealed struct {
 	// unfinished is the password to which more keys would add, and in is its field.
 	unfinished string
 	in         labs.Target
+	// focused is set while a user's executor is taken to be in a password field.
+	focused bool
+	// said is what the participant said in this turn.
+	said []string
 }
 
 func (s *session) takeConcealed() []string {
@@ -27,8 +31,14 @@ func (s *session) takeConcealed() []string {
 // learnTyped makes secrets of the lines that a typed unseen, and removes them
 // from the evidence so far.
 func (s *session) learnTyped(a labs.Action, unseen []string) {
+	if _, tells := s.Executor.(surface.Concealer); !tells {
+		unseen = s.inferConcealed(a)
+	}
 	if isIdle(a) {
 		return
+	}
+	if a.Kind == labs.ActionNavigate {
+		s.Redactor.Address(a.Text)
 	}
 	c, typed := &s.concealed, typedBy(a)
 	earlier := c.unfinished
@@ -40,7 +50,7 @@ func (s *session) learnTyped(a labs.Action, unseen []string) {
 		if i == 0 && a.Kind != labs.ActionFill && (a.Target.IsZero() || a.Target == c.in) && strings.HasPrefix(typed, password) {
 			password = earlier + password
 		}
-		s.Redactor.Password(password, s.seen.Text+s.seen.Outline)
+		s.Redactor.Password(password, s.seen.Text+s.seen.Outline, append([]string{a.Label}, c.said...)...)
 		if strings.HasSuffix(typed, c.last[i]) {
 			c.unfinished, c.in = password, a.Target
 		}

@@ -59,6 +59,7 @@ func (s *session) observe(ctx context.Context, how func(context.Context) (labs.O
 		seen, err = drive(ctx, s, s.Bounds.Observe, how)
 	}
 	s.Redactor.Address(seen.URL)
+	s.learnFromState("", seen.AppState, 0)
 	if err == nil && s.Observed != nil {
 		s.Observed(seen)
 	}

@@ -10,6 +10,7 @@ import (
 
 // narrate records a turn that has been answered.
 func (s *session) narrate(turn labs.Turn) {
+	s.concealed.said = []string{turn.Reasoning, turn.Message}
 	s.Log.Turn(s.turn)
 	s.Log.Reasoning(turn.Reasoning)
 	s.Log.Message(turn.Message)

@@ -5,6 +5,7 @@ package subject
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"os"
 
 	"github.com/humanishtest/humanish/internal/world"
@@ -41,6 +42,8 @@ type World struct {
 	Port int
 	// Log takes the subject's output and, if it is in this process, its requests.
 	Log applog.Log
+	// Answered, if set, is shown the header of each answer of an app in this process.
+	Answered func(http.Header)
 
 	// Entry is set by Open if participants start at another address than URL.
 	Entry string

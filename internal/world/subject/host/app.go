@@ -45,6 +45,7 @@ func (build App) Open(ctx context.Context, w *subject.World) error {
 		return errors.New("the app returned no handler")
 	}
 	s := newServer(handler, &w.Log)
+	s.answered = w.Answered
 	w.Cleanup(s.close) // registered last, so requests end before the app's own cleanups
 	go func() { _ = s.http.Serve(listener) }()
 	return nil
@@ -59,6 +60,7 @@ type server struct {
 	requests sync.RWMutex // read-locked by each running handler
 	hijacked sync.Map
 	log      *applog.Log
+	answered func(http.Header) // may be nil
 }
 
 func newServer(handler http.Handler, served *applog.Log) *server {
@@ -84,6 +86,9 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.log.Serve(s.handler, w, r)
+	if s.answered != nil {
+		s.answered(w.Header())
+	}
 }
 
 // close returns once no handler is running, or else names the requests that are.
