@@ -36,14 +36,15 @@ func (r *run) openBrowser(ctx context.Context, s *session) (labs.Executor, error
 		Follower: follower, Listeners: s.actor.Explores, Pastes: s.actor.Explores,
 		Avoid: s.actor.Avoid, WritesStayLocal: s.actor.Explores && leavesLoopback(r.lab.Browser.Origins),
 	}
-	if err := r.signIn(ctx, s, &opts); err != nil {
+	signIn := func(ctx context.Context, opts *browser.Options) error { return r.signIn(ctx, s, opts) }
+	if err := signIn(ctx, &opts); err != nil {
 		return nil, err
 	}
 	opened, err := browser.Open(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
-	follower.browser = &measuredBrowser{Session: opened, log: s.log, follower: follower}
+	follower.browser = &measuredBrowser{Session: opened, log: s.log, follower: follower, signIn: signIn}
 	return follower.browser, nil
 }
 
@@ -95,6 +96,17 @@ type measuredBrowser struct {
 	log      *bundle.Session
 	follower *follower
 	recorded bool
+	signIn   func(context.Context, *browser.Options) error
+}
+
+// Restore fills in the variables of the sign-in again, since the world may be a fresh one.
+func (b *measuredBrowser) Restore(ctx context.Context, setUp func() error) error {
+	var now browser.Options
+	if err := b.signIn(ctx, &now); err != nil {
+		return err
+	}
+	b.RenewSignIn(now)
+	return b.Session.Restore(ctx, setUp)
 }
 
 func (b *measuredBrowser) Observe(ctx context.Context) (labs.Observation, error) {

@@ -101,6 +101,10 @@ func TestServeAndCrash(t *testing.T) {
 	}
 	t.Fatal(http.ListenAndServe("127.0.0.1:"+os.Getenv("PORT"), http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		log.Print("serving ", r.URL.Path)
+		if c, err := r.Cookie("world"); err != nil || c.Value != os.Getenv("SERVE_AND_CRASH") || r.Header.Get("World") != c.Value {
+			http.Error(w, "That is the sign-in of another world.", http.StatusForbidden)
+			return
+		}
 		switch r.URL.Path {
 		case "/":
 			_, _ = io.WriteString(w, `<!doctype html><title>Home</title><h1>Home</h1><a href="/report">Report</a> <a href="/help">Help</a>`)
@@ -117,7 +121,8 @@ func TestAnExplorerGoesOnAfterItsAppHasCrashed(t *testing.T) {
 	program, err := os.Executable()
 	assert.NilError(t, err)
 	result, err := inThisModule(t, labs.Lab{Actor: labs.Explorer{Disposable: true},
-		Subject: labs.Command{Args: []string{program, "-test.run=^TestServeAndCrash$"}, Env: map[string]string{"SERVE_AND_CRASH": "1"}}})
+		Subject: labs.Command{Args: []string{program, "-test.run=^TestServeAndCrash$"}, Env: map[string]string{"SERVE_AND_CRASH": "{{DIR}}"}},
+		SignIn:  labs.SignIn{Cookies: []*http.Cookie{{Name: "world", Value: "{{DIR}}"}}, Headers: map[string]string{"World": "{{DIR}}"}}})
 	assert.ErrorContains(t, err, "the app crashed: ")
 	assert.Assert(t, cmp.Len(result.Signals, 2))
 	assert.Check(t, cmp.Equal(result.Participants[0].Coverage.Tried, 2))

@@ -143,7 +143,7 @@ func (s *Session) setCookies(ctx context.Context) error {
 		http.SameSiteLaxMode: network.CookieSameSiteLax, http.SameSiteStrictMode: network.CookieSameSiteStrict,
 		http.SameSiteNoneMode: network.CookieSameSiteNone,
 	}
-	for _, c := range s.opts.Settings.Cookies {
+	for _, c := range s.signIn().Settings.Cookies {
 		cookie := &network.CookieParam{
 			Name: c.Name, Value: c.Value, Domain: cmp.Or(c.Domain, s.entry.Hostname()), Path: cmp.Or(c.Path, "/"),
 			Secure: c.Secure, HTTPOnly: c.HttpOnly, SameSite: sameSite[c.SameSite],

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -112,6 +113,8 @@ type Session struct {
 	hidden    pixels.Hidden // since the last action
 	timersDue time.Time
 	observed  bool // there has been a full observation
+
+	renewed atomic.Pointer[Options] // see RenewSignIn
 
 	// What the browser's events change, under mu.
 	mu        sync.Mutex

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,12 @@ func (s *Session) Unlimited() (restore func()) {
 	}
 }
 
+// RenewSignIn takes from opts the cookies, storage and headers that Restore brings back.
+func (s *Session) RenewSignIn(opts Options) { s.renewed.Store(&opts) }
+
+// signIn returns the options whose cookies, storage and headers apply.
+func (s *Session) signIn() *Options { return cmp.Or(s.renewed.Load(), &s.opts) }
+
 // intercept has a tab, a frame or a worker pause the requests that onPaused changes.
 func (s *Session) intercept(session chrome.Session) {
 	pattern := "*"
@@ -60,7 +67,7 @@ func (s *Session) onPaused(session chrome.Session, e fetch.EventRequestPaused) {
 	}
 	params := fetch.ContinueRequestParams{RequestID: e.RequestID}
 	if ours && len(s.opts.Headers) > 0 {
-		headers := maps.Clone(s.opts.Headers)
+		headers := maps.Clone(s.signIn().Headers)
 		for name, value := range e.Request.Headers {
 			name = http.CanonicalHeaderKey(name)
 			if _, set := headers[name]; !set || name == "Authorization" {
@@ -85,7 +92,7 @@ func (s *Session) setStorage(ctx context.Context) error {
 	}
 	top, err := s.top(ctx)
 	if err == nil {
-		_, err = ask[bool](ctx, top, "store", s.opts.Storage)
+		_, err = ask[bool](ctx, top, "store", s.signIn().Storage)
 	}
 	if err != nil {
 		return fmt.Errorf("set local storage: %w", err)
