@@ -91,13 +91,6 @@ func (w *World) compile(pattern string) (*regexp.Regexp, error) {
 	return regexp.Compile(expanded)
 }
 
-// ObservationSatisfies holds when check says so. It is called often, so it must
-// be quick. The observation may lack its screenshot and its outline.
-func ObservationSatisfies(description string, check func(Observation) bool) Condition {
-	return reading(description, func(_ *World, o Observation) (bool, bool) { return check(o), true }).
-		refuseIf(check == nil || description == "", "ObservationSatisfies needs a description and a function")
-}
-
 // Visible holds when the page shows at least one element that t matches. As in
 // [WaitFor], a Text target may be part of a sentence. Like the other conditions
 // on a target, it needs a browser.

@@ -39,6 +39,8 @@ type Probe[T any] struct {
 	// Shows reports whether one of some folded phrases of the observed text leaves pixels.
 	Shows  func(ctx context.Context, phrases []string) (bool, error)
 	Redact func(string) string
+	// Rereads is set if there are pixels, and a user's function may be given less text to learn what it relies on.
+	Rereads bool
 }
 
 type key struct{}

@@ -24,8 +24,12 @@ func (s *session) declareCriteria() {
 }
 
 func (s *session) evaluate(ctx context.Context, c labs.Condition, o labs.Observation) (labs.Match, error) {
+	return s.evaluateProbed(s.probing(ctx, true), c, o)
+}
+
+func (s *session) evaluateProbed(ctx context.Context, c labs.Condition, o labs.Observation) (labs.Match, error) {
 	m, err := bounded.Call(ctx, s.Bounds.Observe, func(ctx context.Context) (labs.Match, error) {
-		return c.Evaluate(s.probing(ctx), s.World, o)
+		return c.Evaluate(ctx, s.World, o)
 	})
 	if err != nil {
 		return labs.Match{}, fmt.Errorf("checking that %s: %w", c, err)

@@ -20,14 +20,14 @@ type drawer interface {
 	Shows(context.Context, []string) (bool, error)
 }
 
-// probing returns the context in which conditions are checked.
-func (s *session) probing(ctx context.Context) context.Context {
+// probing returns the context in which conditions are checked. rereads is as in probe.Probe.
+func (s *session) probing(ctx context.Context, rereads bool) context.Context {
 	p := probe.Probe[labs.Target]{Redact: s.Redactor.Secrets}
 	if page, ok := s.Executor.(searcher); ok {
 		p.Find = page.Search
 	}
 	if page, ok := s.Executor.(drawer); ok {
-		p.Shows = page.Shows
+		p.Shows, p.Rereads = page.Shows, rereads
 	}
 	return probe.With(ctx, p)
 }
@@ -72,7 +72,7 @@ func (s *session) describe(ctx context.Context, o labs.Observation, wanted ...la
 		lines = append(lines, s.Redactor.Secrets("ended at "+o.URL))
 	}
 	// The session's own time may have run out.
-	seen, _ := bounded.Call(s.probing(context.WithoutCancel(ctx)), 5*time.Second, func(ctx context.Context) (clauses []string, _ error) {
+	seen, _ := bounded.Call(s.probing(context.WithoutCancel(ctx), true), 5*time.Second, func(ctx context.Context) (clauses []string, _ error) {
 		for _, c := range wanted {
 			clauses = append(clauses, c.Explain(ctx, s.World, o)...)
 		}

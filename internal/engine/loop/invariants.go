@@ -118,7 +118,7 @@ func (s *session) evaluateInvariant(ctx context.Context, c labs.Condition, onPag
 	if err != nil {
 		return m, err
 	}
-	return s.evaluate(ctx, c, seen)
+	return s.evaluateProbed(s.probing(ctx, false), c, seen) // its function may compare one observation with the next
 }
 
 // invariantFault ends a session in which an invariant could not be checked.
