@@ -30,8 +30,11 @@ func (r *run) checkJourneys(ctx context.Context, revised recording.File, found [
 	}
 	failures, err := r.tryReplay(ctx, revised, fresh, r.secretsWith(found))
 	if err != nil {
-		r.bundle.Warn("the new journeys could not be checked by a replay: " + err.Error())
-		return nil
+		failures = map[string]string{}
+		for _, id := range fresh {
+			failures[id] = "the replay could not be run to its end: " + err.Error()
+		}
+		return failures
 	}
 	r.bundle.Event(bundle.Info, "recording.checked", fmt.Sprintf("New journeys replayed on a fresh world: %d. Of those, failed: %d.", len(fresh), len(failures)))
 	return failures
@@ -53,7 +56,7 @@ func (r *run) settleBroken(ctx context.Context, revised recording.File, failures
 		}
 	}
 	if len(earlier) > 0 {
-		// One that cannot be checked stays too, since the new one is known to fail.
+		// One that cannot be checked stays too, since the new one is not known to work.
 		alsoFailed, _ := r.tryReplay(ctx, r.recorded, earlier, r.secrets)
 		earlier = slices.DeleteFunc(earlier, func(id string) bool {
 			return alsoFailed[id] != "" || r.lab.SharedWorld != nil && len(alsoFailed) > 0

@@ -2,6 +2,7 @@ package replay_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -157,6 +158,17 @@ func TestANewJourneyIsReplayedBeforeItIsWritten(t *testing.T) {
 	lab, _ = inWorlds(base, once, changed) // the earlier one no longer works either
 	fails("written all the same")
 	assertHas(t, contents(lab), "Ticket 7")
+
+	lab, worlds = inWorlds(wizardLab(t), usual)
+	open := lab.Executor
+	lab.Executor = func(ctx context.Context, w *labs.World) (labs.Executor, error) {
+		if worlds.Load() > 0 {
+			return nil, errors.New("no second world")
+		}
+		return open(ctx, w)
+	}
+	fails("the replay could not be run", "no second world", "written all the same")
+	assertHas(t, contents(lab), "Save")
 
 	running := httptest.NewServer(&site{})
 	defer running.Close()
