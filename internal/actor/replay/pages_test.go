@@ -208,14 +208,15 @@ func TestAReplayHitsTheSameRowOrNone(t *testing.T) {
 func TestALoneItemWithoutListMarkupIsKnownByItsName(t *testing.T) {
 	testenv.Browser(t)
 	t.Parallel()
-	note := func(name string) map[string]string {
-		return map[string]string{"/": `<main><div><span>` + name + `</span><button onclick="tell('deleted')">Delete</button></div></main>`}
-	}
-	lab := pageLab(t, note("Buy milk"), told("deleted"), labs.Click(labs.Button("Delete")))
-	reach(t, lab, labs.ModeLive)
-	reach(t, lab, labs.ModeReplay)
-	lab.Subject = serve(note("Pay the rent"))
-	diverge(t, lab, `click button "Delete" in "Buy milk"`)
+	together(t, map[string]string{"a usual word": "Delete", "any other": "Stornieren"}, func(t *testing.T, button string) {
+		note := func(name string) map[string]string {
+			return home(`<main><div><span>` + name + `</span><button onclick="tell('done')">` + button + `</button></div></main>`)
+		}
+		lab := pageLab(t, note("Buy milk"), told("done"), labs.Click(labs.Button(button)))
+		reach(t, lab, labs.ModeLive) // which replays it too
+		lab.Subject = serve(note("Pay the rent"))
+		diverge(t, lab, `click button "`+button+`" in "Buy milk"`)
+	})
 }
 
 func TestATimeDoesNotNameARow(t *testing.T) {

@@ -5,7 +5,7 @@ import { ACTION, isCell, sortOf } from './columns.js';
 import { attr, childrenOf, closest, hold, holds, is, isDropdown, isLabel, isText, parentOf, queryAll, styleOf, textOf } from './dom.js';
 import { isPicked } from './fields.js';
 import { fitting, isPresent, isSelector, matching, textFit, whole } from './find.js';
-import { compared, isDay, keyOf, keysOf, lineKeysOf, peersOf, rowOf } from './keys.js';
+import { compared, isDay, keyOf, keysOf, lineKeysOf, loneRowOf, peersOf, rowOf } from './keys.js';
 import { landmarkRoles, namedByContent } from './roles.js';
 import {
   byProminence, HEADING, inRow, isPageLevel, isVolatile, JOINT, phrasesOf, PICTURE, saying, scopesOf, sectionsOf, standsInRow,
@@ -85,7 +85,7 @@ function basesOf(el, asPlace) {
 /** @type {(el: Element, rivals: Element[], entered?: string[] | null) => {settings: Target[], needed: boolean}} */
 export function settingsOf(el, rivals, entered = null) {
   const sections = sectionsOf(el).filter(({ name }) => whole(name) && !name.match(timePatterns().ago)).map(({ name }) => ({ section: name }));
-  const row = rowOf(el, rivals);
+  const row = rowOf(el, rivals) ?? (entered && !rivals.length ? loneRowOf(el) : undefined);
   if (isDay(el, row)) return { settings: sections, needed: false };
   const { lasting: [best, ...lasting], doubtful, needed } = row ? keysOf(el, row, rivals, entered)
     : lineKeysOf(el, rivals, entered) ?? titlesAsKeys(el, rivals, entered);
@@ -143,7 +143,7 @@ export function targetsOf(el, asPlace, entered) {
   for (const base of [...asRow, ...bases]) {
     if (found.length >= most) break;
     const rivals = fitting(base).filter((other) => other !== el);
-    const { settings, needed } = rivals.length || mayStandInRow(el) || most > 1 ? settingsOf(el, rivals, entered) : { settings: [], needed: false };
+    const { settings, needed } = rivals.length || mayStandInRow(el, entered) || most > 1 ? settingsOf(el, rivals, entered) : { settings: [], needed: false };
     const placed = settings.map((setting) => ({ ...base, ...setting })).filter((t) => !asRow.includes(base) || t.column);
     const row = needed && placed.find((t) => t.within);
     if (row && base === bases[0]) twins = row;
@@ -154,8 +154,8 @@ export function targetsOf(el, asPlace, entered) {
   return [...found, twins];
 }
 
-/** @type {(el: Element) => boolean} */
-const mayStandInRow = (el) => !!rowOf(el, []) || standsInRow(el);
+/** @type {(el: Element, entered?: string[] | null) => boolean} */
+const mayStandInRow = (el, entered) => !!rowOf(el, []) || standsInRow(el) || (!!entered && !!loneRowOf(el));
 
 // needsOffset reports whether it matters where in el a click lands.
 /** @type {(el: Element) => boolean} */

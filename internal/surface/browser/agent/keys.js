@@ -65,6 +65,23 @@ export function rowOf(control, rivals) {
     ?? (last && last === scopesOf(control).at(-1)?.scope && standsInRow(control) ? last : undefined);
 }
 
+// loneRowOf is for a recording, where rowOf finds none: a button that stands on one line
+// with a name acts on what that names, whatever it is called and though no twin is there today.
+/** @type {(control: Element) => Element | undefined} */
+export function loneRowOf(control) {
+  const isChrome = closest(control, (el) => is(el, 'form, dialog') || (landmarkRoles.has(roleOf(el)) && !['main', 'region'].includes(roleOf(el))));
+  if (isChrome || (roleOf(control) !== 'button' && !toggleRoles.has(roleOf(control)))) return undefined;
+  const own = control.getBoundingClientRect();
+  /** @type {(p: Phrase) => boolean} */
+  const namesIt = (p) => {
+    const { top, bottom } = p.el.getBoundingClientRect();
+    return !holds(p.el, control) && top < own.bottom - 2 && bottom > own.top + 2 && p.kind !== PICTURE && !closest(p.el, (el) => isControl(el) && roleOf(el) !== 'link')
+      && piecesOf(p).some(({ sort }) => sort === 'name' || sort === 'id');
+  };
+  return scopesOf(control).map(({ scope }) => scope).find((scope) => !isPageLevel(scope) && !landmarkRoles.has(roleOf(scope)) && phrasesOf(scope).length < 8
+    && phrasesOf(scope).some((p) => !isOwn(control, p) && namesIt(p)) && !phrasesOf(scope).flatMap(piecesOf).some(({ sort }) => sort === 'generated'));
+}
+
 // keyedPieces gives each of a row's pieces under a key that the same piece has in its peers.
 /** @type {(row: Element) => Map<string, Piece>} */
 const keyedPieces = memo((row) => {
