@@ -88,7 +88,7 @@ func printRuns(w io.Writer, runs []stats.Run) {
 	rows := [][]string{{"RUN", "MODE", "VERDICT", "COST", "OUTCOMES"}}
 	for _, r := range runs {
 		spent := words.WithAnalyses(r.Cost, r.AnalysisCost)
-		mode, verdict, cost := string(r.Mode), string(r.Verdict), words.Cost(labs.Cost{Estimate: spent.Estimate, Complete: spent.Complete})
+		mode, verdict, cost := string(r.Mode), r.Standing, words.Cost(labs.Cost{Estimate: spent.Estimate, Complete: spent.Complete})
 		if r.Healed {
 			mode += ", healed"
 		}

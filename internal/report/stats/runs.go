@@ -11,6 +11,7 @@ import (
 
 	"github.com/humanishtest/humanish/internal/evidence/bundle"
 	"github.com/humanishtest/humanish/internal/evidence/review"
+	"github.com/humanishtest/humanish/internal/evidence/signals"
 	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/report/rate"
 	"github.com/humanishtest/humanish/labs"
@@ -24,10 +25,12 @@ type Run struct {
 	State     bundle.Phase `json:"state"`
 	CreatedAt time.Time    `json:"createdAt"`
 	// Verdict is the recorded one.
-	Verdict    labs.Verdict `json:"verdict"`
-	Summary    string       `json:"summary"`
-	DurationMs int64        `json:"durationMs"`
-	Cost       labs.Cost    `json:"cost"`
+	Verdict labs.Verdict `json:"verdict"`
+	// Standing words it, and is no plain pass if a criterion or a signal contradicts it.
+	Standing   string    `json:"standing"`
+	Summary    string    `json:"summary"`
+	DurationMs int64     `json:"durationMs"`
+	Cost       labs.Cost `json:"cost"`
 	// AnalysisCost is no part of Cost.
 	AnalysisCost *labs.Cost `json:"analysisCost,omitempty"`
 	Healed       bool       `json:"healed,omitempty"`
@@ -37,6 +40,8 @@ type Run struct {
 	spec, commit string
 	// derived is the verdict that the judge's answers give.
 	derived labs.Verdict
+	// passed is set if that is a pass, every criterion held, and no signal fails the lab.
+	passed bool
 	// fresh tallies the sessions that owe nothing to a recording, and are no second try.
 	fresh bundle.Tally
 	// reached counts those of them that reached their goal.
@@ -88,6 +93,9 @@ func gist(b *bundle.Bundle) Run {
 		AnalysisCost: review.AnalysisCost(b),
 		derived:      review.Verdict(b.Run, sessions), fresh: review.Tally(fresh), reached: reached, spec: b.Origin.Spec, commit: b.Source.Git.Commit(),
 	}
+	r.Standing = strings.ToLower(words.Verdict(result, b.Phase, b.SharedWorld).Text)
+	r.passed = r.derived == labs.VerdictPass && len(signals.Failing(result)) == 0 &&
+		!slices.ContainsFunc(sessions, func(s review.Session) bool { return !s.ReachedGoal })
 	if b.Rerun != nil {
 		r.RerunOf = b.Rerun.SourceRunID
 	}

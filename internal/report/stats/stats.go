@@ -138,7 +138,7 @@ func labOf(id string, runs []Run) Lab {
 		if !r.judged() {
 			continue
 		}
-		if lab.Judged++; r.derived == labs.VerdictPass {
+		if lab.Judged++; r.passed {
 			lab.Passed++
 		}
 		if r.DurationMs > 0 {

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"slices"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -28,4 +29,14 @@ func TestOnlyFreshSessionsAreSamples(t *testing.T) {
 
 	runs, _, err = List(p.Runs(), Filter{Lab: "another"})
 	assert.Assert(t, err == nil && len(runs) == 0)
+}
+
+func TestAPassWithACriterionUnmetIsNoPass(t *testing.T) {
+	p := bt.Project(t)
+	bt.Write(t, p, bt.Plan("buyer"), bt.Succeed)
+	bt.Write(t, p, bt.Plan("claimant"), bt.Claim)
+	runs, _, err := List(p.Runs(), Filter{})
+	assert.NilError(t, err)
+	assert.DeepEqual(t, slices.Sorted(slices.Values([]string{runs[0].Standing, runs[1].Standing})), []string{"pass", "pass, unconfirmed"})
+	assert.Equal(t, *Of(runs, nil).Labs[0].PassRate, 0.5)
 }
