@@ -48,16 +48,24 @@ func (c *checker) explorer(at string, a Explorer) {
 
 // lastingData says why the subject's data can outlive its world, or is "" if it cannot.
 func (l Lab) lastingData() string {
-	_, onHost := l.Sandbox.(Host)
-	switch l.Subject.(type) {
+	var serve Serve
+	switch s := l.Subject.(type) {
 	case URL:
 		return "this app is already running, with whatever data it has"
 	case Command:
 		return "this command runs on the host, with whatever files and databases it opens"
-	case Tree, Clone:
-		if onHost {
-			return "this app runs on the host, with whatever files and databases it opens"
-		}
+	case Tree:
+		serve = s.Serve
+	case Clone:
+		serve = s.Serve
+	default:
+		return ""
+	}
+	switch _, onHost := l.Sandbox.(Host); {
+	case onHost:
+		return "this app runs on the host, with whatever files and databases it opens"
+	case serve.Network || len(serve.ExternalState) > 0:
+		return "this app reaches outside its sandbox, to whatever databases it connects to"
 	}
 	return ""
 }

@@ -164,6 +164,7 @@ func TestAnExplorerIsRefusedWhereItCouldDoHarm(t *testing.T) {
 	tree := labs.Tree{Serve: labs.Serve{Start: "./app", URL: "http://127.0.0.1:3000"}}
 	for _, lab := range []labs.Lab{
 		{Subject: labs.URL("http://127.0.0.1:3000")}, {Subject: labs.Command{Args: []string{"./app"}}}, {Subject: tree, Sandbox: labs.Host{}},
+		{Subject: labs.Tree{Serve: labs.Serve{Start: "./app", URL: "http://127.0.0.1:{{PORT}}", Network: true}}},
 	} {
 		lab.ID, lab.Actor = "lasting", labs.Explorer{}
 		assert.ErrorContains(t, lab.Validate(), "set Explorer.Disposable")
