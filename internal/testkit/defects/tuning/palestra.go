@@ -52,7 +52,7 @@ var palestra = defects.App{
 			Switch: "backdropStays", Report: "https://github.com/hharnisc/meteor-accounts-admin-ui-bootstrap-3/issues/36",
 			What:  "After a deletion the dialog's backdrop stays, and nothing can be clicked until a reload.",
 			Kinds: kinds{labs.SignalStuck, labs.SignalDeadControl}, Names: "elimina|backdrop|cover",
-			Steps: steps{labs.Click(labs.Button("Elimina").In("Zumba")), labs.Click(labs.Button("Sì, elimina")), labs.WaitUntil(labs.TextIncludes("Corso eliminato"))},
+			Steps: steps{labs.Click(labs.Button("Elimina").In("Zumba")), labs.Click(labs.Button("Sì, elimina")), labs.WaitUntil(labs.TextIncludes("Corso rimosso"))},
 			Wrong: labs.Visible(labs.CSS(".modal-backdrop")),
 		},
 		{

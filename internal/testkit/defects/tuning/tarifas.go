@@ -46,9 +46,9 @@ var tarifas = defects.App{Name: "tarifas", New: newTaller, Defects: []defects.De
 }}
 
 type servicio struct {
-	ID                                 int
-	Nombre, Descripcion, Precio, Error string
-	Foco                               bool
+	ID                             int
+	Nombre, Detalle, Precio, Error string
+	Foco                           bool
 }
 
 type taller struct {
@@ -62,11 +62,11 @@ var euros = regexp.MustCompile(`^(\d{1,15})(?:[.,](\d\d?))?$`)
 
 func newTaller(on defects.Switches) http.Handler {
 	t := &taller{Site: defects.NewSite(files, "tarifas.html", on), on: on, last: 5, servicios: []servicio{
-		{ID: 1, Nombre: "Pinchazo", Descripcion: "Incluye la cámara", Precio: "8,50"},
-		{ID: 2, Nombre: "Centrado de rueda", Descripcion: "Radios aparte", Precio: "14,00"},
-		{ID: 3, Nombre: "Purgado de frenos", Descripcion: "Con aceite mineral", Precio: "22,90"},
-		{ID: 4, Nombre: "Ajuste de frenos", Descripcion: "Delantero y trasero", Precio: "11,25"},
-		{ID: 5, Nombre: "Revisión completa", Descripcion: "Entrega en dos días", Precio: "59,00"},
+		{ID: 1, Nombre: "Pinchazo", Detalle: "Incluye la cámara", Precio: "8,50"},
+		{ID: 2, Nombre: "Centrado de rueda", Detalle: "Radios aparte", Precio: "14,00"},
+		{ID: 3, Nombre: "Purgado de frenos", Detalle: "Con aceite mineral", Precio: "22,90"},
+		{ID: 4, Nombre: "Ajuste de frenos", Detalle: "Delantero y trasero", Precio: "11,25"},
+		{ID: 5, Nombre: "Revisión completa", Detalle: "Entrega en dos días", Precio: "59,00"},
 	}}
 	t.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { t.page(w, "pagina", servicio{}) })
 	t.HandleFunc("GET /servicios", t.search)
@@ -88,7 +88,7 @@ func (t *taller) search(w http.ResponseWriter, r *http.Request) {
 
 // readServicio returns what was typed, with an Error if that is refused.
 func readServicio(r *http.Request, id int) servicio {
-	s := servicio{ID: id, Nombre: r.FormValue("nombre"), Descripcion: r.FormValue("descripcion"), Precio: r.FormValue("precio")}
+	s := servicio{ID: id, Nombre: r.FormValue("nombre"), Detalle: r.FormValue("detalle"), Precio: r.FormValue("precio")}
 	switch parts := euros.FindStringSubmatch(strings.TrimSpace(s.Precio)); {
 	case strings.TrimSpace(s.Nombre) == "":
 		s.Error = "Escribe el nombre del servicio."
