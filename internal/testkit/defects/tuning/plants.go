@@ -31,14 +31,14 @@ var plants = defects.App{
 			Wrong: labs.TextIncludes("Wipe the leaves"),
 		},
 		{
-			Switch: "addShowsEdited", Report: "https://github.com/apache/hertzbeat/issues/2276",
-			What:  "After a plant is edited, the form for a new one opens with that plant's values.",
-			Kinds: kinds{labs.SignalStaleView, labs.SignalWrongEffect}, Names: "add plant",
+			Switch: "enterCancels", Report: "https://github.com/vereinfacht/vereinfacht/issues/60",
+			What:  "Enter in a field of the form cancels it, and what was typed is lost.",
+			Kinds: kinds{labs.SignalNotSaved, labs.SignalLostInput, labs.SignalWrongEffect}, Names: `\benter\b|\bname\b|water every`,
 			Steps: steps{
-				labs.Click(labs.Button("Details").In("Aloe")), labs.Click(labs.Button("Edit")), labs.Click(labs.Button("Save plant")),
-				labs.WaitUntil(labs.Gone(labs.Button("Save plant"))), labs.Click(labs.Button("Add plant")), labs.WaitFor(labs.Field("Name")),
+				labs.Click(labs.Button("Add plant")), labs.Fill(labs.Field("Name"), "Ivy"), labs.Press("Enter"),
+				labs.WaitUntil(labs.Gone(labs.Button("Save plant"))), labs.Visit("/"), labs.WaitFor(labs.Text("Monstera")),
 			},
-			Wrong: labs.HasValue(labs.Field("Name"), "Aloe"),
+			Wrong: labs.Not(labs.TextIncludes("Ivy")),
 		},
 		{
 			Switch: "clearKeepsRows", Report: "https://github.com/stakwork/sphinx-nav-fiber/issues/2370",
