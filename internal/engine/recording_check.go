@@ -72,7 +72,9 @@ func (r *run) settleBroken(ctx context.Context, revised recording.File, failures
 			revised.Journeys[i], _ = r.recorded.Journey(j.Participant)
 			outcome = "its earlier journey stays, and the new one is in the evidence as " + rejectedFile
 		}
-		if why := failures[j.Participant]; why != "" {
+		if why := failures[j.Participant]; why != "" && stopped(ctx) { // the stop itself fails the run
+			r.bundle.Warn(fmt.Sprintf("the new journey of %s was not seen to replay; %s", j.Participant, outcome))
+		} else if why != "" {
 			r.fail(fmt.Errorf("the new journey of %s does not replay on a fresh world: %s; %s", j.Participant, why, outcome))
 		}
 	}
