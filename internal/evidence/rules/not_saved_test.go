@@ -1,12 +1,13 @@
 package rules_test
 
 import (
-	"slices"
+	"strings"
 	"testing"
 
 	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
 
-	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/labs"
 )
 
 // The session is in a TodoMVC whose Delete takes its own row off the page, and the first one out of the store.
@@ -22,11 +23,7 @@ func TestADeletedRowThatReturnsNamesTheOneThatWentInstead(t *testing.T) {
 		for _, title := range rows {
 			reloaded.Rows = append(reloaded.Rows, []string{title})
 		}
-		judge := rules.New(rules.Options{Explores: true})
-		var last []*rules.Finding
-		for _, r := range records {
-			last = judge.Add(r)
-		}
-		assert.Check(t, slices.ContainsFunc(last, func(f *rules.Finding) bool { return f.String() == want }), "%v: %v", rows, last)
+		kind, text, _ := strings.Cut(want, " on /: ")
+		assert.Check(t, cmp.Contains(textsOf(labs.SignalKind(kind), records...), text))
 	}
 }

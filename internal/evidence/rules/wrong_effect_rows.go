@@ -157,6 +157,13 @@ func sharesName(l facts.List, a, b int) bool {
 	return i >= 0 && i < len(l.Rows[b]) && l.Rows[a][i] == l.Rows[b][i] && having(l, l.Rows[a][i]) == 2
 }
 
+// wasRenamed reports whether a form has replaced a name, which a list of recent changes may still have.
+func (j *Judge) wasRenamed(name string) bool {
+	return slices.ContainsFunc(j.sent, func(sent *Submission) bool {
+		return sent.Outcome == Accepted && slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.Was == name && e.Field.Value != name })
+	})
+}
+
 // checkOpensOwnRow looks for a row's control that opens another row's item.
 func (j *Judge) checkOpensOwnRow(s *Step) {
 	if s.Control.Row == 0 || s.Write() != nil || s.Control.Field != nil || !s.presses() {
@@ -174,7 +181,7 @@ func (j *Judge) checkOpensOwnRow(s *Step) {
 	mentions := func(text string) bool {
 		return strings.Contains(letters(strings.Join(shown, " ")), letters(head(text)))
 	}
-	if title == "" || mentions(title) || s.Control.Href != "" && s.Control.Name != title && !vocab.Edit.In(s.Control.Name) {
+	if title == "" || mentions(title) || j.wasRenamed(title) || s.Control.Href != "" && s.Control.Name != title && !vocab.Edit.In(s.Control.Name) {
 		return
 	}
 	for i := range list.Rows {

@@ -163,10 +163,32 @@ func (j *Judge) checkOrder(s *Step) {
 	} else if header == before.Columns[column] && s.Before.URL == s.After.URL {
 		return
 	}
+	name, order := j.quote(strings.TrimFunc(header.Name, func(r rune) bool { return !isWordChar(r) })), j.someOf(columnOf(after, column))
+	cause := "order " + before.Key + letters(header.Name)
 	if expected, complaint := complain(s, before, after, column); complaint != "" {
-		name, order := j.quote(strings.TrimFunc(header.Name, func(r rune) bool { return !isWordChar(r) })), j.someOf(columnOf(after, column))
-		j.reportList(s, s, "order "+before.Key+letters(header.Name), s.Control, expected, order, complaint+": %s", name, order).Key = "column " + name
+		j.reportList(s, s, cause, s.Control, expected, order, complaint+": %s", name, order).Key = "column " + name
+	} else if other := sortedInstead(before, after, column); other != "" && !isUnsorting(s, after) {
+		j.reportList(s, s, cause, s.Control, "an order", order, "sorted by %s, the rows are in the order of %s: %s", name, j.quote(other), order).Key = "column " + name
 	}
+}
+
+// sortedInstead names the column that a sort has put in order, if it has left its own in none.
+// Single words may be ranks, such as plans that are rightly in the order of their price.
+func sortedInstead(before, after facts.List, column int) string {
+	const fewest = 5
+	cells := columnOf(after, column)
+	isWord := func(cell string) bool { return strings.EqualFold(letters(cell), cell) }
+	if _, dir := orderOf(cells); dir != 0 || len(cells) < fewest || !isDistinct(cells) || areQuantities(cells) || slices.ContainsFunc(cells, isWord) {
+		return ""
+	}
+	for i, other := range after.Columns {
+		now := columnOf(after, i)
+		_, was := orderOf(columnOf(before, i))
+		if _, is := orderOf(now); was == 0 && is != 0 && len(now) == len(cells) && isDistinct(now) && isWordy(other.Name) {
+			return other.Name
+		}
+	}
+	return ""
 }
 
 func claimOf(c facts.Column) int { return map[string]int{"ascending": 1, "descending": -1}[c.Sort] }
