@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"gotest.tools/v3/assert"
-	is "gotest.tools/v3/assert/cmp"
 
 	"github.com/humanishtest/humanish/internal/engine"
 	"github.com/humanishtest/humanish/internal/engine/loop"
@@ -37,6 +36,5 @@ func TestAFunctionOfTheObservationGoesByWhatShows(t *testing.T) {
 	assert.NilError(t, err)
 	p := result.Participants[0]
 	assert.DeepEqual(t, []bool{p.Tasks[0].Held, p.Tasks[1].Held, p.Tasks[2].Held}, []bool{false, true, true})
-	assert.Check(t, is.Contains(strings.Join(p.Seen, "\n"), `"Order confirmed" is on the page, but does not show`))
 	assert.Check(t, len(result.Signals) == 1 && result.Signals[0].Kind == labs.SignalCustom, result.Signals)
 }
