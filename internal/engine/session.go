@@ -241,7 +241,7 @@ func (r *run) sessionTimeout(s *session) time.Duration {
 	if r.lab.Browser.Visible { // someone may pause it
 		return cmp.Or(r.lab.SessionTimeout, time.Hour)
 	}
-	if s.actor.Finite {
+	if s.actor.Finite && !s.actor.Explores { // an explorer's budget is in actions, whatever the load
 		return cmp.Or(r.lab.SessionTimeout, 5*time.Minute)
 	}
 	return cmp.Or(r.lab.SessionTimeout, 30*time.Minute)
