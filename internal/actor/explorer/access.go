@@ -18,6 +18,8 @@ type access struct {
 	// entry is the first page, and walled is set if that asks for a password.
 	entry  string
 	walled bool
+	// names are what the lab types to sign in.
+	names []string
 	// inside is set once a page has been seen that is more than a way in.
 	inside bool
 	// throttled counts the requests to slow down since the app last answered.
@@ -29,6 +31,16 @@ type access struct {
 func declaresSignIn(in labs.SignIn, browser labs.Browser) bool {
 	return len(in.Cookies)+len(in.LocalStorage)+len(in.Headers)+len(in.Steps)+len(in.Username)+len(browser.Cookies) > 0 ||
 		slices.ContainsFunc(browser.SetUp, func(a labs.Action) bool { return a.Kind == labs.ActionFill || a.Kind == labs.ActionType })
+}
+
+func signInNames(in labs.SignIn, browser labs.Browser) []string {
+	names := []string{in.Username}
+	for _, a := range slices.Concat(in.Steps, browser.SetUp) {
+		if a.Kind == labs.ActionFill || a.Kind == labs.ActionType {
+			names = append(names, a.Text)
+		}
+	}
+	return names
 }
 
 func (e *Explorer) fail(format string, args ...any) {
@@ -234,9 +246,9 @@ func (e *Explorer) finish() {
 	}
 }
 
-// isOwnAccount reports whether a name is the one that the site's frame shows as signed in.
+// isOwnAccount reports whether a name is the one with which it signs in, or that the site's frame shows.
 func (e *Explorer) isOwnAccount(v *facts.View, name string) bool {
-	return e.signsIn && len(name) > 2 && !e.isMade(name) && (slices.ContainsFunc(v.Lines, func(l facts.Line) bool {
+	return e.signsIn && len(name) > 2 && !e.isMade(name) && (slices.Contains(e.names, name) || slices.ContainsFunc(v.Lines, func(l facts.Line) bool {
 		return l.Zone == facts.Site && l.List == 0 && vocab.List{lower(name)}.In(l.Text) && len(l.Text) < 60 && l.Heading == 0
 	}) ||
 		slices.ContainsFunc(v.Controls, func(c facts.Control) bool {

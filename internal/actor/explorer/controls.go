@@ -5,14 +5,20 @@ import (
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
 	"github.com/humanishtest/humanish/labs"
 )
 
 // tryControl uses a control, and checks what came of it.
 func (e *Explorer) tryControl(n *node) {
+	if e.patient && n.opensBeside {
+		e.load(n.address)
+	}
 	s := e.pressNode(n)
 	switch {
 	case !worked(s):
+	case s.OpensBeside():
+		e.openNeighbour(n, s)
 	case s.Before.URL != s.After.URL && !s.Loaded() && !s.Wrote() && !s.After.Anchored:
 		e.checkMove(n, s)
 	case s.Wrote() && !s.Loaded() && s.Changed() && e.view().Dialog == "":
@@ -20,9 +26,26 @@ func (e *Explorer) tryControl(n *node) {
 		e.retryIdle(n)
 	case e.judge.Idle(s.Before, *s.Control):
 		e.coax(n, s)
+	case s.Control.Row > 0 && s.Control.Field == nil && !s.Loaded() && listsDiffer(s) && e.saveList():
+		e.compareWithLoad()
 	default:
 		e.retryIdle(n)
 	}
+}
+
+// openNeighbour uses a control in another row, while the item that it has opened is beside the list.
+func (e *Explorer) openNeighbour(n *node, s *rules.Step) {
+	if list := s.Before.ListOf(*s.Control); len(list.Rows) > 1 {
+		e.item = []string{rules.Title(list, s.Control.Row%len(list.Rows))}
+		e.pressNode(n)
+	}
+}
+
+// saveList presses the button that saves a list which was changed in the page, and reports whether that wrote.
+func (e *Explorer) saveList() bool {
+	return e.pressAny(e.view(), func(c facts.Control) bool {
+		return c.Row == 0 && c.Form == 0 && c.Field == nil && vocab.Save.In(c.Name)
+	}) && e.judge.Last().Wrote()
 }
 
 // pressNode reaches a control and uses it. If something is in its way, it loads the page afresh and tries once more.
@@ -67,7 +90,8 @@ func (e *Explorer) checkMove(n *node, s *rules.Step) {
 		return
 	}
 	e.kin["back"]++
-	e.via = n.parent
+	e.via, e.blind = n.parent, true
+	defer func() { e.blind = false }()
 	if back := e.agree(e.do(labs.Back())); worked(back) && !back.Loaded() && back.After.Heading() == s.After.Heading() {
 		e.compareWithLoad()
 	}

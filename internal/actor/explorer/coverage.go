@@ -17,7 +17,7 @@ func (e *Explorer) noteUse(c facts.Control) {
 	if c.List > len(v.Lists) || c.List > 0 && c.Row > len(v.ListOf(c).Rows) {
 		return
 	}
-	e.addMet(e.judge.ViewOf(v), c, e.judge.KeyOf(v, c))
+	e.addMet(e.viewOf(v), c, e.judge.KeyOf(v, c))
 }
 
 func (e *Explorer) addMet(view string, c facts.Control, key string) {
@@ -56,7 +56,7 @@ func (e *Explorer) coverage() labs.Coverage {
 			continue
 		}
 		name := n.control.Called()
-		if n.form != nil {
+		if n.form != nil && !n.form.lone {
 			name = "the form of " + n.form.name
 			c.Forms = append(c.Forms, labs.FormCoverage{View: n.view, Name: n.form.name, Accepted: n.form.accepted, Said: cmp.Or(n.form.said, n.whyUntried())})
 		}

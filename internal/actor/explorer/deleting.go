@@ -24,6 +24,10 @@ func (e *Explorer) enqueueDeletion(n *node) {
 func (e *Explorer) deleteOwn(n *node) {
 	e.item = e.values.made
 	c, ok := e.reach(n)
+	if !ok && e.doing.tier >= deletions && e.refill() {
+		n.lost = 0
+		c, ok = e.reach(n)
+	}
 	if !ok {
 		n.untried = "it could not be reached again"
 		return
@@ -37,6 +41,9 @@ func (e *Explorer) deleteOwn(n *node) {
 	if title := e.titleOf(c); title != "" {
 		e.item = []string{title}
 	}
+	if c = e.openBeside(n, c); c.Handle == 0 {
+		return
+	}
 	if s, asked := e.remove(n, c, false); asked {
 		if c, ok = e.reach(n); !ok || s.Wrote() {
 			return
@@ -46,6 +53,14 @@ func (e *Explorer) deleteOwn(n *node) {
 	} else {
 		e.checkDeletion(n, s)
 	}
+}
+
+// refill presses a button that has added something, since earlier deletions may have left nothing to delete.
+func (e *Explorer) refill() bool {
+	const most = 3
+	i := slices.IndexFunc(e.all, func(o *node) bool { return o.form == nil && o.writes && vocab.Create.Begins(o.control.Name) })
+	e.kin["refills"]++
+	return i >= 0 && e.kin["refills"] <= most && worked(e.pressNode(e.all[i]))
 }
 
 func (e *Explorer) checkDeletion(n *node, s *rules.Step) {
@@ -67,12 +82,24 @@ func (e *Explorer) concernsOwn(c facts.Control) bool {
 	if c.Row > 0 {
 		return slices.ContainsFunc(v.RowOf(c), e.isMade)
 	}
-	return e.isMade(v.Heading()+" "+v.Title) || slices.ContainsFunc(v.Controls, func(o facts.Control) bool { return o.IsText() && !o.Behind && e.isMade(o.Field.Value) })
+	if ticked := v.Where(func(o facts.Control) bool { return o.Row > 0 && o.Is("checkbox") && isTicked(o) && !o.Behind }); len(ticked) == 1 {
+		return e.concernsOwn(ticked[0])
+	}
+	return e.isMade(v.Heading()+" "+v.Title) || slices.ContainsFunc(v.Controls, func(o facts.Control) bool {
+		return o.IsText() && !o.Behind && !rules.IsSearch(o) && e.isMade(o.Field.Value)
+	})
 }
 
 func (e *Explorer) concernsAccount(c facts.Control) bool {
 	v := e.view()
-	return e.isOwnAccount(v, e.titleOf(c)) || c.Row == 0 && slices.ContainsFunc(v.Controls, func(o facts.Control) bool { return o.IsText() && e.isOwnAccount(v, o.Field.Value) })
+	return e.isOwnRow(v, c) || c.Row == 0 && slices.ContainsFunc(v.Controls, func(o facts.Control) bool {
+		return o.IsText() && e.isOwnAccount(v, o.Field.Value) || o.Is("checkbox") && isTicked(o) && e.isOwnRow(v, o)
+	})
+}
+
+// isOwnRow reports whether a control stands in the row of the explorer's own account.
+func (e *Explorer) isOwnRow(v *facts.View, c facts.Control) bool {
+	return c.Row > 0 && e.isOwnAccount(v, e.titleOf(c))
 }
 
 // remove presses a control that deletes, and answers its question. It reports whether there was one.
@@ -176,6 +203,18 @@ func (e *Explorer) nameToType(v *facts.View, field facts.Control) string {
 		return e.item[0]
 	}
 	return cmp.Or(field.Field.Placeholder, v.Heading())
+}
+
+// openBeside opens the task's item beside its list, if a control of its row does that, and finds a node's control again.
+func (e *Explorer) openBeside(n *node, c facts.Control) facts.Control {
+	i := slices.IndexFunc(e.all, func(o *node) bool { return o.list == n.list && o.opensBeside })
+	if i < 0 || c.Row == 0 {
+		return c
+	}
+	e.load(n.address)
+	e.pressNode(e.all[i])
+	now, _ := e.reach(n)
+	return now
 }
 
 // deleteNamesake deletes one of two rows of the same name.

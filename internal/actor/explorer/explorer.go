@@ -52,7 +52,7 @@ func Driver(a labs.Explorer, lab labs.Lab) actor.Driver {
 		e := &Explorer{
 			browser: browser, judge: browser.Judge(), budget: cmp.Or(a.MaxActions, defaultActions), values: values{seed: a.Seed, given: a.Values, learnt: map[string]format{}},
 			keyboard: p.Limits.KeyboardOnly || p.Limits.ScreenReader, touch: p.Screen().Touch,
-			signsIn: declaresSignIn(p.SignIn, lab.Browser), avoidance: newAvoidance(a.Avoid), atlas: newAtlas(),
+			signsIn: declaresSignIn(p.SignIn, lab.Browser), access: access{names: signInNames(p.SignIn, lab.Browser)}, avoidance: newAvoidance(a.Avoid), atlas: newAtlas(),
 		}
 		e.next, e.stop = iter.Pull(e.actions)
 		return e, nil
@@ -167,7 +167,7 @@ func (e *Explorer) perform(a labs.Action) *rules.Step {
 		panic(halt{})
 	}
 	if deadline, ok := e.ctx.Deadline(); ok && time.Until(deadline) < timeToEnd && e.attempts.Load() > 0 {
-		e.limit = "time (Lab.SessionTimeout)"
+		e.limit = "time (Lab.SessionTimeout, or the test's own)"
 		panic(halt{})
 	}
 	if !a.Target.IsZero() {
@@ -267,6 +267,12 @@ func (e *Explorer) press(c facts.Control) *rules.Step {
 
 func worked(s *rules.Step) bool { return s != nil && s.Obstacle == "" }
 
-func (e *Explorer) reload() *rules.Step { return e.do(labs.Press("F5")) }
+// reload loads the page afresh, and sends no form again by that.
+func (e *Explorer) reload() *rules.Step {
+	if address, posted := e.posted[e.view().Document]; posted {
+		return e.do(labs.Visit(pathOf(address)))
+	}
+	return e.do(labs.Press("F5"))
+}
 
 func (e *Explorer) wait() *rules.Step { return e.do(labs.Action{Kind: labs.ActionWait}) }

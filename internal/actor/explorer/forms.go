@@ -21,8 +21,8 @@ type form struct {
 	sender string
 	// editor is set if it opens with values of its own.
 	editor bool
-	// asks is set if it is a search or a filter.
-	asks bool
+	// asks is set if it is a search or a filter, and lone if it has only choices, and no button to send them.
+	asks, lone bool
 	// repeats is set if another view has the same form, which gets the further experiments.
 	repeats  bool
 	accepted bool
@@ -31,6 +31,10 @@ type form struct {
 	corrections map[string]int
 	// required has the fields that it has been refused without.
 	required map[string]bool
+	// inPlace is set if it puts a row into its page without a load.
+	inPlace bool
+	// boxes has the state in which each box was found that the first sending changed.
+	boxes map[string]string
 	// simpler counts the refusals that blamed no field.
 	simpler int
 	// slow is set while every answer to it has been slow, and namesake is a name that it has taken twice.
@@ -43,9 +47,9 @@ type form struct {
 
 func fieldKey(c facts.Control) string {
 	if c.Is("checkbox") {
-		return strings.Map(dropDigit, c.Field.Key) + " " + c.Name
+		return c.Field.ID() + " " + c.Name
 	}
-	return strings.Map(dropDigit, c.Field.Key)
+	return c.Field.ID()
 }
 
 // openFields are those of a form that the explorer may change.
@@ -88,7 +92,7 @@ func (e *Explorer) chartForm(v *facts.View, template string, number int) {
 	// One dialog may serve several controls, as for New and for Edit.
 	if via := e.via; via != nil && via.form != nil && e.formAt(v, number) != nil {
 		return
-	} else if _, was := rules.Twin(e.judge.Last().Before, fields[0]); via != nil && via.form == nil && fields[0].Zone == facts.Panel && !was && e.kin[id] < 4 {
+	} else if via != nil && via.form == nil && e.hasOpened(via, fields[0]) && e.kin[id] < 4 {
 		f.opener = via
 		if e.nodes[id+" by "+via.id] == nil {
 			e.kin[id]++
@@ -111,6 +115,15 @@ func (e *Explorer) chartForm(v *facts.View, template string, number int) {
 	e.enqueueForm(n, v, fields)
 }
 
+// hasOpened reports whether a node's control has just opened the dialog of a field, or put its row into a form that was there.
+func (e *Explorer) hasOpened(via *node, field facts.Control) bool {
+	before, was := rules.Twin(e.judge.Last().Before, field)
+	if !was {
+		return field.Zone == facts.Panel
+	}
+	return (via.control.Row > 0 || vocab.Edit.In(via.control.Name)) && field.Row == 0 && field.IsText() && !rules.IsSearch(field) && before.Field.Value == "" && field.Field.Value != ""
+}
+
 func (e *Explorer) enqueueForm(n *node, v *facts.View, fields []facts.Control) {
 	texts := slices.DeleteFunc(slices.Clone(fields), func(c facts.Control) bool { return !c.IsText() })
 	senders := e.senders(v, fields[0].Form)
@@ -129,15 +142,19 @@ func (e *Explorer) enqueueForm(n *node, v *facts.View, fields []facts.Control) {
 		n.form, n.untried = nil, lookAlike
 		return
 	}
+	n.form.lone = len(senders) == 0 && len(texts) == 0
 	if len(texts) == 1 && rules.IsSearch(texts[0]) || len(texts) == 0 && asks || len(senders) > 0 && vocab.Search.Is(senders[0].Name) && len(texts) > 1 {
 		e.enqueueQueries(n, v, fields)
 		return
 	}
-	t := first
+	t := editing
 	if len(texts) == 0 && !vocab.Save.In(n.form.name) {
 		t = buttons
 	} else if len(texts) > 0 && texts[0].Field.Value == "" {
 		t = making
+	}
+	if n.form.repeats {
+		t = max(t, buttons)
 	}
 	if slices.ContainsFunc(texts, func(c facts.Control) bool { return c.Is("password") }) && !e.walled && len(slices.DeleteFunc(texts, func(c facts.Control) bool { return c.Is("password") })) == 0 {
 		t = account
@@ -201,10 +218,10 @@ func (e *Explorer) senders(v *facts.View, number int) []facts.Control {
 	rank := func(c facts.Control) (r int) {
 		for i, holds := range []bool{
 			c.Submits, vocab.Save.Begins(c.Name) || vocab.Next.Begins(c.Name) || vocab.Confirm.Begins(c.Name) || vocab.Search.Begins(c.Name),
-			vocab.Create.Begins(c.Name) && (c.Submits || len(strings.Fields(c.Name)) < 2), vocab.Create.Begins(c.Name) || vocab.Save.In(c.Name),
+			vocab.Create.Begins(c.Name) && (c.Submits || len(strings.Fields(c.Name)) < 2), vocab.Create.Begins(c.Name) || vocab.Save.In(c.Name), c.Primary,
 		} {
 			if holds {
-				r += []int{6, 4, 3, 1}[i]
+				r += []int{6, 4, 3, 1, 2}[i]
 			}
 		}
 		if vocab.Trial.Begins(c.Name) {
@@ -213,7 +230,7 @@ func (e *Explorer) senders(v *facts.View, number int) []facts.Control {
 		return r
 	}
 	fits := slices.DeleteFunc(v.Buttons(number), func(c facts.Control) bool {
-		return c.Behind || c.Href != "" || e.avoids(c) || rules.Deletes(c) || rules.IsCancel(c.Name) || vocab.Back.Begins(c.Name) || vocab.Reset.Begins(c.Name) || c.Name == "" && !c.Submits
+		return c.Behind || c.Href != "" || c.Opens && !c.Submits && !vocab.Save.In(c.Name) && !vocab.Create.Begins(c.Name) || e.avoids(c) || rules.Deletes(c) || rules.IsCancel(c.Name) || vocab.Back.Begins(c.Name) || vocab.Reset.Begins(c.Name) || c.Name == "" && !c.Submits
 	})
 	// Among submit buttons the first is the form's default; among others the last stands where Save does.
 	if !slices.ContainsFunc(fits, func(c facts.Control) bool { return c.Submits }) {

@@ -6,27 +6,30 @@ import (
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
 	"github.com/humanishtest/humanish/labs"
 )
 
-// family is links that stand alike: in the rows of one list, or at one place of several pages.
-// Whether they are a menu or look-alikes shows when two have been opened.
+// family is links that stand alike: in the rows of one list, at one place of several pages, or with the same parts
+// of a query changed. Whether they are a menu or look-alikes shows when the first have been opened.
 type family struct {
 	members []*node
-	// landings says how the view is built to which each has led.
+	// asks is set if they stay at their page's path.
+	asks bool
+	// landings says what the view is like to which each has led and, if they ask, the one that they are on.
 	landings []string
 }
 
 func (f *family) isMenu() bool { return len(slices.Compact(slices.Clone(f.landings))) > 1 }
 
-// chartLink opens each kind of address once, and of look-alikes at first only two.
+// chartLink opens each kind of address once, and of look-alikes at first only few.
 func (e *Explorer) chartLink(v *facts.View, template string, c facts.Control) {
 	const mostMembers = 40
-	shape, kin := e.judge.ShapeOf(c.Href), c.Place+c.Name
-	if c.Row > 0 {
+	shape, kin, asks := e.judge.ShapeOf(c.Href), c.Place+c.Name, false
+	if changed := changedParts(e.judge.ShapeOf(v.URL), shape); changed != "" && c.Zone != facts.Site && len(v.RowOf(c)) < 3 && !strings.Contains(shape, ":id") {
+		kin, asks = changed+c.Place, true
+	} else if c.Row > 0 {
 		kin = template + e.keyOf(v, c)
-	} else if path, _, asks := strings.Cut(shape, "?"); asks {
-		kin = path + c.Place
 	}
 	e.chartSibling(v, template, c)
 	id := "link " + shape
@@ -37,29 +40,71 @@ func (e *Explorer) chartLink(v *facts.View, template string, c facts.Control) {
 	if n == nil || e.setAside(n) {
 		return
 	}
-	t := tierOf(c)
+	defer e.hastenOwn(n, c)
 	if strings.HasPrefix(id, "row ") {
-		e.enqueueRowLink(t, n)
+		e.enqueueRowLink(n, shape)
 		return
 	}
 	if e.families[kin] == nil {
-		e.families[kin] = &family{}
-	}
-	// A menu that carries its page along in the query leads to the same places from every page.
-	if path, _, asks := strings.Cut(shape, "?"); asks && c.Name != "" {
-		if e.kin["menu "+path+c.Place+c.Name]++; e.kin["menu "+path+c.Place+c.Name] > 1 {
-			t = max(t, samples)
+		e.families[kin] = &family{asks: asks}
+		if asks {
+			e.families[kin].landings = []string{gist(v)}
 		}
 	}
 	f := e.families[kin]
-	switch f.members = append(f.members, n); {
-	case len(f.members) > mostMembers:
+	if f.members = append(f.members, n); len(f.members) > mostMembers && !f.isMenu() {
 		n.untried = lookAlike
 		return
-	case c.Row == 0 && len(f.members) > 1 && !f.isMenu() && e.templates[n.view] != n.view, len(f.members) > 2 && !f.isMenu() && !isBare(v, c):
-		t = samples
 	}
-	e.enqueue(t, n, func() { e.tryMember(f, n) })
+	e.enqueue(e.tierOfMember(f, v, c), n, func() { e.tryMember(f, n) })
+}
+
+func (e *Explorer) tierOfMember(f *family, v *facts.View, c facts.Control) tier {
+	path, _, hasQuery := strings.Cut(e.judge.ShapeOf(c.Href), "?")
+	if key := "menu " + path + c.Place + c.Name; hasQuery && c.Name != "" {
+		// A menu that carries its page along in the query leads to the same places from every page.
+		if e.kin[key]++; e.kin[key] > 1 {
+			return samples
+		}
+	}
+	switch {
+	case c.Zone != facts.Site && len(v.Fields(c.Form)) < 2 && vocab.Create.Begins(c.Name) && (len(f.members) == 1 || vocab.Create.Is(c.Name)):
+		return making
+	case c.Row > 0 && len(f.members) > 2 && !f.isMenu() && !isBare(v, c), f.asks && len(f.members) > 1 && !f.isMenu():
+		return samples
+	case c.Row == 0 && !f.asks && (len(f.members) > 2 || len(f.members) > 1 && strings.Contains(path, ":id")) && !vocab.Edit.Begins(c.Name): // it stands on other views too
+		return samples
+	}
+	return tierOf(v, c)
+}
+
+// changedParts names the parts of a query or a fragment in which two shapes of the same path differ.
+func changedParts(from, to string) string {
+	parts := func(shape string) []string {
+		return strings.FieldsFunc(strings.Replace(shape, "#", "?#=", 1), func(r rune) bool { return r == '?' || r == '&' })
+	}
+	here, there := parts(from), parts(to)
+	if len(there) < 2 || here[0] != there[0] {
+		return ""
+	}
+	changed := here[0]
+	for _, part := range there[1:] {
+		if name, _, _ := strings.Cut(part, "="); !slices.Contains(here, part) {
+			changed += " " + name
+		}
+	}
+	return changed
+}
+
+// gist is what a view is about. A filter or a sort leaves it as it is.
+func gist(v *facts.View) string {
+	about := v.Title + "\n" + v.Heading()
+	for _, c := range v.Controls {
+		if c.Field != nil && c.Row == 0 && c.Form > 0 {
+			about += "\n" + c.Field.ID()
+		}
+	}
+	return about
 }
 
 // isBare reports whether a link is all of its row, in a list that is short enough to be a menu.
@@ -68,13 +113,19 @@ func isBare(v *facts.View, c facts.Control) bool {
 	return len(v.RowOf(c)) == 1 && len(v.ListOf(c).Rows) <= longest
 }
 
-func (e *Explorer) enqueueRowLink(t tier, n *node) {
+func (e *Explorer) enqueueRowLink(n *node, shape string) {
 	const few = 2
-	if e.kin[n.list+n.key]++; e.kin[n.list+n.key] > few { // the same list, on yet another view
+	e.kin[n.list+n.key]++
+	e.kin["rows to "+shape]++
+	switch {
+	case e.kin[n.list+n.key] > few: // the same list, on yet another view
 		e.enqueue(samples, n, func() { e.tryControl(n) })
 		return
+	case e.kin["rows to "+shape] > 1 && !leadsOn(n.control):
+		e.enqueue(buttons, n, func() { e.tryControl(n) })
+	default:
+		e.enqueue(views, n, func() { e.tryControl(n) })
 	}
-	e.enqueue(t, n, func() { e.tryControl(n) })
 	e.enqueueOtherRows(n)
 }
 
@@ -86,19 +137,23 @@ func (e *Explorer) tryMember(f *family, n *node) {
 	}
 	e.tryLink(n)
 	wasMenu := f.isMenu()
-	if f.landings = append(f.landings, e.buildOf[e.judge.ViewOf(e.view())]); wasMenu || !f.isMenu() {
+	if f.asks {
+		f.landings = append(f.landings, gist(e.view()))
+	} else {
+		f.landings = append(f.landings, e.buildOf[e.viewOf(e.view())])
+	}
+	if wasMenu || !f.isMenu() || !f.asks && n.control.Row == 0 {
 		return
 	}
-	for _, t := range e.queue {
-		if t.tier == samples && slices.Contains(f.members, t.node) {
-			t.tier = e.doing.tier
-		}
+	for _, member := range f.members {
+		e.hasten(member, e.doing.tier)
 	}
 }
 
 // tryLink opens a link's address. In an app of many pages it goes there at once, and returns to click only if that fails.
 func (e *Explorer) tryLink(n *node) {
-	if !e.isHere(n) && !e.inPage && len(e.pages) > 12 {
+	if !e.isHere(n) && !e.inPage() && len(e.pages) > 12 && n.control.Form == 0 && !n.popup { // within a form, a link may open a popup
+		e.leavePopup()
 		e.via = n
 		if s := e.do(labs.Visit(pathOf(n.control.Href))); worked(s) && s.After.Status < 400 && !s.After.Foreign {
 			n.used = true
@@ -115,7 +170,7 @@ func (e *Explorer) chartSibling(v *facts.View, template string, c facts.Control)
 		page := rules.PageOf(address)
 		return page[:strings.LastIndex(page, "/")+1]
 	}
-	if !e.inPage || folder(c.Href) != folder(v.URL) || len(folder(v.URL)) < 3 || c.Zone == facts.Site {
+	if !e.inPage() || folder(c.Href) != folder(v.URL) || len(folder(v.URL)) < 3 || c.Zone == facts.Site {
 		return
 	}
 	if n := e.place("sibling "+template+c.Place, v, c); n != nil && !e.setAside(n) {

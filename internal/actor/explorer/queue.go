@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/rules"
@@ -13,18 +14,24 @@ type tier int
 
 const (
 	views tier = iota
-	// menus has the first few buttons of the site's frame, which may hide more views.
+	// menus has what may hide more views.
 	menus
 	// lists are looked into before anything is written.
 	lists
-	// making has the forms for something new, and first the other forms and what may lead to one.
+	// making has the forms for something new, and editing those for what is there. Both have what leads to them too.
 	making
+	editing
+	// first has the controls of rows and menus.
 	first
 	ownDeletions
 	buttons
 	// again is followed by one tier for each further round of a form.
 	again
 )
+
+// shares say how many actions in a thousand each tier gets before the next has its turn. A small app is done within
+// them. In a large one the walk goes round them in laps, so that it makes, edits and deletes however many views there are.
+var shares = map[tier]int{views: 110, menus: 20, lists: 70, making: 130, editing: 110, first: 40, ownDeletions: 80, buttons: 40, again: 150}
 
 const (
 	revisiting = again + 100 + iota
@@ -43,8 +50,12 @@ type task struct {
 	tier tier
 	node *node
 	do   func()
-	// tries counts how often it was begun.
-	tries int
+	// tries counts how often it was begun, and putOff how often it was postponed.
+	tries, putOff int
+	// first is set if it is the first that was queued for its node.
+	first bool
+	// own is set if it concerns an item of the explorer's own making, which is edited and deleted before others.
+	own bool
 }
 
 // run is a task as it was done: the numbers of its first and last actions.
@@ -62,19 +73,14 @@ func (e *Explorer) enqueue(t tier, n *node, do func()) {
 	if p := n.parent; p != nil && p.form != nil && p.form.asks && n.view == p.view && n.control.Row == 0 {
 		t = max(t, samples) // it came with a search
 	}
-	if t == menus {
-		if e.kin["menus"]++; e.kin["menus"] > mostMenus {
-			t = buttons
-		}
-	}
-	e.queue = append(e.queue, &task{tier: t, node: n, do: do})
+	own := (t == editing || t == ownDeletions) && n.view == e.viewOf(e.view()) && e.concernsOwn(n.control)
+	e.queue = append(e.queue, &task{tier: t, node: n, do: do, own: own, first: !n.queued})
+	n.queued = true
 }
-
-const mostMenus, leastShare = 10, 60
 
 // postpone ends the present task, and has it done in a later tier.
 func (e *Explorer) postpone(t tier) {
-	e.queue = append(e.queue, &task{tier: t, node: e.doing.node, do: e.doing.do})
+	e.queue = append(e.queue, &task{tier: t, node: e.doing.node, do: e.doing.do, first: e.doing.first, putOff: e.doing.putOff + 1})
 	panic(abandon{})
 }
 
@@ -89,56 +95,81 @@ func lateTier(c facts.Control) tier {
 	return views
 }
 
-func tierOf(c facts.Control) tier {
+func tierOf(v *facts.View, c facts.Control) tier {
 	switch {
-	case c.Href != "" && !rules.IsNext(c), c.Role == "tab":
+	case c.Form > 0 && c.Row == 0 && !vocab.Edit.Is(c.Name) && !vocab.Create.Begins(c.Name) || c.Form > 0 && c.Row == 0 && len(v.Buttons(c.Form)) > 6: // it helps with a field, or formats a text
+		return buttons
+	case c.Href != "" && !vocab.Next.Begins(c.Name), c.Role == "tab":
 		return views
-	case vocab.Create.Begins(c.Name) && c.Form == 0 && c.Row == 0:
+	case vocab.Create.Begins(c.Name) && c.Row == 0:
 		return making
-	case c.Zone == facts.Site && c.Field == nil:
+	case c.Field != nil:
+		return buttons
+	case c.Zone == facts.Site && !c.Chosen, c.Opens && c.Row == 0 && c.Zone == "":
 		return menus
-	case c.Row > 0 && c.Field == nil, vocab.Edit.In(c.Name + " " + c.Reads), c.Role == "menuitem",
-		c.Zone == facts.Panel && rules.IsCancel(c.Name) && c.Form == 0:
+	case vocab.Edit.In(c.Name + " " + c.Reads), c.Row > 0 && c.Wraps && c.Form == 0 && len(c.Name) > 2 && strings.Contains(c.Name, rules.Title(v.ListOf(c), c.Row-1)):
+		return editing
+	case c.Row > 0 && c.Form == 0, c.Role == "menuitem", c.Zone == facts.Panel && rules.IsCancel(c.Name):
 		return first
 	}
 	return buttons
+}
+
+// leadsOn reports whether a control of an item looks like the way to edit or delete that.
+func leadsOn(c facts.Control) bool {
+	return c.Field == nil && c.Zone != facts.Site && (vocab.Edit.Begins(c.Name) || vocab.Settings.Begins(c.Name) || c.Opens && c.Form == 0)
+}
+
+// hasten has a node's first task done no later than in a tier.
+func (e *Explorer) hasten(n *node, t tier) {
+	i := slices.IndexFunc(e.queue, func(o *task) bool { return o.node == n && o.first })
+	if i >= 0 && !n.used && e.queue[i].tier < account && e.queue[i].putOff < 2 {
+		e.queue[i].tier, e.queue[i].own = min(e.queue[i].tier, t), t >= editing
+	}
 }
 
 func (e *Explorer) walk() {
 	e.enter()
 	e.queue = append(e.queue, &task{tier: revisiting, node: &node{}, do: e.revisit})
 	for len(e.queue) > 0 {
-		t := e.take()
-		// In a large app, opening views gets a quarter of the budget, and lists a tenth. The rest of them waits.
-		if share := map[tier]int{views: 4, lists: 10}[t.tier]; share > 0 && e.spent[t.tier] > max(e.budget/share, leastShare) && (t.tier == lists || t.node.control.Zone != facts.Site && !e.leadsToForm(t.node)) {
-			t.tier = buttons
-			e.queue = append(e.queue, t)
-			continue
-		}
-		before := int(e.attempts.Load())
+		t, before := e.take(e.nextTier()), int(e.attempts.Load())
 		e.complete(t)
-		e.spent[t.tier] += int(e.attempts.Load()) - before
+		e.spent[min(t.tier, again)] += int(e.attempts.Load()) - before
 	}
 	e.finish()
 }
 
-func (e *Explorer) leadsToForm(n *node) bool {
-	return vocab.Create.Begins(n.control.Name) || vocab.Edit.Begins(n.control.Name)
+// nextTier is the lowest that has a task and something left of its share. If none has, a new lap begins.
+func (e *Explorer) nextTier() tier {
+	var waiting []tier
+	for _, t := range e.queue {
+		waiting = append(waiting, t.tier)
+	}
+	slices.Sort(waiting)
+	waiting = slices.Compact(waiting)
+	untried := slices.ContainsFunc(waiting, func(t tier) bool { return t >= lists && t <= editing })
+	for _, t := range waiting {
+		if share := min(t, again); t < revisiting && (t < again || !untried) && e.spent[share]*defaultActions < shares[share]*e.budget {
+			return t
+		}
+	}
+	clear(e.spent)
+	return waiting[0]
 }
 
-// take returns the first task of the lowest tier, and of those one that is in reach.
-func (e *Explorer) take() *task {
-	lowest := slices.MinFunc(e.queue, func(a, b *task) int { return int(a.tier - b.tier) }).tier
-	view, best := e.judge.ViewOf(e.view()), -1
+// take returns the first task of a tier, or else one that is in reach.
+func (e *Explorer) take(wanted tier) *task {
+	view, best := e.viewOf(e.view()), -1
+	own := slices.ContainsFunc(e.queue, func(t *task) bool { return t.tier == wanted && t.own })
 	for i, t := range e.queue {
-		if t.tier != lowest {
+		if t.tier != wanted || t.own != own {
 			continue
 		}
 		if best < 0 {
 			best = i
 		}
 		// Views are opened breadth first.
-		if lowest == views && t.node.depth > e.queue[best].node.depth {
+		if wanted == views && t.node.depth > e.queue[best].node.depth {
 			continue
 		}
 		if t.node.view == view || t.node.control.Zone == facts.Site {
@@ -161,7 +192,7 @@ func (e *Explorer) complete(t *task) {
 	const mostTries = 3
 	for t.tries = 0; t.tries < mostTries; t.tries++ {
 		from := int(e.attempts.Load()) + 1
-		e.doing, e.item, e.blind, e.via, e.interrupted = t, nil, false, nil, false
+		e.doing, e.item, e.blind, e.filling, e.via, e.interrupted = t, nil, false, 0, nil, false
 		e.runs = append(e.runs, run{from: from, node: t.node})
 		abandoned := catch[abandon](t.do)
 		e.runs[len(e.runs)-1].to = int(e.attempts.Load())

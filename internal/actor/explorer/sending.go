@@ -48,7 +48,9 @@ func (e *Explorer) fill(n *node, style style) (changed int) {
 		}
 		value, change := e.valueFor(f, field, rankAmong(fields, i), style.within(len(fields)))
 		if change && (value != field.Field.Value || field.Is("picker")) && (field.Field.Value == "" || !field.Is("password", "file")) {
-			e.set(field, value)
+			e.filling = field.Form
+			e.sayYes(e.set(field, value))
+			e.filling = 0
 			changed++
 		}
 	}
@@ -75,9 +77,11 @@ func otherRadio(fields []facts.Control, one facts.Control) facts.Control {
 	return group[0]
 }
 
-// rankAmong counts the fields of the same sort before one: free texts, boxes, or others.
+// rankAmong counts the fields of the same sort before one: free texts, boxes, numbers, pickers or others.
 func rankAmong(fields []facts.Control, i int) (n int) {
-	sort := func(c facts.Control) [2]bool { return [2]bool{isFree(c), c.Is("checkbox")} }
+	sort := func(c facts.Control) [4]bool {
+		return [4]bool{isFree(c), c.Is("checkbox"), c.Is("number"), c.Is("picker")}
+	}
 	for _, c := range fields[:i] {
 		if sort(c) == sort(fields[i]) {
 			n++
@@ -111,7 +115,7 @@ func (e *Explorer) pick(field facts.Control) *rules.Step {
 	}
 	options := e.view().Where(func(c facts.Control) bool {
 		isNew := !slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Handle == c.Handle })
-		return isNew && c.Usable() && c.Field == nil && c.Href == "" && c.Name != "" && !c.Chosen && !e.avoids(c) && !vocab.Language.Is(c.Name) && !rules.Deletes(c)
+		return isNew && c.Usable() && c.Field == nil && c.Href == "" && c.Name != "" && !c.Chosen && !e.avoids(c) && !vocab.Language.Is(c.Name) && !rules.Deletes(c) && !vocab.Reset.Begins(c.Name)
 	})
 	if len(options) > 0 {
 		s = e.agree(e.press(options[min(1, len(options)-1)]))
@@ -137,6 +141,9 @@ func (e *Explorer) submit(n *node, kind labs.ActionKind) *rules.Submission {
 		if i := slices.IndexFunc(senders, func(c facts.Control) bool { return e.keyOf(v, c) == n.form.sender }); i > 0 {
 			senders = senders[i:]
 		}
+		if kind == labs.ActionKeypress {
+			return e.submitByKey(fields, true)
+		}
 		if len(senders) == 0 {
 			return cmp.Or(last, e.submitByKey(fields, len(tried) == 0))
 		}
@@ -148,7 +155,7 @@ func (e *Explorer) submit(n *node, kind labs.ActionKind) *rules.Submission {
 		if !worked(s) {
 			break
 		}
-		if last = s.Sent; last != nil && last.Outcome != rules.Unanswered || s.Write() != nil {
+		if last = e.confirmed(s); last != nil && last.Outcome != rules.Unanswered || s.Write() != nil {
 			if s.Write() != nil {
 				n.form.sender = e.keyOf(v, senders[0])
 			}
@@ -156,6 +163,17 @@ func (e *Explorer) submit(n *node, kind labs.ActionKind) *rules.Submission {
 		}
 	}
 	return last
+}
+
+// confirmed returns what a step has sent, after saying yes if it asks first.
+func (e *Explorer) confirmed(s *rules.Step) *rules.Submission {
+	if s.Sent == nil || s.Sent.Outcome == rules.Refused {
+		return s.Sent
+	}
+	if yes := e.sayYes(s); yes != s && worked(yes) && yes.Wrote() {
+		return &rules.Submission{Step: yes, Entries: s.Sent.Entries, Outcome: rules.Accepted}
+	}
+	return s.Sent
 }
 
 // submitByKey sends a form without a button by Enter, or by leaving its field.
@@ -175,14 +193,13 @@ func (e *Explorer) submitByKey(fields []facts.Control, buttonless bool) *rules.S
 		key = "Tab"
 	}
 	if s := e.agree(e.act(fields[i], labs.Press(key))); worked(s) {
-		return s.Sent
+		return e.confirmed(s)
 	}
 	return nil
 }
 
 // send fills the form that is in reach and sends it. Unless the style is meant to be refused, it corrects what is.
 func (e *Explorer) send(n *node, style style) *rules.Submission {
-	const mostCorrections = 4
 	f := n.form
 	f.typed, f.was = map[string]string{}, map[string]string{}
 	for try := 0; ; try++ {
@@ -197,10 +214,25 @@ func (e *Explorer) send(n *node, style style) *rules.Submission {
 		}
 		e.learn(n, sent)
 		broke := sent.Step.Write() != nil && sent.Step.Write().Status >= 500
-		if sent.Outcome != rules.Refused || style.once || try == mostCorrections || broke && try > 0 || !e.correct(n, sent) {
+		if sent.Outcome != rules.Refused || style.once || broke && try > 0 || e.isHopeless(n, try) || !e.correct(n, sent) {
 			return sent
 		}
 	}
+}
+
+// isHopeless reports whether a form has been corrected often enough, or another has in vain for the same fields.
+func (e *Explorer) isHopeless(n *node, corrections int) bool {
+	const most = 4
+	key := "hopeless"
+	for _, c := range e.fieldsOf(n) {
+		if c.Field.Invalid {
+			key += " " + fieldKey(c)
+		}
+	}
+	if corrections == most && !n.form.accepted {
+		e.kin[key]++
+	}
+	return corrections == most || !n.form.accepted && key != "hopeless" && e.kin[key] > 0 && corrections > 0
 }
 
 func (e *Explorer) learn(n *node, sent *rules.Submission) {
@@ -209,9 +241,13 @@ func (e *Explorer) learn(n *node, sent *rules.Submission) {
 	switch {
 	case sent.Outcome == rules.Accepted:
 		f.accepted, f.said, f.slow = true, "", f.slow && isSlow(sent.Step)
+		f.inPlace = f.inPlace || !sent.Step.Loaded() && sent.Step.Before.URL == sent.Step.After.URL && listsDiffer(sent.Step)
 	case sent.Outcome == rules.Refused && f.accepted:
-		for _, c := range e.fieldsOf(n) {
-			f.required[fieldKey(c)] = f.required[fieldKey(c)] || c.Field.Value == "" && (c.Field.Invalid || isNamedIn(c, sent.Said))
+		fields := e.fieldsOf(n)
+		blamed := func(c facts.Control) bool { return c.Field.Invalid || isNamedIn(c, sent.Said) }
+		for _, c := range fields {
+			// A list that the page draws itself often has no mark of its own.
+			f.required[fieldKey(c)] = f.required[fieldKey(c)] || c.Field.Value == "" && (blamed(c) || c.Is("picker") && !slices.ContainsFunc(fields, blamed))
 		}
 	case !f.accepted:
 		f.said = cmp.Or(sent.Said, map[bool]string{true: "the browser's own check refused it", false: "nothing"}[sent.Step.Rejected])
@@ -239,13 +275,20 @@ func (e *Explorer) correct(n *node, sent *rules.Submission) bool {
 			e.values.learnt[fieldKey(c)] = wanted
 			f.typed[fieldKey(c)], more = e.values.inFormat(c, wanted), true
 			f.required[fieldKey(c)] = c.Field.Value == ""
+		} else if _, typed := f.typed[fieldKey(c)]; !typed && c.Field.Value == "" && !f.required[fieldKey(c)] {
+			f.required[fieldKey(c)], more = true, true
 		} else if key := fieldKey(c); f.corrections[key] < mostValues {
 			f.corrections[key]++
 			f.typed[key], more = e.values.corrected(c, f.was[key], sent.Said, f.corrections[key], e.view()), true
 		}
 	}
 	if len(blamed) == 0 && f.simpler < mostSimpler {
-		f.simpler, f.typed, more = f.simpler+1, map[string]string{}, true
+		f.simpler, more = f.simpler+1, true
+		for _, c := range e.fieldsOf(n) {
+			if c.IsText() || f.simpler > 1 {
+				delete(f.typed, fieldKey(c))
+			}
+		}
 	}
 	return more
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -18,9 +19,13 @@ type style struct {
 	brief, sparse bool
 	// mistaken gives a wrong value to each field that can have one, and untouched changes nothing.
 	mistaken, untouched bool
+	// keepsName changes all but the first text.
+	keepsName bool
+	// restoring puts the boxes back as they were found.
+	restoring bool
 	// once leaves a refusal as it is.
 	once bool
-	// press replaces the click on the button.
+	// press replaces the click on the button. A key press is Enter in the first field.
 	press labs.ActionKind
 }
 
@@ -35,10 +40,15 @@ var (
 	}}
 )
 
-func awkwardParts() []string { return []string{"Zoë 東京 Мир", `d'Or "A"`, "#1 & 5% a/b?"} }
+func awkwardParts() []string { return []string{"Zoë 東京 Мир", `d'Or "A"`, "#1+2 < 5% & a/b?"} }
 
 func awkwardly(part string) style {
-	return style{once: true, text: func(phrase string, _ facts.Control) string { return phrase + " " + part + " inn" }}
+	return style{once: true, text: func(phrase string, field facts.Control) string {
+		if field.Is("textarea") {
+			return phrase + " " + part + " inn\nby the river"
+		}
+		return phrase + " " + part + " inn"
+	}}
 }
 
 const filler = " extraordinarily lengthy"
@@ -79,7 +89,10 @@ func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (str
 	was, leads := f.was[key], isFree(c) && rank == 0
 	given, isGiven := e.values.givenFor(c)
 	switch {
-	case s.untouched:
+	case s.restoring:
+		value, changed := f.boxes[key]
+		return value, changed
+	case s.untouched, s.keepsName && leads, e.namesAddress(c, was):
 		return "", false
 	case s.mistaken && mistakeFor(c) != "":
 		return mistakeFor(c), true
@@ -97,10 +110,18 @@ func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (str
 		return e.freeText(f, c, was, leads, s)
 	case isLeftToApp(c):
 		return e.values.word(), true
+	case c.Is("number"):
+		return e.values.number(c, was, rank), true
 	case c.IsText():
 		return e.values.typical(c, was, f.editor)
 	}
-	return e.choiceFor(c, was, rank)
+	return e.choiceFor(c, was, rank, f.requires(c) || f.simpler > 0)
+}
+
+// namesAddress reports whether a field's value is a part of its page's path. Changing that would move all that is on the map.
+func (e *Explorer) namesAddress(c facts.Control, was string) bool {
+	parts := strings.Split(rules.PageOf(e.view().URL), "/")
+	return c.Is("text") && len(was) > 1 && strings.ContainsFunc(was, isLetter) && len(parts) > 3 && slices.Contains(parts[:len(parts)-1], was) && len(e.fieldsOf(e.via)) > 1
 }
 
 func (f *form) requires(c facts.Control) bool {
@@ -111,7 +132,8 @@ func (f *form) requires(c facts.Control) bool {
 func (f *form) leaves(c facts.Control, s style) bool {
 	needed := f.requires(c) && f.was[fieldKey(c)] == "" || c.Is("password") && !f.editor
 	styled := s.text != nil && c.Is("textarea") && !s.onlyFirst
-	return (s.brief || f.simpler > 1) && !needed && !styled
+	aside := s.text != nil && f.editor && !isFree(c) // the first sending has changed it
+	return (s.brief || aside || f.simpler > 1) && !needed && !styled
 }
 
 // isLeftToApp reports whether a field is one that the app fills, as it does an id.
@@ -128,7 +150,7 @@ func (e *Explorer) freeText(f *form, c facts.Control, was string, leads bool, s 
 	switch {
 	case s.text != nil && (leads || !s.onlyFirst && (!s.brief || c.Is("textarea"))):
 		return s.text(text, c), true
-	case f.simpler > 0:
+	case f.simpler > 0, was != "" && !leads && !strings.Contains(was, " "):
 		return e.values.word(), true
 	}
 	return fitting(c, text, e.values.word), true
@@ -143,8 +165,8 @@ func emptied(c facts.Control, was string) (string, bool) {
 }
 
 // choiceFor changes a field that is not typed into.
-func (e *Explorer) choiceFor(c facts.Control, was string, rank int) (string, bool) {
-	const mostBoxes = 4
+func (e *Explorer) choiceFor(c facts.Control, was string, rank int, required bool) (string, bool) {
+	const mostBoxes, mostPickers = 4, 2
 	switch {
 	case c.Is("checkbox") && c.Field.Required, c.Is("radio"):
 		return "on", true
@@ -163,7 +185,7 @@ func (e *Explorer) choiceFor(c facts.Control, was string, rank int) (string, boo
 	case c.Is("file"):
 		return sampleFor(c), true
 	case c.Is("picker"):
-		return "picked", !vocab.Language.In(c.Name + " " + was)
+		return "picked", !vocab.Language.In(c.Name+" "+was) && (rank < mostPickers || required)
 	}
 	return e.values.typical(c, was, false)
 }

@@ -12,6 +12,9 @@ import (
 
 // reach brings a node's control into reach, and returns it.
 func (e *Explorer) reach(n *node) (facts.Control, bool) {
+	if e.view().Document == e.shifted {
+		e.reload()
+	}
 	if c, ok := e.find(n); ok && e.isRightPlace(n) {
 		n.lost = 0
 		return c, true
@@ -30,9 +33,19 @@ func (e *Explorer) reach(n *node) (facts.Control, bool) {
 	way := e.wayTo(n)
 	for _, start := range []func(){
 		func() {},
-		func() { e.goTo(way[0].address) },
 		func() {
-			if last := e.judge.Last(); !last.Loaded() || last.After.URL != n.address {
+			if !e.hasJustLoaded(way[0].address) {
+				e.goTo(way[0].address)
+			}
+		},
+		func() {
+			if !n.popup && !e.hasJustLoaded(n.address) {
+				e.load(n.address)
+			}
+		},
+		func() {
+			if !n.popup && n.origin != n.address && n.rowAbove() == nil && e.view().Status >= 400 { // its item has gone
+				n.address = n.origin
 				e.load(n.address)
 			}
 		},
@@ -43,12 +56,21 @@ func (e *Explorer) reach(n *node) (facts.Control, bool) {
 		}
 	}
 	// Its page may need what made it, as the last step of a checkout does.
-	if n.parent != nil && !slices.Contains(way, n.parent) && n.depth < 6 {
-		if c, ok := e.reach(n.parent); ok && worked(e.use(n.parent, c)) {
+	const deepest, mostInVain = 6, 2
+	if p := n.parent; p != nil && !slices.Contains(way, p) && n.depth < deepest && p.inVain < mostInVain && (p.form != nil || p.control.Href == "" || p.control.Row > 0) {
+		p.inVain++
+		if c, ok := e.reach(p); ok && worked(e.use(p, c)) && e.isHere(n) {
+			p.inVain--
 			return e.find(n)
 		}
 	}
 	return facts.Control{}, false
+}
+
+// hasJustLoaded reports whether the last action has brought up a fresh page for an address.
+func (e *Explorer) hasJustLoaded(address string) bool {
+	s := e.stepAt(int(e.attempts.Load()))
+	return s.Loaded() && s.Write() == nil && (s.After.URL == address || s.Action.Do == labs.ActionNavigate && s.Action.Value == pathOf(address))
 }
 
 func (e *Explorer) isHere(n *node) bool { _, ok := e.find(n); return ok }
@@ -57,7 +79,7 @@ func (e *Explorer) isHere(n *node) bool { _, ok := e.find(n); return ok }
 // for its item, and by its own opener.
 func (e *Explorer) isRightPlace(n *node) bool {
 	v := e.view()
-	if n.form != nil && n.form.opener != nil && e.via != n.form.opener && e.via != n {
+	if n.form != nil && n.form.opener != nil && e.via != n.form.opener && e.via != n && !e.hasJustOpened(n.form.opener) {
 		return false
 	}
 	if len(e.item) == 0 || n.rowAbove() == nil || n.rowAbove() == n {
@@ -66,10 +88,14 @@ func (e *Explorer) isRightPlace(n *node) bool {
 	return e.isItem(v.Heading()) || slices.ContainsFunc(v.Controls, func(c facts.Control) bool { return c.Field != nil && !c.Behind && e.isItem(c.Field.Value) }) || e.via == n.parent
 }
 
+func (e *Explorer) hasJustOpened(n *node) bool {
+	return e.opened == n && e.openedAt == int(e.attempts.Load())
+}
+
 // wayTo returns n and the nodes above it, from the first that an address leads to. An item is reached through its row.
 func (e *Explorer) wayTo(n *node) []*node {
 	way, row := []*node{n}, n.rowAbove()
-	for at := n; at.parent != nil && (at.parent.view == at.view || row != nil && !slices.Contains(way, row)); at = at.parent {
+	for at := n; at.parent != nil && (at.parent.view == at.view || at.popup || row != nil && !slices.Contains(way, row)); at = at.parent {
 		way = append(way, at.parent)
 	}
 	slices.Reverse(way)
@@ -90,8 +116,12 @@ func (e *Explorer) follow(way []*node) (facts.Control, bool) {
 		if at == len(way)-1 {
 			return c, true
 		}
-		if rules.Deletes(c) || !worked(e.use(way[at], c)) {
+		// A form is not sent again and again for what no longer comes of it.
+		const mostInVain = 3
+		if step := way[at]; rules.Deletes(c) || step.inVain >= mostInVain || !worked(e.use(step, c)) {
 			return facts.Control{}, false
+		} else if step.form != nil && !e.isHere(way[at+1]) {
+			step.inVain++
 		}
 		from = at + 1
 	}
@@ -109,17 +139,20 @@ func (e *Explorer) use(n *node, c facts.Control) *rules.Step {
 	s := e.agree(e.press(c))
 	if worked(s) {
 		n.used, n.writes = true, n.writes || s.Wrote()
+		n.opensBeside = n.opensBeside || s.OpensBeside()
+		e.opened, e.openedAt = n, int(e.attempts.Load())
 	}
 	return s
 }
 
 // goTo opens an address as a person would: by a link, if the page has one.
 func (e *Explorer) goTo(address string) {
+	e.leavePopup()
 	v := e.view()
 	e.via = nil
 	if i := slices.IndexFunc(v.Controls, func(c facts.Control) bool {
 		return c.Href == address && c.Usable() && c.Zone == facts.Site && !e.avoids(c)
-	}); i >= 0 && e.inPage && v.URL != address {
+	}); i >= 0 && e.inPage() && v.URL != address {
 		if worked(e.agree(e.press(v.Controls[i]))) {
 			return
 		}
@@ -129,11 +162,19 @@ func (e *Explorer) goTo(address string) {
 
 // load opens an address in a new document.
 func (e *Explorer) load(address string) {
+	e.leavePopup()
 	e.via = nil
 	if e.view().URL == address && strings.Contains(address, "#") {
 		e.reload()
 	} else if s := e.do(labs.Visit(pathOf(address))); !s.Loaded() && worked(s) && (e.view().Dialog != "" || e.view().Frozen()) {
 		e.reload() // only the fragment has changed
+	}
+}
+
+// leavePopup closes the window that a page has opened. Other pages would take themselves for popups in it.
+func (e *Explorer) leavePopup() {
+	for e.view().Popup && worked(e.answer(e.perform(labs.Press("Control", "w")), true)) {
+		e.via = nil
 	}
 }
 
@@ -151,17 +192,31 @@ func pathOf(address string) string {
 func (e *Explorer) closeDialog() {
 	e.via = nil
 	if c, ok := e.cancelButton(0); ok {
-		if s := e.agree(e.press(c)); worked(s) && e.view().Dialog != "" && e.view().Dialog != s.Before.Dialog { // it asks about unsaved changes
+		if s := e.agree(e.press(c)); worked(s) && e.view().Dialog != "" && (e.view().Dialog != s.Before.Dialog || len(s.News) > 0) { // it asks about unsaved changes
 			e.blind = true
-			e.pressAny(e.view(), func(c facts.Control) bool {
-				return c.Field == nil && c.Form == 0 && vocab.Confirm.Begins(c.Name) && !rules.Deletes(c)
-			})
+			e.pressAny(e.view(), func(c facts.Control) bool { return isYes(c) && !rules.Deletes(c) })
 			e.blind = false
 		}
 	}
 	if e.view().Dialog != "" {
 		e.agree(e.do(labs.Press("Escape")))
 	}
+}
+
+func isYes(c facts.Control) bool {
+	return c.Field == nil && c.Form == 0 && vocab.Confirm.Begins(c.Name)
+}
+
+// sayYes answers the question that a step has put in a dialog without fields, if it has, and returns the last step.
+func (e *Explorer) sayYes(s *rules.Step) *rules.Step {
+	v := e.view()
+	if !worked(s) || s.Wrote() || s.Loaded() || v.Dialog == "" || slices.ContainsFunc(v.Controls, func(c facts.Control) bool { return c.Field != nil && !c.Behind }) {
+		return s
+	}
+	if yes := v.Where(func(c facts.Control) bool { return c.Usable() && isYes(c) && !e.avoids(c) }); len(yes) > 0 {
+		return e.agree(e.press(yes[0]))
+	}
+	return s
 }
 
 // cancelButton finds the way out of a form or, with 0, out of the dialog.
@@ -199,7 +254,7 @@ func (e *Explorer) leaveAndReturn() {
 		return c.Zone == facts.Site && c.Href != "" && c.Usable() && sameSite(c.Href, v.URL) && lateTier(c) == views && !e.avoids(c)
 	})
 	away := slices.IndexFunc(links, func(c facts.Control) bool { return e.judge.ShapeOf(c.Href) != e.judge.ShapeOf(v.URL) })
-	if e.inPage && away >= 0 && slices.ContainsFunc(links, func(c facts.Control) bool { return c.Href == v.URL }) && worked(e.agree(e.press(links[away]))) {
+	if e.inPage() && away >= 0 && slices.ContainsFunc(links, func(c facts.Control) bool { return c.Href == v.URL }) && worked(e.agree(e.press(links[away]))) {
 		e.goTo(v.URL)
 	}
 }

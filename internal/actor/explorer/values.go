@@ -109,7 +109,7 @@ func formats() []format {
 		{hints("email|e-mail|mail|correo|courriel|メール"), "WORD@example.test", "nobody@example"},
 		{hints("url|website|homepage|link|webseite"), "http://example.test/WORD", ""},
 		{hints("tel|telephone|phone|mobile|telefon*|téléphone|teléfono|電話"), "20255501N", "12"},
-		{hints("zip|zipcode|postcode|postal*|plz|postleitzahl|cep"), "101N", "1"},
+		{hints("zip|zipcode|postcode|postal*|plz|postleitzahl|cep"), "021N", "1"},
 		{hints("cc-number|card number|credit card"), "4242424242424242", "42"},
 		{hints("cvc|cvv|cc-csc"), "123", ""},
 		{hints("cc-exp|expiry|mm/yy"), "12/35", ""},
@@ -173,7 +173,7 @@ func mistakeFor(c facts.Control) string {
 func (v *values) typical(c facts.Control, was string, editor bool) (string, bool) {
 	switch c.Field.Type {
 	case "number", "range":
-		return v.number(c, was), true
+		return v.number(c, was, 0), true
 	case "date", "datetime-local", "month":
 		return v.date(c, was), true
 	case "time":
@@ -191,20 +191,24 @@ func (v *values) typical(c facts.Control, was string, editor bool) (string, bool
 	return v.inFormat(c, f), true
 }
 
+var decimalMark = regexp.MustCompile(`\d([.,])\d\d( |$)`)
+
 func (v *values) inFormat(c facts.Control, f format) string {
 	switch {
 	case f.value == "DATE":
 		return inFormatOf(c.Field.Placeholder+" "+c.Field.Note+" "+c.Name, v.date(c, ""))
 	case c.Is("password"):
 		return f.value
+	case f.value == "N" && decimalMark.MatchString(c.Field.Placeholder+" "+c.Field.Value):
+		return fitting(c, strconv.Itoa(11+v.next()%14)+decimalMark.FindStringSubmatch(c.Field.Placeholder + " " + c.Field.Value)[1]+"75", v.word)
 	case strings.Contains(f.value, "WORD"):
 		return fitting(c, strings.Replace(f.value, "WORD", v.word(), 1), v.word)
 	}
 	return fitting(c, strings.Replace(f.value, "N", strconv.Itoa(11+v.next()%14), 1), v.word)
 }
 
-// number is another than was, near it and within the field's limits.
-func (v *values) number(c facts.Control, was string) string {
+// number is another than was, near it and within the field's limits. It grows with rank, so that an end follows its start.
+func (v *values) number(c facts.Control, was string, rank int) string {
 	parse := func(text string, otherwise float64) float64 {
 		if n, err := strconv.ParseFloat(text, 64); err == nil {
 			return n
@@ -212,7 +216,7 @@ func (v *values) number(c facts.Control, was string) string {
 		return otherwise
 	}
 	low, high, step := parse(c.Field.Min, 0), parse(c.Field.Max, 1e9), max(parse(c.Field.Step, 1), 1)
-	n := parse(was, low+step) + step*float64(1+v.next()%3)
+	n := parse(was, low+step) + step*float64(1+rank)
 	if fraction := parse(c.Field.Step, 1); fraction < 0.05 && n+1 <= high { // rounded it goes up, and cut off it goes down
 		n = math.Floor(n) + 0.75
 	}
@@ -308,12 +312,9 @@ func (v *values) corrected(c facts.Control, was, said string, nth int, page *fac
 
 var digitCount = regexp.MustCompile(`\b(\d\d?)[ -]?(digit|Ziffer|stellig|chiffre|dígito|桁)`)
 
+// correctedTexts has the same order whatever the field holds by now, so that each comes once.
 func (v *values) correctedTexts(c facts.Control, was, said string, page *facts.View) (tries []string) {
-	if c.Field.Value == "" {
-		value, _ := v.typical(c, "", false)
-		tries = append(tries, cmp.Or(value, fitting(c, v.phrase(), v.word)))
-	}
-	tries = append(tries, examplesOf(c, said)...)
+	tries = examplesOf(c, said)
 	if m := digitCount.FindStringSubmatch(said + " " + c.Field.Note); m != nil {
 		n, _ := strconv.Atoi(m[1])
 		tries = append(tries, strings.Repeat(strconv.Itoa(1000+v.next()), n)[:n])
@@ -334,7 +335,7 @@ func (v *values) correctedTexts(c facts.Control, was, said string, page *facts.V
 	if !c.Field.Required {
 		tries = slices.Insert(tries, min(len(tries), 2), "")
 	}
-	return append(tries, strconv.Itoa(10+v.next()%80), v.date(c, ""))
+	return append(tries, "2", v.date(c, ""))
 }
 
 // shownUnder is a value that the page lists in a column named like the field, with its last digit changed.

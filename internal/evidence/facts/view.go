@@ -33,6 +33,8 @@ type View struct {
 	// action, and Live if the page polls or listens by itself.
 	Awaiting bool `json:"awaiting,omitempty"`
 	Live     bool `json:"live,omitempty"`
+	// Popup is set in a window that a page has opened, and can still talk to.
+	Popup bool `json:"popup,omitempty"`
 	// Anchored is set if the address's fragment names an element.
 	Anchored bool `json:"anchored,omitempty"`
 	// Focused is set if something has the focus, and FocusInDialog if that is in Dialog.
@@ -106,8 +108,11 @@ type Control struct {
 	// styled unlike the rest of its group.
 	Chosen    bool `json:"chosen,omitempty"`
 	StandsOut bool `json:"standsOut,omitempty"`
-	// Submits is set for a form's own submit button.
+	// Submits is set for a form's own submit button, and Primary for one that is styled as the main one.
 	Submits bool `json:"submits,omitempty"`
+	Primary bool `json:"primary,omitempty"`
+	// Opens is set if it says that it hides a menu or a section.
+	Opens bool `json:"opens,omitempty"`
 	// Wraps is set if it holds other controls, or is known only by a listener or a cursor.
 	Wraps bool `json:"wraps,omitempty"`
 	// Nameless is set if the browser's accessibility tree has no name for it.
@@ -120,6 +125,10 @@ type Control struct {
 type Field struct {
 	// Key is its name or id in the markup, or else its label.
 	Key string `json:"key"`
+	// Nth counts the fields before it in its form whose keys differ from its own in
+	// digits alone. Positional is set if Key says no more than where it stands.
+	Nth        int  `json:"nth,omitempty"`
+	Positional bool `json:"positional,omitempty"`
 	// Type is that of an input, or textarea, select, multiple, editor or picker. A
 	// picker is a list that the page draws itself.
 	Type string `json:"type"`
@@ -195,6 +204,16 @@ func (c Control) Called() string {
 		return role + " (" + c.Hint + ")"
 	}
 	return role + ` "` + c.Name + `"`
+}
+
+// ID is the same for a field whenever its form is drawn, whatever numbers are made up for it.
+func (f *Field) ID() string {
+	return strings.Map(func(r rune) rune {
+		if r >= '0' && r <= '9' {
+			return -1
+		}
+		return r
+	}, f.Key) + strings.Repeat("'", f.Nth)
 }
 
 // Is reports whether c is a field of one of those types.

@@ -27,6 +27,9 @@ func brokenLink(j *Judge, s *Step) {
 	case q != nil && isBroken(q) && (c.Href != "" || q.Method == http.MethodGet || len(s.After.Controls) == 0):
 		f = j.report(labs.SignalBrokenLink, j.linkCause(s, q.URL), s, s.Before, "%s leads to %s, which answers %s%s", s.did(), q.Path(), q.Outcome(), j.madeWith(s, q))
 		f.Requests, f.Request = []*facts.Request{q}, q.String()
+	case q != nil && q.Status == http.StatusBadRequest && c.Href != "" && !vocab.SignOut.In(c.Name): // the app refuses its own address
+		f = j.report(labs.SignalBrokenLink, j.causeOf(s), s, s.Before, "%s leads to %s, which answers %s", s.did(), PageOf(q.URL), q.Outcome())
+		f.Requests, f.Request = []*facts.Request{q}, q.String()
 	case saysSo && (c.Href != "" || s.Sent != nil):
 		f = j.report(labs.SignalBrokenLink, j.linkCause(s, s.After.URL), s, s.Before, "%s leads to %s, which says that it is not found%s", s.did(), PageOf(s.After.URL), j.madeWith(s, &facts.Request{Method: http.MethodGet}))
 	default:

@@ -75,8 +75,9 @@ func (j *Judge) checkLine(s *Step, l facts.Line) {
 	token, what := debrisIn(l, s.After)
 	quoted := slices.ContainsFunc(l.Quoted, func(part string) bool { return strings.Contains(part, token) })
 	own := slices.ContainsFunc(j.typed, func(typed string) bool { return strings.Contains(typed, token) })
+	suggested := s.Action.Do == labs.ActionFill && messageKey.MatchString(token) && l.Zone != facts.Message && !l.Bad // as an editor of code does
 	// Typed text that comes back mangled is lost input.
-	if token != "" && !quoted && !own && (!escaped.MatchString(token) || !j.IsOwn(l.Text)) {
+	if token != "" && !quoted && !own && !suggested && (!escaped.MatchString(token) || !j.IsOwn(l.Text)) {
 		j.reportText(s, l, token, what)
 	}
 }

@@ -34,6 +34,13 @@ func (j *Judge) causeOf(s *Step) string {
 	if s.Control == nil {
 		return s.did()
 	}
+	if s.Sent != nil && s.Presses("Enter") && s.Control.Field != nil { // that is as good as the form's button
+		for _, o := range j.sent {
+			if o.Step.Control.Field == nil && o.Outcome == Accepted && o.Entries[0].Place == s.Sent.Entries[0].Place {
+				return j.causeOf(o.Step)
+			}
+		}
+	}
 	return j.ControlID(s.Before, *s.Control)
 }
 
@@ -62,6 +69,9 @@ func deadControl(j *Judge, s *Step) {
 		u = &uses{states: map[string]bool{}}
 		j.uses[id] = u
 	}
+	if verdict == effective {
+		j.checkNewRow(s)
+	}
 	if u.worked = u.worked || verdict == effective; verdict < doubtful {
 		return
 	}
@@ -75,6 +85,22 @@ func deadControl(j *Judge, s *Step) {
 		late := s.next != nil && s.next.isIdle() && (s.next.Changed() || s.next.Noticed)
 		return u.worked || late || !u.certain && len(u.states) < 2
 	}
+}
+
+// checkNewRow looks for a control that did nothing in a row that had just been added, and works in it after a reload.
+func (j *Judge) checkNewRow(s *Step) {
+	reload := s.prev.acted()
+	if s.Control.Row == 0 || reload == nil || !reload.reloads() || reload.prev.acted() == nil {
+		return
+	}
+	dead := reload.prev.acted()
+	added := dead.prev.acted()
+	if dead.Control == nil || j.causeOf(dead) != j.causeOf(s) || rowTitle(dead) != rowTitle(s) || dead.Changed() || dead.Noticed || len(dead.Requests)+len(dead.Exceptions) > 0 || dead.Answered != nil ||
+		added == nil || added.Sent == nil || added.Loaded() || added.Before.Shows(rowTitle(s)) {
+		return
+	}
+	f := j.report(labs.SignalDeadControl, "new row "+j.causeOf(s), s, dead.Before, "%s does nothing in a row that %s has just added, and works after a reload", dead.did(), added.did())
+	j.compares(j.about(f, dead.Before, dead.Control), added.Sent.first, "what it does after a reload", "nothing")
 }
 
 func nothingDone(s *Step) string {
@@ -141,7 +167,7 @@ func (j *Judge) expectation(s *Step) effect {
 		return cancels(s)
 	case isSender(s):
 		return sends(s, s.Before.Fields(c.Form), j.hasEdits(s))
-	case mayRest(*c), movesOptions(s):
+	case mayRest(s.Before, *c), movesOptions(s):
 		return excused
 	case j.mayBeChosen(s):
 		return doubtful
@@ -176,8 +202,8 @@ func isSender(s *Step) bool {
 }
 
 // mayRest reports whether a control has nothing to do in most states, as Undo has, or says nothing of what it should do.
-func mayRest(c facts.Control) bool {
-	return vocab.Resting.Is(c.Name) || vocab.Back.Begins(c.Name) || !isWordy(c.Name) && !IsNext(c) || strings.HasPrefix(strings.ToLower(c.Name), "skip ")
+func mayRest(v *facts.View, c facts.Control) bool {
+	return vocab.Resting.Is(c.Name) || vocab.Back.Begins(c.Name) || !isWordy(c.Name) && !IsNext(v, c) || strings.HasPrefix(strings.ToLower(c.Name), "skip ")
 }
 
 // movesOptions reports whether a control stands by two lists between which it moves what is marked.

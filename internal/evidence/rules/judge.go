@@ -80,6 +80,8 @@ type Judge struct {
 	revealers map[string]*Step
 	// unprompted has the failures and exceptions that also came with no action.
 	unprompted map[string]bool
+	// fixtures has the lines that pages style as errors when they are only opened.
+	fixtures map[string]bool
 	// endless has the requests that have outlasted a wait.
 	endless map[string]bool
 	uses    map[string]*uses
@@ -92,7 +94,7 @@ type Judge struct {
 func New(opts Options) *Judge {
 	return &Judge{
 		opts: opts, meetings: map[string][]*Finding{}, views: map[string][]string{}, revealers: map[string]*Step{},
-		unprompted: map[string]bool{}, endless: map[string]bool{}, uses: map[string]*uses{},
+		fixtures: map[string]bool{}, unprompted: map[string]bool{}, endless: map[string]bool{}, uses: map[string]*uses{},
 		forms: forms{edits: map[string]edit{}, stored: map[string]bool{}},
 	}
 }
@@ -202,7 +204,7 @@ func (j *Judge) Finding(id string) (Finding, bool) {
 	standing = slices.CompactFunc(standing, func(a, b *Finding) bool { return a.From == b.From })
 	f := *standing[0]
 	for _, m := range standing {
-		plainer := f.Early && !m.Early || f.Early == m.Early && m.Step-m.From < f.Step-f.From
+		plainer := f.Early && !m.Early || f.Early == m.Early && m.Step-m.From < f.Step-f.From && len(m.Expected) <= len(f.Expected)+10
 		if j.opts.Explores && (f.Inferred && plainer || !f.Inferred && m.odd > 0 && m.odd < f.odd) {
 			f = *m
 		}

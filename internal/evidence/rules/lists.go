@@ -24,7 +24,7 @@ func isWordy(text string) bool {
 func canName(cell string) bool {
 	word, _, _ := strings.Cut(cell, " ")
 	dated := strings.ContainsAny(cell, "0123456789") && (timeless(cell) != cell || len(cell) < 24 && len(anyDatesIn(cell)) > 0)
-	return isWordy(cell) && !isGenerated(word) && !dated
+	return isWordy(cell) && !isGenerated(word) && !dated && timeless(cell) != "{time}"
 }
 
 // Title returns the cell by which a person knows a row: its first words that no row nearby shares.
@@ -106,22 +106,6 @@ func weight(l facts.List) int {
 		return 0
 	}
 	return len(l.Rows) * min(len(l.Rows[0]), 3)
-}
-
-// IsNext reports whether a control looks as if it led to a list's next page.
-func IsNext(c facts.Control) bool {
-	return c.Row == 0 && c.Field == nil && !c.Submits && len(c.Name) < 24 && (vocab.Next.Begins(c.Name) || c.Name == "2" && !c.Chosen)
-}
-
-func isPager(c facts.Control) bool {
-	_, err := strconv.Atoi(c.Name)
-	return c.Row == 0 && c.Field == nil && len(c.Name) < 24 && (err == nil || vocab.Next.Begins(c.Name) || vocab.Back.Begins(c.Name) || vocab.More.In(c.Name))
-}
-
-func isPaged(v *facts.View) bool {
-	return slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
-		return !c.Disabled && c.Zone != facts.Panel && c.Name != "1" && isPager(c) && !strings.Contains(strings.ToLower(c.Name), " to ")
-	})
 }
 
 // isWhole reports whether a list seems to show all that it has.

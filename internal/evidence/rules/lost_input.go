@@ -22,6 +22,8 @@ func lostInput(j *Judge, s *Step) {
 		j.checkRefusalKeeps(s)
 	}
 	j.checkWayBack(s)
+	j.checkEnter(s)
+	j.checkTypingGoesOn(s)
 	if s.Sent != nil || s.Loaded() || s.Changed() && s.Action.Do != labs.ActionFill {
 		const remembered = 6
 		for _, sent := range j.sent[max(0, len(j.sent)-remembered):] {
@@ -88,6 +90,34 @@ func (j *Judge) checkWayBack(s *Step) {
 	}
 }
 
+// checkEnter looks for a form that its button saves, and that Enter in a field throws away.
+func (j *Judge) checkEnter(s *Step) {
+	sent := s.Sent
+	if sent == nil || !s.Presses("Enter") || s.Control.Field == nil || s.Write() != nil || len(sent.Tags()) == 0 || isQuery(sent) && !s.Loaded() || sent.shownIn(s.After) || s.After.Pending() {
+		return
+	}
+	saves := slices.ContainsFunc(j.sent, func(o *Submission) bool {
+		return o.Step.Wrote() && o.Step.Control.Field == nil && o.Entries[0].Place == sent.Entries[0].Place && fieldID(o.Entries[0].Control) == fieldID(sent.Entries[0].Control)
+	})
+	holds := slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.Field != nil && strings.Contains(c.Field.Value, sent.Tags()[0]) })
+	if saves && !holds && (s.After.Dialog == "" || s.After.Dialog == s.Before.Dialog) {
+		f := j.report(labs.SignalLostInput, "enter "+j.causeOf(s), s, s.Before, "Enter in %s sends nothing, and what was typed into the form is gone; its button saves it", s.did())
+		j.compares(j.about(f, s.Before, s.Control), sent.first, "the form saved, or left as it is", "the form given up")
+	}
+}
+
+// checkTypingGoesOn looks for a field that the page draws anew as it is typed into, so that the next letter goes nowhere.
+func (j *Judge) checkTypingGoesOn(s *Step) {
+	c := s.Control
+	if s.Action.Do != labs.ActionFill || c == nil || !c.Is("text", "textarea", "search", "email") || !s.done() || s.Loaded() || s.After.Focused || c.Frame > 0 || len(s.Action.Value) < 2 || s.Write() != nil {
+		return
+	}
+	if now, ok := Twin(s.After, *c); ok && now.Handle != c.Handle && now.Place == c.Place && now.Field.Value != c.Field.Value && !s.After.Pending() && (!IsSearch(*c) || len(s.Requests) == 0) {
+		f := j.report(labs.SignalLostInput, "typing "+c.Place, s, s.Before, "%s is drawn anew as it is typed into, and loses the focus: the letters that follow go nowhere", s.did())
+		j.compares(j.about(f, s.Before, c), s, "the focus in the field", "no focus")
+	}
+}
+
 // damage is how a text came back.
 type damage int
 
@@ -120,7 +150,7 @@ func damageOf(value, line string) damage {
 	}
 	again := line[:n+end+1+len(last)]
 	lostLetter := strings.ContainsFunc(value, func(r rune) bool {
-		return unicode.IsLetter(r) && r > unicode.MaxLatin1 && !strings.ContainsRune(again, r)
+		return (unicode.IsLetter(r) && r > unicode.MaxLatin1 || strings.ContainsRune(`+<&%`, r)) && !strings.ContainsRune(again, r)
 	})
 	if lostLetter || len(mangling.FindAllString(again, -1)) > len(mangling.FindAllString(value, -1)) || strings.Count(again, "?") > strings.Count(value, "?") {
 		return garbled
@@ -138,6 +168,7 @@ func (j *Judge) checkReturned(sent *Submission, s *Step) {
 		if now, ok := Twin(s.After, e.Control); ok {
 			if _, edited := j.edits[fieldID(now)]; !edited || s.Loaded() {
 				j.judgeReturned(sent, e, s, now.Field.Value, true)
+				j.checkLineBreaks(sent, e, s, now)
 			}
 		}
 		for _, l := range s.After.Lines {
@@ -175,6 +206,16 @@ func (j *Judge) judgeReturned(sent *Submission, e Entry, s *Step, text string, i
 	f.From, f.Requests, f.Literal = sent.first.Step, append(writesOf(sent.Step), s.Requests...), head(value)
 	if f.Expected, f.Got = j.shown(e.Control, value), j.shown(e.Control, text); !inField {
 		f.Target = labs.Target{}
+	}
+}
+
+// checkLineBreaks looks for a text of several lines that its own field shows again as one.
+func (j *Judge) checkLineBreaks(sent *Submission, e Entry, s *Step, now facts.Control) {
+	value, got := strings.TrimSpace(e.Field.Value), now.Field.Value
+	if now.Is("textarea") && strings.Contains(value, "\n") && !strings.Contains(got, "\n") && letters(got) == letters(value) {
+		f := j.report(labs.SignalLostInput, "lines "+fieldID(now), s, sent.Step.Before, "text of several lines entered in %s comes back as one line", e.Called())
+		j.about(f, sent.Step.Before, &e.Control)
+		f.From, f.Requests, f.Expected, f.Got = sent.first.Step, append(writesOf(sent.Step), s.Requests...), "its line breaks", "none"
 	}
 }
 

@@ -15,6 +15,8 @@ func notSaved(j *Judge, s *Step) {
 		return
 	}
 	j.checkDeletionHolds(s)
+	j.checkRowChangeHolds(s)
+	j.checkOwnNameIsFree(s)
 	sent := j.lastSaved()
 	if sent == nil || j.defers(sent) || !j.persists(sent) {
 		return
@@ -63,6 +65,8 @@ func (j *Judge) reopened(sent *Submission, s *Step) (pairs []returned) {
 	view := s.After
 	if sent.auto && sent.Entries[0].Row > 0 {
 		view = withOnlyRow(view, sent.row)
+	} else {
+		view = withOnlyForm(view, sent)
 	}
 	for _, e := range sent.Entries {
 		now, ok := Twin(view, e.Control)
@@ -74,6 +78,7 @@ func (j *Judge) reopened(sent *Submission, s *Step) (pairs []returned) {
 		}
 		_, edited := j.edits[fieldID(now)]
 		before, was := Twin(s.Before, now)
+		was = was && before.Place == now.Place
 		if edited || was && !s.Loaded() && s.Before.URL == s.After.URL && (before.Field.Value == now.Field.Value || !s.isIdle()) {
 			return nil
 		}
@@ -82,14 +87,30 @@ func (j *Judge) reopened(sent *Submission, s *Step) (pairs []returned) {
 	return pairs
 }
 
-// isAmbiguous reports whether a field may have been taken for another: one of the same key, or a picker that is known by its position.
+// isAmbiguous reports whether a field may have been taken for another: one of the same key, or one that is known by its position.
 func isAmbiguous(sent *Submission, e Entry, v *facts.View, now facts.Control) bool {
 	then := sent.Step.Before
-	shared := func(v *facts.View) bool {
-		return len(v.Where(func(c facts.Control) bool { return c.Field != nil && !c.Behind && c.Field.Key == e.Field.Key })) > 1
+	shared := func(fields []facts.Control) bool {
+		return len(slices.DeleteFunc(fields, func(c facts.Control) bool { return c.Field == nil || c.Behind || c.Field.Key != e.Field.Key })) > 1
 	}
-	return e.Row == 0 && !e.Is("radio", "checkbox") && (shared(then) || shared(v)) ||
-		strings.HasPrefix(e.Field.Key, "picker-") && len(v.Fields(now.Form)) != len(then.Fields(e.Form))
+	return e.Row == 0 && !e.Is("radio", "checkbox") && (shared(then.Fields(e.Form)) || shared(slices.Clone(v.Controls))) ||
+		e.Field.Positional && len(v.Fields(now.Form)) != len(then.Fields(e.Form))
+}
+
+// withOnlyForm is a view of the one form that holds what was typed, if there is one. A page may have another with the same fields.
+func withOnlyForm(v *facts.View, sent *Submission) *facts.View {
+	i := slices.IndexFunc(v.Controls, func(c facts.Control) bool { return c.Form > 0 && !c.Behind && !IsSearch(c) && sent.isHeldBy(c) })
+	if i < 0 {
+		return v
+	}
+	return &facts.View{Controls: v.Fields(v.Controls[i].Form)}
+}
+
+// isHeldBy reports whether a field has words that were typed into the form, which only the same item can have.
+func (s *Submission) isHeldBy(c facts.Control) bool {
+	return c.Field != nil && slices.ContainsFunc(s.Entries, func(e Entry) bool {
+		return e.isFreeText() && c.Field.Value != e.Was && strings.Contains(letters(c.Field.Value), letters(head(e.Field.Value)))
+	})
 }
 
 // withOnlyRow is a view of the fields in the one row with that title.
@@ -104,7 +125,7 @@ func (j *Judge) checkFormAgain(sent *Submission, s *Step) {
 	if len(pairs) == 0 || len(pairs) < len(sent.Entries)/2 || s == sent.Step && !s.Loaded() {
 		return
 	}
-	identified, inPlace := slices.ContainsFunc(pairs, returned.identifies), isSamePlace(sent, s, pairs[0].now)
+	identified, inPlace := slices.ContainsFunc(pairs, func(r returned) bool { return sent.isHeldBy(r.now) }), isSamePlace(sent, s, pairs[0].now)
 	lost := j.lostAmong(pairs, sent, s, inPlace)
 	saves := isEditor(sent) && vocab.Save.In(sent.Step.Control.Name) || savesChoices(sent)
 	switch {
@@ -121,11 +142,6 @@ func (j *Judge) checkFormAgain(sent *Submission, s *Step) {
 	}
 }
 
-// identifies reports whether a field has come back with its own typed words, which only the same item can have.
-func (r returned) identifies() bool {
-	return r.isFreeText() && !r.reverted() && strings.Contains(letters(r.now.Field.Value), letters(head(r.Field.Value)))
-}
-
 func (s *Submission) isUntouched() bool {
 	return !slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Edited })
 }
@@ -134,7 +150,9 @@ func (s *Submission) isUntouched() bool {
 func (j *Judge) lostAmong(pairs []returned, sent *Submission, s *Step, inPlace bool) []returned {
 	fresh := s.After.Document != sent.Step.Before.Document
 	return slices.DeleteFunc(slices.Clone(pairs), func(r returned) bool {
-		return r.kept() || !r.Edited && !sent.isUntouched() || r.reverted() && !fresh && inPlace || j.mayDiffer(sent, r, inPlace)
+		// What an app works out anew at each saving is rarely of these types.
+		beside := r.Is("tel", "email", "url") && r.Field.Value != "" && !r.Field.ReadOnly
+		return r.kept() || !r.Edited && !sent.isUntouched() && !beside || r.reverted() && !fresh && inPlace || j.mayDiffer(sent, r, inPlace)
 	})
 }
 

@@ -128,3 +128,28 @@ func (j *Judge) checkDeletionHolds(s *Step) {
 	j.compares(j.about(f, from.Before, from.Control), from, "no row "+j.quote(title), "the row is there")
 	f.Requests, f.Early, f.Literal, f.Target = append(writesOf(last), s.Requests...), isEarly(last), title, labs.Target{}
 }
+
+// checkOwnNameIsFree looks for an editor that refuses an item's own name, and takes the same values under a new one.
+func (j *Judge) checkOwnNameIsFree(s *Step) {
+	if s.Sent == nil || s.Sent.Outcome != Accepted || !s.Wrote() || len(j.sent) < 2 {
+		return
+	}
+	refused := j.sent[len(j.sent)-2]
+	if refused.Outcome != Refused || refused.Step.Rejected || !isEditor(refused) || refused.isUntouched() || len(refused.Entries) != len(s.Sent.Entries) || s.Step-refused.Step.Step > 2 {
+		return
+	}
+	var changed []Entry
+	for i, e := range refused.Entries {
+		if e.Field.Value != s.Sent.Entries[i].Field.Value {
+			changed = append(changed, e)
+		}
+	}
+	if len(changed) != 1 || changed[0].Edited || j.timesSaved(changed[0].Field.Value) != 1 {
+		return
+	}
+	name := changed[0]
+	f := j.report(labs.SignalNotSaved, "own name "+fieldID(name.Control), s, refused.Step.Before, "%s refuses an edit that keeps %s as %s, and takes the same edit once that is changed; it said %s",
+		refused.Step.did(), label(name.Control), j.shown(name.Control, name.Field.Value), j.quote(refused.Said))
+	j.compares(j.about(f, refused.Step.Before, refused.Step.Control), refused.first, "the edit saved", j.quote(refused.Said))
+	f.Requests = writesOf(refused.Step)
+}

@@ -78,8 +78,18 @@ func (s *Submission) confirms() bool { return s.Step.Before.Dialog != "" && len(
 
 // pleases reports whether the page shows that it took the form.
 func (s *Submission) pleases() bool {
-	return s.shownIn(s.Step.After) && !s.shownIn(s.Step.Before) || slices.ContainsFunc(s.Step.News, isPraise)
+	return s.shownIn(s.Step.After) && !s.shownIn(s.Step.Before) || slices.ContainsFunc(s.Step.News, isPraise) || slices.ContainsFunc(s.Step.News, s.echoesButton)
 }
+
+// echoesButton reports whether a line answers in the button's own verb, as "Saved" does Save, in whatever language.
+func (s *Submission) echoesButton(l facts.Line) bool {
+	const stem = 4
+	verb := []rune(letters(s.Step.Control.Name))
+	return s.Step.Wrote() && s.Step.Control.Field == nil && len(verb) > stem && len(s.Step.News) < 3 && l.List == 0 && !l.Bad && len(l.Text) < 60 &&
+		!vocab.Complaint.In(l.Text) && !isLabel(s.Step.After, l.Text) && strings.Contains(letters(l.Text), string(verb[:stem])) && !slices.ContainsFunc(s.Step.After.Controls, isMarkedWrong)
+}
+
+func isMarkedWrong(c facts.Control) bool { return c.Field != nil && c.Field.Invalid }
 
 func isPraise(l facts.Line) bool {
 	return l.List == 0 && !l.Bad && (l.Good || len(l.Text) < 120 && vocab.Praise.In(l.Text) && !vocab.Complaint.In(l.Text))

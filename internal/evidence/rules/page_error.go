@@ -22,9 +22,6 @@ func pageError(j *Judge, s *Step) {
 		if s.isIdle() || strings.Contains(e.Message, "ResizeObserver loop") { // a notice, not an error
 			continue
 		}
-		if j.opts.Explores && strings.Contains(e.Message, "opener") { // it may have opened a popup's address by itself
-			continue
-		}
 		cause := unnumbered(j.withoutTyped(e.Message))
 		if len(e.Stack) > 0 {
 			cause += fmt.Sprint(" ", e.Stack[0].Column)

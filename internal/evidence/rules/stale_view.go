@@ -17,6 +17,7 @@ func staleView(j *Judge, s *Step) {
 		return
 	}
 	j.checkFormIsFresh(s)
+	j.checkPanelCloses(s)
 	if !s.reloads() {
 		return
 	}
@@ -60,6 +61,7 @@ func (j *Judge) compareWithLoad(reload, again *Step) {
 	if write != nil && isPlainSince(cmp.Or(move, write), reload) && (write.Sent == nil || !j.defers(write.Sent)) {
 		if again == nil && !j.checkSavedIsShown(write, reload) {
 			j.checkDeletedIsGone(write, reload)
+			j.checkNesting(write, reload)
 		} else if again != nil && !slices.ContainsFunc(j.meetingsFrom(reload), func(f *Finding) bool { return f.Inferred }) {
 			j.checkCounts(write, reload, again)
 		}
@@ -142,6 +144,34 @@ func (j *Judge) checkDeletedIsGone(write, reload *Step) {
 	}
 	j.reportStale(write, reload, j.causeOf(from), "no row "+j.quote(title), "the row is there",
 		"after %s %s %s; only a reload takes it off", from.did(), when, j.quote(title))
+}
+
+// checkNesting looks for a write that has put the whole page into a part of itself.
+func (j *Judge) checkNesting(write, reload *Step) {
+	heading := reload.After.Heading()
+	times := func(v *facts.View) int {
+		return len(slices.DeleteFunc(slices.Clone(v.Lines), func(l facts.Line) bool { return l.Heading == 0 || l.Text != heading }))
+	}
+	if times(write.Before) == 1 && times(reload.Before) > 1 && times(reload.After) == 1 {
+		j.reportStale(write, reload, "nested "+j.causeOf(write), "the page once", "the page within itself",
+			"after %s the page has its heading %s twice, as if it had been put into itself; a reload shows it once", write.did(), j.quote(heading)).Literal = heading
+	}
+}
+
+// checkPanelCloses looks for an item that stays open beside its list when its row has been deleted.
+func (j *Judge) checkPanelCloses(s *Step) {
+	from, title := s.origin(), rowTitle(s)
+	if from == nil || !s.Wrote() || !Deletes(*from.Control) || !from.prev.acted().OpensBeside() || rowTitle(from.prev.acted()) != title {
+		return
+	}
+	list := from.Before.ListOf(*from.Control)
+	unmarked := !slices.ContainsFunc(s.News, func(l facts.Line) bool {
+		return l.List == 0 && l.Zone != facts.Message && !isRenumbered(s.Before, l.Text)
+	})
+	if having(list, title) == 1 && having(s.After.List(list.Key), title) == 0 && headsPanel(s.After, title) && unmarked {
+		f := j.reportStale(s, s, "panel "+j.causeOf(from), "no "+j.quote(title), "it is still open", "%s takes %s off the list, and it stays open beside that", from.did(), j.quote(title))
+		f.From = from.prev.acted().Step
+	}
 }
 
 // checkCounts looks for a number that a write has left as it was, and two fresh loads agree to differ from.

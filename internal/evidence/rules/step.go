@@ -25,6 +25,7 @@ type Step struct {
 
 func (j *Judge) link(r *facts.Record) *Step {
 	s := &Step{Record: r}
+	j.setFixturesAside(s)
 	if len(j.steps) > 0 {
 		s.prev = j.Last()
 		s.prev.next = s
@@ -38,6 +39,29 @@ func (j *Judge) link(r *facts.Record) *Step {
 	}
 	j.followForms(s)
 	return s
+}
+
+// setFixturesAside takes for plain text, in the answer to a write, what a page has in the colours of an error
+// whenever it is opened, as a zone of dangerous settings is.
+func (j *Judge) setFixturesAside(s *Step) {
+	isFixture := func(l facts.Line) bool { return l.Bad && j.fixtures[l.Text] }
+	switch {
+	case s.Loaded() && s.Write() == nil && s.After.Status < 400 && (s.Action.Do == labs.ActionNavigate || s.Control != nil && s.Control.Href != ""):
+		for _, l := range s.After.Lines {
+			if l.Bad {
+				j.fixtures[l.Text] = true
+			}
+		}
+	case (s.Write() != nil || s.Rejected) && slices.ContainsFunc(s.After.Lines, isFixture):
+		s.Record = new(*s.Record)
+		s.After = new(*s.After)
+		s.After.Lines = slices.Clone(s.After.Lines)
+		for i, l := range s.After.Lines {
+			if isFixture(l) {
+				s.After.Lines[i].Bad, s.After.Lines[i].Zone = false, ""
+			}
+		}
+	}
 }
 
 // describe fills in what a step's own record and its past say. It changes nothing else.
@@ -220,6 +244,14 @@ func (s *Step) origin() *Step {
 		at = at.Parent
 	}
 	return nil
+}
+
+// called is the name of the step's control, if there is such a step and it has one.
+func (s *Step) called() string {
+	if s == nil || s.Control == nil {
+		return ""
+	}
+	return s.Control.Name
 }
 
 // did words the step's action, for a sentence.

@@ -61,9 +61,9 @@ type forms struct {
 // fieldID is the same for a field whenever its form is drawn.
 func fieldID(c facts.Control) string {
 	if c.Is("radio", "checkbox") {
-		return unnumbered(c.Field.Key) + " " + c.Name
+		return c.Field.ID() + " " + c.Name
 	}
-	return unnumbered(c.Field.Key)
+	return c.Field.ID()
 }
 
 // Twin finds a field of another view in v.
@@ -275,11 +275,26 @@ func (j *Judge) lastSaved() *Submission {
 	return nil
 }
 
+// timesSaved counts the accepted forms into which a text was typed.
+func (j *Judge) timesSaved(text string) int {
+	return len(slices.DeleteFunc(slices.Clone(j.sent), func(o *Submission) bool {
+		return o.Outcome != Accepted || !slices.ContainsFunc(o.Entries, func(e Entry) bool { return e.isFreeText() && e.Field.Value == text })
+	}))
+}
+
 // isQuery reports whether a form only asks.
 func isQuery(s *Submission) bool {
 	form := s.Step.Control.Form
-	return slices.ContainsFunc(s.Entries, func(e Entry) bool { return IsSearch(e.Control) }) || vocab.Search.In(s.Step.Control.Name) ||
+	return s.Narrows() || slices.ContainsFunc(s.Entries, func(e Entry) bool { return IsSearch(e.Control) }) || vocab.Search.In(s.Step.Control.Name) ||
 		form > 0 && s.Step.Before.Forms[form-1].Method == "get" && s.Step.Loaded()
+}
+
+// Narrows reports whether a form of choices has changed the rows of a list, and kept nothing.
+func (s *Submission) Narrows() bool {
+	step := s.Step
+	list := MainList(step.Before)
+	return step.Write() == nil && !list.Stored && len(missing(list, step.After.List(list.Key))) > 0 && s.remainsIn(step.After) &&
+		!slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.IsText() || e.Row > 0 })
 }
 
 // label is how a sentence names a field.

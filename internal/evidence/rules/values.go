@@ -98,6 +98,9 @@ func unaccented(text string) string {
 // in another case, rounded, reformatted, or with something put around it.
 func equivalent(sent, got string) bool {
 	a, b := letters(unaccented(sent)), letters(unaccented(got))
+	if len(a) > 4 && a == "0"+b && !strings.ContainsAny(sent, ".,:") { // a code or a phone number was taken for an amount
+		return false
+	}
 	if x, _, ok := numberIn(sent); ok && len(a) < 7 {
 		y, _, ok := numberIn(got)
 		return ok && (math.Abs(x-y) <= 0.5 || a == b) || !ok && strings.Contains(b, a)

@@ -18,11 +18,14 @@ func wrongEffect(j *Judge, s *Step) {
 	}
 	j.checkCancelled(s)
 	j.checkMadeOnce(s)
+	j.checkEditAdds(s)
 	if s.Control == nil {
 		return
 	}
 	j.checkDeclined(s)
 	j.checkOwnRow(s)
+	j.checkSelection(s)
+	j.checkCancelKeepsRow(s)
 	j.checkOpensOwnRow(s)
 	j.checkDirection(s)
 }

@@ -68,7 +68,7 @@ type rowChange struct {
 
 func rowChangeOf(s *Step) (c rowChange, ok bool) {
 	from := s.origin()
-	if from == nil || query(from.Before) != query(s.After) || s.After.Dialog != from.Before.Dialog || from.Control.Href != "" && !s.Wrote() {
+	if from == nil || query(from.Before) != query(s.After) || s.After.Dialog != from.Before.Dialog || (from.Control.Href != "" || from.Control.Opens) && !s.Wrote() {
 		return c, false
 	}
 	c.from, c.list, c.own = from, from.Before.ListOf(*from.Control), from.Control.Row-1
@@ -169,6 +169,9 @@ func (j *Judge) checkOpensOwnRow(s *Step) {
 	if s.Control.Row == 0 || s.Write() != nil || s.Control.Field != nil || !s.presses() {
 		return
 	}
+	if j.checkPanelFollows(s) {
+		return
+	}
 	list := s.Before.ListOf(*s.Control)
 	own, title := list.Rows[s.Control.Row-1], rowTitle(s)
 	var shown []string
@@ -190,4 +193,79 @@ func (j *Judge) checkOpensOwnRow(s *Step) {
 			return
 		}
 	}
+}
+
+// headsPanel reports whether a view has a title in a heading outside its lists.
+func headsPanel(v *facts.View, title string) bool {
+	return title != "" && slices.ContainsFunc(v.Lines, func(l facts.Line) bool {
+		return l.List == 0 && l.Heading > 0 && l.Zone != facts.Message && strings.Contains(l.Text, title)
+	})
+}
+
+// OpensBeside reports whether a row's control has put its item under a heading, and left the list in reach.
+func (s *Step) OpensBeside() bool {
+	if s == nil || s.Control == nil || s.Control.Row == 0 || s.Loaded() || s.After.Dialog != "" {
+		return false
+	}
+	title := Title(s.Before.ListOf(*s.Control), s.Control.Row-1)
+	return !headsPanel(s.Before, title) && headsPanel(s.After, title) && having(s.After.List(s.Before.ListOf(*s.Control).Key), title) > 0
+}
+
+// checkPanelFollows looks for such a control that leaves the first item there when it is used in another row.
+func (j *Judge) checkPanelFollows(s *Step) bool {
+	last := s.prev.acted()
+	if !last.OpensBeside() || j.causeOf(last) != j.causeOf(s) || s.Loaded() || !s.Changed() {
+		return false
+	}
+	was, title := rowTitle(last), rowTitle(s)
+	if title == "" || was == title || !headsPanel(s.After, was) || showing(s.After, title) > showing(s.Before, title) {
+		return false
+	}
+	j.reportEffect(s, last, s, j.quote(title), j.quote(was), "%s in the row %s still shows %s, which it opened before", s.did(), j.quote(title), j.quote(was))
+	return true
+}
+
+// checkCancelKeepsRow looks for a row's editor whose Cancel does not put that row back.
+func (j *Judge) checkCancelKeepsRow(s *Step) {
+	from := s.origin()
+	if s.Sent == nil || s.Sent.Outcome != Cancelled || from == nil || from == s || s.Write() != nil || s.Control.Zone == facts.Panel || query(from.Before) != query(s.After) || s.Sent.remainsIn(s.After) && s.Control.Row == 0 {
+		return
+	}
+	list, title := from.Before.ListOf(*from.Control), rowTitle(s)
+	now := s.After.List(list.Key)
+	if title != "" && len(now.Rows) == len(list.Rows) && !s.After.Shows(title) && mentioning(now, title) == 0 && !s.Sent.shownIn(s.After) {
+		other := j.quote(Title(now, from.Control.Row-1))
+		j.reportEffect(s, from, s, j.quote(title), other, "%s in the editor of the row %s puts %s in its place", s.did(), j.quote(title), other)
+	}
+}
+
+// checkEditAdds looks for an item that stands under its old words and its new ones, after it was edited in a form that was no row of its list.
+func (j *Judge) checkEditAdds(s *Step) {
+	sent := j.lastSaved()
+	if sent == nil || s.After.Document == sent.Step.Before.Document || !sent.Step.Wrote() || !isEditor(sent) || !vocab.Save.In(sent.Step.Control.Name) || j.defers(sent) {
+		return
+	}
+	i := slices.IndexFunc(sent.Entries, Entry.isFreeText)
+	if i < 0 || !vocab.Edit.In(sent.first.Before.URL+" "+sent.first.prev.acted().called()) || j.timesSaved(sent.Entries[i].Was) != 1 {
+		return
+	}
+	editor := sent.Step
+	if from := editor.origin(); from != nil && !from.Loaded() {
+		editor = from // as checkOwnRow has it
+	}
+	was, now := sent.Entries[i].Was, sent.Entries[i].Field.Value
+	for _, l := range s.After.Lists {
+		titles := make([]string, len(l.Rows))
+		for row := range l.Rows {
+			titles[row] = Title(l, row)
+		}
+		if was != now && count(titles, was) == 1 && count(titles, now) == 1 && !isHistory(l) {
+			j.reportEffect(s, sent.first, editor, "the row changed", "a second row", "%s with %s in place of %s adds a second row, and leaves the first", sent.Step.did(), j.quote(now), j.quote(was))
+		}
+	}
+}
+
+// isHistory reports whether each of a list's rows has a time of day, as those of a log of changes do.
+func isHistory(l facts.List) bool {
+	return !slices.ContainsFunc(l.Rows, func(row []string) bool { return signature(row) == strings.Join(row, "\t") })
 }

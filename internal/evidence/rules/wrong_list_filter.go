@@ -56,11 +56,11 @@ func (j *Judge) checkSearch(s *Step) {
 	all := MainList(start.Before)
 	found, cause := s.After.List(all.Key), "search "+fieldID(asked.field)+all.Key
 	switch {
-	case asked.text == "" && start != s && !isPaged(start.Before) && len(missing(all, found)) > 0 && query(start.Before)[len(start.Before.URL):] == query(s.After)[len(s.After.URL):]:
+	case asked.text == "" && start != s && !isPaged(start.Before) && len(found.Rows) < len(all.Rows) && len(missing(all, found)) > 0 && query(start.Before)[len(start.Before.URL):] == query(s.After)[len(s.After.URL):]:
 		j.reportList(s, start, cause+" clear", &asked.field, rowsWord(len(all.Rows)), rowsWord(len(found.Rows)),
 			"when %s is emptied again, the list has %s of its %d: %s stays away", label(asked.field), strconv.Itoa(len(found.Rows)), len(all.Rows), j.quote(missing(all, found)[0]))
 	case asked.text == "" || len(found.Rows) > 0 && isPaged(s.After):
-	case len(found.Rows) > 1 && sameRows(all, found) && mentioning(all, asked.text) == 0 && j.opts.Explores && len(s.News) < 2 && s.Changed() && !j.hasNarrowed(asked.field):
+	case len(found.Rows) > 1 && sameRows(all, found) && mentioning(all, asked.text) == 0 && j.opts.Explores && len(s.News) < 2 && s.Changed() && !j.hasNarrowed(asked.field) && len(s.After.Controls) >= len(start.Before.Controls):
 		j.reportList(s, start, cause, &asked.field, "no rows", rowsWord(len(found.Rows)), "a search for %s in %s lists all %d rows, though none has that text", j.quote(asked.text), label(asked.field), len(all.Rows))
 	default:
 		j.checkSearchFinds(asked, start, all, found, cause)
@@ -70,7 +70,7 @@ func (j *Judge) checkSearch(s *Step) {
 func (j *Judge) hasNarrowed(field facts.Control) bool {
 	return slices.ContainsFunc(j.steps, func(s *Step) bool {
 		asked, ok := searchIn(s)
-		return ok && fieldID(asked.field) == fieldID(field) && len(MainList(s.After).Rows) < len(MainList(s.Before).Rows)
+		return ok && fieldID(asked.field) == fieldID(field) && slices.ContainsFunc(s.Before.Lists, func(l facts.List) bool { return len(s.After.List(l.Key).Rows) < len(l.Rows) })
 	})
 }
 
@@ -114,8 +114,8 @@ func earlierOf(a, b *Step) *Step {
 }
 
 func fromLaterPage(start *Step) string {
-	if last := start.prev.acted(); last != nil && last.Control != nil && IsNext(*last.Control) {
-		return ", made on the second page,"
+	if start.prev.acted().turnsPage() {
+		return " from the second page"
 	}
 	return ""
 }
@@ -175,6 +175,10 @@ func (j *Judge) checkChoice(s *Step) {
 	}
 	all := MainList(first.Before)
 	found, cause := s.After.List(all.Key), "choice "+fieldID(field)+all.Key
+	if paged := pagedTo(first); paged != nil && len(found.Rows) == 0 && j.hasListed(field, option, all.Key, s) {
+		j.reportList(s, paged, cause+" later", &field, "its rows", "an empty list", "with %s set to %s on a later page, the list is empty, though from the first page that finds rows", label(field), j.quote(option))
+		return
+	}
 	if having(all, option) == 0 || j.ViewOf(first.Before) != j.ViewOf(s.After) {
 		return
 	}
@@ -189,6 +193,40 @@ func (j *Judge) checkChoice(s *Step) {
 		j.reportList(s, first, cause, &field, "only rows marked "+j.quote(option), "a row marked "+j.quote(stray),
 			"with %s set to %s, the list has a row that is marked %s", label(field), j.quote(option), j.quote(stray))
 	}
+}
+
+// checkCleared looks for a button that empties a filter's field, and leaves the list filtered.
+func (j *Judge) checkCleared(s *Step) {
+	if s.Control.Field != nil || !vocab.Reset.Begins(s.Control.Name) || s.After.Dialog != "" {
+		return
+	}
+	for _, field := range s.Before.Where(func(c facts.Control) bool { return c.Row == 0 && (IsSearch(c) || c.Is("select")) }) {
+		now, ok := Twin(s.After, field)
+		for at := s.prev; ok && now.Field.Value != field.Field.Value && at != nil && !at.Wrote() && s.Step-at.Step < 4; at = at.prev {
+			all := MainList(at.Before)
+			if then, _ := Twin(at.Before, field); then.Field == nil || then.Field.Value != now.Field.Value {
+				continue
+			}
+			if left := s.After.List(all.Key); sameRows(left, s.Before.List(all.Key)) && len(missing(all, left)) > 0 {
+				j.reportList(s, at, j.causeOf(s), s.Control, "a row "+j.quote(missing(all, left)[0]), "the filtered rows",
+					"%s resets %s, and the list stays filtered: %s is still missing", s.did(), label(field), j.quote(missing(all, left)[0]))
+			}
+			return
+		}
+	}
+}
+
+// hasListed reports whether a choice has shown rows since the last write before a step.
+func (j *Judge) hasListed(field facts.Control, option, list string, before *Step) bool {
+	for s := before.prev; s != nil && !s.Wrote(); s = s.prev {
+		if s.Control == nil {
+			continue
+		}
+		if was, chosen, _, ok := choiceIn(s); ok && fieldID(was) == fieldID(field) && chosen == option {
+			return len(s.After.List(list).Rows) > 0
+		}
+	}
+	return false
 }
 
 // strayOption returns another option of a filter, if a row has that and not the chosen one.

@@ -25,6 +25,7 @@ var (
 	Save     = list("save|update|rename|speichern|aktualisieren|übernehmen|enregistrer|sauvegarder|mettre à jour|guardar|actualizar|salvar|atualizar|salva|aggiorna|opslaan|bewaren|zapisz|spara|tallenna|сохранить|保存|更新|저장")
 	Create   = list("new|add|create|compose|invite|neu*|hinzufügen|erstellen|anlegen|nouve*|ajouter|créer|nuev*|añadir|agregar|crear|nov*|adicionar|criar|nuov*|aggiungi|crea|nieuw*|toevoegen|dodaj|now*|ny|nytt|lägg till|добавить|создать|нов*|追加|新規|作成|添加|新建|추가|+")
 	Edit     = list("edit|rename|change|modify|bearbeiten|ändern|umbenennen|modifier|éditer|renommer|editar|modificar|modifica|bewerk*|wijzig*|edytuj|redigera|ändra|muokkaa|изменить|редактировать|編集|编辑|修改|수정|✎|✏")
+	Settings = list("settings|options|manage|actions|more|einstellungen|optionen|aktionen|paramètres|ajustes|configuración|opciones|acciones|configurações|impostazioni|instellingen|ustawienia|настройки|設定|设置|⋯|…|⋮")
 	Delete   = list("delete|remove|erase|destroy|drop|purge|trash|truncate|withdraw|revoke|löschen|entfernen|supprimer|retirer|effacer|eliminar|borrar|quitar|excluir|remover|apagar|elimina|rimuovi|verwijder*|usuń|ta bort|radera|poista|удалить|削除|删除|삭제|🗑")
 	Empty    = list("empty|clear all|clear history|reset all|alles löschen|vider|vaciar|esvaziar|svuota")
 	Confirm  = list("yes|ok|confirm|sure|ja|bestätigen|oui|confirmer|valider|sí|sim|confirmar|aceptar|conferma|bevestig*|tak|да|はい|确定|확인")

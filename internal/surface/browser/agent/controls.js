@@ -15,13 +15,14 @@ import { styledAs } from './sheets.js';
 import { listedAt, pageLists } from './tables.js';
 
 const CHOSEN = /(^|[\s_-])(active|selected|current|checked|chosen|on)($|\s)/i;
+const PRIMARY = /(^|[\s_-])primary($|\s)/i;
 // The controls of a long list are given for the rows at its ends, and for those that were asked for.
 const FIRST_ROWS = 40, LAST_ROWS = 5;
 
 /** @type {(el: Element) => boolean} */
 function isChosen(el) {
   const parent = parentOf(el);
-  if (is(el, '[aria-current]:not([aria-current=false]), [aria-selected=true], [aria-pressed=true], [aria-expanded=true]') || CHOSEN.test(attr(el, 'class'))) return true;
+  if (is(el, '[aria-current]:not([aria-current=false]), [aria-selected=true], [aria-pressed=true], [aria-expanded=true], details[open] > summary') || CHOSEN.test(attr(el, 'class'))) return true;
   if (!parent) return false;
   // A menu or a tip that the pointer has opened already.
   const opened = is(el, ':hover') && ([...parent.children].some((other) => other !== el && positionOf(other) === 'absolute' && isShown(other) && textOf(other)
@@ -89,7 +90,8 @@ export function controlFacts(el, form) {
     list: at?.list, row: at?.row, column: cell ? cellsOf(at.el).indexOf(cell) + 1 : 0,
     disabled: isDisabled(el) || (!isField(el) && is(el, '.disabled, .disabled > *')), onHover: hidden,
     behind: isBehind(el) || (styleOf(el).pointerEvents === 'none' && styleOf(document.body).pointerEvents === 'none'),
-    chosen: isChosen(el), standsOut: !at?.row && standsOut(el), submits: isSubmitButton(el),
+    chosen: isChosen(el), standsOut: !at?.row && standsOut(el), submits: isSubmitButton(el), primary: PRIMARY.test(attr(el, 'class')),
+    opens: !isField(el) && is(el, '[aria-expanded=false], [aria-haspopup]:not([aria-haspopup=false], [aria-expanded=true]), details:not([open]) > summary, .dropdown, .dropdown-toggle'),
     wraps: !isControl(el) || is(el, '[draggable=true], [aria-roledescription]') || (!isField(el) && descendants(el).some((inner) => inner !== el && isControl(inner))),
     nameless: isControl(el) && !hidden && !nameOf(el) && roleOf(el) !== 'option' && !is(el, '[type=file]') && !isBackground(el) && !el.querySelector('[title]:not([title=""])')
       && !(attr(el, 'tabindex') === '-1' && styleOf(el).pointerEvents === 'none'),

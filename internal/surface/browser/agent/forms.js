@@ -5,7 +5,7 @@ import { attr, closest, descendants, holds, is, isDropdown, isShown, lineage, pa
 import { isConcealing } from './identify.js';
 import { ALARMING } from './lines.js';
 import { memo } from './memo.js';
-import { isDialogBox, isInSiteFrame, selectorHint, steadyId } from './places.js';
+import { isDialogBox, isInSiteFrame, isPanel, selectorHint, steadyId } from './places.js';
 import { toggleRoles } from './roles.js';
 import { precedes } from './rows.js';
 import { positionOf } from './seen.js';
@@ -38,9 +38,9 @@ const hasListBetween = (a, b) => pageLists().some(({ rows: [row] }) => row && pr
 // formBoxOf is the element that holds a field and its fellows: a form, a dialog, a row, or the nearest box with a button.
 /** @type {(el: Element) => Element} */
 const formBoxOf = memo((el) => {
-  const own = /** @type {HTMLInputElement} */ (el).form ?? closest(el, (a) => a.localName === 'form' || isDialogBox(a));
+  const own = /** @type {HTMLInputElement} */ (el).form ?? closest(el, (a) => a.localName === 'form' || isPanel(a));
   // A dialog's footer sends all of the dialog, unless a form in it has a button of its own.
-  if (own) return (!buttonsWithin(own).some(isSubmitButton) && closest(own, isDialogBox)) || own;
+  if (own) return (!buttonsWithin(own).some(isSubmitButton) && closest(own, isPanel)) || own;
   const row = listedAt(el)?.el, near = lineage(el).slice(1, is(el, '[type=search]') ? 3 : 8).filter((a) => a !== document.documentElement);
   if (row && fieldTypeOf(el) !== 'checkbox') return row;
   return near.find((a) => buttonsWithin(a).some((b) => roleOf(b) === 'button' && precedes(el, b) && !b.closest('form') && !hasListBetween(el, b) && isInSiteFrame(b) === isInSiteFrame(el))) ?? el;
@@ -51,8 +51,10 @@ const formBoxOf = memo((el) => {
 function formButtons(box, fields, others) {
   if (box === fields[0]) return [];
   const isForm = box.localName === 'form';
-  const own = buttonsWithin(box).filter((b) => isForm || isDialogBox(box) || listedAt(box) || (precedes(fields[0], b) && !b.closest('form') && !hasListBetween(fields[0], b)));
-  const tied = isForm ? [.../** @type {HTMLFormElement} */ (box).elements].filter((b) => isPlainButton(b) && !holds(box, b)) : [];
+  const own = buttonsWithin(box).filter((b) => isForm || isPanel(box) || listedAt(box) || (precedes(fields[0], b) && !b.closest('form') && !hasListBetween(fields[0], b)));
+  // The boxes of a form's layout may look like rows, of which one has its button.
+  const all = isForm ? [.../** @type {HTMLFormElement} */ (box).elements].filter(isPlainButton) : [], submits = all.filter(isSubmitButton);
+  const tied = all.filter((b) => !holds(box, b) || (submits.includes(b) && submits.every((other) => listedAt(other)?.el === listedAt(b)?.el)));
   const panel = lineage(box).slice(1, 6).find((a) => isDialogBox(a) || positionOf(a) === 'fixed') ?? (own.some(isSubmitButton) || tied.length || !isForm ? undefined : parentOf(box));
   const near = panel && !others.some((field) => holds(panel, field) && !holds(box, field))
     ? buttonsWithin(panel).filter((b) => roleOf(b) === 'button' && !holds(box, b) && precedes(box, b) && !b.closest('form') && !hasListBetween(box, b)) : [];
@@ -65,13 +67,27 @@ export const isSubmitButton = (el) => !!/** @type {HTMLButtonElement} */ (el).fo
 // formsAmong groups controls into forms, and numbers them from 1.
 /** @type {(controls: Element[]) => {forms: object[], numbers: Map<Element, number>}} */
 export function formsAmong(controls) {
-  const fields = controls.filter((el) => fieldTypeOf(el) && !isRowBox(el)), numbers = new Map();
+  const fields = controls.filter((el) => fieldTypeOf(el) && !isRowBox(el) && !roleOf(el).startsWith('menuitem')), numbers = new Map();
   const groups = [...Map.groupBy(fields, formBoxOf)];
   // A small form inside a larger box keeps its own buttons.
   for (const [i, [box, own]] of [...groups.entries()].sort((a, b) => lineage(a[1][0]).length - lineage(b[1][0]).length)) {
     for (const el of [...own, ...formButtons(box, own, fields)]) numbers.set(el, i + 1);
   }
   return { numbers, forms: groups.map(([box]) => ({ method: is(box, 'form[method], form[action]') ? (attr(box, 'method') || 'get').toLowerCase() : '' })) };
+}
+
+// numbered tells apart the fields of a form whose keys differ in digits alone, as password and password2 do.
+/** @type {(controls: {form?: number, row?: number, field?: {key: string, type: string, nth?: number}}[]) => object[]} */
+export function numbered(controls) {
+  /** @type {Map<string, string[]>} */
+  const known = new Map();
+  for (const { form, row, field } of controls) {
+    if (!field || ['checkbox', 'radio'].includes(field.type)) continue;
+    const kin = `${form} ${row} ${field.key.replace(/\d/g, '')}`, keys = [...new Set([...known.get(kin) ?? [], field.key])];
+    known.set(kin, keys);
+    field.nth = keys.indexOf(field.key);
+  }
+  return controls;
 }
 
 // noteBeside is the help or the complaint that belongs to a field.
@@ -90,13 +106,14 @@ function fieldValueOf(el, type) {
   return code ? textOf(code) : valueOf(el);
 }
 
-// steadyName is a field's name, unless that changes with what it holds.
-/** @type {(el: Element, type: string) => string} */
-function steadyName(el, type) {
-  const varies = type === 'editor' ? !attr(el, 'aria-label') : type === 'picker' && !!textOf(el) && nameOf(el).includes(textOf(el).slice(-4));
-  if (!varies) return nameOf(el);
+// keyOf is a field's name in the markup or for a person, or else its position if that name changes with what it holds.
+/** @type {(el: Element, type: string) => {key: string, positional?: boolean}} */
+function keyOf(el, type) {
+  const key = attr(el, 'name') || steadyId(el);
+  const varies = type === 'editor' ? !attr(el, 'aria-label') : type === 'picker' && (!nameOf(el) || (!!textOf(el) && nameOf(el).includes(textOf(el).slice(-4))));
+  if (key || !varies) return { key: key || nameOf(el) || selectorHint(el) };
   const kin = descendants(closest(el, (a) => a.localName === 'form') ?? document.body).filter((other) => fieldTypeOf(other) === type);
-  return `${type}-${String.fromCharCode(97 + kin.indexOf(el) % 26)}`;
+  return { key: `${type}-${String.fromCharCode(97 + kin.indexOf(el) % 26)}`, positional: true };
 }
 
 /** @type {(el: Element) => object | undefined} */
@@ -106,7 +123,7 @@ export function fieldFacts(el) {
   const options = el.localName === 'select' ? [.../** @type {HTMLSelectElement} */ (el).options].slice(0, 30).filter((o) => !o.disabled && (o.value || !is(el, ':required'))) : [];
   const secret = isConcealing(el), note = noteBeside(el);
   return {
-    key: attr(el, 'name') || steadyId(el) || steadyName(el, type) || selectorHint(el), type: secret ? 'password' : type,
+    ...keyOf(el, type), type: secret ? 'password' : type,
     value: secret ? '•'.repeat(input.value.length) : fieldValueOf(el, type), options: options.map((o) => tidy(o.label)),
     purpose: `${attr(el, 'autocomplete')} ${attr(el, 'inputmode')} ${attr(el, 'class').match(/(date|time)(?=-?picker|field)/i)?.[0] ?? ''} ${closest(el, (a) => /search/.test(roleOf(a))) ? 'search' : ''}`.trim(), note: note.length < 300 ? note : '',
     ...Object.fromEntries(['placeholder', 'pattern', 'accept', 'min', 'max', 'step'].map((name) => [name, attr(el, name)])),

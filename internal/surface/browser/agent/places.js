@@ -70,6 +70,10 @@ export function isBehind(el) {
   return !isUppermost(el) && !(panel && isUppermost(panel));
 }
 
+// isPanel is true of a dialog, and of a box over a backdrop that does not say that it is one.
+/** @type {(el: Element) => boolean} */
+export const isPanel = (el) => isDialogBox(el) || (positionOf(el) === 'fixed' && !openDialog() && !!backdrop() && !isBehind(el));
+
 /** @type {(el: Element) => string | undefined} */
 export function zoneOf(el) {
   if ((openDialog() || backdrop()) && !isBehind(el)) return 'dialog';

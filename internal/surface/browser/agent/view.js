@@ -6,7 +6,7 @@ import { comesWithHover, controlFacts, offeredElements } from './controls.js';
 import { attr, childrenOf, focused, holds, isElement, isPainted, isShown, lineage, queryAll, roots, styleOf, textOf } from './dom.js';
 import { MARK } from './fields.js';
 import { isPresent } from './find.js';
-import { formsAmong } from './forms.js';
+import { formsAmong, numbered } from './forms.js';
 import { layoutFlaws } from './layout.js';
 import { pageLines, toneOf } from './lines.js';
 import { backdrop, calledOf, isBehind, openDialog, selectorHint } from './places.js';
@@ -90,9 +90,9 @@ export function viewOfPage(ask) {
   const controls = offeredElements(ask.wanted ?? []), { forms, numbers } = formsAmong(controls);
   const focus = focused(), dialog = openDialog(), anchor = decodeURIComponent(location.hash.slice(1).replace(/%(?![\da-f]{2})|%[89a-f]./gi, ''));
   return JSON.stringify({
-    ...page, forms, looks: looksOfPage(), lines: pageLines(), lists: pageLists().map(listFacts), controls: controls.map((el) => controlFacts(el, numbers.get(el))),
+    ...page, forms, looks: looksOfPage(), lines: pageLines(), lists: pageLists().map(listFacts), controls: numbered(controls.map((el) => controlFacts(el, numbers.get(el)))),
     dialog: dialogName(controls), spinners: countSpinners(), width: document.documentElement.clientWidth,
-    anchored: !!anchor && (anchor === 'top' || !!document.getElementById(anchor) || document.getElementsByName(anchor).length > 0),
+    popup: !!window.opener, anchored: !!anchor && (anchor === 'top' || !!document.getElementById(anchor) || document.getElementsByName(anchor).length > 0),
     focused: !!focus && isPresent(focus), focusInDialog: !!dialog && (holds(dialog, focus) || (!!focus && holds(focus, dialog))), modal: !!dialog,
     layout: ask.layout ? layoutFlaws() : [],
     images: /** @type {HTMLImageElement[]} */ (queryAll('img')).filter((img) => img.complete && !img.naturalWidth && img.currentSrc && isShown(img)).map((img) => img.currentSrc),

@@ -3,18 +3,11 @@ package explorer
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/rules"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
-	"github.com/humanishtest/humanish/labs"
 )
-
-// rounds are the experiments that a form gets once it has been sent plainly, in order.
-func (e *Explorer) rounds() []func(*node) {
-	return []func(*node){e.sendAwkwardly, e.sendSparsely, e.cancel, e.sendWrongly, e.sendTwice, e.sendAtLength, e.doubleClick}
-}
 
 // tryForm is a form's first experiment: set every field, send it, and look for the values again.
 func (e *Explorer) tryForm(n *node) {
@@ -32,6 +25,16 @@ func (e *Explorer) tryForm(n *node) {
 	}
 	sent := e.roundTrip(n, plainly)
 	took := sent != nil && (sent.Outcome == rules.Accepted || sent.Outcome == rules.Unanswered && sent.Step.Changed() || sent.Step.Write() != nil && sent.Step.Write().Status >= 500) || e.view().Looks != v.Looks && len(fields) == 1
+	if sent != nil && (vocab.Search.Is(sent.Step.Control.Name) || sent.Narrows()) {
+		if n.form.asks, n.form.accepted = true, true; isFirst && sent.Narrows() {
+			e.load(n.address)
+			e.enqueueQueries(n, v, fields)
+		}
+		return
+	}
+	if isFirst && took && n.form.editor && n.rowAbove() == nil {
+		e.restoreBoxes(n, sent)
+	}
 	if isFirst && took && !isWall(v) && !n.form.repeats {
 		for i, round := range e.rounds() {
 			e.enqueue(max(again+tier(i), e.doing.tier), n, func() { round(n) })
@@ -39,9 +42,26 @@ func (e *Explorer) tryForm(n *node) {
 	}
 }
 
+// restoreBoxes saves the boxes of a form of settings as they were, since they may have switched off a part of the app.
+func (e *Explorer) restoreBoxes(n *node, sent *rules.Submission) {
+	if sent == nil || !sent.Step.Wrote() {
+		return
+	}
+	n.form.boxes = map[string]string{}
+	for _, entry := range sent.Entries {
+		if entry.Edited && entry.Is("checkbox") && !entry.Field.Required {
+			n.form.boxes[fieldKey(entry.Control)] = entry.Was
+		}
+	}
+	if len(n.form.boxes) > 0 {
+		e.roundTrip(n, style{once: true, restoring: true})
+	}
+}
+
 // editsOwnAccount reports whether a form has the name of who is signed in, and something that could lock them out.
 func (e *Explorer) editsOwnAccount(v *facts.View, fields []facts.Control) bool {
-	return slices.ContainsFunc(fields, func(c facts.Control) bool { return c.IsText() && e.isOwnAccount(v, c.Field.Value) }) &&
+	const most = 30 // more make a page of settings, which may have the site's own name
+	return len(fields) <= most && slices.ContainsFunc(fields, func(c facts.Control) bool { return c.IsText() && e.isOwnAccount(v, c.Field.Value) }) &&
 		slices.ContainsFunc(fields, func(c facts.Control) bool { return c.Is("checkbox", "password") })
 }
 
@@ -55,7 +75,7 @@ func (e *Explorer) reachForm(n *node) (facts.Control, bool) {
 		if e.view().Dialog != "" {
 			e.closeDialog()
 		} else if slices.ContainsFunc(e.all, func(o *node) bool { return o.writes }) {
-			e.load(e.view().URL)
+			e.load(e.addressOf(e.view()))
 		}
 	}
 	return e.reach(n)
@@ -66,8 +86,12 @@ func (e *Explorer) roundTrip(n *node, style style) *rules.Submission {
 	if _, ok := e.reachForm(n); !ok {
 		return nil
 	}
-	address, row := e.view().URL, e.rowInUse()
-	sent := e.send(n, style)
+	address, row := e.addressOf(e.view()), e.rowInUse()
+	return e.lookAgain(n, e.send(n, style), address, row)
+}
+
+// lookAgain follows up what a form has sent from an address, where it was opened from the row of that title.
+func (e *Explorer) lookAgain(n *node, sent *rules.Submission, address, row string) *rules.Submission {
 	if sent == nil || sent.Outcome != rules.Accepted {
 		return sent
 	}
@@ -101,6 +125,9 @@ func (e *Explorer) reopen(n *node, s *rules.Step, address string) {
 		}
 		e.reach(n)
 	default:
+		if landed := pathOf(s.After.URL); strings.Contains(e.viewOf(s.After), ":id") && !strings.HasPrefix(pathOf(address), landed) {
+			e.goTo(n.rowAbove().address) // it has led to another item
+		}
 		e.reach(n)
 	}
 }
@@ -154,138 +181,4 @@ func (e *Explorer) counterpart(n *node) *node {
 		}
 	}
 	return nil
-}
-
-// sendAwkwardly sends accents, quotation marks and signs. If that goes wrong, it finds out which.
-func (e *Explorer) sendAwkwardly(n *node) {
-	from := int(e.attempts.Load())
-	broke := func() bool {
-		return slices.ContainsFunc(e.judge.Steps(), func(s *rules.Step) bool {
-			return s.Step > from && (s.After.Status >= 404 && s.After.Status != 422 || s.Write() != nil && s.Write().Status >= 500)
-		})
-	}
-	sent := e.roundTrip(n, awkwardly(strings.Join(awkwardParts(), " ")))
-	if sent == nil || sent.Outcome == rules.Accepted && !broke() || e.patient {
-		return
-	}
-	for _, part := range awkwardParts() {
-		from, e.item = int(e.attempts.Load()), nil
-		style := awkwardly(part)
-		style.onlyFirst = true
-		if e.roundTrip(n, style); broke() {
-			return
-		}
-	}
-}
-
-// sendSparsely leaves out or empties what is optional. An editor first gets values to lose, and is at last saved untouched.
-func (e *Explorer) sendSparsely(n *node) {
-	if n.form.editor && (e.patient || !e.holdsOwn(n)) {
-		e.roundTrip(n, plainly)
-	}
-	if len(n.form.fields) > 1 {
-		e.roundTrip(n, sparsely)
-	}
-	if n.form.editor && !e.patient {
-		e.roundTrip(n, style{once: true, untouched: true})
-	}
-}
-
-// holdsOwn reports whether the form opens with values that the explorer gave it, beyond its first field.
-func (e *Explorer) holdsOwn(n *node) bool {
-	if _, ok := e.reachForm(n); !ok {
-		return true
-	}
-	texts := slices.DeleteFunc(e.fieldsOf(n), func(c facts.Control) bool { return !isFree(c) })
-	return len(texts) < 2 || slices.ContainsFunc(texts[1:], func(c facts.Control) bool { return e.isMade(c.Field.Value) })
-}
-
-// cancel types into a form and gives it up, and then looks where that could have left something behind.
-func (e *Explorer) cancel(n *node) {
-	maker := e.counterpart(n)
-	if maker != nil && (!n.form.editor || maker.view != n.view) {
-		maker = nil
-	}
-	if maker != nil {
-		e.load(maker.address)
-		e.reach(maker)
-	}
-	c, ok := e.reachForm(n)
-	if _, can := e.cancelButton(c.Form); !ok || !can {
-		return
-	}
-	n.form.typed = nil
-	e.fill(n, briefly)
-	if fields := e.fieldsOf(n); len(fields) > 0 {
-		c, _ = e.cancelButton(fields[0].Form)
-		s := e.agree(e.press(c))
-		if e.via = nil; worked(s) && s.Wrote() && !s.Loaded() {
-			e.reload()
-		} else if worked(s) && s.Wrote() && n.parent != nil && !e.isMade(e.view().Heading()) {
-			e.goTo(n.parent.address)
-		}
-	}
-	if n.form.editor && n.form.opener != nil && maker == nil {
-		e.reach(n)
-	} else if maker != nil {
-		e.reach(maker)
-	}
-}
-
-// sendWrongly has a form refused, and then corrects it.
-func (e *Explorer) sendWrongly(n *node) {
-	for _, style := range []style{blankly, mistakenly} {
-		if _, ok := e.reachForm(n); !ok {
-			return
-		}
-		if fields := e.fieldsOf(n); style.mistaken && !slices.ContainsFunc(fields, func(c facts.Control) bool { return mistakeFor(c) != "" }) {
-			return
-		}
-		if sent := e.send(n, style); sent != nil && sent.Outcome == rules.Refused && !style.mistaken {
-			e.send(n, briefly)
-		}
-	}
-}
-
-// sendTwice sends a name that exists.
-func (e *Explorer) sendTwice(n *node) {
-	if n.form.editor || !n.writes && n.form.namesake == "" && !e.hasChildren(n) {
-		return
-	}
-	name := e.values.phrase()
-	for i := range 2 {
-		if _, ok := e.reachForm(n); !ok {
-			return
-		}
-		sent := e.send(n, style{once: true, brief: i == 0, text: func(string, facts.Control) string { return name }, onlyFirst: true})
-		if e.judge.Last().Obstacle == facts.Disabled { // for the name, or for good?
-			e.send(n, plainly)
-		}
-		if sent == nil || sent.Outcome != rules.Accepted {
-			return
-		}
-	}
-	n.form.namesake = name
-}
-
-// sendAtLength sends more than a field may have been made for.
-func (e *Explorer) sendAtLength(n *node) {
-	if n.form.editor && e.counterpart(n) != nil {
-		return
-	}
-	if sent := e.roundTrip(n, lengthily(12)); sent != nil && sent.Outcome == rules.Refused {
-		e.roundTrip(n, lengthily(2))
-	}
-}
-
-// isSlow reports whether the server took long enough over a write for a person to click again.
-func isSlow(s *rules.Step) bool {
-	const slow = 250 * time.Millisecond
-	return s.Wrote() && s.Write().Took >= slow
-}
-
-func (e *Explorer) doubleClick(n *node) {
-	if n.form.slow && n.writes && !n.form.editor && !e.keyboard {
-		e.roundTrip(n, style{once: true, brief: true, press: labs.ActionDoubleClick})
-	}
 }

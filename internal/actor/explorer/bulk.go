@@ -1,0 +1,148 @@
+package explorer
+
+import (
+	"slices"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// chartBoxes queues the experiments on a list whose rows can be ticked, and then deleted together.
+func (e *Explorer) chartBoxes(v *facts.View, list facts.List) {
+	boxes := e.rowBoxes(list.Key)
+	if len(boxes) == 0 {
+		return
+	}
+	if n := e.place("boxes "+list.Key+boxes[0].Place, v, boxes[0]); n != nil {
+		e.enqueue(ownDeletions, n, func() { e.deleteTicked(n, 1) })
+		e.enqueue(buttons, n, func() { e.actOnAll(n) })
+		e.enqueue(deletions, n, func() { e.deleteTicked(n, 2) })
+		e.enqueue(bulk, n, func() { e.deleteAllFound(n) })
+	}
+}
+
+func (e *Explorer) rowBoxes(key string) []facts.Control {
+	v := e.view()
+	return v.Where(func(c facts.Control) bool {
+		return c.Row > 0 && c.Is("checkbox") && c.Form == 0 && c.Usable() && v.ListOf(c).Key == key && !e.avoids(c)
+	})
+}
+
+// deleteTicked ticks one row of the explorer's own making, or several of any, and deletes them.
+func (e *Explorer) deleteTicked(n *node, rows int) {
+	if n.writes { // its boxes mark rows, and select none
+		return
+	}
+	if e.item = e.values.made; !e.isHere(n) || slices.ContainsFunc(e.rowBoxes(n.list), isTicked) {
+		e.goTo(n.address)
+	}
+	c, ok := e.reach(n)
+	if !ok || rows == 1 && !e.concernsOwn(c) || len(e.rowBoxes(n.list)) <= rows || e.concernsAccount(c) {
+		return
+	}
+	titles := []string{e.titleOf(c)}
+	for _, other := range slices.Backward(e.rowBoxes(n.list)) {
+		if title := e.titleOf(other); len(titles) < rows && title != titles[0] && !e.isOwnRow(e.view(), other) {
+			titles = append(titles, title)
+		}
+	}
+	for _, title := range titles {
+		e.item = []string{title}
+		if c, ok = e.find(n); !ok || isTicked(c) || !worked(e.use(n, c)) || n.writes {
+			return
+		}
+	}
+	e.checkBulk(e.deleteSelection(n))
+}
+
+func isTicked(c facts.Control) bool { return c.Field.Value != "" }
+
+func (e *Explorer) isHeaderBoxOf(n *node) func(facts.Control) bool {
+	return func(c facts.Control) bool { return c.Is("checkbox") && c.Row == 0 && e.view().ListOf(c).Key == n.list }
+}
+
+// actOnAll ticks all rows by the box in the header, and presses the first button that this brings up and that does not delete.
+func (e *Explorer) actOnAll(n *node) {
+	if _, ok := e.reach(n); !ok || n.writes || !slices.ContainsFunc(e.view().Controls, e.isHeaderBoxOf(n)) {
+		return
+	}
+	e.load(n.address)
+	before := e.view()
+	if slices.ContainsFunc(e.rowBoxes(n.list), func(c facts.Control) bool { return e.isOwnRow(before, c) }) || !e.pressAny(before, e.isHeaderBoxOf(n)) {
+		return
+	}
+	if e.pressAny(e.view(), func(c facts.Control) bool {
+		isNew := !slices.ContainsFunc(before.Controls, func(o facts.Control) bool { return o.Name == c.Name && o.Usable() })
+		return isNew && c.Role == "button" && c.Row == 0 && !rules.Deletes(c) && !vocab.Reset.Begins(c.Name) && !rules.IsCancel(c.Name)
+	}) {
+		e.sayYes(e.judge.Last())
+	}
+	e.load(n.address)
+}
+
+// deleteAllFound searches for one row, ticks all by the box in the header, deletes them and looks at the whole list again.
+func (e *Explorer) deleteAllFound(n *node) {
+	e.load(n.address)
+	isHeaderBox := e.isHeaderBoxOf(n)
+	list := e.view().List(n.list)
+	if n.writes || len(list.Rows) < 3 || !slices.ContainsFunc(e.view().Controls, isHeaderBox) {
+		return
+	}
+	restore, narrowed := e.narrow(list)
+	found := e.view().List(n.list).Rows
+	if !narrowed || len(found) >= len(list.Rows) || slices.ContainsFunc(slices.Concat(found...), func(cell string) bool { return e.isOwnAccount(e.view(), cell) }) {
+		return
+	}
+	if e.pressAny(e.view(), isHeaderBox) && worked(e.deleteSelection(n)) {
+		restore()
+		e.load(n.address)
+	}
+}
+
+// deleteSelection presses what deletes the ticked rows: a button, or an action from a list of them.
+func (e *Explorer) deleteSelection(n *node) (s *rules.Step) {
+	v, by := e.view(), &node{parent: n, view: n.view}
+	inItem := func(c facts.Control) bool {
+		return c.Row > 0 && slices.ContainsFunc(v.Controls, func(o facts.Control) bool { return o.List == c.List && o.Row == c.Row && o.Is("checkbox") })
+	}
+	for _, c := range v.Where(func(c facts.Control) bool { return c.Usable() && c.Zone != facts.Site && !inItem(c) && !e.avoids(c) }) {
+		if rules.Deletes(c) && !vocab.Account.In(c.Name) {
+			s, _ = e.remove(by, c, true)
+			return s
+		}
+		if !c.Is("select") {
+			continue
+		}
+		if i := slices.IndexFunc(c.Field.Options, vocab.Delete.In); i >= 0 && !e.avoidsText(c.Field.Options[i]) {
+			s = e.agree(e.act(c, labs.Action{Kind: labs.ActionSelect, Text: c.Field.Options[i]}))
+			if now, ok := rules.Twin(e.view(), c); ok && worked(s) && s.Write() == nil {
+				if button, ok := e.buttonAfter(now); ok {
+					s, _ = e.remove(by, button, true)
+				}
+			}
+			return s
+		}
+	}
+	return nil
+}
+
+// buttonAfter is the first button of a field's form that follows it.
+func (e *Explorer) buttonAfter(field facts.Control) (facts.Control, bool) {
+	all := e.view().Controls
+	after := all[slices.IndexFunc(all, func(c facts.Control) bool { return c.Handle == field.Handle && c.Frame == field.Frame })+1:]
+	i := slices.IndexFunc(after, func(c facts.Control) bool {
+		return c.Form == field.Form && c.Field == nil && c.Href == "" && c.Usable()
+	})
+	if i < 0 || e.avoids(after[i]) {
+		return facts.Control{}, false
+	}
+	return after[i], true
+}
+
+func (e *Explorer) checkBulk(s *rules.Step) {
+	if worked(s) && s.Wrote() && !s.Loaded() {
+		e.compareWithLoad()
+	}
+}

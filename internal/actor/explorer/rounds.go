@@ -1,0 +1,195 @@
+package explorer
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// rounds are the experiments that a form gets once it has been sent plainly, in order.
+func (e *Explorer) rounds() []func(*node) {
+	return []func(*node){e.sendAwkwardly, e.sendSparsely, e.cancel, e.sendWrongly, e.keepName, e.useNewRow, e.sendTwice, e.sendAtLength, e.sendByEnter, e.doubleClick}
+}
+
+// sendAwkwardly sends accents, quotation marks and signs. If that goes wrong, it finds out which.
+func (e *Explorer) sendAwkwardly(n *node) {
+	from := int(e.attempts.Load())
+	broke := func() bool {
+		return slices.ContainsFunc(e.judge.Steps(), func(s *rules.Step) bool {
+			return s.Step > from && (s.After.Status >= 404 && s.After.Status != 422 || s.Write() != nil && s.Write().Status >= 500)
+		})
+	}
+	sent := e.roundTrip(n, awkwardly(strings.Join(awkwardParts(), " ")))
+	if sent == nil || sent.Outcome == rules.Accepted && !broke() || e.patient {
+		return
+	}
+	for _, part := range awkwardParts() {
+		from, e.item = int(e.attempts.Load()), nil
+		style := awkwardly(part)
+		style.onlyFirst = true
+		if e.roundTrip(n, style); broke() {
+			return
+		}
+	}
+}
+
+// sendSparsely leaves out or empties what is optional. An editor first gets values to lose, and is at last saved untouched.
+func (e *Explorer) sendSparsely(n *node) {
+	if n.form.editor && (e.patient || !e.holdsOwn(n)) {
+		e.roundTrip(n, plainly)
+	}
+	if len(n.form.fields) > 1 {
+		e.roundTrip(n, sparsely)
+	}
+	if n.form.editor && !e.patient {
+		e.roundTrip(n, style{once: true, untouched: true})
+	}
+}
+
+// holdsOwn reports whether the form opens with values that the explorer gave it, beyond its first field.
+func (e *Explorer) holdsOwn(n *node) bool {
+	if _, ok := e.reachForm(n); !ok {
+		return true
+	}
+	texts := slices.DeleteFunc(e.fieldsOf(n), func(c facts.Control) bool { return !isFree(c) })
+	return len(texts) < 2 || slices.ContainsFunc(texts[1:], func(c facts.Control) bool { return e.isMade(c.Field.Value) })
+}
+
+// cancel types into a form and gives it up, and then looks where that could have left something behind.
+func (e *Explorer) cancel(n *node) {
+	maker := e.counterpart(n)
+	if maker != nil && (!n.form.editor || maker.view != n.view) {
+		maker = nil
+	}
+	if maker != nil {
+		e.load(maker.address)
+		e.reach(maker)
+	}
+	c, ok := e.reachForm(n)
+	if _, can := e.cancelButton(c.Form); !ok || !can {
+		return
+	}
+	n.form.typed = nil
+	e.fill(n, briefly)
+	if fields := e.fieldsOf(n); len(fields) > 0 {
+		c, _ = e.cancelButton(fields[0].Form)
+		s := e.agree(e.press(c))
+		if e.via = nil; worked(s) && s.Wrote() && !s.Loaded() {
+			e.reload()
+		} else if worked(s) && s.Wrote() && n.parent != nil && !e.isMade(e.view().Heading()) {
+			e.goTo(n.parent.address)
+		}
+	}
+	if n.form.editor && n.form.opener != nil && maker == nil {
+		e.reach(n)
+	} else if maker != nil {
+		e.reach(maker)
+	}
+}
+
+// sendWrongly has a form refused, and then corrects it.
+func (e *Explorer) sendWrongly(n *node) {
+	for _, style := range []style{blankly, mistakenly} {
+		if _, ok := e.reachForm(n); !ok {
+			return
+		}
+		if fields := e.fieldsOf(n); style.mistaken && !slices.ContainsFunc(fields, func(c facts.Control) bool { return mistakeFor(c) != "" }) {
+			return
+		}
+		address, row := e.addressOf(e.view()), e.rowInUse()
+		if sent := e.send(n, style); sent != nil && sent.Outcome == rules.Refused && !style.mistaken {
+			e.lookAgain(n, e.send(n, briefly), address, row)
+		}
+	}
+}
+
+// keepName edits an item in all but its name. If that is refused, it changes the name too.
+func (e *Explorer) keepName(n *node) {
+	if !n.form.editor || len(n.form.fields) < 2 || n.rowAbove() == nil {
+		return
+	}
+	if _, ok := e.reachForm(n); !ok || !e.holdsOwnName(n) && e.roundTrip(n, briefly) == nil {
+		return
+	}
+	if sent := e.roundTrip(n, style{once: true, keepsName: true}); sent != nil && sent.Outcome == rules.Refused {
+		e.send(n, style{once: true, brief: true, onlyFirst: true})
+	}
+}
+
+func (e *Explorer) holdsOwnName(n *node) bool {
+	return slices.ContainsFunc(e.fieldsOf(n), func(c facts.Control) bool { return isFree(c) && slices.Contains(e.values.made, c.Field.Value) })
+}
+
+// useNewRow makes an item, and uses a button of its row before the page is loaded again.
+func (e *Explorer) useNewRow(n *node) {
+	if _, ok := e.reachForm(n); !ok || n.form.editor || !n.form.inPlace {
+		return
+	}
+	sent := e.send(n, briefly)
+	if sent == nil || sent.Outcome != rules.Accepted || len(sent.Tags()) == 0 {
+		return
+	}
+	e.item = sent.Tags()
+	for _, o := range slices.Clone(e.all) {
+		if c, ok := e.find(o); ok && o.form == nil && o.used && c.Role == "button" && e.isItem(e.view().RowOf(c)...) {
+			if s := e.use(o, c); worked(s) && !s.Changed() && worked(e.reload()) {
+				e.pressNode(o)
+			}
+			return
+		}
+	}
+}
+
+// sendTwice sends a name that exists.
+func (e *Explorer) sendTwice(n *node) {
+	if n.form.editor || !n.writes && n.form.namesake == "" && !e.hasChildren(n) {
+		return
+	}
+	name := e.values.phrase()
+	for i := range 2 {
+		if _, ok := e.reachForm(n); !ok {
+			return
+		}
+		sent := e.send(n, style{once: true, brief: i == 0, text: func(string, facts.Control) string { return name }, onlyFirst: true})
+		if e.judge.Last().Obstacle == facts.Disabled { // for the name, or for good?
+			e.send(n, plainly)
+		}
+		if sent == nil || sent.Outcome != rules.Accepted {
+			return
+		}
+	}
+	n.form.namesake = name
+}
+
+// sendAtLength sends more than a field may have been made for.
+func (e *Explorer) sendAtLength(n *node) {
+	if n.form.editor && e.counterpart(n) != nil {
+		return
+	}
+	if sent := e.roundTrip(n, lengthily(12)); sent != nil && sent.Outcome == rules.Refused {
+		e.roundTrip(n, lengthily(2))
+	}
+}
+
+// sendByEnter sends a form from its first field, if that has one line and the form has a button which does so.
+func (e *Explorer) sendByEnter(n *node) {
+	if n.writes && n.form.sender != "" && n.control.Is("text", "email") {
+		e.roundTrip(n, style{once: true, brief: true, press: labs.ActionKeypress})
+	}
+}
+
+// isSlow reports whether the server took long enough over a write for a person to click again.
+func isSlow(s *rules.Step) bool {
+	const slow = 250 * time.Millisecond
+	return s.Wrote() && s.Write().Took >= slow
+}
+
+func (e *Explorer) doubleClick(n *node) {
+	if n.form.slow && n.writes && !n.form.editor && !e.keyboard {
+		e.roundTrip(n, style{once: true, brief: true, press: labs.ActionDoubleClick})
+	}
+}

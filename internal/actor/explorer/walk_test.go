@@ -1,0 +1,127 @@
+package explorer_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	"gotest.tools/v3/assert/cmp"
+
+	"github.com/humanishtest/humanish/labs"
+)
+
+// site serves the pages that a function returns, one request at a time, and keeps each write as a line.
+type site struct {
+	mu     sync.Mutex
+	writes []string
+}
+
+func (s *site) lab(actor labs.Explorer, page func(http.ResponseWriter, *http.Request) string) labs.Lab {
+	return labs.Lab{ID: "site", Actor: actor, Subject: labs.Handler(func() http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			if r.Method == http.MethodPost && r.ParseForm() == nil {
+				s.writes = append(s.writes, r.URL.Path+"?"+r.PostForm.Encode())
+			}
+			if body := page(w, r); body != "" {
+				fmt.Fprint(w, `<!DOCTYPE html><meta charset=utf-8>`+body)
+			}
+		})
+	})}
+}
+
+func (s *site) written() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return strings.Join(s.writes, "\n")
+}
+
+func TestAPopupIsOpenedOnlyByItsPage(t *testing.T) {
+	var s site
+	run := runBriskly(t, s.lab(labs.Explorer{MaxActions: 25}, func(_ http.ResponseWriter, r *http.Request) string {
+		if r.URL.Path == "/pick" {
+			return `<h1>Colours</h1><button onclick="opener.pick('red'); window.close()">Red</button> <button onclick="opener.pick('blue'); window.close()">Blue</button>`
+		}
+		return `<h1>Paint</h1><button onclick="window.open('/pick')">Choose</button><p id=colour></p><script>
+			if (opener) throw new Error('taken for a popup');
+			function pick(name) { colour.textContent += name; fetch('/' + name, {method: 'POST'}) }</script>`
+	}))
+	assert.Check(t, cmp.Len(run.Signals, 0))
+	assert.Check(t, cmp.Contains(s.written(), "/red"))
+	assert.Check(t, cmp.Contains(s.written(), "/blue"))
+}
+
+func TestFieldsThatDifferInADigitAreBothFilled(t *testing.T) {
+	var s site
+	runBriskly(t, s.lab(labs.Explorer{MaxActions: 3}, func(http.ResponseWriter, *http.Request) string {
+		return `<form method=post><label>Street <input name=line1></label><label>Town <input name=line2></label><button>Save</button></form>`
+	}))
+	assert.Equal(t, s.written(), "/?line1=Quince+kettle&line2=Fennel+wharf")
+}
+
+func TestTheAnswerToAFormIsNotSentAgainByAReload(t *testing.T) {
+	var s site
+	runBriskly(t, s.lab(labs.Explorer{MaxActions: 2}, func(http.ResponseWriter, *http.Request) string {
+		chosen := strings.Repeat(" selected", len(s.writes))
+		return `<form method=post action=/done><select name=size aria-label=Size onchange="form.submit()"><option>Small<option` + chosen + `>Large</select></form>`
+	}))
+	assert.Equal(t, s.written(), "/done?size=Large")
+}
+
+func TestTickedRowsAreDeletedButNotItsOwnAccount(t *testing.T) {
+	var s site
+	users := []string{"carol", "dora", "emil", "fritz"}
+	lab := s.lab(labs.Explorer{MaxActions: 30}, func(w http.ResponseWriter, r *http.Request) string {
+		if r.Method == http.MethodPost {
+			users = slices.DeleteFunc(users, func(name string) bool { return slices.Contains(r.PostForm["user"], name) })
+			http.Redirect(w, r, "/", http.StatusSeeOther)
+			return ""
+		}
+		page := `<input aria-label=Who type=search><form method=post><table><tr><th><th>Name<th>Team`
+		for _, name := range users {
+			page += `<tr><td><input type=checkbox name=user value=` + name + ` aria-label=Tick><td>` + name + `<td>Sales`
+		}
+		return page + `</table><button>Delete selected</button></form>`
+	})
+	lab.Participants = []labs.Participant{{SignIn: labs.SignIn{Steps: []labs.Action{labs.Fill(labs.Field("Who"), "fritz")}}}}
+	runBriskly(t, lab)
+	assert.Check(t, cmp.Contains(s.written(), "user=dora&user=emil"))
+	assert.Check(t, !strings.Contains(s.written(), "fritz"), s.written())
+}
+
+func TestAnItemIsMadeEditedAndDeletedHoweverManyViewsThereAre(t *testing.T) {
+	var s site
+	name := ""
+	runBriskly(t, s.lab(labs.Explorer{MaxActions: 60}, func(w http.ResponseWriter, r *http.Request) string {
+		if r.Method == http.MethodPost {
+			name = r.PostForm.Get("name")
+			http.Redirect(w, r, "/", http.StatusSeeOther)
+			return ""
+		}
+		page := `<nav><a href=/>Home</a>`
+		for letter := range 'z' - 'a' {
+			page += fmt.Sprintf(` <a href=/about-%c>About %[1]c</a> <a href=/help-%[1]c>Help %[1]c</a> <a href=/news-%[1]c>News %[1]c</a>`, 'a'+letter)
+		}
+		switch page += `</nav>`; {
+		case r.URL.Path == "/item/1":
+			return page + `<h1>` + name + `</h1><form method=post action=/edit><label>Name <input name=name value="` + name + `"></label><button>Save</button></form>
+				<form method=post action=/delete><button>Delete</button></form>`
+		case r.URL.Path != "/":
+			return page + `<h1>` + r.URL.Path + `</h1>`
+		case name != "":
+			page += `<ul><li><a href=/item/1>` + name + `</a></ul>`
+		}
+		return page + `<form method=post action=/make><label>Name <input name=name></label><button>Add</button></form>`
+	}))
+	assert.Check(t, cmp.Regexp(`(?s)^/make.*\n/edit.*\n/delete`, s.written()))
+}
+
+func TestButtonsThatMoveOptionsAreNotDeadWithNoneMarked(t *testing.T) {
+	assert.Equal(t, texts(t, `<form><select multiple aria-label=Available id=a><option>Red</select><button type=button onclick="b.append(...a.selectedOptions)">Choose</button>
+		<button type=button onclick="a.append(...b.selectedOptions)">Put aside</button><select multiple aria-label=Chosen id=b></select></form>`), "")
+}

@@ -1,0 +1,68 @@
+package rules
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+)
+
+// pageNumber is the number that a control shows and nothing else, or 0.
+func pageNumber(c facts.Control) int {
+	shows, _, _ := strings.Cut(c.Reads, "\n")
+	for _, text := range []string{c.Name, shows} {
+		if n, err := strconv.Atoi(text); err == nil && c.Row == 0 && c.Field == nil && len(c.Name) < 24 && strings.Contains(c.Name, text) {
+			return n
+		}
+	}
+	return 0
+}
+
+// presentPage is the number that a row of page numbers marks, or leaves out. It is 0 if that does not show.
+func presentPage(v *facts.View) int {
+	var numbers []int
+	for _, c := range v.Controls {
+		if n := pageNumber(c); n > 0 && (c.Chosen || c.Disabled) {
+			return n
+		} else if n > 0 {
+			numbers = append(numbers, n)
+		}
+	}
+	for n := 1; len(numbers) > 0 && n <= slices.Max(numbers); n++ {
+		if !slices.Contains(numbers, n) && slices.Contains(numbers, n+1) {
+			return n
+		}
+	}
+	return 0
+}
+
+// IsNext reports whether a control of a view looks as if it led to a list's next page.
+func IsNext(v *facts.View, c facts.Control) bool {
+	if n := pageNumber(c); n > 0 {
+		return n == max(presentPage(v), 1)+1 && (!c.Submits || c.Form == 0)
+	}
+	return c.Row == 0 && c.Field == nil && !c.Submits && len(c.Name) < 24 && vocab.Next.Begins(c.Name)
+}
+
+// turnsPage reports whether a step has used such a control.
+func (s *Step) turnsPage() bool { return s != nil && s.Control != nil && IsNext(s.Before, *s.Control) }
+
+func isPager(c facts.Control) bool {
+	return pageNumber(c) > 1 || c.Row == 0 && c.Field == nil && len(c.Name) < 24 && (vocab.Next.Begins(c.Name) || vocab.Back.Begins(c.Name) || vocab.More.In(c.Name))
+}
+
+func isPaged(v *facts.View) bool {
+	return slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
+		return !c.Disabled && c.Zone != facts.Panel && isPager(c) && (pageNumber(c) > 0 || !strings.Contains(strings.ToLower(c.Name), " to "))
+	})
+}
+
+// isLastPage reports whether a step has turned to a page after which none comes.
+func isLastPage(s *Step) bool {
+	return !slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool {
+		return c.Usable() && IsNext(s.After, c) && (pageNumber(c) == 0 || presentPage(s.After) > 0)
+	}) &&
+		(pageNumber(*s.Control) == 0 || presentPage(s.After) > 0)
+}

@@ -1,0 +1,141 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// selection is the rows that were ticked when something was pressed that acts on them.
+type selection struct {
+	// first is the step of the first tick.
+	first, press *Step
+	list         facts.List
+	ticked       []string
+}
+
+// selectionBefore returns the selection that a write has acted on, at once or after a question.
+func selectionBefore(s *Step) (selection, bool) {
+	for _, press := range []*Step{s, s.prev.acted()} {
+		if press == nil || press.Control == nil || press.Control.Row > 0 || press.Control.Zone == facts.Panel && press == s && s.Parent != nil {
+			continue
+		}
+		sel := selection{press: press, list: MainList(press.Before)}
+		for _, c := range press.Before.Controls {
+			if c.Row > 0 && c.Is("checkbox") && c.Field.Value != "" && press.Before.ListOf(c).Key == sel.list.Key {
+				sel.ticked = append(sel.ticked, Title(sel.list, c.Row-1))
+			}
+		}
+		for at := press.prev.acted(); at != nil && at.Control != nil && at.Write() == nil && !at.Loaded() && (at.Action.Do == labs.ActionSelect || at.Control.Is("checkbox") || at.Answered != nil || at.Opened != nil); at = at.prev.acted() {
+			if at.Control.Is("checkbox") {
+				sel.first = at
+			}
+		}
+		if sel.first != nil && len(sel.ticked) > 0 && !slices.Contains(sel.ticked, "") {
+			return sel, true
+		}
+	}
+	return selection{}, false
+}
+
+func deletesTicked(s *Step) bool {
+	return Deletes(*s.Control) && vocab.Delete.In(s.Control.Name) && !vocab.Resting.In(s.Control.Name) ||
+		slices.ContainsFunc(s.Before.Fields(s.Control.Form), func(c facts.Control) bool { return c.Is("select") && c.Row == 0 && vocab.Delete.In(c.Field.Value) })
+}
+
+// checkSelection asks whether deleting the ticked rows takes those, and no others.
+func (j *Judge) checkSelection(s *Step) {
+	if !s.Wrote() || s.After.Dialog != "" || s.After.Status >= 400 {
+		return
+	}
+	sel, ok := selectionBefore(s)
+	if !ok {
+		return
+	}
+	if !deletesTicked(sel.press) {
+		j.checkAllChange(s, sel)
+		return
+	}
+	j.checkHiddenRows(s, sel)
+	j.checkSelectionEnds(s, sel)
+	after := s.After.List(sel.list.Key)
+	gone := missing(sel.list, after)
+	if query(sel.first.Before) != query(s.After) || len(gone) == 0 || len(after.Rows) == 0 {
+		return
+	}
+	if i := slices.IndexFunc(gone, func(title string) bool { return !slices.Contains(sel.ticked, title) }); i >= 0 {
+		j.reportEffect(s, sel.first, sel.press, "only the ticked rows removed", j.quote(gone[i])+" removed",
+			"with %s ticked, %s removes %s, which was not", j.someOf(sel.ticked), sel.press.did(), j.quote(gone[i]))
+	} else if i := slices.IndexFunc(sel.ticked, func(title string) bool { return !slices.Contains(gone, title) }); i >= 0 && !isAlarmed(s) && !vocab.Complaint.In(answerOf(s)) {
+		j.reportEffect(s, sel.first, sel.press, "all ticked rows removed", j.quote(sel.ticked[i])+" stays",
+			"with %s ticked, %s leaves %s", j.someOf(sel.ticked), sel.press.did(), j.quote(sel.ticked[i]))
+	}
+}
+
+// checkAllChange looks for one ticked row that stays as it was, where others of the same value have all changed.
+func (j *Judge) checkAllChange(s *Step, sel selection) {
+	after := s.After.List(sel.list.Key)
+	if len(sel.ticked) < 3 || len(after.Rows) != len(sel.list.Rows) || len(missing(sel.list, after)) > 0 || vocab.Complaint.In(answerOf(s)) {
+		return
+	}
+	for column := range sel.list.Columns {
+		var stay []int
+		changed := map[string]bool{}
+		for i, row := range sel.list.Rows {
+			switch {
+			case !slices.Contains(sel.ticked, Title(sel.list, i)) || Title(after, i) != Title(sel.list, i) || column >= min(len(row), len(after.Rows[i])):
+			case row[column] != after.Rows[i][column]:
+				changed[row[column]] = true
+			default:
+				stay = append(stay, i)
+			}
+		}
+		if stay = slices.DeleteFunc(stay, func(i int) bool { return !changed[sel.list.Rows[i][column]] }); len(stay) == 1 {
+			title, value := j.quote(Title(sel.list, stay[0])), j.quote(sel.list.Rows[stay[0]][column])
+			j.reportEffect(s, sel.first, sel.press, "all ticked rows changed", title+" stays "+value, "%s changes the other ticked rows that were %s, and leaves %s", sel.press.did(), value, title)
+		}
+	}
+}
+
+// checkHiddenRows is for a selection in a filtered list. Whether it took rows that the filter hid shows later.
+func (j *Judge) checkHiddenRows(s *Step, sel selection) {
+	const farthest = 4
+	key := sel.list.Key
+	whole := sel.first.prev
+	for whole != nil && whole.Write() == nil && sel.first.Step-whole.Step < farthest && len(whole.Before.List(key).Rows) <= len(sel.list.Rows) {
+		whole = whole.prev
+	}
+	if whole == nil || whole.Write() != nil || len(missing(whole.Before.List(key), sel.list)) == 0 || query(whole.Before) == query(sel.first.Before) {
+		return
+	}
+	f := j.reportEffect(s, whole, sel.press, "only the rows in view removed", "hidden rows removed too", "in a filtered list, %s also removes rows that the filter hides", sel.press.did())
+	f.Inferred = false // it takes a second look already, and uses up its rows
+	f.unless = func() bool {
+		for later := s.next; later != nil && later.Write() == nil; later = later.next {
+			if later.Loaded() && query(later.After) == query(whole.Before) {
+				return !slices.ContainsFunc(missing(whole.Before.List(key), later.After.List(key)), func(title string) bool { return having(sel.list, title) == 0 })
+			}
+		}
+		return true
+	}
+}
+
+// checkSelectionEnds looks for a count that came with the ticks, and is still there when their rows have gone.
+func (j *Judge) checkSelectionEnds(s *Step, sel selection) {
+	after := s.After.List(sel.list.Key)
+	if slices.ContainsFunc(sel.ticked, func(title string) bool { return having(after, title) > 0 }) ||
+		slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.Row > 0 && c.Is("checkbox") && c.Field.Value != "" }) {
+		return
+	}
+	for _, l := range s.After.Lines {
+		n, ok := countIn(l.Text)
+		if ok && n == len(sel.ticked) && l.List == 0 && sel.press.Before.Shows(l.Text) && !sel.first.Before.Shows(l.Text) {
+			f := j.report(labs.SignalStaleView, "selection "+sel.list.Key, s, s.After, "after %s has removed the ticked rows, the page still says %s", sel.press.did(), j.quote(l.Text))
+			j.compares(j.about(f, sel.press.Before, sel.press.Control), sel.first, "no selection", j.quote(l.Text))
+			f.Early, f.Literal = isEarly(s), l.Text
+			return
+		}
+	}
+}
