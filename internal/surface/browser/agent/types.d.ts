@@ -170,6 +170,8 @@ interface Beat {
   at: number;
   text: string;
   lag: number;
+  /** How many changes in a row have kept one period. */
+  kept: number;
   /** period is NaN at the first change. */
   period: number;
   run: number;

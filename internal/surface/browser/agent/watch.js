@@ -44,7 +44,9 @@ function noteText(el, now) {
   // Answers to steady input may keep a beat by chance, but only a clock differs in its digits alone.
   const onBeat = beat.text.replace(/\d+/g, '') === last?.text.replace(/\d+/g, '')
     && drift < Math.abs(beat.lag - (last?.lag ?? NaN)) / 4 && drift < beat.period / 10;
-  beat.ticks = !handlingInput && (beat.run > 2 || onBeat || isTicking(el) || (beat.lag > 1000 && isTimeLike(beat.text)));
+  // Soon after input, one such beat may be chance.
+  beat.kept = onBeat ? (last?.kept ?? 0) + 1 : 0;
+  beat.ticks = !handlingInput && (beat.run > 2 || beat.kept > (beat.lag > 500 || isTimeLike(beat.text) ? 0 : 2) || isTicking(el) || (beat.lag > 1000 && isTimeLike(beat.text)));
   rhythms.set(el, beat);
 }
 
