@@ -52,7 +52,7 @@ func hasShifted(s *rules.Step) bool {
 		return false
 	}
 	now, ok := rules.Twin(s.After, s.Sent.Entries[0].Control)
-	return ok && now.Place != s.Sent.Entries[0].Place && now.Hint == s.Sent.Entries[0].Hint && len(s.After.Forms) == len(s.Before.Forms)
+	return ok && now.Place != s.Sent.Entries[0].Place && now.Hint == s.Sent.Entries[0].Hint && len(s.After.Forms) <= len(s.Before.Forms)
 }
 
 // place notes where a node is, and returns it if it is new.

@@ -71,6 +71,11 @@ func rowChangeOf(s *Step) (c rowChange, ok bool) {
 	if from == nil || query(from.Before) != query(s.After) || s.After.Dialog != from.Before.Dialog || (from.Control.Href != "" || from.Control.Opens) && !s.Wrote() {
 		return c, false
 	}
+	for at := s.prev; from != s && at != from; at = at.prev {
+		if at.Control != nil && at.Control.Place == from.Control.Place && rowTitle(at) != rowTitle(from) {
+			return c, false // the same panel now shows another row
+		}
+	}
 	c.from, c.list, c.own = from, from.Before.ListOf(*from.Control), from.Control.Row-1
 	c.title, c.before, c.after = Title(c.list, c.own), states(from.Before, c.list.Key), states(s.After, c.list.Key)
 	c.untouched = count(c.after, c.before[c.own]) == count(c.before, c.before[c.own])

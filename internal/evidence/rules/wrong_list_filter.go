@@ -157,7 +157,7 @@ func choiceIn(s *Step) (field facts.Control, option string, first *Step, ok bool
 	if s.Action.Do == labs.ActionSelect && s.Control.Is("select") && s.Control.Row == 0 && !slices.EqualFunc(s.Before.Lists, s.After.Lists, sameRows) {
 		return *s.Control, s.Action.Value, s, true
 	}
-	if s.Sent == nil || !isQuery(s.Sent) {
+	if s.Sent == nil || !isQuery(s.Sent) || s.Sent.Outcome == Cancelled || vocab.Reset.Begins(s.Control.Name) {
 		return field, "", nil, false
 	}
 	edited := slices.DeleteFunc(slices.Clone(s.Sent.Entries), func(e Entry) bool { return !e.Edited })
