@@ -36,7 +36,7 @@ func (j *Judge) causeOf(s *Step) string {
 	}
 	if s.Sent != nil && s.Presses("Enter") && s.Control.Field != nil { // that is as good as the form's button
 		for _, o := range j.sent {
-			if o.Step.Control.Field == nil && o.Outcome == Accepted && o.Entries[0].Place == s.Sent.Entries[0].Place {
+			if o.Step.Control.Field == nil && o.Outcome == Accepted && o.isFormOf(s.Sent) {
 				return j.causeOf(o.Step)
 			}
 		}

@@ -97,7 +97,7 @@ func (j *Judge) checkEnter(s *Step) {
 		return
 	}
 	saves := slices.ContainsFunc(j.sent, func(o *Submission) bool {
-		return o.Step.Wrote() && o.Step.Control.Field == nil && o.Entries[0].Place == sent.Entries[0].Place && fieldID(o.Entries[0].Control) == fieldID(sent.Entries[0].Control)
+		return o.Step.Wrote() && o.Step.Control.Field == nil && o.isFormOf(sent)
 	})
 	holds := slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.Field != nil && strings.Contains(c.Field.Value, sent.Tags()[0]) })
 	if saves && !holds && (s.After.Dialog == "" || s.After.Dialog == s.Before.Dialog) {

@@ -126,6 +126,11 @@ func showing(v *facts.View, text string) (n int) {
 	return n
 }
 
+// isFormOf reports whether another submission is of the same form.
+func (s *Submission) isFormOf(other *Submission) bool {
+	return s.Entries[0].Place == other.Entries[0].Place && fieldID(s.Entries[0].Control) == fieldID(other.Entries[0].Control)
+}
+
 // remainsIn reports whether the form is still in reach in a view.
 func (s *Submission) remainsIn(v *facts.View) bool {
 	return !slices.ContainsFunc(s.Entries[:min(len(s.Entries), 3)], func(e Entry) bool {
