@@ -84,6 +84,8 @@ type Explorer struct {
 	doing *task
 	// item has the texts by which the row is known that the task is about.
 	item []string
+	// seeking is set while the item that was just saved may be on another page of its list.
+	seeking bool
 	// patient is set while a task is done again to confirm what it found.
 	patient bool
 	newView bool

@@ -190,6 +190,7 @@ func (e *Explorer) tryChoosing(n *node, field facts.Control) {
 			e.reach(n)
 		}
 	}
+	e.chooseAmongFound(n, field)
 	if len(options) > 0 && e.hasReset(field) && worked(e.choose(field, options[min(len(options), most)-1])) {
 		e.reset(field)
 		e.load(n.address)
@@ -198,4 +199,20 @@ func (e *Explorer) tryChoosing(n *node, field facts.Control) {
 		e.choose(field, options[min(len(options), most)-1])
 		e.load(n.address)
 	}
+}
+
+// chooseAmongFound searches for what most rows have, and then takes an option that one of those shows.
+func (e *Explorer) chooseAmongFound(n *node, field facts.Control) {
+	search, ok := e.searchField()
+	list := rules.MainList(e.view())
+	isShown := func(option string) bool {
+		return slices.Contains(slices.Concat(rules.MainList(e.view()).Rows...), option)
+	}
+	if !ok || !slices.ContainsFunc(e.optionsOf(field), isShown) || !worked(e.search(search, commonLetter(list))) {
+		return
+	}
+	if i := slices.IndexFunc(e.optionsOf(field), isShown); i >= 0 {
+		e.choose(field, e.optionsOf(field)[i])
+	}
+	e.load(n.address)
 }

@@ -31,8 +31,8 @@ type form struct {
 	corrections map[string]int
 	// required has the fields that it has been refused without.
 	required map[string]bool
-	// inPlace is set if it puts a row into its page without a load.
-	inPlace bool
+	// inPage is set if it changes a list without a load.
+	inPage bool
 	// boxes has the state in which each box was found that the first sending changed.
 	boxes map[string]string
 	// simpler counts the refusals that blamed no field.

@@ -192,7 +192,8 @@ func (e *Explorer) complete(t *task) {
 	const mostTries = 3
 	for t.tries = 0; t.tries < mostTries; t.tries++ {
 		from := int(e.attempts.Load()) + 1
-		e.doing, e.item, e.blind, e.filling, e.via, e.interrupted = t, nil, false, 0, nil, false
+		e.doing, e.item, e.via, e.filling = t, nil, nil, 0
+		e.blind, e.seeking, e.interrupted = false, false, false
 		e.runs = append(e.runs, run{from: from, node: t.node})
 		abandoned := catch[abandon](t.do)
 		e.runs[len(e.runs)-1].to = int(e.attempts.Load())

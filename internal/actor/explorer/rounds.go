@@ -87,7 +87,9 @@ func (e *Explorer) cancel(n *node) {
 	if n.form.editor && n.form.opener != nil && maker == nil {
 		e.reach(n)
 	} else if maker != nil {
-		e.reach(maker)
+		if _, ok := e.reach(maker); ok {
+			e.send(maker, briefly)
+		}
 	}
 }
 
@@ -126,9 +128,13 @@ func (e *Explorer) holdsOwnName(n *node) bool {
 
 // useNewRow makes an item, and uses a button of its row before the page is loaded again.
 func (e *Explorer) useNewRow(n *node) {
-	if _, ok := e.reachForm(n); !ok || n.form.editor || !n.form.inPlace {
+	if n.form.editor || !n.form.inPage {
 		return
 	}
+	if _, ok := e.reachForm(n); !ok {
+		return
+	}
+	defer e.openAgain(n)
 	sent := e.send(n, briefly)
 	if sent == nil || sent.Outcome != rules.Accepted || len(sent.Tags()) == 0 {
 		return
@@ -141,6 +147,13 @@ func (e *Explorer) useNewRow(n *node) {
 			}
 			return
 		}
+	}
+}
+
+// openAgain opens a form by the control that first did, if that is in reach, and so without a load.
+func (e *Explorer) openAgain(n *node) {
+	if p := n.parent; p != nil && p.form == nil && !e.isHere(n) && e.isHere(p) {
+		e.pressNode(p)
 	}
 }
 

@@ -109,7 +109,9 @@ func (e *Explorer) lookAgain(n *node, sent *rules.Submission, address, row strin
 	if !s.Loaded() {
 		e.compareWithLoad()
 	}
+	e.seeking = len(sent.Tags()) > 0
 	e.reopen(n, s, address)
+	e.seeking = false
 	return sent
 }
 
@@ -150,6 +152,10 @@ func (e *Explorer) showsItem() bool {
 func (e *Explorer) openItem(maker *node) {
 	if !e.showsItem() && maker.parent != nil && maker.parent.view != maker.view {
 		e.goTo(maker.parent.address)
+	}
+	if e.seeking && e.kin["sought "+maker.id] < 2 { // its first items are enough
+		e.kin["sought "+maker.id]++
+		e.pageToItem()
 	}
 	v := e.view()
 	if !e.showsItem() {

@@ -241,7 +241,7 @@ func (e *Explorer) learn(n *node, sent *rules.Submission) {
 	switch {
 	case sent.Outcome == rules.Accepted:
 		f.accepted, f.said, f.slow = true, "", f.slow && isSlow(sent.Step)
-		f.inPlace = f.inPlace || !sent.Step.Loaded() && sent.Step.Before.URL == sent.Step.After.URL && listsDiffer(sent.Step)
+		f.inPage = f.inPage || !sent.Step.Loaded() && listsDiffer(sent.Step)
 	case sent.Outcome == rules.Refused && f.accepted:
 		fields := e.fieldsOf(n)
 		blamed := func(c facts.Control) bool { return c.Field.Invalid || isNamedIn(c, sent.Said) }

@@ -113,6 +113,12 @@ func (e *Explorer) follow(way []*node) (facts.Control, bool) {
 			return facts.Control{}, false
 		}
 		c, _ := e.find(way[at])
+		if c.Row > 0 && e.seeking && !e.showsItem() && e.pageToItem() {
+			var ok bool
+			if c, ok = e.find(way[at]); !ok {
+				return c, false
+			}
+		}
 		if at == len(way)-1 {
 			return c, true
 		}
@@ -125,6 +131,16 @@ func (e *Explorer) follow(way []*node) (facts.Control, bool) {
 		}
 		from = at + 1
 	}
+}
+
+// pageToItem turns the pages of a list until the item that was just saved shows, and reports whether it has turned any.
+func (e *Explorer) pageToItem() (turned bool) {
+	const most = 4
+	e.seeking = false
+	for i := 0; i < most && !e.showsItem() && e.turnPage(); i++ {
+		turned = true
+	}
+	return turned
 }
 
 // use presses a node's control, or sends its form.

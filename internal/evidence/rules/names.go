@@ -106,7 +106,9 @@ func pageOf(v *facts.View) string {
 // KeyOf names a control without its row, its numbers and what the participant typed.
 func (j *Judge) KeyOf(v *facts.View, c facts.Control) string {
 	if c.Row > 0 && c.Name == "" && !c.Nameless && c.Field == nil { // its name has its row's, which is too long to give
-		if i := slices.IndexFunc(v.Controls, func(o facts.Control) bool { return o.Name != "" && o.Place == c.Place && o.Hint == c.Hint && o.Column == c.Column }); i >= 0 {
+		if i := slices.IndexFunc(v.Controls, func(o facts.Control) bool {
+			return o.Name != "" && o.Place == c.Place && o.Hint == c.Hint && o.Column == c.Column
+		}); i >= 0 {
 			c = v.Controls[i]
 		}
 	}

@@ -3,7 +3,9 @@ package rules_test
 import (
 	"compress/gzip"
 	"encoding/json"
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -79,6 +81,29 @@ func TestNothingIsFoundInSoundApps(t *testing.T) {
 		assert.Check(t, cmp.Len(held(session(t, path), options(path)), 0), path)
 	}
 }
+
+// Scripts and models act in orders that the explorer never does, and stop anywhere.
+func TestActionsInAnyOrderCanBeJudged(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, path := range stored(t, "defective") {
+		records := session(t, path)
+		for range *shuffles {
+			var mixed []*facts.Record
+			for len(mixed) < 24 {
+				from := random.IntN(len(records))
+				for _, r := range records[from:min(len(records), from+1+random.IntN(6))] {
+					mixed = append(mixed, new(*r))
+					mixed[len(mixed)-1].Step = len(mixed) - 1
+				}
+			}
+			for _, s := range held(mixed, rules.Options{Explores: random.IntN(2) == 0}) {
+				assert.Check(t, !strings.Contains(s.Text, "%!") || strings.Contains(s.Got, "%!"), s)
+			}
+		}
+	}
+}
+
+var shuffles = flag.Int("shuffles", 8, "how many orders of each stored session are judged")
 
 func TestOnlyAnExplorersTypingIsQuoted(t *testing.T) {
 	for _, path := range stored(t, "defective") {

@@ -221,6 +221,12 @@ func (j *Judge) checkFormIsFresh(s *Step) {
 		if !isWordy(value) || !j.opensEmpty(s, field) {
 			continue
 		}
+		if sent := j.lastSaved(); sent != nil && sent.Step.Wrote() && sent.Step.Before.Document == s.After.Document && !isEditor(sent) && vocab.Create.Begins(s.Control.Name) &&
+			len(sent.Tags()) > 0 && sent.text(sent.Tags()[0]) == value {
+			f := j.report(labs.SignalStaleView, j.causeOf(s), s, s.After, "%s opens the form with %s in %s, left from the item that was just added; after a load it opens empty", s.did(), j.quote(value), label(field))
+			j.compares(j.about(f, s.Before, s.Control), sent.first, "empty", j.quote(value)).Target = labs.Field(field.Name)
+			return
+		}
 		for e := s.prev; e != nil && e.After.Document == s.After.Document; e = e.prev {
 			then, open := Twin(e.Before, field)
 			if !open || then.Place != field.Place {

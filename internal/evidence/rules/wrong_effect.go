@@ -25,6 +25,7 @@ func wrongEffect(j *Judge, s *Step) {
 	j.checkDeclined(s)
 	j.checkOwnRow(s)
 	j.checkSelection(s)
+	j.checkOverwrites(s)
 	j.checkCancelKeepsRow(s)
 	j.checkOpensOwnRow(s)
 	j.checkDirection(s)
@@ -126,6 +127,35 @@ func (j *Judge) checkMadeOnce(s *Step) {
 		}
 		j.reportEffect(s, sent.first, sent.Step, "1 row", rowsWord(len(alike)), "%s %s makes %s twice", how, sent.Step.did(), j.quote(sent.text(tag))).Literal = tag
 		return
+	}
+}
+
+// checkOverwrites looks for a form for something new that saves over the item whose editor was last open.
+func (j *Judge) checkOverwrites(s *Step) {
+	sent := s.Sent
+	if sent == nil || sent.Outcome != Accepted || !s.Wrote() || sent.row != "" || isEditor(sent) || len(sent.Tags()) == 0 {
+		return
+	}
+	opener := sent.first.Parent
+	var edit *Step
+	for at := sent.first.prev; at != nil && edit == nil && at.After.Document == s.Before.Document && s.Step-at.Step < 12; at = at.prev {
+		if at.Control != nil && at.Control.Row > 0 && at.Control.Field == nil && len(openedFields(at)) > 0 {
+			edit = at
+		}
+	}
+	if opener == nil || !vocab.Create.Begins(opener.Control.Name) || edit == nil {
+		return
+	}
+	list, title := edit.Before.ListOf(*edit.Control), rowTitle(edit)
+	was, now := opener.Before.List(list.Key), s.After.List(list.Key)
+	replaced := isWhole(s.After, now) && len(now.Rows) == len(was.Rows) && slices.Equal(missing(was, now), []string{title}) && sent.shownIn(s.After)
+	sameAs := func(editor bool) bool {
+		return slices.ContainsFunc(j.sent, func(o *Submission) bool {
+			return o != sent && o.Step.Wrote() && o.isFormOf(sent) && isEditor(o) == editor && (requestKey(o.Step.Write()) == requestKey(s.Write())) == editor
+		})
+	}
+	if replaced || sameAs(true) && sameAs(false) && strings.Contains(requestKey(s.Write()), ":id") {
+		j.reportEffect(s, edit, opener, "a new row", j.quote(title)+" overwritten", "after the editor of %s was open, the form of %s saves over that item: it sends %s", j.quote(title), opener.did(), s.Write().String())
 	}
 }
 

@@ -233,7 +233,7 @@ func (j *Judge) checkPanelFollows(s *Step) bool {
 // checkCancelKeepsRow looks for a row's editor whose Cancel does not put that row back.
 func (j *Judge) checkCancelKeepsRow(s *Step) {
 	from := s.origin()
-	if s.Sent == nil || s.Sent.Outcome != Cancelled || from == nil || from == s || s.Write() != nil || s.Control.Zone == facts.Panel || query(from.Before) != query(s.After) || s.Sent.remainsIn(s.After) && s.Control.Row == 0 {
+	if s.Sent == nil || s.Sent.Outcome != Cancelled || from == nil || from == s || s.Write() != nil || s.Control.Zone == facts.Panel && (s.After.Dialog != "" || len(s.Sent.Tags()) == 0) || query(from.Before) != query(s.After) || s.Sent.remainsIn(s.After) && s.Control.Row == 0 {
 		return
 	}
 	list, title := from.Before.ListOf(*from.Control), rowTitle(s)

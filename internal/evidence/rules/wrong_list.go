@@ -2,6 +2,7 @@ package rules
 
 import (
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,6 +19,7 @@ func wrongList(j *Judge, s *Step) {
 	}
 	j.checkLastPage(s)
 	j.checkRange(s)
+	j.checkSum(s)
 	if s.Control == nil || slices.ContainsFunc(s.Requests, (*facts.Request).Failed) {
 		return
 	}
@@ -29,6 +31,7 @@ func wrongList(j *Judge, s *Step) {
 	j.checkSearch(s)
 	j.checkChoice(s)
 	j.checkCleared(s)
+	j.checkPageSize(s)
 	j.checkNextPage(s)
 	j.checkPagerStays(s)
 	j.checkAnnouncedCount(s)
@@ -69,6 +72,48 @@ func (j *Judge) checkCountFollows(s *Step) {
 			return
 		}
 	}
+}
+
+// checkSum looks for an amount that was the sum of a column, and is the same on a fresh page when a row has been deleted.
+func (j *Judge) checkSum(s *Step) {
+	write := s
+	if s.reloads() {
+		write = s.prev.acted()
+	}
+	if write == nil {
+		return
+	}
+	from := write.origin()
+	if !s.Loaded() || from == nil || !write.Wrote() || !Deletes(*from.Control) || query(from.Before) != query(s.After) {
+		return
+	}
+	was := from.Before.ListOf(*from.Control)
+	now := s.After.List(was.Key)
+	if len(now.Rows) != len(was.Rows)-1 || len(now.Rows) < 2 {
+		return
+	}
+	for column := range was.Columns {
+		before, after := sumOf(was, column), sumOf(now, column)
+		for _, l := range from.Before.Lines {
+			amount, _, ok := numberIn(strings.TrimSpace(l.Text[strings.LastIndex(l.Text, ":")+1:]))
+			if ok && l.List == 0 && before > float64(len(was.Rows)) && after != before && math.Abs(amount-before) < 0.005 && slices.ContainsFunc(s.After.Lines, func(o facts.Line) bool { return o.Text == l.Text && o.Where == l.Where }) {
+				j.reportList(s, from, "sum "+was.Key, from.Control, strconv.FormatFloat(after, 'f', 2, 64), j.quote(l.Text),
+					"%s was the sum of %s, and stays so on a fresh page after %s has removed a row", j.quote(l.Text), j.quote(was.Columns[column].Name), from.did()).Literal = l.Text
+				return
+			}
+		}
+	}
+}
+
+// sumOf adds up a column. It is 0 unless all its cells are amounts.
+func sumOf(l facts.List, column int) (sum float64) {
+	cells := columnOf(l, column)
+	if kind, readings := measures(cells); kind == "numbers" && len(cells) == len(l.Rows) {
+		for _, n := range readings[0] {
+			sum += n
+		}
+	}
+	return sum
 }
 
 var announced = regexp.MustCompile(`^(\D+?) ?(?:\((\d{1,2})\)| (\d{1,2}))$`)

@@ -175,11 +175,11 @@ func (j *Judge) checkChoice(s *Step) {
 	}
 	all := MainList(first.Before)
 	found, cause := s.After.List(all.Key), "choice "+fieldID(field)+all.Key
-	if paged := pagedTo(first); paged != nil && len(found.Rows) == 0 && j.hasListed(field, option, all.Key, s) {
+	if paged := pagedTo(first); paged != nil && len(found.Rows) == 0 && len(j.listedBy(field, option, all.Key, s).Rows) > 0 {
 		j.reportList(s, paged, cause+" later", &field, "its rows", "an empty list", "with %s set to %s on a later page, the list is empty, though from the first page that finds rows", label(field), j.quote(option))
 		return
 	}
-	if having(all, option) == 0 || j.ViewOf(first.Before) != j.ViewOf(s.After) {
+	if j.checkSearchStays(s, first, field) || having(all, option) == 0 || j.ViewOf(first.Before) != j.ViewOf(s.After) {
 		return
 	}
 	for i, row := range all.Rows {
@@ -189,7 +189,7 @@ func (j *Judge) checkChoice(s *Step) {
 			return
 		}
 	}
-	if stray := strayOption(found, field, option); stray != "" && !strings.ContainsAny(option, "0123456789") && !isCumulative(found, field, option) {
+	if stray := strayOption(found, field, option); stray != "" && !strings.ContainsAny(option, "0123456789") && (!isCumulative(found, field, option) || j.wasExact(field, option, all.Key, s)) {
 		j.reportList(s, first, cause, &field, "only rows marked "+j.quote(option), "a row marked "+j.quote(stray),
 			"with %s set to %s, the list has a row that is marked %s", label(field), j.quote(option), j.quote(stray))
 	}
@@ -216,17 +216,23 @@ func (j *Judge) checkCleared(s *Step) {
 	}
 }
 
-// hasListed reports whether a choice has shown rows since the last write before a step.
-func (j *Judge) hasListed(field facts.Control, option, list string, before *Step) bool {
+// wasExact reports whether the same choice has shown only rows that are marked with it.
+func (j *Judge) wasExact(field facts.Control, option, list string, before *Step) bool {
+	then := j.listedBy(field, option, list, before)
+	return len(then.Rows) > 0 && having(then, option) == len(then.Rows)
+}
+
+// listedBy is the list as the same choice left it, since the last write before a step.
+func (j *Judge) listedBy(field facts.Control, option, list string, before *Step) facts.List {
 	for s := before.prev; s != nil && !s.Wrote(); s = s.prev {
 		if s.Control == nil {
 			continue
 		}
 		if was, chosen, _, ok := choiceIn(s); ok && fieldID(was) == fieldID(field) && chosen == option {
-			return len(s.After.List(list).Rows) > 0
+			return s.After.List(list)
 		}
 	}
-	return false
+	return facts.List{}
 }
 
 // strayOption returns another option of a filter, if a row has that and not the chosen one.
@@ -244,4 +250,35 @@ func strayOption(l facts.List, field facts.Control, option string) string {
 // isCumulative reports whether a filter may mean "this and above": the chosen rows are there, and some options' are not.
 func isCumulative(l facts.List, field facts.Control, option string) bool {
 	return having(l, option) > 0 && slices.ContainsFunc(field.Field.Options[1:], func(other string) bool { return having(l, other) == 0 })
+}
+
+// checkSearchStays looks for a choice that brings back rows which a search has left out, while that is still in its field.
+func (j *Judge) checkSearchStays(s, first *Step, field facts.Control) bool {
+	searched := first.prev.acted()
+	if searched == nil || len(field.Field.Options) == 0 || field.Field.Options[0] != fieldBefore(first, field) {
+		return false
+	}
+	asked, ok := searchIn(searched)
+	if !ok || asked.text == "" || isPaged(first.Before) {
+		return false
+	}
+	if now, ok := Twin(s.After, asked.field); !ok || now.Field.Value != asked.text {
+		return false
+	}
+	found := MainList(first.Before)
+	back := missing(s.After.List(found.Key), found)
+	if len(back) == 0 || mentioning(s.After.List(found.Key), asked.text) == len(s.After.List(found.Key).Rows) {
+		return false
+	}
+	j.reportList(s, earlierOf(searched, first), "both "+fieldID(field)+found.Key, &field, "only rows that the search found", j.quote(back[0]),
+		"with %s still in %s, a choice in %s lists %s, which that search had left out", j.quote(asked.text), label(asked.field), label(field), j.quote(back[0]))
+	return true
+}
+
+// fieldBefore is what a field held when a step began.
+func fieldBefore(s *Step, field facts.Control) string {
+	if then, ok := Twin(s.Before, field); ok {
+		return then.Field.Value
+	}
+	return ""
 }

@@ -161,6 +161,7 @@ func (j *Judge) checkOrder(s *Step) {
 	if !sameRows(before, after) {
 		complain = movedComplaint
 	} else if header == before.Columns[column] && s.Before.URL == s.After.URL {
+		j.checkReverses(s, after, column)
 		return
 	}
 	name, order := j.quote(strings.TrimFunc(header.Name, func(r rune) bool { return !isWordChar(r) })), j.someOf(columnOf(after, column))
@@ -189,6 +190,25 @@ func sortedInstead(before, after facts.List, column int) string {
 		}
 	}
 	return ""
+}
+
+// checkReverses looks for a header whose second press does nothing, where that of another column turns the order round.
+func (j *Judge) checkReverses(s *Step, list facts.List, column int) {
+	second := func(o *Step) (turned, ok bool) {
+		first := o.prev.acted()
+		if o.Control == nil || first == nil || first.Control == nil {
+			return false, false
+		}
+		l, at, sorts := sortedColumn(o)
+		_, firstAt, sorted := sortedColumn(first)
+		return !sameRows(l, o.After.List(l.Key)), sorts && sorted && at == firstAt && l.Key == list.Key && !sameRows(first.Before.List(l.Key), l)
+	}
+	_, dir := orderOf(columnOf(list, column))
+	if _, again := second(s); again && dir != 2 && slices.ContainsFunc(j.steps, func(o *Step) bool { turned, ok := second(o); return ok && turned }) {
+		name := j.quote(strings.TrimFunc(list.Columns[column].Name, func(r rune) bool { return !isWordChar(r) }))
+		j.reportList(s, s.prev.acted(), "order "+list.Key+letters(list.Columns[column].Name), s.Control, "the other order", "the same order",
+			"a second press on the header %s does not turn the order round, as it does on another", name).Key = "column " + name
+	}
 }
 
 func claimOf(c facts.Column) int { return map[string]int{"ascending": 1, "descending": -1}[c.Sort] }

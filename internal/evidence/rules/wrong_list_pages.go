@@ -200,3 +200,20 @@ func pagedTo(s *Step) *Step {
 	}
 	return nil
 }
+
+// checkPageSize looks for a choice of more rows to a page, after which the page has as many as before and is not the last.
+func (j *Judge) checkPageSize(s *Step) {
+	c := s.Control
+	if s.Action.Do != labs.ActionSelect || !c.Is("select") || c.Row > 0 || s.After.Pending() || slices.ContainsFunc(s.Before.Buttons(c.Form), func(b facts.Control) bool {
+		return !isPager(b) && (b.Submits || vocab.Search.In(b.Name) || vocab.Save.In(b.Name) || vocab.Confirm.In(b.Name))
+	}) {
+		return
+	}
+	was, _ := countIn(c.Field.Value)
+	size, _ := countIn(s.Action.Value)
+	list := MainList(s.Before)
+	more := slices.ContainsFunc(s.After.Controls, func(o facts.Control) bool { return o.Usable() && IsNext(s.After, o) })
+	if was > 2 && was == len(list.Rows) && size > was && len(s.After.List(list.Key).Rows) == was && more && !slices.Contains(c.Field.Options, strconv.Itoa(was+1)) {
+		j.reportList(s, s, "size "+list.Key, c, "up to "+rowsWord(size), rowsWord(was), "with %s set to %s, a page still has %s", label(*c), j.quote(s.Action.Value), rowsWord(was))
+	}
+}
