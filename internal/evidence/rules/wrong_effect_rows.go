@@ -21,7 +21,7 @@ func states(v *facts.View, key string) []string {
 	for _, c := range v.Controls {
 		if c.List == i+1 && c.Row > 0 && c.Field != nil {
 			rows[c.Row-1] += "\t" + c.Field.Value
-		} else if c.List == i+1 && c.Row > 0 && c.Role == "button" && !c.OnHover && !vocab.Delete.In(c.Name) && !vocab.Edit.In(c.Name) {
+		} else if c.List == i+1 && c.Row > 0 && c.Role == "button" && !c.OnHover && !vocab.Delete.In(c.Name) && !Deletes(c) && !vocab.Edit.In(c.Name) {
 			rows[c.Row-1] += "\t" + c.Name
 		}
 	}
