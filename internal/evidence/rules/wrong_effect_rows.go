@@ -251,7 +251,7 @@ func (j *Judge) checkEditAdds(s *Step) {
 		return
 	}
 	i := slices.IndexFunc(sent.Entries, Entry.isFreeText)
-	if i < 0 || !vocab.Edit.In(sent.first.Before.URL+" "+sent.first.prev.acted().called()) || j.timesSaved(sent.Entries[i].Was) != 1 {
+	if i < 0 || sent.Entries[i].Row > 0 || !vocab.Edit.In(sent.first.Before.URL+" "+sent.first.prev.acted().called()) || j.timesSaved(sent.Entries[i].Was) != 1 {
 		return
 	}
 	editor := sent.Step
@@ -264,13 +264,19 @@ func (j *Judge) checkEditAdds(s *Step) {
 		for row := range l.Rows {
 			titles[row] = Title(l, row)
 		}
-		if was != now && count(titles, was) == 1 && count(titles, now) == 1 && !isHistory(l) {
+		if was != now && count(titles, was) == 1 && count(titles, now) == 1 && ledTo(sent, l.Key, was) {
 			j.reportEffect(s, sent.first, editor, "the row changed", "a second row", "%s with %s in place of %s adds a second row, and leaves the first", sent.Step.did(), j.quote(now), j.quote(was))
 		}
 	}
 }
 
-// isHistory reports whether each of a list's rows has a time of day, as those of a log of changes do.
-func isHistory(l facts.List) bool {
-	return !slices.ContainsFunc(l.Rows, func(row []string) bool { return signature(row) == strings.Join(row, "\t") })
+// ledTo reports whether a form was reached from a list that had the item, or stood beside it. Another list may be a log of changes.
+func ledTo(sent *Submission, list, title string) bool {
+	const farthest = 4
+	for at := sent.first.prev; at != nil && sent.first.Step-at.Step <= farthest; at = at.prev {
+		if c := at.Control; c != nil && c.Field == nil && (c.Row > 0 && at.Before.ListOf(*c).Key == list && rowTitle(at) == title || c.Row == 0 && at.Before.URL == sent.first.Before.URL && at.Before.Shows(title)) {
+			return true
+		}
+	}
+	return false
 }

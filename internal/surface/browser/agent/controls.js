@@ -72,6 +72,10 @@ function hrefOf(el) {
   return href && href !== '#' && !href.startsWith('javascript:') ? URL.parse(href, document.baseURI)?.href ?? '' : '';
 }
 
+// isDimmedLink is true of a link that has lost its address, and is drawn faint or grey.
+/** @type {(el: Element) => boolean} */
+const isDimmedLink = (el) => is(el, 'a:not([href], [onclick], [tabindex])') && (Number(styleOf(el).opacity) < 0.7 || styleOf(el).filter.includes('grayscale'));
+
 // readsOf is all that a person may read on a control or beside it, other than its name.
 /** @type {(el: Element, name: string) => string} */
 function readsOf(el, name) {
@@ -88,7 +92,7 @@ export function controlFacts(el, form) {
     handle: hold(el), role: roleOf(el), name: name.length < 300 ? name : '', reads: readsOf(el, name), href: hrefOf(el),
     hint: selectorHint(el), place: structureOf(el), zone: zoneOf(el), form,
     list: at?.list, row: at?.row, column: cell ? cellsOf(at.el).indexOf(cell) + 1 : 0,
-    disabled: isDisabled(el) || (!isField(el) && is(el, '.disabled, .disabled > *')), onHover: hidden,
+    disabled: isDisabled(el) || (!isField(el) && is(el, '.disabled, .disabled > *')) || isDimmedLink(el), onHover: hidden,
     behind: isBehind(el) || (styleOf(el).pointerEvents === 'none' && styleOf(document.body).pointerEvents === 'none'),
     chosen: isChosen(el), standsOut: !at?.row && standsOut(el), submits: isSubmitButton(el), primary: PRIMARY.test(attr(el, 'class')),
     opens: !isField(el) && is(el, '[aria-expanded=false], [aria-haspopup]:not([aria-haspopup=false], [aria-expanded=true]), details:not([open]) > summary, .dropdown, .dropdown-toggle'),
