@@ -115,7 +115,9 @@ func (j *Judge) checkDeletionHolds(s *Step) {
 	from, title := last.origin(), rowTitle(last)
 	list := from.Before.ListOf(*from.Control)
 	// A row of fields goes for good only when its form is saved.
-	unsaved := !last.Kept() && slices.ContainsFunc(from.Before.Controls, func(c facts.Control) bool { return c.List == from.Control.List && c.Row == from.Control.Row && c.IsText() })
+	unsaved := !last.Kept() && slices.ContainsFunc(from.Before.Controls, func(c facts.Control) bool {
+		return c.List == from.Control.List && c.Row == from.Control.Row && c.IsText()
+	})
 	deletes := (Deletes(*from.Control) || vocab.Delete.In(last.Control.Name)) && !unsaved
 	if n := having(list, title); !deletes || title == "" || having(s.Before.List(list.Key), title) >= n || having(s.After.List(list.Key), title) < n || isPaged(s.After) && n > 1 {
 		return

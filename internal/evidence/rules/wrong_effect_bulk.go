@@ -65,10 +65,14 @@ func (j *Judge) checkSelection(s *Step) {
 	if query(sel.first.Before) != query(s.After) || len(gone) == 0 || len(after.Rows) == 0 {
 		return
 	}
+	// A namesake may have come up from the next page.
+	stays := func(title string) bool {
+		return !slices.Contains(gone, title) && (j.timesSaved(title) == 1 || !isPaged(sel.first.Before))
+	}
 	if i := slices.IndexFunc(gone, func(title string) bool { return !slices.Contains(sel.ticked, title) }); i >= 0 {
 		j.reportEffect(s, sel.first, sel.press, "only the ticked rows removed", j.quote(gone[i])+" removed",
 			"with %s ticked, %s removes %s, which was not", j.someOf(sel.ticked), sel.press.did(), j.quote(gone[i]))
-	} else if i := slices.IndexFunc(sel.ticked, func(title string) bool { return !slices.Contains(gone, title) }); i >= 0 && !isAlarmed(s) && !vocab.Complaint.In(answerOf(s)) {
+	} else if i := slices.IndexFunc(sel.ticked, stays); i >= 0 && !isAlarmed(s) && !vocab.Complaint.In(answerOf(s)) {
 		j.reportEffect(s, sel.first, sel.press, "all ticked rows removed", j.quote(sel.ticked[i])+" stays",
 			"with %s ticked, %s leaves %s", j.someOf(sel.ticked), sel.press.did(), j.quote(sel.ticked[i]))
 	}
