@@ -29,7 +29,7 @@ func (e *Explorer) search(field facts.Control, text string) *rules.Step {
 		return nil
 	}
 	s := e.agree(e.act(field, labs.Action{Kind: labs.ActionFill, Text: text}))
-	if !worked(s) || listsDiffer(s) && len(s.After.Buttons(field.Form)) == 0 {
+	if !worked(s) || s.Loaded() || listsDiffer(s) && len(s.After.Buttons(field.Form)) == 0 {
 		return s
 	}
 	return e.apply(field)

@@ -167,7 +167,7 @@ func (j *Judge) expectation(s *Step) effect {
 		return cancels(s)
 	case isSender(s):
 		return sends(s, s.Before.Fields(c.Form), j.hasEdits(s))
-	case mayRest(s.Before, *c), movesOptions(s):
+	case mayRest(s.Before, *c), movesOptions(s), vocab.Search.In(name) && hasFollowedTyping(s):
 		return excused
 	case j.mayBeChosen(s):
 		return doubtful
@@ -181,6 +181,12 @@ func (j *Judge) hasEdits(s *Step) bool {
 		return slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool { return e.Edited && e.Field.Value != e.Was })
 	}
 	return slices.ContainsFunc(s.Before.Fields(s.Control.Form), func(f facts.Control) bool { e, ok := j.edits[fieldID(f)]; return ok && e.was != f.Field.Value })
+}
+
+// hasFollowedTyping reports whether the page has already answered what was typed before a step.
+func hasFollowedTyping(s *Step) bool {
+	typed := s.prev.acted()
+	return typed != nil && typed.Action.Do == labs.ActionFill && (typed.Before.URL != s.Before.URL || typed.Before.Document != s.Before.Document)
 }
 
 // repeatsMessage reports whether the page has said again what it was saying.
@@ -244,7 +250,7 @@ func sends(s *Step, fields []facts.Control, edited bool) effect {
 	})
 	followed := s.Control.Row == 0 && s.prev != nil && s.prev.acted() != nil && !slices.EqualFunc(s.prev.acted().Before.Lists, s.Before.Lists, sameRows)
 	switch {
-	case !edited, unfit, followed, s.Wrote():
+	case !edited, unfit, followed, s.Wrote(), hasFollowedTyping(s):
 		return excused
 	case slices.ContainsFunc(fields, IsSearch) || vocab.Search.In(s.Control.Name):
 		if len(MainList(s.Before).Rows) < 2 {
