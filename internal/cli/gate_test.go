@@ -101,7 +101,7 @@ func TestARerunHidesNobodyAndIsNoSample(t *testing.T) {
 	again(first.RunID, "lane-02")
 	again("latest", "lane-02")
 	gateOn(t, p.Root, "--require-goal").exits(2, "live, rerun", "1 of 3 participants did not reach the goal: lane-03")
-	humanish(t, p.Root, "stats").exits(0, "Recorded goal completions: 3/3", " 1/1 ")
+	humanish(t, p.Root, "stats").exits(0, "Recorded goal completions: 3/3", " 0/1 ")
 	humanish(t, p.Root, "review").exits(0, "rerun: 1/1", "no fair sample")
 	humanish(t, p.Root, "compare").exits(0, first.RunID)
 
