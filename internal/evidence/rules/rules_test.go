@@ -82,6 +82,13 @@ func TestNothingIsFoundInSoundApps(t *testing.T) {
 	}
 }
 
+func TestAFormMayChooseAnotherRowThanTheOneThatOpenedIt(t *testing.T) {
+	judge := rules.New(rules.Options{})
+	for _, r := range session(t, "testdata/form-chooses-row.jsonl.gz") {
+		assert.Check(t, !slices.ContainsFunc(judge.Add(r), func(f *rules.Finding) bool { return f.Kind == labs.SignalWrongEffect }))
+	}
+}
+
 // Scripts and models act in orders that the explorer never does, and stop anywhere.
 func TestActionsInAnyOrderCanBeJudged(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))

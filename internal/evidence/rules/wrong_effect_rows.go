@@ -37,7 +37,7 @@ func (j *Judge) checkOwnRow(s *Step) {
 	from, title := change.from, j.quote(change.title)
 	switch lost := len(change.before) - len(change.after); {
 	case len(change.others) == 1 && s.Sent != nil && slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool {
-		return e.Edited && e.Is("select") && e.Field.Value == Title(change.list, change.others[0])
+		return e.Edited && e.Is("select") && strings.Contains(e.Field.Value, Title(change.list, change.others[0]))
 	}): // the form has chosen that row
 	case change.untouched && len(change.others) == 1 && lost >= 0 && Title(change.list, change.others[0]) != change.title:
 		other := j.quote(Title(change.list, change.others[0]))
