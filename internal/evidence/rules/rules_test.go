@@ -82,10 +82,16 @@ func TestNothingIsFoundInSoundApps(t *testing.T) {
 	}
 }
 
-func TestAFormMayChooseAnotherRowThanTheOneThatOpenedIt(t *testing.T) {
-	judge := rules.New(rules.Options{})
-	for _, r := range session(t, "testdata/form-chooses-row.jsonl.gz") {
-		assert.Check(t, !slices.ContainsFunc(judge.Add(r), func(f *rules.Finding) bool { return f.Kind == labs.SignalWrongEffect }))
+// In the first, a form chooses another row than the one that opened it. In the second, a column of related
+// items is sorted by their ids, and an option is changed in its row after it was saved.
+func TestNoComparisonFailsInExcerptsOfRealApps(t *testing.T) {
+	for _, path := range []string{"testdata/form-chooses-row.jsonl.gz", "testdata/django-orders.jsonl.gz"} {
+		judge := rules.New(rules.Options{})
+		for _, r := range session(t, path) {
+			for _, f := range judge.Add(r) {
+				assert.Check(t, !f.Inferred, f.Text)
+			}
+		}
 	}
 }
 

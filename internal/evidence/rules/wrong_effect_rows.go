@@ -264,17 +264,17 @@ func (j *Judge) checkEditAdds(s *Step) {
 		for row := range l.Rows {
 			titles[row] = Title(l, row)
 		}
-		if was != now && count(titles, was) == 1 && count(titles, now) == 1 && ledTo(sent, l.Key, was) {
+		if was != now && count(titles, was) == 1 && !slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return sent.isHeldBy(c) && !IsSearch(c) }) && count(titles, now) == 1 && (ledTo(sent, l.Key, was) || s.After.URL == sent.first.Before.URL && sent.first.Before.Shows(was)) {
 			j.reportEffect(s, sent.first, editor, "the row changed", "a second row", "%s with %s in place of %s adds a second row, and leaves the first", sent.Step.did(), j.quote(now), j.quote(was))
 		}
 	}
 }
 
-// ledTo reports whether a form was reached from a list that had the item, or stood beside it. Another list may be a log of changes.
+// ledTo reports whether a form was reached from a list that had the item. Another list may be a log of changes.
 func ledTo(sent *Submission, list, title string) bool {
 	const farthest = 4
 	for at := sent.first.prev; at != nil && sent.first.Step-at.Step <= farthest; at = at.prev {
-		if c := at.Control; c != nil && c.Field == nil && (c.Row > 0 && at.Before.ListOf(*c).Key == list && rowTitle(at) == title || c.Row == 0 && at.Before.URL == sent.first.Before.URL && at.Before.Shows(title)) {
+		if c := at.Control; c != nil && c.Row > 0 && at.Before.ListOf(*c).Key == list && rowTitle(at) == title {
 			return true
 		}
 	}

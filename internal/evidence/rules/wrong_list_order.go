@@ -168,14 +168,23 @@ func (j *Judge) checkOrder(s *Step) {
 	cause := "order " + before.Key + letters(header.Name)
 	if expected, complaint := complain(s, before, after, column); complaint != "" {
 		j.reportList(s, s, cause, s.Control, expected, order, complaint+": %s", name, order).Key = "column " + name
-	} else if other := sortedInstead(before, after, column); other != "" && !isUnsorting(s, after) {
+	} else if other := sortedInstead(j.firstSeen(before), before, after, column); other != "" && !isUnsorting(s, after) {
 		j.reportList(s, s, cause, s.Control, "an order", order, "sorted by %s, the rows are in the order of %s: %s", name, j.quote(other), order).Key = "column " + name
 	}
 }
 
+// firstSeen is a list as the session first had it.
+func (j *Judge) firstSeen(list facts.List) facts.List {
+	if i := slices.IndexFunc(j.steps, func(s *Step) bool { return len(s.After.List(list.Key).Rows) > 0 }); i >= 0 {
+		return j.steps[i].After.List(list.Key)
+	}
+	return list
+}
+
 // sortedInstead names the column that a sort has put in order, if it has left its own in none.
-// Single words may be ranks, such as plans that are rightly in the order of their price.
-func sortedInstead(before, after facts.List, column int) string {
+// Single words may be ranks, such as plans that are rightly in the order of their price. A column that the
+// list was first in order of may follow the items' ids, by which a column of related items is rightly sorted.
+func sortedInstead(first, before, after facts.List, column int) string {
 	const fewest = 5
 	cells := columnOf(after, column)
 	isWord := func(cell string) bool { return strings.EqualFold(letters(cell), cell) }
@@ -185,7 +194,8 @@ func sortedInstead(before, after facts.List, column int) string {
 	for i, other := range after.Columns {
 		now := columnOf(after, i)
 		_, was := orderOf(columnOf(before, i))
-		if _, is := orderOf(now); was == 0 && is != 0 && len(now) == len(cells) && isDistinct(now) && isWordy(other.Name) {
+		_, atFirst := orderOf(columnOf(first, i))
+		if _, is := orderOf(now); was == 0 && atFirst == 0 && is != 0 && len(now) == len(cells) && isDistinct(now) && isWordy(other.Name) {
 			return other.Name
 		}
 	}
