@@ -24,3 +24,13 @@ func TestAPlaceholderInEveryRowIsUnfilled(t *testing.T) {
 		assert.Check(t, cmp.Len(held([]*facts.Record{{Before: view, After: view}}, rules.Options{}), want), cells)
 	}
 }
+
+func TestMarkupInAnEditorIsItsValue(t *testing.T) {
+	for value, want := range map[string]int{"<p>Hello,</p> <p>Thanks</p>": 0, "Hello": 1} {
+		view := &facts.View{
+			URL: "http://127.0.0.1/", Lines: []facts.Line{{Text: "<p>Hello,</p>", Where: "div"}},
+			Controls: []facts.Control{{Name: "Body", Field: &facts.Field{Key: "body", Type: "editor", Value: value}}},
+		}
+		assert.Check(t, cmp.Len(held([]*facts.Record{{Before: view, After: view}}, rules.Options{}), want), value)
+	}
+}
