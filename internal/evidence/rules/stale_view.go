@@ -203,7 +203,8 @@ func (j *Judge) checkMove(move, reload, again *Step) {
 	}
 	list := MainList(stale)
 	now := fresh.List(list.Key)
-	if len(list.Rows) == 0 || !sameRows(list, old.List(list.Key)) || !sameRows(now, again.After.List(list.Key)) || len(missing(list, now)) == 0 || stale.Heading() != fresh.Heading() {
+	unfolded := len(stale.Lists) > len(old.Lists) // a section has opened below the others
+	if unfolded || len(list.Rows) == 0 || !sameRows(list, old.List(list.Key)) || !sameRows(now, again.After.List(list.Key)) || len(missing(list, now)) == 0 || stale.Heading() != fresh.Heading() {
 		return
 	}
 	gone := missing(list, now)[0]

@@ -28,7 +28,9 @@ func searchIn(s *Step) (search, bool) {
 			return search{s, s.Sent.Entries[i].Control, s.Sent.Entries[i].Field.Value}, true
 		}
 	}
-	live := s.Action.Do == labs.ActionFill && s.Control.Field != nil && IsSearch(*s.Control) && !slices.EqualFunc(s.Before.Lists, s.After.Lists, sameRows)
+	live := s.Action.Do == labs.ActionFill && s.Control.Field != nil && IsSearch(*s.Control) && !slices.EqualFunc(s.Before.Lists, s.After.Lists, func(a, b facts.List) bool {
+		return sameRows(a, b) || s.Control.Row > 0 && a.Key == s.Before.ListOf(*s.Control).Key // a bar of tools may look like a list
+	})
 	return search{s, *s.Control, s.Action.Value}, live
 }
 
