@@ -68,7 +68,8 @@ func TestTheAnswerToAFormIsNotSentAgainByAReload(t *testing.T) {
 	var s site
 	runBriskly(t, s.lab(labs.Explorer{MaxActions: 2}, func(http.ResponseWriter, *http.Request) string {
 		chosen := strings.Repeat(" selected", len(s.writes))
-		return `<form method=post action=/done><select name=size aria-label=Size onchange="form.submit()"><option>Small<option` + chosen + `>Large</select></form>`
+		return `<form method=post action=/done><select name=size aria-label=Size onchange="form.submit()"><option>Small<option` + chosen + `>Large</select></form>` +
+			strings.Repeat("<p>Saved", len(s.writes))
 	}))
 	assert.Equal(t, s.written(), "/done?size=Large")
 }

@@ -108,7 +108,10 @@ func withOnlyForm(v *facts.View, sent *Submission) *facts.View {
 
 // isHeldBy reports whether a field has words that were typed into the form, which only the same item can have.
 func (s *Submission) isHeldBy(c facts.Control) bool {
-	return c.Field != nil && slices.ContainsFunc(s.Entries, func(e Entry) bool {
+	heldBefore := func(o facts.Control) bool {
+		return o.Field != nil && o.Form != s.Entries[0].Form && o.Place == c.Place && o.Field.Value == c.Field.Value
+	}
+	return c.Field != nil && !slices.ContainsFunc(s.Step.Before.Controls, heldBefore) && slices.ContainsFunc(s.Entries, func(e Entry) bool {
 		return e.isFreeText() && c.Field.Value != e.Was && strings.Contains(letters(c.Field.Value), letters(head(e.Field.Value)))
 	})
 }

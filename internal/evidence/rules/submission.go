@@ -255,6 +255,9 @@ func (j *Judge) autosaved(changed, wrote *Step) *Submission {
 	if c == nil || c.Field == nil || !wrote.Wrote() || IsSearch(*c) || c.Is("file", "picker", "password") || len(changed.Before.Buttons(c.Form)) > 0 && c.IsText() {
 		return nil
 	}
+	if wrote.Write() == wrote.PageRequest() && c.Row == 0 && !slices.ContainsFunc(wrote.News, isPraise) { // it has asked for a page, by POST
+		return nil
+	}
 	value, ok := map[labs.ActionKind]string{
 		labs.ActionCheck: "on", labs.ActionUncheck: "", labs.ActionSelect: changed.Action.Value, labs.ActionFill: changed.Action.Value,
 	}[changed.Action.Do]

@@ -71,6 +71,9 @@ func rowChangeOf(s *Step) (c rowChange, ok bool) {
 	if from == nil || query(from.Before) != query(s.After) || s.After.Dialog != from.Before.Dialog || (from.Control.Href != "" || from.Control.Opens) && !s.Wrote() {
 		return c, false
 	}
+	if from != s && from.Loaded() && vocab.Create.Begins(s.Control.Name) { // its page has a form for something new too
+		return c, false
+	}
 	for at := s.prev; from != s && at != from; at = at.prev {
 		if at.Control != nil && at.Control.Place == from.Control.Place && rowTitle(at) != rowTitle(from) {
 			return c, false // the same panel now shows another row
