@@ -76,7 +76,7 @@ func (j *Judge) checkLine(s *Step, l facts.Line) {
 	quoted := slices.ContainsFunc(l.Quoted, func(part string) bool { return strings.Contains(part, token) })
 	own := slices.ContainsFunc(j.typed, func(typed string) bool { return strings.Contains(typed, token) })
 	suggested := s.Action.Do == labs.ActionFill && messageKey.MatchString(token) && l.Zone != facts.Message && !l.Bad // as an editor of code does
-	quoted = quoted || token != "" && slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { // the lines of an editor are its value
+	quoted = quoted || token != "" && slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool {              // the lines of an editor are its value
 		return c.Is("editor") && strings.Contains(oneLine(c.Field.Value), oneLine(l.Text))
 	})
 	// Typed text that comes back mangled is lost input.
