@@ -21,5 +21,6 @@ func Apps() []defects.App {
 	return append([]defects.App{
 		equipment, invoices, vorrat, links, cabinet, bakery, rooster, setlist, contacts,
 		talks, tarifas, grants, plants, roadtrip, palestra, helpline,
+		seedbank, choir, cagnotte, warsztaty, quadro, kenkyu, parcels, forening, lostfound,
 	}, sound...)
 }
