@@ -1,8 +1,21 @@
-// Package fresh is for reported defects that give a figure on a first try. It is
+// Package fresh has twelve more reported defects, for a figure on a first try. It is
 // run only on request, and says nothing more once rules have been tuned on it.
 package fresh
 
-import "github.com/humanishtest/humanish/internal/testkit/defects"
+import (
+	"embed"
 
-// Apps returns the apps, of which there are none at present.
-func Apps() []defects.App { return nil }
+	"github.com/humanishtest/humanish/internal/testkit/defects"
+	"github.com/humanishtest/humanish/labs"
+)
+
+//go:embed *.html
+var files embed.FS
+
+type (
+	kinds = []labs.SignalKind
+	steps = []labs.Action
+)
+
+// Apps returns the three apps.
+func Apps() []defects.App { return []defects.App{hodiny, klinik, toolhire} }
