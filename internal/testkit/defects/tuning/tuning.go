@@ -3,6 +3,7 @@ package tuning
 
 import (
 	"embed"
+	"slices"
 
 	"github.com/humanishtest/humanish/internal/testkit/defects"
 	"github.com/humanishtest/humanish/labs"
@@ -18,9 +19,10 @@ type (
 
 // Apps returns the apps with reported defects, and then the sound ones.
 func Apps() []defects.App {
-	return append([]defects.App{
+	return slices.Concat([]defects.App{
 		equipment, invoices, vorrat, links, cabinet, bakery, rooster, setlist, contacts,
 		talks, tarifas, grants, plants, roadtrip, palestra, helpline,
 		seedbank, choir, cagnotte, warsztaty, quadro, kenkyu, parcels, forening, lostfound,
-	}, sound...)
+		mailbox, vecinos, ablage, teashop, studio,
+	}, sound, ruled)
 }
