@@ -36,23 +36,24 @@ func (c *check) look(ctx context.Context, words []int) (inWindow []int, err erro
 		}
 		return p
 	}
-	// Two pictures settle the usual case: nothing lies over a word's place, and something is drawn there.
-	drawn, marked := take(""), take("marker")
+	// One picture settles the usual case: a line through a word shows, so nothing lies over it, and something is drawn there.
+	struck := take("strike")
 	boxes = slices.DeleteFunc(boxes, func(b box) bool {
-		c.shown[b.word] = err == nil && b.Plain && marked.markerShare(b.middle()) > 0.95 && drawn.hasEdges(nil, b.middle())
+		c.shown[b.word] = err == nil && b.Plain && struck.hasLettersAroundLine(b.middle())
 		return c.shown[b.word]
 	})
 	if len(boxes) == 0 {
 		return inWindow, nil
 	}
-	blank, again := take("blank"), take("")
+	drawn, marked, blank, again := take(""), take("marker"), take("blank"), take("")
 	if err != nil {
 		return nil, err
 	}
 	for _, b := range boxes {
 		// Where the picture changes by itself, the difference may be that of something that moves over the word.
-		uncovered := !b.Plain || !drawn.hasEdges(&again, b.Area) || marked.markerShare(b.Area) > 0.3
-		c.shown[b.word] = uncovered && drawn.hasEdges(&blank, b.Area) && again.hasEdges(&blank, b.Area)
+		r := drawn.rect(b.Area)
+		uncovered := !b.Plain || !drawn.hasEdges(&again, r) || marked.markerShare(r) > 0.3
+		c.shown[b.word] = uncovered && drawn.hasEdges(&blank, r) && again.hasEdges(&blank, r)
 	}
 	return inWindow, nil
 }
@@ -60,7 +61,7 @@ func (c *check) look(ctx context.Context, words []int) (inWindow []int, err erro
 // middle is the part of a word's box into which no neighbour reaches.
 func (b box) middle() Area {
 	fifth := (b.Bottom - b.Top) / 5
-	return Area{b.Left + 1, b.Top + fifth, b.Right - 1, b.Bottom - fifth}
+	return Area{b.Left + 2, b.Top + fifth, b.Right - 2, b.Bottom - fifth}
 }
 
 func (c *check) boxes(ctx context.Context, words []int) (boxes []box, err error) {
@@ -117,9 +118,20 @@ func distance(a, b color.RGBA) int {
 	return max(r, -r, g, -g, bl, -bl)
 }
 
-// hasEdges reports whether p, or its difference from another picture, has sharp edges within an area.
-func (p picture) hasEdges(other *picture, a Area) bool {
+// hasLettersAroundLine reports whether a line of the marker crosses an area, which has edges clear of that line.
+func (p picture) hasLettersAroundLine(a Area) bool {
 	r := p.rect(a)
+	rows := func(from, to int) image.Rectangle { return image.Rect(r.Min.X, from, r.Max.X, to).Intersect(r) }
+	var line, letters bool
+	for y := r.Min.Y; y < r.Max.Y && a.Left < a.Right; y++ {
+		line = line || p.markerShare(rows(y, y+1)) > 0.95
+		letters = letters || p.markerShare(rows(y-1, y+2)) == 0 && p.hasEdges(nil, rows(y, y+1))
+	}
+	return line && letters
+}
+
+// hasEdges reports whether p, or its difference from another picture, has sharp edges within r.
+func (p picture) hasEdges(other *picture, r image.Rectangle) bool {
 	step := func(x, y int) int {
 		if other == nil {
 			return distance(p.RGBAAt(x, y), p.RGBAAt(x-1, y))
@@ -136,10 +148,10 @@ func (p picture) hasEdges(other *picture, a Area) bool {
 	return false
 }
 
-// markerShare is how much of an area has the marker's magenta, at least as a tint.
-func (p picture) markerShare(a Area) float64 {
+// markerShare is how much of r has the marker's magenta, at least as a tint.
+func (p picture) markerShare(r image.Rectangle) float64 {
 	const tint = 100
-	r, tinted := p.rect(a), 0
+	tinted := 0
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		for x := r.Min.X; x < r.Max.X; x++ {
 			if c := p.RGBAAt(x, y); int(min(c.R, c.B))-int(c.G) >= tint {

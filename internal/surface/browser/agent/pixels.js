@@ -15,6 +15,7 @@ import { occurrences } from './words.js';
 
 const PAINTS = {
   blank: 'color: transparent !important; fill: transparent !important',
+  strike: 'text-decoration: line-through solid #f0f 1px !important',
   marker: 'color: #f0f !important; background-color: #f0f !important',
 };
 
