@@ -53,7 +53,7 @@ func (c Condition) refuseIf(bad bool, problem string) Condition {
 
 // TextIncludes holds when the page, or the terminal's screen, shows text, or a
 // toast has shown it since the last turn. Text that leaves no pixel does not
-// count, nor does what was typed into a field. All white space is alike, as are
+// count, nor does what was typed into a field or at a prompt. All white space is alike, as are
 // curly and straight quotation marks, and invisible marks are ignored. Letters
 // may have the case in which they are written or displayed.
 func TextIncludes(text string) Condition {

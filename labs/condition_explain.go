@@ -48,6 +48,9 @@ func textNear(want string) account {
 	return func(ctx context.Context, w *World, o Observation) string {
 		const longest = 120
 		if part := w.expand(want); fold.Contains(o.Text, part) || fold.Contains(o.Written, part) {
+			if o.Written == "" && !fold.Contains(probe.From[Target](ctx).WithoutEcho(o.Text), part) {
+				return "it " + probe.IsEcho
+			}
 			if shows, err := probe.From[Target](ctx).Shows(ctx, []string{fold.Text(part)}); err == nil && !shows {
 				return "it " + probe.LeavesNoPixel
 			}

@@ -13,7 +13,8 @@ import (
 )
 
 // ObservationSatisfies holds when check says so. It is called often, so it must
-// be quick. The observation may lack its screenshot and its outline.
+// be quick. The observation may lack its screenshot and its outline, and a terminal's
+// Text lacks the echo of what was typed.
 //
 // On a page, the words of Text that check relies on must show, as for
 // [TextIncludes]. To find those, a check that has held is called again with fewer words.
@@ -42,6 +43,7 @@ const (
 // holdsOfWhatShows is check(o), without the words that it relies on and that leave no pixel. hidden is the first of those.
 func holdsOfWhatShows(ctx context.Context, check func(Observation) bool, o Observation) (holds bool, hidden string, err error) {
 	page := probe.From[Target](ctx)
+	o.Text = page.WithoutEcho(o.Text)
 	for range mostRounds {
 		if holds = check(o); !holds || !page.Rereads {
 			return holds, hidden, nil

@@ -15,7 +15,7 @@ func showing(ctx context.Context, o Observation, find func(text string) (matches
 		return Match{Holds: true, Measured: true}, nil
 	}
 	var phrases []string
-	for _, text := range []string{o.Text, o.Written} {
+	for _, text := range []string{probe.From[Target](ctx).WithoutEcho(o.Text), o.Written} {
 		if text == "" {
 			continue
 		}

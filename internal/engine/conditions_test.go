@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -88,4 +89,20 @@ func TestAFailureSaysWhatWasSeenAndTheBundleDoesNot(t *testing.T) {
 		assert.Check(t, !strings.Contains(string(content), "recieved") && !strings.Contains(string(content), "fragile goods"), path)
 		return err
 	}))
+}
+
+func TestNoCriterionIsMetByATerminalsEcho(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("labs.Host needs Linux or macOS")
+	}
+	says := labs.ObservationSatisfies("it says Deployed", func(o labs.Observation) bool { return strings.Contains(o.Text, "Deployed") })
+	for command, held := range map[string]bool{"false": false, "true": true} {
+		r, err := conduct(t, labs.Lab{
+			ID: "deploy", Subject: labs.Terminal{}, Sandbox: labs.Host{}, StopWhen: labs.AnyOf(labs.TextIncludes("Deployed"), says),
+			Actor: labs.Script(labs.WaitFor(labs.Text("$")), labs.Type(command+" && echo Deployed; echo $((6*7))\n"), labs.WaitFor(labs.Text("42"))),
+		})
+		assert.NilError(t, err)
+		assert.Equal(t, r.Participants[0].StopWhen.Held, held, r)
+		assert.Equal(t, strings.Contains(strings.Join(r.Participants[0].Seen, "\n"), "only where it was typed"), !held)
+	}
 }

@@ -31,6 +31,9 @@ type Found struct {
 // LeavesNoPixel is what a message says of words that fail the check of Shows.
 const LeavesNoPixel = "is on the page, but does not show: something covers it, or it has the colour of its background"
 
+// IsEcho is what a message says of words that WithoutEcho removes.
+const IsEcho = "is on the screen only where it was typed"
+
 // Probe reaches one session. T is the type of a target. Each function may be nil.
 type Probe[T any] struct {
 	// Find returns what a target matches. If the words of fewer than shown of
@@ -39,6 +42,8 @@ type Probe[T any] struct {
 	// Shows reports whether one of some folded phrases of the observed text leaves pixels.
 	Shows  func(ctx context.Context, phrases []string) (bool, error)
 	Redact func(string) string
+	// WithoutEcho removes from the observed text what a terminal only repeats of its input.
+	WithoutEcho func(string) string
 	// Rereads is set if there are pixels, and a user's function may be given less text to learn what it relies on.
 	Rereads bool
 }
@@ -63,6 +68,9 @@ func From[T any](ctx context.Context) Probe[T] {
 	}
 	if p.Redact == nil {
 		p.Redact = func(text string) string { return text }
+	}
+	if p.WithoutEcho == nil {
+		p.WithoutEcho = func(text string) string { return text }
 	}
 	return p
 }

@@ -20,6 +20,11 @@ type drawer interface {
 	Shows(context.Context, []string) (bool, error)
 }
 
+// echoer is an executor whose text repeats its input.
+type echoer interface {
+	WithoutEcho(string) string
+}
+
 // probing returns the context in which conditions are checked. rereads is as in probe.Probe.
 func (s *session) probing(ctx context.Context, rereads bool) context.Context {
 	p := probe.Probe[labs.Target]{Redact: s.Redactor.Secrets}
@@ -28,6 +33,9 @@ func (s *session) probing(ctx context.Context, rereads bool) context.Context {
 	}
 	if page, ok := s.Executor.(drawer); ok {
 		p.Shows, p.Rereads = page.Shows, rereads
+	}
+	if screen, ok := s.Executor.(echoer); ok {
+		p.WithoutEcho = screen.WithoutEcho
 	}
 	return probe.With(ctx, p)
 }

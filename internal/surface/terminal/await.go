@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/humanishtest/humanish/internal/base/probe"
 	"github.com/humanishtest/humanish/internal/surface"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -33,11 +34,16 @@ func (s *Session) await(ctx context.Context, action labs.Action) error {
 		if err != nil {
 			return err
 		}
+		// Input may wait for the echo of earlier input, but a step that only waits is an expectation.
+		isEcho := action.Kind == labs.ActionWaitFor && target.Role != screenRole && s.isOnlyEcho(squeeze(target.Text), now)
 		lack := func() string {
+			if isEcho && now.lacks(target) == "" {
+				return fmt.Sprintf("%q %s", target.Text, probe.IsEcho)
+			}
 			return cmp.Or(now.redacted(s.redact).lacks(target), "the screen is not the one expected")
 		}
 		switch {
-		case now.lacks(target) == "":
+		case now.lacks(target) == "" && !isEcho:
 			return nil
 		case status != nil:
 			return surface.Refuse("the program ended with status %d, and %s", *status, lack())

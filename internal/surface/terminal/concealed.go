@@ -19,14 +19,14 @@ var (
 	endsAsPrompt  = regexp.MustCompile(`[:?>›»] ?\**$`)
 )
 
-// sendWatched is send, and notes a line that a prompt takes without showing it.
+// sendWatched is sendNoted, and notes a line that a prompt takes without showing it.
 // Only the screen can tell that, since the terminal may be on another machine.
 func (s *Session) sendWatched(ctx context.Context, stroke string, wait patience) error {
 	before, err := s.display.capture(0, s.redact)
 	if err != nil {
 		return err
 	}
-	if err := s.send(ctx, stroke, wait); err != nil {
+	if err := s.sendNoted(ctx, stroke, wait); err != nil {
 		return err
 	}
 	after, err := s.display.capture(0, s.redact)

@@ -31,7 +31,7 @@ func (s *Session) input(ctx context.Context, action labs.Action) error {
 	s.back, s.concealed = 0, nil
 	send := s.sendWatched
 	if action.Kind == labs.ActionKeypress {
-		send = s.send
+		send = s.sendNoted
 	}
 	for i, stroke := range strokes {
 		wait := afterKey

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
 )
 
 // screen is what the terminal shows at one moment.
@@ -15,8 +16,8 @@ type screen struct {
 	lines []string
 	// line and column place the cursor, from 0. line is -1 if it is not shown.
 	line, column int
-	// cursorLine is the line that holds the cursor, if that is shown.
-	cursorLine string
+	// cursorLine is the line that holds the cursor, if that is shown, and leftOfCursor its start.
+	cursorLine, leftOfCursor string
 	// highlights are the stretches in reverse video or on a colour.
 	highlights []string
 	title      string
@@ -57,6 +58,7 @@ func (d *display) capture(back int, redact func(string) string) (screen, error) 
 			}
 			if cursor >= from && cursor < to {
 				seen.line, seen.cursorLine = len(seen.lines), line.String()
+				seen.leftOfCursor = ansi.Truncate(seen.cursorLine, (cursor-from)*ansi.StringWidth(rows[from].text)+seen.column, "")
 			}
 			seen.lines = append(seen.lines, strings.TrimRight(line.String(), " "))
 		}

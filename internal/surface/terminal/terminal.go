@@ -52,6 +52,7 @@ type Session struct {
 	previous screen
 	// concealed is what the last input typed without an echo.
 	concealed []string
+	echoes    echoes
 
 	answering sync.WaitGroup
 }
