@@ -74,11 +74,11 @@ const innerBuildOf = (el) => [...el.children].slice(0, 2).map((child) => child.l
 // runIn is the list that a box's children make, if they do.
 /** @type {(box: Element) => FoundList | undefined} */
 function runIn(box) {
-  if (!box.childElementCount || isControl(box) || is(box, 'body, table, thead, tbody, tr, select, svg, svg *, [role=row], [role=rowgroup], [role=table], [role=grid], [role=tablist], [role=menu], [role=menubar]')) return undefined;
+  if (!box.childElementCount || isControl(box) || is(box, 'table, thead, tbody, tr, select, svg, svg *, [role=row], [role=rowgroup], [role=table], [role=grid], [role=tablist], [role=menu], [role=menubar]')) return undefined;
   const children = childrenOf(box).filter(isElement).filter((el) => !is(el, 'label, button, section, form, fieldset, table, ul, ol, h1, h2, h3') && (is(el, 'li, a') || !isInline(el)));
   const [build, alike = []] = [...Map.groupBy(children, buildOf)].sort((a, b) => b[1].length - a[1].length)[0] ?? [];
   const key = structureOf(box) + build, declared = is(alike[0] ?? box, 'li, article, [role=listitem]');
-  if (!alike.length || (!declared && alike.length < 2 && !knownLists.has(key)) || closest(box, (a) => roleOf(a) === 'navigation' || roleOf(a) === 'banner')) return undefined;
+  if (!alike.length || (box === document.body && (!declared || alike.length < 2)) || (!declared && alike.length < 2 && !knownLists.has(key)) || closest(box, (a) => roleOf(a) === 'navigation' || roleOf(a) === 'banner')) return undefined;
   const rows = alike.filter((row) => isShown(row) && piecesIn(row).length);
   if (!rows.length || isFormLayout(rows) || rows.every((row) => piecesIn(row).length === 1 && /^[\d\W]+$/.test(piecesIn(row)[0])) || /pagin|pager|breadcrumb/i.test(attr(box, 'class'))) return undefined;
   if (ALARMING.test(attr(box, 'class')) || rows.every((row) => /^(success|error|warning|info)$/.test(attr(row, 'class')))) return undefined; // messages
