@@ -200,6 +200,9 @@ func (c Control) Called() string {
 	} else if role == "" {
 		role = "element"
 	}
+	if c.Name == "" && c.Row > 0 && !c.Nameless && c.Field == nil && !strings.Contains(c.Reads, "\n") { // its name is too long to give
+		c.Name = c.Reads
+	}
 	if c.Name == "" || len(c.Name) > longest {
 		return role + " (" + c.Hint + ")"
 	}

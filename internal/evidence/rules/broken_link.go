@@ -17,7 +17,8 @@ func brokenLink(j *Judge, s *Step) {
 	if s.prev == nil && q != nil && isBroken(q) {
 		j.report(labs.SignalBrokenLink, q.Path(), s, s.After, "the first page answers %s", q.Outcome()).Requests = []*facts.Request{q}
 	}
-	if c == nil || !s.done() || s.Before.Foreign {
+	j.checkAddressLoads(s, q)
+	if c == nil || !s.done() || s.Before.Foreign || q != nil && isBroken(q) && j.isPast(s) {
 		return
 	}
 	heading := s.After.Heading()
@@ -39,6 +40,31 @@ func brokenLink(j *Judge, s *Step) {
 	if sent := j.lastSent(s, &facts.Request{Method: http.MethodGet}); sent != nil {
 		f.From, f.odd = sent.first.Step, len(oddityOf(sent))
 	}
+}
+
+// checkAddressLoads looks for an address that the page has put in the bar by itself, and the server does not know.
+func (j *Judge) checkAddressLoads(s *Step, q *facts.Request) {
+	if s.Control != nil || q == nil || q.Status != http.StatusNotFound || s.isIdle() {
+		return
+	}
+	for at := s.prev; at != nil && !at.Wrote(); at = at.prev { // after a write its item may have gone
+		if at.Control != nil && !at.Loaded() && at.Before.URL != at.After.URL && at.After.URL == s.After.URL && at.After.Status < 400 && !vocab.NotFound.In(at.After.Heading()) {
+			f := j.report(labs.SignalBrokenLink, "reload", s, at.Before, "%s shows a view at %s, which answers %s when it is loaded afresh", at.did(), q.Path(), q.Outcome())
+			j.about(f, at.Before, at.Control)
+			f.From, f.Requests, f.Request = at.Step, []*facts.Request{q}, q.String()
+			return
+		}
+	}
+}
+
+// isPast reports whether a link stands in another list than that from which its item was deleted, as in a log of what was done.
+func (j *Judge) isPast(s *Step) bool {
+	c := s.Control
+	return c.Row > 0 && len(c.Name) > 3 && slices.ContainsFunc(j.steps, func(o *Step) bool {
+		from := o.origin()
+		return o.Wrote() && from != nil && Deletes(*from.Control) && from.Before.ListOf(*from.Control).Key != s.Before.ListOf(*c).Key &&
+			indexWord(strings.Join(from.Before.RowOf(*from.Control), " "), c.Name, true) >= 0
+	})
 }
 
 // linkCause is the same for the links of all rows, and for all links to one address.

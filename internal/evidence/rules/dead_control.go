@@ -71,6 +71,7 @@ func deadControl(j *Judge, s *Step) {
 	}
 	if verdict == effective {
 		j.checkNewRow(s)
+		j.checkWorksOnce(s)
 	}
 	if u.worked = u.worked || verdict == effective; verdict < doubtful {
 		return
@@ -81,9 +82,11 @@ func deadControl(j *Judge, s *Step) {
 	if f.Requests = writesOf(s); s.Sent != nil {
 		f.From = s.Sent.first.Step
 	}
+	// In no state may the way out of a form leave it open without a word.
+	staysOpen := verdict == idle && s.Sent != nil && s.Sent.Outcome == Cancelled && s.Sent.isUntouched() && s.Parent != nil && !vocab.Reset.In(s.Control.Name) && s.Parent == s.prev.acted() && len(openedFields(s.Parent)) > 0
 	f.unless = func() bool {
 		late := s.next != nil && s.next.isIdle() && (s.next.Changed() || s.next.Noticed)
-		return u.worked || late || !u.certain && len(u.states) < 2
+		return u.worked && !staysOpen || late || !u.certain && len(u.states) < 2
 	}
 }
 
@@ -96,11 +99,33 @@ func (j *Judge) checkNewRow(s *Step) {
 	dead := reload.prev.acted()
 	added := dead.prev.acted()
 	if dead.Control == nil || j.causeOf(dead) != j.causeOf(s) || rowTitle(dead) != rowTitle(s) || dead.Changed() || dead.Noticed || len(dead.Requests)+len(dead.Exceptions) > 0 || dead.Answered != nil ||
-		added == nil || added.Sent == nil || added.Loaded() || added.Before.Shows(rowTitle(s)) {
+		added == nil || added.Sent == nil || isEditor(added.Sent) || added.Loaded() || added.Before.Shows(rowTitle(s)) {
 		return
 	}
-	f := j.report(labs.SignalDeadControl, "new row "+j.causeOf(s), s, dead.Before, "%s does nothing in a row that %s has just added, and works after a reload", dead.did(), added.did())
+	f := j.report(labs.SignalDeadControl, "until a load "+j.causeOf(s), s, dead.Before, "%s does nothing in a row that %s has just added, and works after a reload", dead.did(), added.did())
 	j.compares(j.about(f, dead.Before, dead.Control), added.Sent.first, "what it does after a reload", "nothing")
+}
+
+// checkWorksOnce looks for a control that opens a form once, then does nothing, and opens it again when the page has been loaded afresh.
+func (j *Judge) checkWorksOnce(s *Step) {
+	load, opened := s.prev.acted(), openedFields(s)
+	if len(opened) == 0 || s.Loaded() || load == nil || load.Control != nil || !load.Loaded() {
+		return
+	}
+	dead := load.prev.acted()
+	if dead == nil || dead.Control == nil || j.causeOf(dead) != j.causeOf(s) || dead.Obstacle != "" || dead.settled().After.Looks != dead.Before.Looks || dead.Changed() || dead.Noticed || len(dead.Exceptions) > 0 || dead.Answered != nil {
+		return
+	}
+	if _, open := Twin(dead.Before, opened[0]); open {
+		return
+	}
+	for first := dead.prev; first != nil && first.Before.Document == dead.Before.Document; first = first.prev {
+		if first.Control != nil && j.causeOf(first) == j.causeOf(s) && len(openedFields(first)) > 0 {
+			f := j.report(labs.SignalDeadControl, "until a load "+j.causeOf(s), s, dead.Before, "%s opens its form once, and then does nothing until the page is loaded again", dead.did())
+			j.compares(j.about(f, dead.Before, dead.Control), first, "the form", "nothing")
+			return
+		}
+	}
 }
 
 func nothingDone(s *Step) string {
@@ -138,7 +163,7 @@ func (j *Judge) effectOf(s *Step) effect {
 		return effective
 	case vocab.Refresh.In(c.Name) && (s.Redrawn || len(s.Requests) > 0):
 		return effective
-	case j.scriptless, len(s.Exceptions) > 0, slices.ContainsFunc(s.Requests, explained), isBusy(s), isAlike(s):
+	case j.scriptless, len(s.Exceptions) > 0, slices.ContainsFunc(s.Requests, explained), isBusy(s), isAlike(s) && !j.isEverDisabled(s):
 		return unjudged
 	}
 	return j.expectation(s)
@@ -167,7 +192,7 @@ func (j *Judge) expectation(s *Step) effect {
 		return cancels(s)
 	case isSender(s):
 		return sends(s, s.Before.Fields(c.Form), j.hasEdits(s))
-	case mayRest(s.Before, *c), movesOptions(s), vocab.Search.In(name) && hasFollowedTyping(s):
+	case mayRest(s.Before, *c) && !j.isEverDisabled(s), movesOptions(s), vocab.Search.In(name) && hasFollowedTyping(s):
 		return excused
 	case j.mayBeChosen(s):
 		return doubtful
@@ -207,9 +232,17 @@ func isSender(s *Step) bool {
 	return c.Form > 0 && c.Href == "" && (c.Submits || len(s.Before.Buttons(c.Form)) == 1 || vocab.Save.In(c.Name) || vocab.Create.In(c.Name))
 }
 
-// mayRest reports whether a control has nothing to do in most states, as Undo has, or says nothing of what it should do.
+// mayRest reports whether a control has nothing to do in most states, as Undo has, or says nothing of what it should do, as a time with a tip does.
 func mayRest(v *facts.View, c facts.Control) bool {
-	return vocab.Resting.Is(c.Name) || vocab.Back.Begins(c.Name) || !isWordy(c.Name) && !IsNext(v, c) || strings.HasPrefix(strings.ToLower(c.Name), "skip ")
+	return isMoment(c.Name) || vocab.Resting.Is(c.Name) || vocab.Back.Begins(c.Name) || !isWordy(c.Name) && !IsNext(v, c) || strings.HasPrefix(strings.ToLower(c.Name), "skip ")
+}
+
+// isEverDisabled reports whether a control has been seen disabled, so that it says by itself when it has nothing to do.
+func (j *Judge) isEverDisabled(s *Step) bool {
+	c := s.Control
+	return c.Row == 0 && isWordy(c.Name) && slices.ContainsFunc(j.steps, func(o *Step) bool {
+		return o.After.Spinners == 0 && !o.After.Pending() && slices.ContainsFunc(o.After.Controls, func(then facts.Control) bool { return then.Disabled && then.Place == c.Place && then.Name == c.Name })
+	})
 }
 
 // movesOptions reports whether a control stands by two lists between which it moves what is marked.
@@ -268,6 +301,11 @@ func leadsHere(href, here string) bool {
 	if err != nil || at == nil {
 		return true
 	}
-	plain := to.RawQuery == "" && strings.Trim(to.Fragment, "/") == ""
+	for name, values := range to.Query() {
+		if !slices.Equal(values, at.Query()[name]) {
+			return false
+		}
+	}
+	plain := (to.RawQuery == "" || to.Path == at.Path) && strings.Trim(to.Fragment, "/") == ""
 	return href == here && strings.Contains(to.Fragment+"/", "/") && (to.Fragment == "" || strings.Contains(to.Fragment, "/")) || plain && (to.Path == at.Path || to.Path == "/")
 }

@@ -74,6 +74,8 @@ type Judge struct {
 	views map[string][]string
 
 	forms
+	// declined is the last step whose question was answered with no.
+	declined *Step
 	// typed has what the participant typed.
 	typed []string
 	// revealers has the step that last brought each control into reach.
@@ -180,6 +182,9 @@ func (j *Judge) compares(f *Finding, from *Step, expected, got string) *Finding 
 	f.Inferred, f.From, f.Expected, f.Got = true, from.Step, j.private(expected), j.private(got)
 	return f
 }
+
+// usesUp is for a comparison that has destroyed the data by which it could be repeated, and whose sides are too exact for a coincidence.
+func (f *Finding) usesUp() { f.Inferred = false }
 
 func (f *Finding) stands() bool { return f.unless == nil || !f.unless() }
 

@@ -22,6 +22,7 @@ func lostInput(j *Judge, s *Step) {
 		j.checkRefusalKeeps(s)
 	}
 	j.checkWayBack(s)
+	j.checkTabs(s)
 	j.checkEnter(s)
 	j.checkTypingGoesOn(s)
 	if s.Sent != nil || s.Loaded() || s.Changed() && s.Action.Do != labs.ActionFill {
@@ -36,7 +37,7 @@ func lostInput(j *Judge, s *Step) {
 func wipedIn(v *facts.View, entries []Entry) []Entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
 		if !e.Edited || e.Field.Value == "" || e.Field.Value == e.Was || e.Is("password", "file", "picker") || IsSearch(e.Control) ||
-			vocab.OneTime.In(e.Name+" "+e.Field.Key+" "+e.Field.Purpose) || strings.TrimSpace(e.Field.Value) == "" {
+			isSecret(e.Control) || strings.TrimSpace(e.Field.Value) == "" {
 			return true
 		}
 		now, ok := Twin(v, e.Control)
@@ -90,6 +91,29 @@ func (j *Judge) checkWayBack(s *Step) {
 	}
 }
 
+// checkTabs looks for typing that is gone after a look at another tab of the same form, which has the same button.
+func (j *Judge) checkTabs(s *Step) {
+	away := s.prev.acted()
+	isTab := func(at *Step) bool {
+		return at != nil && at.Control != nil && at.Control.Role == "tab" && at.Answered == nil && at.Write() == nil && !at.Loaded()
+	}
+	if !isTab(s) || !isTab(away) {
+		return
+	}
+	typed := away.prev.acted()
+	if typed == nil || typed.Action.Do != labs.ActionFill || typed.Control == nil || typed.Control.Field == nil || IsSearch(*typed.Control) || typed.Control.Is("password") {
+		return
+	}
+	field := *typed.Control
+	shared := slices.ContainsFunc(typed.Before.Buttons(field.Form), func(b facts.Control) bool {
+		return vocab.Save.In(b.Name) && slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Handle == b.Handle && o.Frame == b.Frame })
+	})
+	if now, ok := Twin(s.After, field); ok && shared && now.Field.Value == field.Field.Value && fieldBefore(away, field) != field.Field.Value {
+		f := j.report(labs.SignalLostInput, "tabs "+j.ViewOf(s.After)+s.Control.Place, s, s.Before, "what was typed into %s is gone after a look at %s, though one button saves both", label(field), away.did())
+		j.compares(j.about(f, s.Before, s.Control), typed, "what was typed", j.shown(field, now.Field.Value)).Target = labs.Field(field.Name)
+	}
+}
+
 // checkEnter looks for a form that its button saves, and that Enter in a field throws away.
 func (j *Judge) checkEnter(s *Step) {
 	sent := s.Sent
@@ -135,6 +159,9 @@ var (
 // damageOf compares a text with a line that begins as it does.
 func damageOf(value, line string) damage {
 	const shortest, leastLost = 12, 3
+	if !strings.Contains(letters(line), letters(Markup)) {
+		value = strings.ReplaceAll(value, Markup, "")
+	}
 	value, line = oneLine(value), oneLine(line)
 	n := commonPrefix(line, value)
 	if n == len(value) || n < min(shortest, len(head(value))) || strings.Contains(strings.ToLower(line), strings.ToLower(value)) {
@@ -169,6 +196,7 @@ func (j *Judge) checkReturned(sent *Submission, s *Step) {
 			if _, edited := j.edits[fieldID(now)]; !edited || s.Loaded() {
 				j.judgeReturned(sent, e, s, now.Field.Value, true)
 				j.checkLineBreaks(sent, e, s, now)
+				j.checkMarkup(sent, e, s, now)
 			}
 		}
 		for _, l := range s.After.Lines {
@@ -207,6 +235,21 @@ func (j *Judge) judgeReturned(sent *Submission, e Entry, s *Step, text string, i
 	if f.Expected, f.Got = j.shown(e.Control, value), j.shown(e.Control, text); !inField {
 		f.Target = labs.Target{}
 	}
+}
+
+// Markup is typed to see whether a page takes it for a tag.
+const Markup = "<xyz>"
+
+// checkMarkup looks for a line of text that its field has kept whole, and that the page before drew without what looks like a tag.
+func (j *Judge) checkMarkup(sent *Submission, e Entry, s *Step, now facts.Control) {
+	value := e.Field.Value
+	drawn := oneLine(strings.ReplaceAll(value, Markup, ""))
+	if s == sent.Step || !e.Is("text") || !strings.Contains(value, Markup) || now.Field.Value != value || !s.Before.Shows(drawn) || sent.Step.Before.Shows(drawn) {
+		return
+	}
+	f := j.report(labs.SignalLostInput, "markup "+fieldID(e.Control), s, s.Before, "%s is kept with %s in it, and the page takes that for a tag: it shows %s", label(e.Control), Markup, j.shown(e.Control, drawn))
+	j.about(f, sent.Step.Before, &e.Control)
+	f.From, f.Literal, f.Expected, f.Got = sent.first.Step, head(drawn), j.shown(e.Control, value), j.shown(e.Control, drawn)
 }
 
 // checkLineBreaks looks for a text of several lines that its own field shows again as one.

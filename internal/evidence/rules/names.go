@@ -107,7 +107,7 @@ func pageOf(v *facts.View) string {
 func (j *Judge) KeyOf(v *facts.View, c facts.Control) string {
 	if c.Row > 0 && c.Name == "" && !c.Nameless && c.Field == nil { // its name has its row's, which is too long to give
 		if i := slices.IndexFunc(v.Controls, func(o facts.Control) bool {
-			return o.Name != "" && o.Place == c.Place && o.Hint == c.Hint && o.Column == c.Column
+			return o.Name != "" && o.Place == c.Place && o.Hint == c.Hint && o.Column == c.Column && (o.Reads == c.Reads || c.Reads == "")
 		}); i >= 0 {
 			c = v.Controls[i]
 		}
@@ -237,3 +237,5 @@ func indexWord(text, part string, whole bool) int {
 		from = i + 1
 	}
 }
+
+func pathOf(v *facts.View) string { path, _ := route(v.URL); return path }

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
@@ -16,14 +17,21 @@ func notSaved(j *Judge, s *Step) {
 	}
 	j.checkDeletionHolds(s)
 	j.checkRowChangeHolds(s)
+	j.checkUndo(s)
 	j.checkOwnNameIsFree(s)
+	j.checkEditorShowsRow(s)
+	j.checkCaptions(s)
 	sent := j.lastSaved()
-	if sent == nil || j.defers(sent) || !j.persists(sent) {
+	if sent == nil || !j.persists(sent) {
 		return
 	}
-	j.checkFormAgain(sent, s)
+	if j.checkFormAgain(sent, s); j.defers(sent) {
+		return
+	}
 	j.checkShownValues(sent, s)
+	j.checkCellsShow(sent, s)
 	j.checkItemRemains(sent, s)
+	j.checkItemComes(sent, s)
 }
 
 // defers reports whether a form has ever said that what it sends takes effect later, or elsewhere.
@@ -133,6 +141,10 @@ func (j *Judge) checkFormAgain(sent *Submission, s *Step) {
 	saves := isEditor(sent) && vocab.Save.In(sent.Step.Control.Name) || savesChoices(sent)
 	switch {
 	case len(lost) == 0, !identified && !inPlace:
+	case j.defers(sent): // what waits is as it was, and a draft has what was typed
+		if i := slices.IndexFunc(lost, func(r returned) bool { return r.Edited && r.IsText() && !r.reverted() && r.now.Field.Value != "" }); i >= 0 && identified {
+			j.reportLost(sent, s, lost[i], fieldID(lost[i].Control), "")
+		}
 	case identified || holdsValues(sent, pairs):
 		for _, r := range lost[:min(len(lost), 3)] {
 			j.reportLost(sent, s, r, fieldID(r.Control), "")
@@ -153,8 +165,8 @@ func (s *Submission) isUntouched() bool {
 func (j *Judge) lostAmong(pairs []returned, sent *Submission, s *Step, inPlace bool) []returned {
 	fresh := s.After.Document != sent.Step.Before.Document
 	return slices.DeleteFunc(slices.Clone(pairs), func(r returned) bool {
-		// What an app works out anew at each saving is rarely of these types.
-		beside := r.Is("tel", "email", "url") && r.Field.Value != "" && !r.Field.ReadOnly
+		// What an app works out anew at each saving is rarely of these types, and never empty.
+		beside := (r.Is("tel", "email", "url") || r.now.Field.Value == "" && !r.Is("radio") && isEditor(sent)) && r.Field.Value != "" && !r.Field.ReadOnly
 		return r.kept() || !r.Edited && !sent.isUntouched() && !beside || r.reverted() && !fresh && inPlace || j.mayDiffer(sent, r, inPlace)
 	})
 }
@@ -178,6 +190,9 @@ func isSamePlace(sent *Submission, s *Step, field facts.Control) bool {
 		return false
 	}
 	opener := sent.first.Parent
+	if from := sent.Step.origin(); !sent.auto && s.Loaded() && from != nil && from != sent.Step && !from.Loaded() && from.Before.URL == from.After.URL {
+		return false // a row had put its item into the form
+	}
 	if sent.auto || s.Loaded() || s.Before.URL != s.After.URL {
 		return sent.auto || opener == nil || opener.Before.URL != opener.After.URL || opener.Loaded()
 	}
@@ -203,17 +218,33 @@ func savesChoices(sent *Submission) bool {
 func (j *Judge) mayDiffer(sent *Submission, r returned, inPlace bool) bool {
 	value, got, about := r.Field.Value, r.now.Field.Value, r.Name+" "+r.Field.Key+" "+r.Field.Purpose
 	switch {
-	case vocab.OneTime.In(about), r.Is("radio") && value == "", r.Is("picker") && got == "":
+	case isSecret(r.Control), r.Is("radio") && value == "", r.Is("picker") && got == "":
 		return true
 	case r.Is("checkbox"):
-		return value == "on" && !sent.auto && !j.stored[fieldID(r.Control)] && isOrder(about)
+		return value == "on" && !sent.auto && !j.stored[fieldID(r.Control)] && isOrder(about) || switchesOthers(sent, r.Control)
+	case value == "0" && r.Field.Min == "0" && got != "":
+		return false
 	case value == "", value == "0": // a default or a minimum may step in
 		return !r.reverted() || !j.wasEntered(sent, r)
 	case r.reverted():
 		return j.mayRevert(sent, r, inPlace)
 	}
 	// Damage is lost input.
-	return r.isFreeText() && got != "" && (damageOf(value, got) != intact || strings.HasPrefix(oneLine(value), oneLine(got)))
+	return r.isFreeText() && got != "" && (damageOf(value, got) != intact || strings.HasPrefix(oneLine(value), strings.TrimLeftFunc(oneLine(got), unicode.IsPunct)))
+}
+
+// switchesOthers reports whether a box has ticked or cleared others as the form was filled, and so holds no value of its own.
+func switchesOthers(sent *Submission, box facts.Control) bool {
+	for s := sent.first; s != nil && s != sent.Step; s = s.next {
+		if s.Control != nil && s.Control.Handle == box.Handle && slices.ContainsFunc(s.After.Controls, func(now facts.Control) bool {
+			return now.Is("checkbox") && now.Handle != box.Handle && slices.ContainsFunc(s.Before.Controls, func(was facts.Control) bool {
+				return was.Handle == now.Handle && was.Frame == now.Frame && was.Field != nil && was.Field.Value != now.Field.Value
+			})
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // isOrder reports whether a box asks for something to be done once, and holds no setting.
@@ -278,6 +309,9 @@ func (j *Judge) reportLost(sent *Submission, s *Step, r returned, cause, more st
 	f := j.report(labs.SignalNotSaved, cause, s, s.After, "%s was saved as %s, and %s it is %s%s", label(r.Control), want, when, got, more)
 	j.compares(j.about(f, s.After, &r.now), sent.first, want, got)
 	f.Requests, f.Early = append(writesOf(sent.Step), s.Requests...), isEarly(sent.Step)
+	if !r.Edited && r.Is("tel", "email", "url") && r.now.Field.Value != "" && !f.Early {
+		f.usesUp()
+	}
 	f.unless = func() bool {
 		later, ok := Twin(s.settled().After, r.now)
 		return ok && r.now.Row == 0 && later.Field.Value != r.now.Field.Value

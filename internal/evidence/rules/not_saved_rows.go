@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
@@ -12,7 +13,7 @@ import (
 // The button has written by itself, or a Save has after it.
 func (j *Judge) checkRowChangeHolds(s *Step) {
 	write := s.prev.acted()
-	if !s.reloads() || query(s.Before) != query(s.After) || write == nil || !write.Wrote() || write.Loaded() || write.Control == nil || write.Sent != nil {
+	if !s.reloads() || query(s.Before) != query(s.After) || write == nil || write.Loaded() || write.Control == nil || write.Sent != nil || !write.Wrote() && !j.writesElsewhere(write) {
 		return
 	}
 	from := write.origin()
@@ -27,9 +28,18 @@ func (j *Judge) checkRowChangeHolds(s *Step) {
 	if did == "" || title == "" || !slices.Equal(states(from.Before, list.Key), states(s.After, list.Key)) {
 		return
 	}
-	f := j.report(labs.SignalNotSaved, j.causeOf(from), s, s.After, "%s %s, %s is sent, and after a reload the list is as it was", from.did(), j.private(did+" "+j.quote(title)), write.Write().String())
+	sent := "nothing"
+	if write.Wrote() {
+		sent = write.Write().String()
+	}
+	f := j.report(labs.SignalNotSaved, j.causeOf(from), s, s.After, "%s %s, %s is sent, and after a reload the list is as it was", from.did(), j.private(did+" "+j.quote(title)), sent)
 	j.compares(j.about(f, from.Before, from.Control), from, "the list as it was left", "the list as it was before")
 	f.Requests, f.Early = append(writesOf(write), s.Requests...), isEarly(write)
+}
+
+// writesElsewhere reports whether a control that has sent nothing has written at another time.
+func (j *Judge) writesElsewhere(s *Step) bool {
+	return s.Write() == nil && !s.After.Pending() && slices.ContainsFunc(j.steps, func(o *Step) bool { return o.Wrote() && o.Control != nil && j.causeOf(o) == j.causeOf(s) })
 }
 
 // changeOfRow says what a press in a row has done by a later view, if that is of a sort that should last.
@@ -42,7 +52,7 @@ func changeOfRow(from *Step, v *facts.View) string {
 		return "takes off the list"
 	case row < 0 || len(now.Rows) != len(was.Rows):
 		return ""
-	case row != from.Control.Row-1:
+	case row != from.Control.Row-1, now.Split && !maps.EqualFunc(counts(from.Before), counts(v), func(a, b facts.Line) bool { return a.Text == b.Text }):
 		return "moves"
 	}
 	// A button that reports on itself, as "Sent" does, is no longer one to press.
@@ -54,4 +64,34 @@ func changeOfRow(from *Step, v *facts.View) string {
 		return "switches"
 	}
 	return ""
+}
+
+// UndoOf returns the button that a deletion has brought up to take it back.
+func UndoOf(s *Step) (facts.Control, bool) {
+	fits := s.After.Where(func(c facts.Control) bool {
+		return c.Field == nil && c.Usable() && vocab.Undo.Begins(c.Name) && !slices.ContainsFunc(s.begun().Before.Controls, func(o facts.Control) bool { return o.Name == c.Name && o.Usable() })
+	})
+	if len(fits) != 1 || s.origin() == nil || !Deletes(*s.origin().Control) {
+		return facts.Control{}, false
+	}
+	return fits[0], true
+}
+
+// checkUndo looks for a deletion that its Undo has not taken back, when the page is loaded afresh.
+func (j *Judge) checkUndo(s *Step) {
+	undo := s.prev.acted()
+	if !s.reloads() || undo == nil || undo.Control == nil || undo.prev.acted() == nil || undo.prev.acted().Control == nil {
+		return
+	}
+	deleted := undo.prev.acted()
+	if c, ok := UndoOf(deleted); !ok || c.Handle != undo.Control.Handle || isAlarmed(undo) {
+		return
+	}
+	from, title := deleted.origin(), rowTitle(deleted)
+	was := from.Before.ListOf(*from.Control)
+	if now := s.After.List(was.Key); title != "" && query(from.Before) == query(s.After) && !isPaged(from.Before) && len(now.Rows) > 0 && !s.After.Shows(title) {
+		f := j.report(labs.SignalNotSaved, j.causeOf(undo), s, s.After, "%s is pressed after %s was deleted, and on a fresh page that is still gone", undo.did(), j.quote(title))
+		j.compares(j.about(f, undo.Before, undo.Control), from, "a row "+j.quote(title), "no such row")
+		f.Requests, f.Early = writesOf(undo), undo.Write() != nil && isEarly(undo)
+	}
 }

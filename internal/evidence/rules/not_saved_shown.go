@@ -123,6 +123,9 @@ func (j *Judge) checkDeletionHolds(s *Step) {
 	if n := having(list, title); !deletes || title == "" || having(s.Before.List(list.Key), title) >= n || having(s.After.List(list.Key), title) < n || isPaged(s.After) && n > 1 {
 		return
 	}
+	if row := signature(list.Rows[from.Control.Row-1]); isPaged(s.After) && !slices.ContainsFunc(s.After.List(list.Key).Rows, func(o []string) bool { return signature(o) == row }) {
+		return // another page has a row of that title
+	}
 	if gone := missing(s.Before.List(list.Key), s.After.List(list.Key)); len(gone) == 1 && len(s.After.List(list.Key).Rows) == len(list.Rows)-1 && !isPaged(s.After) {
 		f := j.reportEffect(s, from, from, j.quote(title)+" removed", j.quote(gone[0])+" removed",
 			"%s takes %s off the list; after a reload that is back, and %s is gone instead", from.did(), j.quote(title), j.quote(gone[0]))

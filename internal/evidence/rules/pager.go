@@ -66,3 +66,17 @@ func isLastPage(s *Step) bool {
 	}) &&
 		(pageNumber(*s.Control) == 0 || presentPage(s.After) > 0)
 }
+
+// StepsOn reports whether a control says that it shows the next of something, as of a month.
+func StepsOn(c facts.Control) bool {
+	return isStepper(c) && vocab.Next.In(c.Name) && !vocab.Back.In(c.Name)
+}
+
+// StepsBack is the reverse of [StepsOn].
+func StepsBack(c facts.Control) bool {
+	return isStepper(c) && vocab.Back.In(c.Name) && !vocab.Next.In(c.Name)
+}
+
+func isStepper(c facts.Control) bool {
+	return c.Row == 0 && c.Field == nil && !c.Submits && len(c.Name) < 24
+}

@@ -37,7 +37,7 @@ func (j *Judge) owesAnswer(s *Step) bool {
 	if q, _ := j.unspoken(s); q != nil && q.Resource == facts.Data && !j.met(labs.SignalSilentFailure, requestKey(q)) {
 		return true
 	}
-	if s.After.Frozen() && !s.Before.Frozen() || j.opts.Explores && isBusy(s) && (s.Control == nil || !j.met(labs.SignalStuck, j.causeOf(s))) {
+	if s.After.Frozen() && !s.Before.Frozen() || j.opts.Explores && isBusy(s) && (s.Control == nil || !j.met(labs.SignalStuck, j.busyCause(s))) {
 		return true
 	}
 	if _, lost := j.focusAfter(s); lost != "" {

@@ -85,9 +85,11 @@ func TestNothingIsFoundInSoundApps(t *testing.T) {
 // In the first, a form chooses another row than the one that opened it. In the second, a column of related
 // items is sorted by their ids, and an option is changed in its row after it was saved. In the third, a link
 // unfolds a section, and a search field stands in a bar that looks like a list. In the fourth, a choice asks for
-// a page by POST, and users are added on the page that edits another.
+// a page by POST, and users are added on the page that edits another. Then a row is ticked while another's
+// editor is open, a link opens a folder by POST, and a search is emptied while dates beside it filter.
 func TestNoComparisonFailsInExcerptsOfRealApps(t *testing.T) {
-	for _, path := range []string{"testdata/form-chooses-row.jsonl.gz", "testdata/django-orders.jsonl.gz", "testdata/gitea-search.jsonl.gz", "testdata/dokuwiki-users.jsonl.gz"} {
+	for _, name := range []string{"form-chooses-row", "django-orders", "gitea-search", "dokuwiki-users", "dokuwiki-export", "dokuwiki-media", "dates-beside-search"} {
+		path := "testdata/" + name + ".jsonl.gz"
 		judge := rules.New(rules.Options{})
 		for _, r := range session(t, path) {
 			for _, f := range judge.Add(r) {

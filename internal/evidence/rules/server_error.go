@@ -68,7 +68,7 @@ func isRetried(s *Step, failed *facts.Request) bool {
 
 // lastSent returns the form whose values a request may have met: this step's, or the one that made the item shown.
 func (j *Judge) lastSent(s *Step, q *facts.Request) *Submission {
-	if s.Sent != nil && s.Sent.Outcome == Unanswered {
+	if s.Sent != nil && (s.Sent.Outcome == Unanswered || s.Write() == nil && !strings.Contains(q.URL, "?") && q.URL != "") { // it has none of the values
 		return nil
 	}
 	if s.Sent != nil || isWrite(q) {

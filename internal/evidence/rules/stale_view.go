@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
@@ -17,6 +16,8 @@ func staleView(j *Judge, s *Step) {
 		return
 	}
 	j.checkFormIsFresh(s)
+	j.checkEditorIsCurrent(s)
+	j.checkComplaintGoes(s)
 	j.checkPanelCloses(s)
 	if !s.reloads() {
 		return
@@ -62,7 +63,9 @@ func (j *Judge) compareWithLoad(reload, again *Step) {
 		if again == nil && !j.checkSavedIsShown(write, reload) {
 			j.checkDeletedIsGone(write, reload)
 			j.checkNesting(write, reload)
-		} else if again != nil && !slices.ContainsFunc(j.meetingsFrom(reload), func(f *Finding) bool { return f.Inferred }) {
+			j.checkOptions(write, reload)
+			j.checkFormEmpties(write, reload)
+		} else if again != nil && !j.hasInferredSince(write) && !j.checkRows(write, reload, again) {
 			j.checkCounts(write, reload, again)
 		}
 	}
@@ -71,14 +74,12 @@ func (j *Judge) compareWithLoad(reload, again *Step) {
 	}
 }
 
-// meetingsFrom returns what was met at a step.
-func (j *Judge) meetingsFrom(s *Step) (found []*Finding) {
-	for _, id := range j.ids {
-		if last := j.meetings[id][len(j.meetings[id])-1]; last.Step == s.Step {
-			found = append(found, last)
-		}
-	}
-	return found
+// hasInferredSince reports whether a comparison has already failed at a step or after it.
+func (j *Judge) hasInferredSince(s *Step) bool {
+	return slices.ContainsFunc(j.ids, func(id string) bool {
+		last := j.meetings[id][len(j.meetings[id])-1]
+		return last.Step >= s.Step && last.Inferred && last.stands()
+	})
 }
 
 func (j *Judge) reportStale(cause, reload *Step, what, expected, got, format string, args ...any) *Finding {
@@ -115,9 +116,19 @@ func (j *Judge) checkSavedIsShown(write, reload *Step) bool {
 			j.reportStale(write, reload, j.causeOf(write), j.quote(e.Field.Value), j.quote(e.Was),
 				"after %s the page still shows %s; only a reload shows %s", write.did(), j.quote(e.Was), j.quote(e.Field.Value)).Literal = tag
 			return true
-		} else if listed && !write.Sent.shownIn(reload.Before) {
+		} else if listed && !write.Sent.shownIn(reload.Before) && !mayBeOnAnotherPage(reload) {
 			j.reportStale(write, reload, j.causeOf(write), "a row with "+j.quote(e.Field.Value), "no such row",
 				"after %s the list lacks %s; only a reload shows it", write.did(), j.quote(e.Field.Value)).Literal = tag
+			return true
+		}
+	}
+	return false
+}
+
+// mayBeOnAnotherPage reports whether a list with pages was sorted or turned since it was loaded, which a reload forgets.
+func mayBeOnAnotherPage(reload *Step) bool {
+	for s := reload.prev; isPaged(reload.Before) && s != nil && s.Before.Document == reload.Before.Document; s = s.prev {
+		if _, _, sorts := sortedColumn(s); sorts || s.turnsPage() {
 			return true
 		}
 	}
@@ -174,16 +185,18 @@ func (j *Judge) checkPanelCloses(s *Step) {
 	}
 }
 
-// checkCounts looks for a number that a write has left as it was, and two fresh loads agree to differ from.
+// checkCounts looks for a number that two fresh loads agree to differ from, when a write has left it or counted it anew.
 func (j *Judge) checkCounts(write, reload, again *Step) {
-	before, stale, fresh, same := counts(write.Before), counts(reload.Before), counts(reload.After), counts(again.After)
+	before, stale, fresh, same := counts(seenBefore(write, reload)), counts(reload.Before), counts(reload.After), counts(again.After)
 	for _, key := range slices.Sorted(maps.Keys(stale)) {
 		l, now := stale[key], fresh[key]
-		if now.Text == "" || now.Text == l.Text || same[key].Text != now.Text || before[key].Text != l.Text || isPaged(reload.After) && len(digits.FindAllString(l.Text, -1)) > 1 {
+		_, single := countIn(l.Text)
+		miscounted := single && before[key].Text != "" && !isPaged(reload.After) && len(MainList(reload.Before).Rows) == len(MainList(reload.After).Rows) && !vocab.Ticked.In(l.Text) && !j.hasTickedIn(reload.Before)
+		if now.Text == "" || now.Text == l.Text || same[key].Text != now.Text || before[key].Text != l.Text && !miscounted || isPaged(reload.After) && len(digits.FindAllString(l.Text, -1)) > 1 {
 			continue
 		}
 		f := j.reportStale(write, reload, "count "+key, j.quote(now.Text), j.quote(l.Text),
-			"after %s the page still says %s; a reload makes that %s", write.did(), j.quote(l.Text), j.quote(now.Text))
+			"after %s the page %s %s; a reload makes that %s", write.did(), map[bool]string{true: "still says", false: "says"}[before[key].Text == l.Text], j.quote(l.Text), j.quote(now.Text))
 		f.Key, f.Literal = unnumbered(l.Text), now.Text
 		return
 	}
@@ -212,63 +225,10 @@ func (j *Judge) checkMove(move, reload, again *Step) {
 		"%s leads to %s, which still lists %s from the view before; a reload shows other rows", move.did(), PageOf(stale.URL), j.quote(gone))
 }
 
-// checkFormIsFresh looks for a form for something new that opens with the values of the item last edited.
-func (j *Judge) checkFormIsFresh(s *Step) {
-	if s.Control == nil || s.Control.Row > 0 || s.Control.Field != nil || s.Sent != nil || s.Loaded() || s.origin() != nil {
-		return
-	}
-	for _, field := range openedFields(s) {
-		value := field.Field.Value
-		if !isWordy(value) || !j.opensEmpty(s, field) {
-			continue
-		}
-		if sent := j.lastSaved(); sent != nil && sent.Step.Wrote() && sent.Step.Before.Document == s.After.Document && !isEditor(sent) && vocab.Create.Begins(s.Control.Name) &&
-			len(sent.Tags()) > 0 && sent.text(sent.Tags()[0]) == value {
-			f := j.report(labs.SignalStaleView, j.causeOf(s), s, s.After, "%s opens the form with %s in %s, left from the item that was just added; after a load it opens empty", s.did(), j.quote(value), label(field))
-			j.compares(j.about(f, s.Before, s.Control), sent.first, "empty", j.quote(value)).Target = labs.Field(field.Name)
-			return
-		}
-		for e := s.prev; e != nil && e.After.Document == s.After.Document; e = e.prev {
-			then, open := Twin(e.Before, field)
-			if !open || then.Place != field.Place {
-				continue
-			}
-			if opener := e.Parent; then.Field.Value == value && opener != nil && rowTitle(opener) != "" {
-				f := j.report(labs.SignalStaleView, j.causeOf(s), s, s.After, "%s opens the form with %s in %s, left from the item that was last edited; after a load it opens empty",
-					s.did(), j.quote(value), label(field))
-				j.compares(j.about(f, s.Before, s.Control), opener, "empty", j.quote(value))
-				f.Target = labs.Field(field.Name)
-			}
-			return
-		}
-	}
-}
-
-// openedFields are the text fields that a step has brought into reach.
-func openedFields(s *Step) []facts.Control {
-	return s.After.Where(func(c facts.Control) bool {
-		if !c.Is("text", "textarea") || c.Behind {
-			return false
-		}
-		was, ok := Twin(s.Before, c)
-		return !ok || was.Place != c.Place
-	})
-}
-
-// opensEmpty reports whether the same control has opened the field empty at another time.
-func (j *Judge) opensEmpty(s *Step, field facts.Control) bool {
-	return slices.ContainsFunc(j.steps, func(o *Step) bool {
-		if o.Control == nil || o.Control.Place != s.Control.Place || !strings.EqualFold(o.Control.Name, s.Control.Name) {
-			return false
-		}
-		then, ok := Twin(o.After, field)
-		return ok && then.Field.Value == ""
-	})
-}
-
 // Differs reports whether a reload changed what a second reload could tell from noise.
 func (s *Step) Differs() bool {
 	before, after := counts(s.Before), counts(s.After)
-	return s.Before.Heading() != s.After.Heading() || len(missing(MainList(s.Before), MainList(s.After))) > 0 ||
+	sorted := func(v *facts.View) []string { return slices.Sorted(slices.Values(states(v, MainList(s.After).Key))) }
+	return s.Before.Heading() != s.After.Heading() || len(missing(MainList(s.Before), MainList(s.After))) > 0 || !slices.Equal(sorted(s.Before), sorted(s.After)) ||
 		!maps.EqualFunc(before, after, func(a, b facts.Line) bool { return a.Text == b.Text })
 }

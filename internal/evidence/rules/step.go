@@ -109,14 +109,23 @@ func (j *Judge) noteRevealed(s *Step) {
 			was[placeOf(s.Before, c)] = true
 		}
 	}
+	filled := formFilledBy(s)
 	for _, c := range s.After.Controls {
 		if c.Behind || c.Row > 0 && c.Field == nil && s.Control.Row == 0 {
 			continue
 		}
-		if key := placeOf(s.After, c); !was[key] && (c.Row == 0 || c.Form > 0) {
+		if key := placeOf(s.After, c); (!was[key] || c.Form == filled) && (c.Row == 0 || c.Form > 0) {
 			j.revealers[key] = s
 		}
 	}
+}
+
+// formFilledBy returns the form that was there already, and into which a row's control has put that row, or -1.
+func formFilledBy(s *Step) int {
+	if fields := editorOf(s); len(fields) > 0 {
+		return fields[0].Form
+	}
+	return -1
 }
 
 func (j *Judge) noteRequests(s *Step) {
@@ -205,7 +214,7 @@ func (s *Step) Wrote() bool {
 }
 
 // Kept reports whether the step's result is meant to outlast the page: the server took a write,
-// or rows came or went in a list that the app keeps in the browser and has no button to save.
+// or rows came, went or were marked in a list that the app keeps in the browser and has no button to save.
 func (s *Step) Kept() bool {
 	if s.Wrote() || s.Control == nil || s.Control.Href != "" || s.Loaded() || query(s.Before) != query(s.After) || s.Sent == nil && s.origin() == nil {
 		return s.Wrote()
@@ -213,8 +222,16 @@ func (s *Step) Kept() bool {
 	unsaved := slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.Field == nil && vocab.Save.Begins(c.Name) && !c.Submits })
 	return !unsaved && slices.ContainsFunc(s.Before.Lists, func(l facts.List) bool {
 		now := s.After.List(l.Key)
-		return l.Stored && len(missing(l, now))+len(missing(now, l)) > 0
+		return l.Stored && (len(missing(l, now))+len(missing(now, l)) > 0 || s.marksRowOf(l))
 	})
+}
+
+// marksRowOf reports whether a step has ticked a row's box as done, which a count follows, and not selected that row for something.
+func (s *Step) marksRowOf(l facts.List) bool {
+	selects := func(text string) bool { return vocab.Select.In(text) }
+	return s.Action.Do == labs.ActionCheck && s.Control.Row > 0 && s.Before.ListOf(*s.Control).Key == l.Key && len(s.News) > 0 && !selects(s.Control.Name+" "+s.Control.Hint) &&
+		!slices.ContainsFunc(s.After.Lines, func(line facts.Line) bool { return line.List == 0 && selects(line.Text) }) &&
+		slices.ContainsFunc(s.News, func(line facts.Line) bool { return isRenumbered(s.Before, line.Text) })
 }
 
 // Changed reports whether a person could tell the page after the step from the page before,
@@ -235,7 +252,7 @@ func (s *Step) origin() *Step {
 	const farthest = 4
 	at := s
 	for range farthest {
-		if at == nil || at.Control == nil || at != s && at.Write() != nil {
+		if at == nil || at.Control == nil || at != s && at.Write() != nil || at.Control.Zone == facts.Site && at.Control.Href != "" && at.Control.Row == 0 {
 			return nil
 		}
 		if at.Control.Row > 0 && (at.Parent == nil || at.Parent.Control.Row == 0) {
@@ -244,6 +261,14 @@ func (s *Step) origin() *Step {
 		at = at.Parent
 	}
 	return nil
+}
+
+// begun is the step with which a write began in a row, or else s.
+func (s *Step) begun() *Step {
+	if from := s.origin(); from != nil && s.Write() != nil {
+		return from
+	}
+	return s
 }
 
 // called is the name of the step's control, if there is such a step and it has one.

@@ -23,7 +23,11 @@ func stuck(j *Judge, s *Step) {
 		f = j.report(labs.SignalStuck, j.causeOf(s), s, s.After, "after %s the page takes no more clicks: something unseen covers all its controls", s.did())
 		f.unless = func() bool { return !s.settled().After.Frozen() }
 	case isBusy(s) && j.opts.Explores && !hasReasonToSpin(s):
-		f = j.report(labs.SignalStuck, j.causeOf(s), s, s.After, "after %s the page shows that it is busy for good: no request or timer is left that could end that", s.did())
+		sign := "that it is busy"
+		if i := slices.IndexFunc(s.News, saysBusy); i >= 0 {
+			sign = j.quote(s.News[i].Text)
+		}
+		f = j.report(labs.SignalStuck, j.busyCause(s), s, s.After, "after %s the page shows %s for good: no request or timer is left that could end that", s.did(), sign)
 		f.unless = func() bool { return s.settled() != s && s.settled().After.Looks != s.After.Looks }
 	}
 	if f != nil {
@@ -36,20 +40,30 @@ func stuck(j *Judge, s *Step) {
 	}
 }
 
+// busyCause is the same for whatever leaves one view with the same words of waiting.
+func (j *Judge) busyCause(s *Step) string {
+	if i := slices.IndexFunc(s.News, saysBusy); i >= 0 {
+		return j.ViewOf(s.After) + s.News[i].Where + s.News[i].Text
+	}
+	return j.causeOf(s)
+}
+
+func saysBusy(l facts.Line) bool {
+	trails := elision.MatchString(l.Text) || vocab.Busy.Is(l.Text)
+	return len(l.Text) < 40 && trails && vocab.Busy.Begins(l.Text) && l.List == 0
+}
+
 // isBusy reports whether a step has put up a sign that the page is at work.
 func isBusy(s *Step) bool {
-	says := func(l facts.Line) bool {
-		trails := elision.MatchString(l.Text) || vocab.Busy.Is(l.Text)
-		return len(l.Text) < 40 && trails && vocab.Busy.Begins(l.Text) && l.List == 0
-	}
 	first := s.prev == nil
-	return s.After.Spinners > s.Before.Spinners || slices.ContainsFunc(s.News, says) || first && (s.After.Spinners > 0 || slices.ContainsFunc(s.After.Lines, says))
+	return s.After.Spinners > s.Before.Spinners || slices.ContainsFunc(s.News, saysBusy) || first && (s.After.Spinners > 0 || slices.ContainsFunc(s.After.Lines, saysBusy))
 }
 
 // hasReasonToSpin reports whether a failure that is a signal by itself explains the sign, a poll may
 // still end it, or it came with a whole view, where it may be the status of a job.
 func hasReasonToSpin(s *Step) bool {
-	return slices.ContainsFunc(s.Requests, (*facts.Request).Failed) || len(s.Exceptions) > 0 || s.After.Live && s.Write() != nil || len(s.News) > 6
+	told := s.Sent != nil && isAlarmed(s) && !slices.ContainsFunc(s.Requests, isServerError)
+	return slices.ContainsFunc(s.Requests, (*facts.Request).Failed) && !told || len(s.Exceptions) > 0 || s.After.Live && s.Write() != nil || len(s.News) > 6
 }
 
 // checkButtonReturns looks for a button that a refusal has disabled, and that correcting the form does not bring back.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -152,6 +153,9 @@ func (j *Judge) followForms(s *Step) {
 	}
 	if s.Sent != nil {
 		j.sent = append(j.sent, s.Sent)
+		if opener := s.Parent; opener != nil && (s.Sent.Outcome == Accepted || s.Sent.Outcome == Cancelled) && !slices.ContainsFunc(s.After.Controls, s.Sent.isHeldBy) && formFilledBy(opener) > 0 {
+			maps.DeleteFunc(j.revealers, func(_ string, by *Step) bool { return by == opener }) // the form is no longer that row's
+		}
 	}
 	j.forgetEdits(s)
 }
@@ -249,13 +253,13 @@ func rowTitle(s *Step) string {
 	return ""
 }
 
-// autosaved is the submission of a field that changed in one step, and sent a write in another or the same.
+// autosaved is the submission of a field that changed in one step, and sent a write in another or the same, or was kept in the browser.
 func (j *Judge) autosaved(changed, wrote *Step) *Submission {
 	c := changed.Control
-	if c == nil || c.Field == nil || !wrote.Wrote() || IsSearch(*c) || c.Is("file", "picker", "password") || len(changed.Before.Buttons(c.Form)) > 0 && c.IsText() {
+	if c == nil || c.Field == nil || !wrote.Wrote() && (!c.Is("checkbox") || !wrote.Kept()) || IsSearch(*c) || c.Is("file", "picker", "password") || len(changed.Before.Buttons(c.Form)) > 0 && c.IsText() {
 		return nil
 	}
-	if wrote.Write() == wrote.PageRequest() && c.Row == 0 && !slices.ContainsFunc(wrote.News, isPraise) { // it has asked for a page, by POST
+	if wrote.Wrote() && wrote.Write() == wrote.PageRequest() && c.Row == 0 && !slices.ContainsFunc(wrote.News, isPraise) { // it has asked for a page, by POST
 		return nil
 	}
 	value, ok := map[labs.ActionKind]string{
@@ -276,7 +280,7 @@ func (j *Judge) lastSaved() *Submission {
 		if s.Sent != nil && s.Sent.Outcome == Accepted && (s.Wrote() || !isQuery(s.Sent)) {
 			return s.Sent
 		}
-		if s.Write() != nil && !s.isIdle() && s.Control != nil && s.Control.Href == "" {
+		if !s.isIdle() && s.Control != nil && s.Control.Href == "" && (s.Write() != nil || s.Kept()) {
 			break
 		}
 	}
@@ -330,3 +334,14 @@ func (j *Judge) shown(c facts.Control, value string) string {
 
 // From is the number of the action with which the filling of the form began.
 func (s *Submission) From() int { return s.first.Step }
+
+// fieldBefore is what a field held when a step began.
+func fieldBefore(s *Step, field facts.Control) string { return fieldIn(s.Before, field) }
+
+// fieldIn is what a field holds in a view, if it is there.
+func fieldIn(v *facts.View, field facts.Control) string {
+	if now, ok := Twin(v, field); ok {
+		return now.Field.Value
+	}
+	return ""
+}

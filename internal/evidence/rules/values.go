@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	clockOrAge = regexp.MustCompile(`(?i)\d+:\d\d(:\d\d)?([.,]\d+)?( ?[ap]m)?|\d+(\.\d+)? ?(ms|s)\b|(\d+|an?|a few) ?(sec|min|sek|seg)\pL*|just now|\bnow\b`)
+	clockOrAge = regexp.MustCompile(`(?i)\d+:\d\d(:\d\d)?([.,]\d+)?( ?[ap]m)?|\d+(\.\d+)? ?(ms|s)\b|(\d+|an?|a few) ?(sec|min|sek|seg)\pL*( ago)?|just now|\bnow\b`)
 	quantity   = regexp.MustCompile(`^[^\d\pL-]{0,3}(?:[A-Z]{3} ?)?([-−]?)\pS?(\d[\d.,' \x{a0}\x{202f}]*) ?(\pL{0,8}|[^\d\pL]{1,2})$`)
 	dateParts  = regexp.MustCompile(`\b(\d{4})[-/年](\d\d?)[-/月](\d\d?)|\b(\d\d?)([./-])(\d\d?)[./-](\d{4})\b|\b(\d\d?)\.? (?:de )?(\pL{3,})\.?,? (?:de )?(\d{4})|(\pL{3,})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})`)
 )
@@ -24,6 +24,11 @@ func timeless(text string) string {
 		return text
 	}
 	return clockOrAge.ReplaceAllString(text, "{time}")
+}
+
+// isMoment reports whether a text is only a time, a date or an age.
+func isMoment(text string) bool {
+	return timeless(text) == "{time}" || strings.HasSuffix(text, " ago") || dateParts.MatchString(text) && !isWordy(clockOrAge.ReplaceAllString(dateParts.ReplaceAllString(text, ""), ""))
 }
 
 // numberIn reads a cell as an amount, in either convention of marks, with a unit of size if it has one.
@@ -97,6 +102,9 @@ func unaccented(text string) string {
 // equivalent reports whether got is sent as an app may rightly keep it: trimmed,
 // in another case, rounded, reformatted, or with something put around it.
 func equivalent(sent, got string) bool {
+	if !strings.Contains(letters(got), letters(Markup)) { // an app may take tags out
+		sent = strings.ReplaceAll(sent, Markup, "")
+	}
 	a, b := letters(unaccented(sent)), letters(unaccented(got))
 	if len(a) > 4 && a == "0"+b && !strings.ContainsAny(sent, ".,:") { // a code or a phone number was taken for an amount
 		return false

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"gotest.tools/v3/assert"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
 )
 
 func TestWhatAnAppMayMakeOfAValue(t *testing.T) {
@@ -34,5 +36,29 @@ func TestHowATextCameBack(t *testing.T) {
 		"Maple grove Zoë 東京": cut, "Maple grove Zoë ?? & d'Or inn": garbled, "Maple grove Zoë 東京 &amp; d'Or inn": garbled, `Maple grove Zoë 東京 & d\'Or inn`: garbled,
 	} {
 		assert.Check(t, damageOf(sent, line) == want, line)
+	}
+}
+
+func TestWhatIsOnlyAMoment(t *testing.T) {
+	for text, want := range map[string]bool{
+		"Just now": true, "5 minutes ago": true, "3 days ago": true, "15.03.2033 14:30": true, "Mar 15, 2033": true,
+		"Buy now": false, "Book 15.03.2033": false, "Snooze 5 minutes": false,
+	} {
+		assert.Check(t, isMoment(text) == want, text)
+	}
+}
+
+func TestABoxThatSwitchesOthersHoldsNoValue(t *testing.T) {
+	boxes := func(values ...string) *facts.View {
+		v := &facts.View{}
+		for i, value := range values {
+			v.Controls = append(v.Controls, facts.Control{Handle: i + 1, Field: &facts.Field{Type: "checkbox", Value: value}})
+		}
+		return v
+	}
+	for other, want := range map[string]bool{"on": true, "": false} {
+		before := boxes("", "")
+		sent := &Submission{first: &Step{Record: &facts.Record{Control: &before.Controls[0], Before: before, After: boxes("on", other)}}}
+		assert.Check(t, switchesOthers(sent, before.Controls[0]) == want, other)
 	}
 }

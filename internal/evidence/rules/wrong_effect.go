@@ -13,18 +13,27 @@ import (
 
 // wrongEffect asks whether an action changed its own item, once, and no other.
 func wrongEffect(j *Judge, s *Step) {
-	if s.After.Foreign || !s.done() {
+	if s.After.Foreign || s.Obstacle != "" {
 		return
 	}
+	if j.checkQuestionNamesRow(s); s.Opened != nil {
+		return
+	}
+	j.checkRefusalHolds(s)
 	j.checkCancelled(s)
 	j.checkMadeOnce(s)
 	j.checkEditAdds(s)
+	j.checkEditKeepsRest(s)
 	if s.Control == nil {
 		return
 	}
 	j.checkDeclined(s)
 	j.checkOwnRow(s)
 	j.checkSelection(s)
+	j.checkToggleReturns(s)
+	j.checkAmountArrives(s)
+	j.checkTickStays(s)
+	j.checkTicksAll(s)
 	j.checkOverwrites(s)
 	j.checkCancelKeepsRow(s)
 	j.checkOpensOwnRow(s)
@@ -56,10 +65,18 @@ func (j *Judge) checkCancelled(s *Step) {
 				return
 			}
 			j.reportEffect(s, sent.first, sent.Step, "no change", j.quote(l.Text),
-				"%s was typed and %s pressed, and the page shows it as if it had been saved", j.quote(sent.text(tag)), sent.Step.did()).Literal = tag
+				"%s was typed and %s pressed, and the page shows it as if it had been saved", j.quote(sent.text(tag)), sent.wayOut()).Literal = tag
 			return
 		}
 	}
+}
+
+// wayOut words what has given a form up.
+func (s *Submission) wayOut() string {
+	if s.Step.Presses("Escape") {
+		return "Escape"
+	}
+	return s.Step.did()
 }
 
 // checkDeclined looks for an effect of an action whose question was answered with no.
@@ -67,11 +84,12 @@ func (j *Judge) checkDeclined(s *Step) {
 	asker := s
 	switch {
 	case s.Action.Do == labs.ActionDismissDialog && s.Answered != nil && s.Answered.Kind != "alert" && s.Answered.Kind != "beforeunload":
-	case s.Control.Zone == facts.Panel && s.Control.Form == 0 && IsCancel(s.Control.Name) && s.Parent != nil && vocab.Delete.In(s.Parent.Control.Name) && asks(s.Parent):
+	case s.Control.Zone == facts.Panel && s.Control.Form == 0 && IsCancel(s.Control.Name) && s.Parent != nil && (vocab.Delete.In(s.Parent.Control.Name) || Deletes(*s.Parent.Control)) && asks(s.Parent):
 		asker = s.Parent
 	default:
 		return
 	}
+	j.declined = asker
 	var gone []string
 	for _, l := range asker.Before.Lists {
 		gone = append(gone, missing(l, s.After.List(l.Key))...)

@@ -98,7 +98,7 @@ func (j *Judge) checkAllChange(s *Step, sel selection) {
 		}
 		if stay = slices.DeleteFunc(stay, func(i int) bool { return !changed[sel.list.Rows[i][column]] }); len(stay) == 1 {
 			title, value := j.quote(Title(sel.list, stay[0])), j.quote(sel.list.Rows[stay[0]][column])
-			j.reportEffect(s, sel.first, sel.press, "all ticked rows changed", title+" stays "+value, "%s changes the other ticked rows that were %s, and leaves %s", sel.press.did(), value, title)
+			j.reportEffect(s, sel.first, sel.press, "all ticked rows changed", title+" stays "+value, "%s changes the other ticked rows that were %s, and leaves %s", sel.press.did(), value, title).usesUp()
 		}
 	}
 }
@@ -141,5 +141,45 @@ func (j *Judge) checkSelectionEnds(s *Step, sel selection) {
 			f.Early, f.Literal = isEarly(s), l.Text
 			return
 		}
+	}
+}
+
+// checkTickStays looks for a row's box whose tick keeps its place when the rows move, and so selects another row.
+func (j *Judge) checkTickStays(s *Step) {
+	tick := s.prev.acted()
+	if tick == nil || tick.Action.Do != labs.ActionCheck || tick.Control == nil || tick.Control.Row == 0 || tick.Write() != nil || s.Loaded() || s.Control.Is("checkbox") || vocab.Create.Begins(s.Control.Name) {
+		return
+	}
+	key, title := tick.Before.ListOf(*tick.Control).Key, rowTitle(tick)
+	ticked := func(v *facts.View) []facts.Control {
+		return v.Where(func(c facts.Control) bool {
+			return c.Row > 0 && c.Is("checkbox") && c.Field.Value != "" && v.ListOf(c).Key == key
+		})
+	}
+	now := ticked(s.After)
+	if len(ticked(tick.Before)) > 0 || len(ticked(s.Before)) != 1 || len(now) != 1 || now[0].Row != tick.Control.Row {
+		return
+	}
+	list := s.After.List(key)
+	if other := Title(list, now[0].Row-1); other != "" && having(tick.Before.List(key), title) == 1 && !slices.Contains(list.Rows[now[0].Row-1], title) && (having(tick.Before.List(key), other) > 0 || !list.Stored) {
+		f := j.report(labs.SignalWrongEffect, "tick "+key, s, s.Before, "%s was ticked, and after %s the tick is on %s, which has taken its place", j.quote(title), s.did(), j.quote(other))
+		j.compares(j.about(f, tick.Before, tick.Control), tick, j.quote(title)+" ticked", j.quote(other)+" ticked")
+	}
+}
+
+// checkTicksAll looks for a box in a list's header that ticks some rows' boxes, and not all.
+func (j *Judge) checkTicksAll(s *Step) {
+	c := s.Control
+	if s.Action.Do != labs.ActionCheck || c.List == 0 || c.Row > 0 || s.Write() != nil || s.After.Pending() {
+		return
+	}
+	list := s.After.List(s.Before.ListOf(*c).Key)
+	boxes := s.After.Where(func(o facts.Control) bool {
+		return o.Row > 0 && o.Column == c.Column && o.Is("checkbox") && o.Usable() && s.After.ListOf(o).Key == list.Key
+	})
+	left := slices.DeleteFunc(slices.Clone(boxes), isOn)
+	if len(left) > 0 && 2*len(left) < len(boxes) {
+		title := j.quote(Title(list, left[0].Row-1))
+		j.reportEffect(s, s, s, "all rows ticked", title+" not ticked", "%s ticks the other rows, and leaves %s", s.did(), title)
 	}
 }

@@ -45,6 +45,8 @@ func (j *Judge) checkOwnRow(s *Step) {
 		j.reportEffect(s, from, from, title, other, "%s in the row %s %s %s, and leaves its own row as it was", from.did(), title, what, other)
 	case lost >= 2 && change.tookNamesake():
 		j.reportEffect(s, from, from, "1 row removed", rowsWord(lost)+" removed", "%s in the row %s also removes another row of that name", from.did(), title)
+	case lost == 2 && len(change.others) == 1 && j.wasSpared(from, Title(change.list, change.others[0])):
+		j.reportEffect(s, j.declined, from, "1 row removed", "2 rows removed", "%s in the row %s also removes %s, whose question was answered with no", from.did(), title, j.quote(Title(change.list, change.others[0])))
 	case change.untouched && lost == -1 && addsCopy(s, change):
 		j.reportEffect(s, from, from, "the row changed", "a second row", "saving an edit of %s adds a second row, and leaves the first as it was", title)
 	case lost == 0 && s.Sent != nil && s.Sent.auto:
@@ -52,6 +54,11 @@ func (j *Judge) checkOwnRow(s *Step) {
 	case change.untouched && len(change.others) == 0 && s.Wrote() && vocab.Delete.In(from.Control.Name):
 		j.checkHiddenVictim(s, from, change.title)
 	}
+}
+
+// wasSpared reports whether the same control was used just before in the row with that title, and its question declined.
+func (j *Judge) wasSpared(from *Step, title string) bool {
+	return j.declined != nil && from.Step-j.declined.Step < 5 && j.causeOf(j.declined) == j.causeOf(from) && rowTitle(j.declined) == title
 }
 
 // rowChange is a list before and after an action on one of its rows.
@@ -71,12 +78,15 @@ func rowChangeOf(s *Step) (c rowChange, ok bool) {
 	if from == nil || query(from.Before) != query(s.After) || s.After.Dialog != from.Before.Dialog || (from.Control.Href != "" || from.Control.Opens) && !s.Wrote() {
 		return c, false
 	}
+	if from == s && s.Control.Href != "" && slices.Contains(s.Before.RowOf(*s.Control), s.Control.Name) && !isAction(s.Before, *s.Control) { // it opens its item, by POST
+		return c, false
+	}
 	if from != s && from.Loaded() && vocab.Create.Begins(s.Control.Name) { // its page has a form for something new too
 		return c, false
 	}
 	for at := s.prev; from != s && at != from; at = at.prev {
-		if at.Control != nil && at.Control.Place == from.Control.Place && rowTitle(at) != rowTitle(from) {
-			return c, false // the same panel now shows another row
+		if at.Control != nil && (at.Control.Place == from.Control.Place || at.Control.Row > 0 && at.Control.Form == 0) && rowTitle(at) != rowTitle(from) {
+			return c, false // another row has been used since
 		}
 	}
 	c.from, c.list, c.own = from, from.Before.ListOf(*from.Control), from.Control.Row-1
@@ -115,7 +125,7 @@ func (j *Judge) checkRestOfRow(s, from *Step, before, after facts.List) {
 		now, _, isNumber := numberIn(after.Rows[i][column])
 		if wasNumber && isNumber && old != 0 && now == 0 && column != from.Control.Column-1 && j.wasEnteredNumber(old) {
 			j.reportEffect(s, from, from, j.quote(was[column]), j.quote(after.Rows[i][column]), "a change of %s also turns %s from %s to %s",
-				label(*from.Control), j.quote(header.Name), j.quote(was[column]), j.quote(after.Rows[i][column]))
+				label(*from.Control), j.quote(header.Name), j.quote(was[column]), j.quote(after.Rows[i][column])).usesUp()
 		}
 	}
 }
@@ -243,7 +253,7 @@ func (j *Judge) checkCancelKeepsRow(s *Step) {
 	now := s.After.List(list.Key)
 	if title != "" && len(now.Rows) == len(list.Rows) && !s.After.Shows(title) && mentioning(now, title) == 0 && !s.Sent.shownIn(s.After) {
 		other := j.quote(Title(now, from.Control.Row-1))
-		j.reportEffect(s, from, s, j.quote(title), other, "%s in the editor of the row %s puts %s in its place", s.did(), j.quote(title), other)
+		j.reportEffect(s, from, s, j.quote(title), other, "%s in the editor of the row %s puts %s in its place", s.Sent.wayOut(), j.quote(title), other)
 	}
 }
 

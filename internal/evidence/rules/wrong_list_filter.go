@@ -22,7 +22,7 @@ func searchIn(s *Step) (search, bool) {
 	if s.Control == nil || !s.done() {
 		return search{}, false
 	}
-	if s.Sent != nil && s.Sent.Outcome != Cancelled && !vocab.Reset.Begins(s.Control.Name) {
+	if s.Sent != nil && s.Sent.Outcome != Cancelled && sendsQuery(s) {
 		i := slices.IndexFunc(s.Sent.Entries, func(e Entry) bool { return IsSearch(e.Control) && e.Edited })
 		if i >= 0 && !slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool { return !IsSearch(e.Control) && e.Edited }) {
 			return search{s, s.Sent.Entries[i].Control, s.Sent.Entries[i].Field.Value}, true
@@ -34,16 +34,46 @@ func searchIn(s *Step) (search, bool) {
 	return search{s, *s.Control, s.Action.Value}, live
 }
 
+// sendsQuery reports whether a step has used what sends a search or a filter, and not another button in its bar.
+func sendsQuery(s *Step) bool {
+	c := *s.Control
+	return !vocab.Reset.Begins(c.Name) && !Deletes(c) && (c.Field != nil || c.Submits || vocab.Search.In(c.Name) || vocab.Confirm.In(c.Name) || len(s.Before.Buttons(c.Form)) < 3 && s.Write() == nil)
+}
+
+// sameFilters reports whether two views have the same in all that may narrow a list beside one field: the rest of its form, and what stands alone.
+func sameFilters(a, b *facts.View, but facts.Control) bool {
+	field, _ := Twin(a, but)
+	return !slices.ContainsFunc(a.Controls, func(c facts.Control) bool {
+		filters := c.Field != nil && c.Row == 0 && c.Zone != facts.Panel && c.Handle != field.Handle && (c.Form == field.Form || IsSearch(c) || len(a.Buttons(c.Form)) == 0)
+		if !filters {
+			return false
+		}
+		now, ok := Twin(b, c)
+		return ok && now.Field.Value != c.Field.Value
+	})
+}
+
 // unfiltered returns the latest step before s that began with the field empty and a list in view, with no write since.
 func unfiltered(s *Step, field facts.Control) *Step {
 	for at := s; at != nil && (at == s || !at.Wrote()); at = at.prev {
 		if twin, ok := Twin(at.Before, field); !ok {
 			return nil
 		} else if twin.Field.Value == "" && len(MainList(at.Before).Rows) > 0 {
+			if hasUnsentEdits(at, field) { // the list is not yet the one that the rest of the form asks for
+				return nil
+			}
 			return at
 		}
 	}
 	return nil
+}
+
+// hasUnsentEdits reports whether a step follows on a change of another field in a form that has a button.
+func hasUnsentEdits(s *Step, field facts.Control) bool {
+	last := s.prev.acted()
+	twin, _ := Twin(s.Before, field)
+	return last != nil && last.Control != nil && last.Control.Field != nil && last.Control.Form == twin.Form && last.Control.Handle != twin.Handle && !last.Loaded() && last.Sent == nil &&
+		slices.EqualFunc(last.Before.Lists, last.After.Lists, sameRows)
 }
 
 func (j *Judge) checkSearch(s *Step) {
@@ -52,13 +82,13 @@ func (j *Judge) checkSearch(s *Step) {
 		return
 	}
 	start := unfiltered(s, asked.field)
-	if start == nil || j.ViewOf(start.Before) != j.ViewOf(s.After) || s.After.Dialog != start.Before.Dialog {
+	if start == nil || start != s && choseBetween(start.prev, s) || !sameFilters(start.Before, s.After, asked.field) || j.ViewOf(start.Before) != j.ViewOf(s.After) || s.After.Dialog != start.Before.Dialog {
 		return
 	}
 	all := MainList(start.Before)
 	found, cause := s.After.List(all.Key), "search "+fieldID(asked.field)+all.Key
 	switch {
-	case asked.text == "" && start != s && !isPaged(start.Before) && len(found.Rows) < len(all.Rows) && len(missing(all, found)) > 0 && query(start.Before)[len(start.Before.URL):] == query(s.After)[len(s.After.URL):]:
+	case asked.text == "" && start != s && !isPaged(start.Before) && !isPaged(s.After) && len(found.Rows) < len(all.Rows) && len(missing(all, found)) > 0:
 		j.reportList(s, start, cause+" clear", &asked.field, rowsWord(len(all.Rows)), rowsWord(len(found.Rows)),
 			"when %s is emptied again, the list has %s of its %d: %s stays away", label(asked.field), strconv.Itoa(len(found.Rows)), len(all.Rows), j.quote(missing(all, found)[0]))
 	case asked.text == "" || len(found.Rows) > 0 && isPaged(s.After):
@@ -91,7 +121,7 @@ func (j *Judge) checkSearchFinds(asked search, start *Step, all, found facts.Lis
 		}
 		// The rows that it should find are those in view, and those that the same words found before.
 		rows := all.Rows
-		if strings.EqualFold(other.text, asked.text) && !wroteBetween(o, s) {
+		if strings.EqualFold(other.text, asked.text) && !wroteBetween(o, s) && !choseBetween(o, s) && sameFilters(o.After, s.After, asked.field) {
 			rows = slices.Concat(rows, had.Rows)
 		}
 		for _, row := range rows {
@@ -146,55 +176,12 @@ func columnWith(l facts.List, text string) int {
 }
 
 func wroteBetween(from, to *Step) bool {
-	for s := from.next; s != nil && s != to; s = s.next {
+	for s := to.prev; s != nil && s != from; s = s.prev {
 		if s.Wrote() {
 			return true
 		}
 	}
 	return false
-}
-
-// choiceIn returns the one choice from a list of options that a step applied.
-func choiceIn(s *Step) (field facts.Control, option string, first *Step, ok bool) {
-	if s.Action.Do == labs.ActionSelect && s.Control.Is("select") && s.Control.Row == 0 && !slices.EqualFunc(s.Before.Lists, s.After.Lists, sameRows) {
-		return *s.Control, s.Action.Value, s, true
-	}
-	if s.Sent == nil || !isQuery(s.Sent) || s.Sent.Outcome == Cancelled || vocab.Reset.Begins(s.Control.Name) {
-		return field, "", nil, false
-	}
-	edited := slices.DeleteFunc(slices.Clone(s.Sent.Entries), func(e Entry) bool { return !e.Edited })
-	if len(edited) != 1 || !edited[0].Is("select") {
-		return field, "", nil, false
-	}
-	return edited[0].Control, edited[0].Field.Value, s.Sent.first, true
-}
-
-// checkChoice holds a filter whose options the rows show against those rows.
-func (j *Judge) checkChoice(s *Step) {
-	field, option, first, ok := choiceIn(s)
-	if !ok || vocab.Sort.In(field.Name+" "+field.Field.Key) {
-		return
-	}
-	all := MainList(first.Before)
-	found, cause := s.After.List(all.Key), "choice "+fieldID(field)+all.Key
-	if paged := pagedTo(first); paged != nil && len(found.Rows) == 0 && len(j.listedBy(field, option, all.Key, s).Rows) > 0 {
-		j.reportList(s, paged, cause+" later", &field, "its rows", "an empty list", "with %s set to %s on a later page, the list is empty, though from the first page that finds rows", label(field), j.quote(option))
-		return
-	}
-	if j.checkSearchStays(s, first, field) || having(all, option) == 0 || j.ViewOf(first.Before) != j.ViewOf(s.After) {
-		return
-	}
-	for i, row := range all.Rows {
-		if title := Title(all, i); slices.Contains(row, option) && having(found, title) == 0 && (!isPaged(s.After) || len(found.Rows) == 0) {
-			j.reportList(s, first, cause, &field, "a row "+j.quote(title), rowsWord(len(found.Rows))+" without it",
-				"with %s set to %s, the list lacks %s, which is marked %s", label(field), j.quote(option), j.quote(title), j.quote(option))
-			return
-		}
-	}
-	if stray := strayOption(found, field, option); stray != "" && !strings.ContainsAny(option, "0123456789") && (!isCumulative(found, field, option) || j.wasExact(field, option, all.Key, s)) {
-		j.reportList(s, first, cause, &field, "only rows marked "+j.quote(option), "a row marked "+j.quote(stray),
-			"with %s set to %s, the list has a row that is marked %s", label(field), j.quote(option), j.quote(stray))
-	}
 }
 
 // checkCleared looks for a button that empties a filter's field, and leaves the list filtered.
@@ -216,71 +203,4 @@ func (j *Judge) checkCleared(s *Step) {
 			return
 		}
 	}
-}
-
-// wasExact reports whether the same choice has shown only rows that are marked with it.
-func (j *Judge) wasExact(field facts.Control, option, list string, before *Step) bool {
-	then := j.listedBy(field, option, list, before)
-	return len(then.Rows) > 0 && having(then, option) == len(then.Rows)
-}
-
-// listedBy is the list as the same choice left it, since the last write before a step.
-func (j *Judge) listedBy(field facts.Control, option, list string, before *Step) facts.List {
-	for s := before.prev; s != nil && !s.Wrote(); s = s.prev {
-		if s.Control == nil {
-			continue
-		}
-		if was, chosen, _, ok := choiceIn(s); ok && fieldID(was) == fieldID(field) && chosen == option {
-			return s.After.List(list)
-		}
-	}
-	return facts.List{}
-}
-
-// strayOption returns another option of a filter, if a row has that and not the chosen one.
-func strayOption(l facts.List, field facts.Control, option string) string {
-	for _, row := range l.Rows {
-		for _, other := range field.Field.Options {
-			if other != option && slices.Contains(row, other) && !slices.Contains(row, option) {
-				return other
-			}
-		}
-	}
-	return ""
-}
-
-// isCumulative reports whether a filter may mean "this and above": the chosen rows are there, and some options' are not.
-func isCumulative(l facts.List, field facts.Control, option string) bool {
-	return having(l, option) > 0 && slices.ContainsFunc(field.Field.Options[1:], func(other string) bool { return having(l, other) == 0 })
-}
-
-// checkSearchStays looks for a choice that brings back rows which a search has left out, while that is still in its field.
-func (j *Judge) checkSearchStays(s, first *Step, field facts.Control) bool {
-	searched := first.prev.acted()
-	if searched == nil || len(field.Field.Options) == 0 || field.Field.Options[0] != fieldBefore(first, field) {
-		return false
-	}
-	asked, ok := searchIn(searched)
-	if !ok || asked.text == "" || isPaged(first.Before) {
-		return false
-	}
-	if now, ok := Twin(s.After, asked.field); !ok || now.Field.Value != asked.text {
-		return false
-	}
-	found := MainList(first.Before)
-	back := missing(s.After.List(found.Key), found)
-	if len(back) == 0 || mentioning(s.After.List(found.Key), asked.text) == len(s.After.List(found.Key).Rows) {
-		return false
-	}
-	j.reportList(s, earlierOf(searched, first), "both "+fieldID(field)+found.Key, &field, "only rows that the search found", j.quote(back[0]),
-		"with %s still in %s, a choice in %s lists %s, which that search had left out", j.quote(asked.text), label(asked.field), label(field), j.quote(back[0]))
-	return true
-}
-
-// fieldBefore is what a field held when a step began.
-func fieldBefore(s *Step, field facts.Control) string {
-	if then, ok := Twin(s.Before, field); ok {
-		return then.Field.Value
-	}
-	return ""
 }

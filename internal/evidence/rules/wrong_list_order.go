@@ -30,115 +30,6 @@ func sortedColumn(s *Step) (list facts.List, column int, ok bool) {
 	return list, column, c.Row == 0 && column >= 0 && vocab.Sort.In(name) && !sameRows(list, s.After.List(list.Key))
 }
 
-func columnOf(l facts.List, column int) (cells []string) {
-	for _, row := range l.Rows {
-		if column < len(row) && letters(row[column]) != "" {
-			cells = append(cells, row[column])
-		}
-	}
-	return cells
-}
-
-// direction is 1 or -1 if the values never fall or never rise, 2 if both, and 0 if neither.
-func direction[T cmp.Ordered](values []T) int {
-	up, down := slices.IsSorted(values), slices.IsSortedFunc(values, func(a, b T) int { return cmp.Compare(b, a) })
-	switch {
-	case up && down:
-		return 2
-	case up:
-		return 1
-	case down:
-		return -1
-	}
-	return 0
-}
-
-// measures reads a column as numbers of one unit or as dates, in each way that it can be read.
-func measures(cells []string) (kind string, readings [][]float64) {
-	var numbers []float64
-	units := map[string]bool{}
-	for _, cell := range cells {
-		if n, unit, ok := numberIn(cell); ok {
-			numbers, units[unit] = append(numbers, n), true
-		}
-	}
-	if seconds := durations(cells); len(units) > 1 && seconds != nil {
-		return "durations", [][]float64{seconds}
-	}
-	ambiguous := slices.ContainsFunc(cells, func(cell string) bool { return len(cell) > 4 && cell[len(cell)-4] == '.' }) &&
-		slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell[max(0, len(cell)-3):], ".") })
-	if len(numbers) == len(cells) && len(units) == 1 && !ambiguous {
-		return "numbers", [][]float64{numbers}
-	}
-	for _, monthFirst := range []bool{false, true} {
-		var days []float64
-		for _, cell := range cells {
-			if dates := datesIn(cell, monthFirst); len(dates) == 1 && len(cell) < 36 {
-				days = append(days, float64(dates[0].Unix()))
-			}
-		}
-		if len(days) == len(cells) {
-			kind, readings = "dates", append(readings, days)
-		}
-	}
-	return kind, readings
-}
-
-// durations reads cells such as "2h" and "12d" as seconds, if all are of that form.
-func durations(cells []string) (seconds []float64) {
-	const minute, hour, day = 60, 3600, 86400
-	lengths := map[string]float64{"ms": 0.001, "s": 1, "m": minute, "min": minute, "h": hour, "d": day, "w": 7 * day, "mo": 30 * day, "y": 365 * day}
-	for _, cell := range cells {
-		n, _, ok := numberIn(cell)
-		length := lengths[strings.TrimLeft(cell, "0123456789., ")]
-		if !ok || length == 0 {
-			return nil
-		}
-		seconds = append(seconds, n*length)
-	}
-	return seconds
-}
-
-// spellings are the keys by which text may rightly be sorted.
-func spellings(cells []string) (keys [][]string) {
-	plain := func(cell string) string { return strings.ToLower(unaccented(cell)) }
-	for _, key := range []func(string) string{
-		func(cell string) string { return cell }, strings.ToLower, plain,
-		func(cell string) string { return letters(plain(cell)) },
-		func(cell string) string {
-			return digits.ReplaceAllStringFunc(plain(cell), func(n string) string { return strings.Repeat("0", max(0, 12-len(n))) + n })
-		},
-		func(cell string) string { return plain(cell[strings.LastIndex(cell, " ")+1:]) },
-		func(cell string) string {
-			if first, rest, ok := strings.Cut(plain(cell), " "); ok && len(first) <= 3 {
-				return rest
-			}
-			return plain(cell)
-		},
-	} {
-		var column []string
-		for _, cell := range cells {
-			column = append(column, key(cell))
-		}
-		keys = append(keys, column)
-	}
-	return keys
-}
-
-// orderOf is the direction of a column in the order of its type, or 0 if it is in none.
-func orderOf(cells []string) (kind string, dir int) {
-	kind, readings := measures(cells)
-	for _, values := range readings {
-		dir = cmp.Or(dir, direction(values))
-	}
-	if kind == "" {
-		for _, keys := range spellings(cells) {
-			dir = cmp.Or(dir, direction(keys))
-		}
-	}
-	return kind, dir
-}
-
 // unpinned leaves out the leading rows that have stayed where they were.
 func unpinned(before, after facts.List) facts.List {
 	n := 0
@@ -166,11 +57,20 @@ func (j *Judge) checkOrder(s *Step) {
 	}
 	name, order := j.quote(strings.TrimFunc(header.Name, func(r rune) bool { return !isWordChar(r) })), j.someOf(columnOf(after, column))
 	cause := "order " + before.Key + letters(header.Name)
-	if expected, complaint := complain(s, before, after, column); complaint != "" {
+	if gone := missing(before, after); len(gone) > 0 && len(after.Rows) < len(before.Rows) && !isPaged(s.Before) && !isPaged(s.After) && s.Control.List > 0 && onlySorts(s) && !s.After.Shows(gone[0]) {
+		j.reportList(s, s, cause, s.Control, "a row "+j.quote(gone[0]), rowsWord(len(after.Rows))+" without it", "sorted by %s, the list lacks %s", name, j.quote(gone[0])).Key = "column " + name
+	} else if seeded := slices.DeleteFunc(columnOf(after, column), j.IsOwn); areCapitalsApart(seeded) {
+		j.reportList(s, s, "capitals "+before.Key, s.Control, "the order of the alphabet", j.someOf(seeded), "sorted by %s, words in capitals and in small letters stand apart: %s", name, j.someOf(seam(seeded))).Key = "column " + name
+	} else if expected, complaint := complain(s, before, after, column); complaint != "" {
 		j.reportList(s, s, cause, s.Control, expected, order, complaint+": %s", name, order).Key = "column " + name
 	} else if other := sortedInstead(j.firstSeen(before), before, after, column); other != "" && !isUnsorting(s, after) {
 		j.reportList(s, s, cause, s.Control, "an order", order, "sorted by %s, the rows are in the order of %s: %s", name, j.quote(other), order).Key = "column " + name
 	}
+}
+
+// onlySorts reports whether a step has left each filter as it was, and opened nothing.
+func onlySorts(s *Step) bool {
+	return query(s.Before)[len(s.Before.URL):] == query(s.After)[len(s.After.URL):] && s.After.Dialog == "" && !s.Control.Opens && len(s.After.Controls) <= len(s.Before.Controls)
 }
 
 // firstSeen is a list as the session first had it.
@@ -240,18 +140,6 @@ func movedComplaint(s *Step, before, after facts.List, column int) (expected, co
 	return "", ""
 }
 
-// areQuantities reports whether cells are numbers with various words, as "5 hours ago" is, whose order their spelling does not tell.
-func areQuantities(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool {
-		return !digits.MatchString(cell) || len(strings.Fields(cell)) > 5
-	}) && slices.ContainsFunc(cells, func(cell string) bool { return unnumbered(cell) != unnumbered(cells[0]) })
-}
-
-// areAges reports whether numbers come with several words, as in "3 days ago", which may be sorted by its date and so the other way round.
-func areAges(kind string, cells []string) bool {
-	return kind == "durations" || kind == "numbers" && len(strings.Fields(cells[0])) > 2
-}
-
 // stillComplaint is movedComplaint for a sort that has left the rows as they were.
 func stillComplaint(s *Step, before, after facts.List, column int) (expected, complaint string) {
 	cells, header := columnOf(after, column), after.Columns[column]
@@ -287,15 +175,6 @@ func isUnsorting(s *Step, after facts.List) bool {
 	return false
 }
 
-func isDistinct(cells []string) bool {
-	return len(slices.Compact(slices.Sorted(slices.Values(cells)))) == len(cells)
-}
-
-// isScattered reports whether equal cells stand apart, as under no rank they would.
-func isScattered(cells []string) bool {
-	return len(slices.Compact(slices.Clone(cells))) > len(slices.Compact(slices.Sorted(slices.Values(cells))))+1
-}
-
 func (j *Judge) someOf(cells []string) string {
 	const most = 6
 	var quoted []string
@@ -324,4 +203,28 @@ func (j *Judge) checkOrderGoesOn(s *Step, first, second facts.List) bool {
 	j.reportList(s, sorted, "order on "+first.Key, s.Control, "the order goes on after "+j.quote(here[len(here)-1]), j.someOf(next),
 		"sorted by %s, the first page ends with %s, and the next does not go on from there: %s", name, j.quote(here[len(here)-1]), j.someOf(next))
 	return true
+}
+
+// checkChosenOrder is for a list without headers that a choice sorts. It cannot know by what, so it finds only amounts in the order of text.
+func (j *Judge) checkChosenOrder(s *Step) {
+	before, name := MainList(s.Before), s.Control.Name+" "+s.Action.Value
+	after := s.After.List(before.Key)
+	if len(before.Columns) > 0 || s.Control.Row > 0 || !vocab.Sort.In(name) || sameRows(before, after) || len(after.Rows) < 4 || after.Split {
+		return
+	}
+	var amiss []string
+	var sort string
+	for i := range after.Rows[0] {
+		cells := columnOf(after, i)
+		kind, dir := orderOf(cells)
+		if dir*dir == 1 {
+			return
+		}
+		if dir == 0 && kind != "" && len(cells) == len(after.Rows) && direction(cells) != 0 && !slices.Equal(cells, columnOf(j.firstSeen(before), i)) {
+			amiss, sort = cells, kind
+		}
+	}
+	if amiss != nil {
+		j.reportList(s, s, "order "+before.Key+sort, s.Control, "the order of their "+sort, j.someOf(amiss), "sorted by %s, the "+sort+" are in the order of text: %s", j.quote(cmp.Or(s.Action.Value, s.Control.Name)), j.someOf(amiss))
+	}
 }

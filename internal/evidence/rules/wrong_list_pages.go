@@ -16,10 +16,14 @@ import (
 func (j *Judge) checkNextPage(s *Step) {
 	first := MainList(s.Before)
 	second := s.After.List(first.Key)
-	if !s.turnsPage() || !s.presses() || len(first.Rows) < 2 || sameRows(first, second) || s.Before.Heading() != s.After.Heading() && unnumbered(s.Before.Heading()) != unnumbered(s.After.Heading()) {
+	if !s.turnsPage() || !s.presses() || len(first.Rows) == 0 || sameRows(first, second) || s.Before.Heading() != s.After.Heading() && unnumbered(s.Before.Heading()) != unnumbered(s.After.Heading()) {
 		return
 	}
-	if j.checkFilterSurvives(s, first, second) || len(second.Rows) == 0 || j.checkOrderGoesOn(s, first, second) || len(second.Rows) > len(first.Rows) {
+	if len(second.Rows) == 0 {
+		j.checkPageExists(s, first)
+		return
+	}
+	if len(first.Rows) < 2 || j.checkFilterSurvives(s, first, second) || j.checkOrderGoesOn(s, first, second) || len(second.Rows) > len(first.Rows) {
 		return
 	}
 	last := first.Rows[len(first.Rows)-1]
@@ -37,6 +41,30 @@ func (j *Judge) checkNextPage(s *Step) {
 		return
 	}
 	j.checkPagesAddUp(s, first, second)
+}
+
+var pageOfPages = regexp.MustCompile(`\b(\d+) ?(?:\pL{1,3}|/) ?(\d+)\b`)
+
+// checkPageExists is for a page without rows. That is no fault after a full one in a list that does not know its length.
+func (j *Judge) checkPageExists(s *Step, before facts.List) {
+	numbered := pageNumber(*s.Control) > 0 && slices.ContainsFunc(s.Before.Controls, func(c facts.Control) bool { return pageNumber(c) == 1 }) ||
+		slices.ContainsFunc(s.News, func(l facts.Line) bool {
+			m := pageOfPages.FindStringSubmatch(l.Text)
+			return m != nil && m[1] == m[2] && len(l.Text) < 30
+		})
+	short := len(before.Rows) < len(j.firstSeen(before).Rows)
+	if (numbered || short) && pathOf(s.Before) == pathOf(s.After) && !s.After.Pending() && len(MainList(s.After).Rows) < 2 {
+		from := s
+		for from.prev.acted().turnsPage() {
+			from = from.prev.acted()
+		}
+		if last := from.prev.acted(); last != nil {
+			if filter, ok := filterIn(last); ok {
+				from = filter.first
+			}
+		}
+		j.reportList(s, from, "empty page "+before.Key, s.Control, "more rows, or no such page", "an empty page", "%s leads to a page that has no rows", s.did())
+	}
 }
 
 // checkPageIsNew looks for a last page that has the rows of an earlier one. A list that goes round has no last.
@@ -215,5 +243,36 @@ func (j *Judge) checkPageSize(s *Step) {
 	more := slices.ContainsFunc(s.After.Controls, func(o facts.Control) bool { return o.Usable() && IsNext(s.After, o) })
 	if was > 2 && was == len(list.Rows) && size > was && len(s.After.List(list.Key).Rows) == was && more && !slices.Contains(c.Field.Options, strconv.Itoa(was+1)) {
 		j.reportList(s, s, "size "+list.Key, c, "up to "+rowsWord(size), rowsWord(was), "with %s set to %s, a page still has %s", label(*c), j.quote(s.Action.Value), rowsWord(was))
+	}
+}
+
+// checkPreviousPage looks for a way back that leads to none of the pages before.
+func (j *Judge) checkPreviousPage(s *Step) {
+	list, turned := MainList(s.Before), s.prev.acted()
+	now := s.After.List(list.Key)
+	if !isPager(*s.Control) || !vocab.Back.Begins(s.Control.Name) || !turned.turnsPage() || len(now.Rows) == 0 || pathOf(s.After) != pathOf(turned.Before) || !s.Changed() {
+		return
+	}
+	first := turned
+	for at := turned; at.turnsPage(); at = at.prev.acted() {
+		if len(missing(at.Before.List(list.Key), now)) == 0 {
+			return
+		}
+		first = at
+	}
+	if query(first.Before) == first.Before.URL+"\n" && !strings.Contains(first.Before.URL, "?") || first.prev.acted() != nil && first.prev.acted().Control == nil {
+		j.reportList(s, first, "previous "+list.Key, s.Control, "the page before", "other rows", "%s does not lead back to the page before: %s is not on it", s.did(), j.quote(missing(turned.Before.List(list.Key), now)[0]))
+	}
+}
+
+// checkStepBack looks for a pair of such controls, one of which does not undo the other's change of the heading.
+func (j *Judge) checkStepBack(s *Step) {
+	on := s.prev.acted()
+	if !StepsBack(*s.Control) || on == nil || on.Control == nil || !StepsOn(*on.Control) || on.Control.Place != s.Control.Place || on.Write() != nil || !on.done() {
+		return
+	}
+	was, next, now := on.Before.Heading(), s.Before.Heading(), s.After.Heading()
+	if was != next && next != now && was != now && digits.MatchString(was) && digits.MatchString(now) && j.ViewOf(s.Before) == j.ViewOf(s.After) {
+		j.reportList(s, on, "steps "+on.Control.Place, on.Control, j.quote(was), j.quote(now), "%s leads from %s to %s, and %s from there to %s", on.did(), j.quote(was), j.quote(next), s.did(), j.quote(now))
 	}
 }

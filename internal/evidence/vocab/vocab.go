@@ -17,25 +17,42 @@ func list(words string) List { return strings.Split(words, "|") }
 
 // What controls are for.
 var (
-	Cancel   = list("cancel|close|discard|dismiss|no|keep|never mind|not now|abbrechen|schließen|verwerfen|nein|annuler|fermer|non|cancelar|cerrar|fechar|não|annulla|chiudi|annuleren|sluiten|nee|anuluj|zamknij|avbryt|stäng|peruuta|отмена|отменить|закрыть|キャンセル|閉じる|取消|关闭|취소|×|✕|✖|x")
-	Close    = list("close|schließen|fermer|cerrar|fechar|chiudi|sluiten|zamknij|stäng|закрыть|閉じる|关闭|×|✕|✖|x")
-	Back     = list("back|go back|previous|prev|first|newer|zurück|vorherige*|retour|précédent*|atrás|volver|voltar|anterior|indietro|precedente|terug|vorige|wstecz|poprzedni*|tillbaka|föregående|назад|戻る|前へ|上一|이전|‹|«|←|<")
-	Next     = list("next|older|continue|proceed|weiter|nächste*|suivant*|continuer|siguiente|continuar|próxim*|seguinte|avanti|successiv*|volgende|dalej|następn*|nästa|далее|след*|вперёд|次|下一|다음|›|»|→|>")
-	More     = list("more|show all|view all|see all|mehr|plus|más|mais|altri|meer|więcej|fler|ещё|もっと|更多")
-	Save     = list("save|update|rename|speichern|aktualisieren|übernehmen|enregistrer|sauvegarder|mettre à jour|guardar|actualizar|salvar|atualizar|salva|aggiorna|opslaan|bewaren|zapisz|spara|tallenna|сохранить|保存|更新|저장")
-	Create   = list("new|add|create|compose|invite|neu*|hinzufügen|erstellen|anlegen|nouve*|ajouter|créer|nuev*|añadir|agregar|crear|nov*|adicionar|criar|nuov*|aggiungi|crea|nieuw*|toevoegen|dodaj|now*|ny|nytt|lägg till|добавить|создать|нов*|追加|新規|作成|添加|新建|추가|+")
-	Edit     = list("edit|rename|change|modify|bearbeiten|ändern|umbenennen|modifier|éditer|renommer|editar|modificar|modifica|bewerk*|wijzig*|edytuj|redigera|ändra|muokkaa|изменить|редактировать|編集|编辑|修改|수정|✎|✏")
+	Cancel = list("cancel|close|discard|dismiss|no|keep|never mind|not now|abbrechen|schließen|verwerfen|nein|annuler|fermer|non|cancelar|cerrar|fechar|não|nej|nei|nie|ne|ei|нет|ні|いいえ|否|아니요|hayır|annulla|chiudi|annuleren|sluiten|nee|anuluj|zamknij|avbryt|stäng|peruuta|отмена|отменить|закрыть|キャンセル|閉じる|取消|关闭|취소|×|✕|✖|x|" +
+		"annuller|luk|lukk|sulje|zrušit|zavřít|mégse|bezárás|anulează|renunță|închide|iptal|vazgeç|kapat|batal|tutup|hủy|huỷ|đóng|ακύρωση|άκυρο|κλείσιμο|скасувати|закрити|отказ|إلغاء|إغلاق|ביטול|סגור|रद्द करें|ยกเลิก|ปิด|關閉|닫기")
+	Close = list("close|schließen|fermer|cerrar|fechar|chiudi|sluiten|zamknij|stäng|закрыть|閉じる|关闭|×|✕|✖|x|" +
+		"luk|lukk|sulje|zavřít|bezárás|închide|kapat|tutup|đóng|κλείσιμο|закрити|إغلاق|סגור|ปิด|關閉|닫기")
+	Back = list("back|go back|previous|prev|first|newer|zurück|vorherige*|retour|précédent*|atrás|volver|voltar|anterior|indietro|precedente|terug|vorige|wstecz|poprzedni*|tillbaka|föregående|назад|戻る|前へ|上一|이전|‹|«|←|<|" +
+		"forrige|tilbage|tilbake|edellinen|takaisin|předchozí|zpět|előző|vissza|înapoi|önceki|geri|sebelumnya|kembali|trước|προηγούμεν*|πίσω|предыдущ*|попередн*|السابق|הקודם|返回")
+	Next = list("next|older|continue|proceed|weiter|nächste*|suivant*|continuer|siguiente|continuar|próxim*|seguinte|avanti|successiv*|volgende|dalej|następn*|nästa|далее|след*|вперёд|次|下一|다음|›|»|→|>|" +
+		"næste|neste|seuraava|další|következő|tovább|următo*|sonraki|ileri|berikutnya|selanjutnya|tiếp|επόμεν*|далі|наступн*|التالي|הבא|ถัดไป")
+	More = list("more|show all|view all|see all|mehr|plus|más|mais|altri|meer|więcej|fler|ещё|もっと|更多|" +
+		"lisää|více|daha fazla|еще|ще|더 보기|더보기")
+	Save = list("save|update|rename|speichern|aktualisieren|übernehmen|enregistrer|sauvegarder|mettre à jour|guardar|actualizar|salvar|atualizar|salva|aggiorna|opslaan|bewaren|zapisz|spara|tallenna|сохранить|保存|更新|저장|" +
+		"gem|lagre|uložit|mentés|salvează|kaydet|güncelle|simpan|lưu|αποθήκευση|зберегти|запази|حفظ|שמור|שמירה|सहेजें|บันทึก|儲存")
+	Create = list("new|add|create|compose|invite|neu*|hinzufügen|erstellen|anlegen|nouve*|ajouter|créer|nuev*|añadir|agregar|crear|nov*|adicionar|criar|nuov*|aggiungi|crea|nieuw*|toevoegen|dodaj|now*|ny|nytt|lägg till|добавить|создать|нов*|追加|新規|作成|添加|新建|추가|+|" +
+		"tilføj|opret|legg til|skapa|lisää|uusi|luo|přidat|vytvořit|új|hozzáad*|adaugă|ekle|yeni|oluştur|tambah*|buat|thêm|tạo|προσθήκη|νέ*|додати|створити|добави|إضافة|أضف|הוסף|הוספ*|जोड़ें|เพิ่ม|新增|登録|등록")
+	Edit = list("edit|rename|change|modify|bearbeiten|ändern|umbenennen|modifier|éditer|renommer|editar|modificar|modifica|bewerk*|wijzig*|edytuj|redigera|ändra|muokkaa|изменить|редактировать|編集|编辑|修改|수정|✎|✏|" +
+		"rediger|upravit|szerkeszt*|editează|modifică|düzenle|ubah|sunting|sửa|επεξεργασία|редагувати|змінити|переименовать|править|редактирай|تعديل|تحرير|ערוך|עריכ*|संपादित*|แก้ไข|編輯|편집|rinomina|renomear|hernoem*|zmień")
 	Settings = list("settings|options|manage|actions|more|einstellungen|optionen|aktionen|paramètres|ajustes|configuración|opciones|acciones|configurações|impostazioni|instellingen|ustawienia|настройки|設定|设置|⋯|…|⋮")
-	Delete   = list("delete|remove|erase|destroy|drop|purge|trash|truncate|withdraw|revoke|löschen|entfernen|supprimer|retirer|effacer|eliminar|borrar|quitar|excluir|remover|apagar|elimina|rimuovi|verwijder*|usuń|ta bort|radera|poista|удалить|削除|删除|삭제|🗑")
-	Empty    = list("empty|clear all|clear history|reset all|alles löschen|vider|vaciar|esvaziar|svuota")
-	Confirm  = list("yes|ok|confirm|sure|ja|bestätigen|oui|confirmer|valider|sí|sim|confirmar|aceptar|conferma|bevestig*|tak|да|はい|确定|확인")
-	Search   = list("search*|filter*|find|query|q|keyword*|such*|recherch*|cherch*|filtr*|busca*|búsqueda|pesquis*|procur*|cerca|zoek*|szukaj|sök*|haku|поиск|найти|検索|絞り込|搜索|검색")
-	Sort     = list("sort*|order*|tri|trier|orden*|ordina*|сортир*|並び|排序")
-	Refresh  = list("refresh|reload|retry|try again|sync|recalculate|check again|check now|check for|aktualisieren|neu laden|actualiser|recargar|actualizar|atualizar|обновить|更新|刷新|↻|⟳")
-	Reset    = list("revert|reset|clear|zurücksetzen|leeren|réinitialiser|restablecer|limpiar|limpar|azzera|wissen|wyczyść|rensa|сбросить|очистить|クリア|リセット|重置")
-	Ticked   = list("completed|done|selected|checked|finished|erledigte|ausgewählte|terminé*|sélection*|completad*|seleccionad*")
-	Resting  = list("undo|redo|pause|stop|mute|start|resume|lap|top|back to top|to top|scroll to top|today|home|all|none|any|default|-|−|–|+|rückgängig|heute|alle|tous|tout|aujourd'hui|todos|todas|hoy|deshacer|tutti|все|すべて|全部")
-	SignOut  = list("sign out|signout|log out|logout|log off|abmelden|ausloggen|déconn*|cerrar sesión|salir|sair|esci|uitloggen|afmelden|wyloguj*|logga ut|выйти|выход|ログアウト|退出|로그아웃")
+	Delete   = list("delete|remove|erase|destroy|drop|purge|trash|truncate|withdraw|revoke|löschen|entfernen|supprimer|retirer|effacer|eliminar|borrar|quitar|excluir|remover|apagar|elimina|rimuovi|verwijder*|usuń|ta bort|radera|poista|удалить|削除|删除|삭제|🗑|" +
+		"slet|slett|fjern|smazat|odstranit|törlés|șterge|sil|kaldır|hapus|xóa|xoá|διαγραφή|видалити|изтрий|حذف|מחק|מחיק*|हटाएं|हटाएँ|ลบ|刪除")
+	Empty   = list("empty|clear all|clear history|reset all|alles löschen|vider|vaciar|esvaziar|svuota")
+	Confirm = list("yes|ok|confirm|sure|ja|bestätigen|oui|confirmer|valider|sí|sim|confirmar|aceptar|conferma|bevestig*|tak|да|はい|确定|확인|" +
+		"bekræft|bekreft|bekräfta|kyllä|ano|igen|evet|onayla|ναι|так|نعم|כן|確定|確認")
+	Search = list("search*|filter*|find|query|q|keyword*|such*|recherch*|cherch*|filtr*|busca*|búsqueda|pesquis*|procur*|cerca|zoek*|szukaj|sök*|haku|поиск|найти|検索|絞り込|搜索|검색|" +
+		"søg*|søk*|hae|hled*|keres*|szűr*|caută|ara|arama|cari|tìm*|αναζήτηση|пошук|фильтр*|фільтр*|търсене|بحث|חיפוש|खोज*|ค้นหา|搜尋|筛选")
+	Sort = list("sort*|order*|tri|trier|orden*|ordina*|сортир*|並び|排序|" +
+		"seřadit|řazení|rendez*|sırala*|urut*|sắp xếp|järjest*|ταξινόμηση|сорту*|ترتيب|מיון|정렬")
+	Refresh = list("refresh|reload|retry|try again|sync|recalculate|check again|check now|check for|aktualisieren|neu laden|actualiser|recargar|actualizar|atualizar|обновить|更新|刷新|↻|⟳")
+	Reset   = list("revert|reset|clear|zurücksetzen|leeren|réinitialiser|restablecer|limpiar|limpar|azzera|wissen|wyczyść|rensa|сбросить|очистить|クリア|リセット|重置|" +
+		"nulstil|nullstill|återställ|tyhjennä|vymazat|temizle|sıfırla|καθαρισμός|скинути|清除|초기화")
+	Undo    = list("undo|rückgängig|deshacer|desfazer|ongedaan*|cofnij|ångra|fortryd|angre|kumoa|geri al|вернуть|元に戻す|撤销|실행 취소")
+	Select  = list("select*|checked|marked|ausgewählt*|auswähl*|markiert*|sélection*|selecci*|seleci*|selezion*|geselecteerd|zaznacz*|valda|выбра*|選択|已选|选择|선택")
+	Ticked  = list("completed|done|selected|checked|finished|erledigte|ausgewählte|terminé*|sélection*|completad*|seleccionad*")
+	Resting = list("undo|redo|pause|stop|mute|start|resume|lap|top|back to top|to top|scroll to top|today|home|all|none|any|default|-|−|–|+|rückgängig|heute|alle|tous|tout|aujourd'hui|todos|todas|hoy|deshacer|tutti|все|すべて|全部|" +
+		"toutes|tutte|alla|kaikki|wszystkie|vše|všechny|összes|toate|tümü|hepsi|semua|tất cả|όλα|όλες|усі|всі|الكل|הכל|전체")
+	SignOut = list("sign out|signout|log out|logout|log off|abmelden|ausloggen|déconn*|cerrar sesión|salir|sair|esci|uitloggen|afmelden|wyloguj*|logga ut|выйти|выход|ログアウト|退出|로그아웃|" +
+		"log ud|logg ut|kirjaudu ulos|odhlásit*|kijelentkezés|çıkış*|keluar|đăng xuất|αποσύνδεση|вийти|تسجيل الخروج|登出")
 	Account  = list("password|passwd|two-factor|2fa|delete account|delete your account|delete my account|deactivate|close account|shut down|shutdown|restart|passwort|mot de passe|contraseña|senha|wachtwoord|hasło|пароль|パスワード|密码")
 	Language = list("language|lang|locale|sprache|langue|idioma|lingua|taal|język|язык|言語|语言|english|deutsch|français|español|italiano|português|nederlands|русский|日本語|中文")
 )
@@ -43,12 +60,15 @@ var (
 // What pages say.
 var (
 	Complaint = list("error*|fail*|could not|couldn't|cannot|can't|unable|wrong|invalid|required|must|missing|sorry|oops|try again|problem|denied|unavailable|offline|incorrect|already|taken|too long|too short|too many|not|isn't|doesn't|don't|didn't|please|at least|only|" +
-		"fehl*|nicht|kein*|leider|bitte|bereits|ungültig*|muss|pas|erreur|impossible|veuillez|obligatoire*|déjà|doit|échec|échou*|no se|obligatori*|debe|ya existe|não|erro*|obrigatóri*|niet|fout*|verplicht|non|obbligatori*|błąd|nie|ошибка|не|エラー|できません|ください|必須|错误|失败|不能")
+		"fehl*|nicht|kein*|leider|bitte|bereits|ungültig*|muss|pas|erreur|impossible|veuillez|obligatoire*|déjà|doit|échec|échou*|no se|obligatori*|debe|ya existe|não|erro*|obrigatóri*|niet|fout*|verplicht|non|obbligatori*|błąd|nie|ошибка|не|エラー|できません|ください|必須|错误|失败|不能|" +
+		"fel|fejl|feil|ikke|inte|virhe|chyba|nelze|hiba|eroare|hata*|zorunlu|gagal|tidak|wajib|lỗi|không|σφάλμα|δεν|помилка|خطأ|שגיאה|오류|실패")
 	Praise = list("saved|success*|sent|added|updated|created|deleted|removed|done|thanks|thank you|submitted|subscribed|complete*|confirmed|archived|received|booked|placed|published|posted|applied|changed|invited|uploaded|" +
-		"dank*|erfolgreich|gespeichert|gesendet|hinzugefügt|gelöscht|angelegt|merci|enregistré*|envoyé*|ajouté*|supprimé*|succès|gracias|guardad*|enviad*|éxito|obrigad*|salv*|sucesso|grazie|bedankt|opgeslagen|zapisano|sparat*|сохранен*|успешно|しました|成功|✓|✔")
+		"dank*|erfolgreich|gespeichert|gesendet|hinzugefügt|gelöscht|angelegt|merci|enregistré*|envoyé*|ajouté*|supprimé*|succès|gracias|guardad*|enviad*|éxito|obrigad*|salv*|sucesso|grazie|bedankt|opgeslagen|zapisano|sparat*|сохранен*|успешно|しました|成功|✓|✔|" +
+		"gemt|lagret|tallennettu|uloženo|mentve|kaydedildi|başarı*|berhasil|tersimpan|đã lưu|αποθηκεύτηκ*|збережен*|تم|저장되었*|已保存")
 	// Deferral says that a change takes effect later, or elsewhere.
-	Deferral = list("pending|approve|approves|approval|be approved|once approved|review*|verify|verification|unverified|confirm|confirmation|unconfirmed|moderat*|queued|draft*|later|soon|shortly|will|restart|locally|freigabe|freigegeben|prüf*|entwurf|bestätigen|bestätigung*|validation|approbation|attente|brouillon|revis*|aprob*|pendiente|borrador|下書き|承認")
-	Busy     = list("loading|saving|sending|working|submitting|processing|searching|please wait|lädt|laden|wird geladen|chargement|cargando|carregando|caricamento|ładowanie|загрузка|読み込み中|加载中")
+	Deferral = list("pending|approve|approves|approval|be approved|once approved|review*|verify|verification|unverified|confirm|confirmation|unconfirmed|moderat*|queued|draft*|later|soon|shortly|will|restart|locally|freigabe|freigegeben|prüf*|entwurf|bestätigen|bestätigung*|validation|approbation|attente|brouillon|revis*|aprob*|pendiente|borrador|下書き|承認|invit*")
+	Busy     = list("loading|saving|sending|working|submitting|processing|searching|please wait|lädt|laden|wird geladen|chargement|cargando|carregando|caricamento|ładowanie|загрузка|読み込み中|加载中|" +
+		"laddar|indlæser|laster|ladataan|načítání|yükleniyor|memuat|đang tải|φόρτωση|завантаження|불러오는 중|로딩")
 	NotFound = list("404|not found|nicht gefunden|introuvable|no encontrada|não encontrada")
 	// Prose is what a sentence about "undefined" or "NaN" has, and a value gone wrong lacks.
 	Prose = list("means|returns|prints|shows|says|why|about|when|if|fix|handle|behaviour|behavior|variable|value|values|use|type|write|insert|enter|placeholder*|example|e.g|such as|template*|syntax|like|html|entit*|escap*")
@@ -58,6 +78,11 @@ var (
 	Spent   = list("message|comment|reply|reason|summary|change|add|new|invite|confirm*|repeat|current|kommentar|grund|commentaire|motif|comentario|motivo")
 	Once    = list("send|notify|minor|initiali*")
 	OneTime = list("cvc|cvv|captcha|otp|pin|token|secret|key|card number|one-time-code|cc-*|verification code|iban")
+	// Nothing stands in a cell for no value.
+	Nothing = list("none|null|nil|empty|n/a|na|unknown|not set|unassigned|never|no|keine|keiner|aucun|aucune|ninguno|ninguna|nenhum|nessuno|geen|brak|нет|なし|无")
+	// Logged names a column that records who has changed a row, or when, and Vetted a state that a change may rightly end.
+	Logged = list("updated|modified|edited|changed|last|by|editor|version|revision|rev|geändert|bearbeitet|aktualisiert|modifi*|actualiza*|atualiza*|измен*|обновл*|更新")
+	Vetted = list("approved|verified|reviewed|signed|published|synced|new|unread|freigegeben|geprüft|neu|validé*|approuvé*|aprobad*|aprovad*")
 	// Trial begins the name of a button that sends a form without saving it.
 	Trial = list("preview*|test|try|validate|calculate|vorschau|aperçu|vista previa")
 	// Automatic is in the placeholder of a field that the app fills.

@@ -1,0 +1,68 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// checkCellsShow looks on a fresh page for a column that is named as a field is, and lacks what that has saved.
+func (j *Judge) checkCellsShow(sent *Submission, s *Step) {
+	if len(sent.Tags()) == 0 || !s.Loaded() || j.timesSaved(sent.text(sent.Tags()[0])) > 1 {
+		return
+	}
+	for _, l := range s.After.Lists {
+		at, ok := rowWith(l, sent.Tags()[0])
+		if !ok || at < 0 {
+			continue
+		}
+		for _, e := range sent.Entries {
+			cell, named := cellFor(l, l.Rows[at], e.Control)
+			if !named || !e.Edited && (!e.Is("select") || isEditor(sent) || !isBlank(cell)) || isBlank(e.Field.Value) || equivalent(e.Field.Value, cell) || !slices.ContainsFunc(columnOf(l, columnFor(l, e.Control)), func(c string) bool { return !isBlank(c) }) ||
+				!isBlank(cell) && cell != e.Was || e.Is("email") && e.Was != "" || e.Is("select") && (!isWordy(e.Field.Value) || mentioning(l, e.Field.Value) == 0) {
+				continue
+			}
+			want := j.shown(e.Control, e.Field.Value)
+			f := j.report(labs.SignalNotSaved, fieldID(e.Control), s, s.After, "%s was saved as %s, and in the list it is %s", label(e.Control), want, j.quote(cell))
+			j.compares(f, sent.first, want, j.quote(cell))
+			f.Control, f.Key, f.Literal, f.Requests, f.Early = e.Called(), j.KeyOf(sent.Step.Before, e.Control), sent.Tags()[0], writesOf(sent.Step), isEarly(sent.Step)
+			return
+		}
+	}
+}
+
+// checkItemComes looks for a new item that leaves its list as it was, and never shows anywhere.
+func (j *Judge) checkItemComes(sent *Submission, s *Step) {
+	if len(sent.Tags()) == 0 || isEditor(sent) || !s.Loaded() || !sent.Step.Wrote() || vocab.Complaint.In(sent.Said) || isAlarmed(sent.Step) || slices.ContainsFunc(sent.Step.After.Controls, sent.isHeldBy) {
+		return
+	}
+	start := sent.first
+	if opener := start.Parent; opener != nil && len(MainList(opener.Before).Rows) > 0 {
+		start = opener
+	}
+	was, tag := MainList(start.Before), sent.Tags()[0]
+	now, name := s.After.List(was.Key), sent.Entries[slices.IndexFunc(sent.Entries, Entry.isFreeText)]
+	if len(was.Rows) == 0 || !sameRows(was, now) || !isWhole(s.After, now) || query(start.Before) != query(s.After) || mayHideRows(s.After) || j.timesSaved(sent.text(tag)) > 1 {
+		return
+	}
+	listsOthers := slices.ContainsFunc(j.sent, func(o *Submission) bool {
+		return o != sent && o.isFormOf(sent) && !isEditor(o) && len(o.Tags()) > 0 && mentioning(now, o.Tags()[0]) > 0
+	})
+	if !listsOthers && (columnFor(was, name.Control) < 0 || !vocab.Create.Begins(start.called()) && !vocab.Create.Begins(sent.Step.called())) {
+		return
+	}
+	f := j.report(labs.SignalNotSaved, j.causeOf(sent.Step), s, s.After, "%s takes %s without a complaint, and on a fresh page the list is as it was", sent.Step.did(), j.quote(sent.text(tag)))
+	j.compares(j.about(f, sent.Step.Before, sent.Step.Control), start, "a row with "+j.quote(sent.text(tag)), "no such row")
+	f.Requests, f.Early = append(writesOf(sent.Step), s.Requests...), isEarly(sent.Step)
+	f.unless = func() bool { return j.shownSince(sent) }
+}
+
+// mayHideRows reports whether a view has a filter or a tab that may leave a new item out.
+func mayHideRows(v *facts.View) bool {
+	return slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
+		chosen := c.Chosen && !vocab.Resting.Begins(c.Name) || c.Is("select") && !vocab.Resting.Begins(c.Field.Value) && len(v.Buttons(c.Form)) == 0 || IsSearch(c) && c.Field.Value != ""
+		return chosen && c.Row == 0 && c.Zone == ""
+	})
+}

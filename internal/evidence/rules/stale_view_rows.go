@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// seenBefore returns the page that a reload is of, as it last stood before a write and whatever led up to that.
+func seenBefore(write, reload *Step) *facts.View {
+	for s := write.begun(); s != nil && s.Before.Document == reload.Before.Document; s = s.prev {
+		if s.Before.URL == reload.Before.URL {
+			return s.Before
+		}
+	}
+	return write.Before
+}
+
+// checkRows holds each list as a write has left it against two fresh loads that agree, and reports whether it found anything.
+func (j *Judge) checkRows(write, reload, again *Step) bool {
+	before := seenBefore(write, reload)
+	for _, stale := range reload.Before.Lists {
+		was, fresh := before.List(stale.Key), reload.After.List(stale.Key)
+		if len(was.Rows) == 0 || len(stale.Rows) == 0 || !sameRows(fresh, again.After.List(stale.Key)) || query(before) != query(reload.After) {
+			continue
+		}
+		for i := range fresh.Rows {
+			title := Title(fresh, i)
+			if title == "" || having(fresh, title) > 1 || having(was, title) > 1 {
+				continue
+			}
+			switch n := having(stale, title); {
+			case n > 1 && (having(was, title) == 1 || j.timesSaved(title) == 1) && (!stale.Split || j.timesSaved(title) == 1):
+				j.reportStale(write, reload, j.causeOf(write), "1 row", rowsWord(n), "after %s the list has %s more than once; a reload shows it once", write.did(), j.quote(title)).Literal = title
+			case n == 0 && having(was, title) == 1 && title != rowTitle(write) && len(stale.Rows) < len(fresh.Rows) && !isPaged(reload.After) && !reload.Before.Shows(title) && write.Write() != nil && !hasSelection(write):
+				j.reportStale(write, reload, j.causeOf(write), "a row "+j.quote(title), "no such row", "after %s the list lacks %s, which a reload brings back", write.did(), j.quote(title))
+			case n != 1 || !j.checkCells(write, reload, title, was, stale, fresh) && !j.checkMarks(write, reload, title, stale, fresh):
+				continue
+			}
+			return true
+		}
+	}
+	return false
+}
+
+func hasSelection(write *Step) bool { _, ok := selectionBefore(write); return ok }
+
+// checkCells looks for a cell of a row that only the fresh page has changed, or that it has changed back.
+func (j *Judge) checkCells(write, reload *Step, title string, lists ...facts.List) bool {
+	var rows [3][]string
+	for i, l := range lists {
+		if at := rowTitled(l, title); at >= 0 {
+			rows[i] = l.Rows[at]
+		}
+	}
+	was, stale, fresh := rows[0], rows[1], rows[2]
+	if len(was) != len(stale) || len(was) != len(fresh) {
+		return len(was) > 0 && j.checkBadges(write, reload, title, stale, fresh, lists[2].Key)
+	}
+	for i := range was {
+		all := was[i] + " " + stale[i] + " " + fresh[i]
+		logged := i < len(lists[0].Columns) && vocab.Logged.In(lists[0].Columns[i].Name)
+		switch {
+		case stale[i] == fresh[i], logged, timeless(all) != all, areQuantities([]string{stale[i], fresh[i]}), equivalent(stale[i], fresh[i]) && !digits.MatchString(all), vocab.Busy.In(all):
+		case stale[i] == was[i] && len(anyDatesIn(all)) == 0 && !vocab.Deferral.In(was[i]):
+			j.reportStale(write, reload, j.causeOf(write), j.quote(fresh[i]), j.quote(stale[i]),
+				"after %s the row %s still shows %s; only a reload shows %s", write.did(), j.quote(title), j.quote(stale[i]), j.quote(fresh[i])).Literal = title
+			return true
+		case fresh[i] == was[i] && write.Sent == nil && rowTitle(write) == title && !isBlank(was[i]) && (!vocab.Praise.In(stale[i]) || slices.Contains(columnOf(lists[0], i), stale[i])):
+			from := write.origin()
+			f := j.report(labs.SignalNotSaved, j.causeOf(from), j.Last(), reload.After, "%s turns %s to %s in the row %s, and after a reload it is as it was", from.did(), j.quote(was[i]), j.quote(stale[i]), j.quote(title))
+			j.compares(j.about(f, from.Before, from.Control), from, j.quote(stale[i]), j.quote(fresh[i]))
+			f.Requests, f.Early = writesOf(write), isEarly(write)
+			return true
+		}
+	}
+	return false
+}
+
+// checkBadges is for a row that has a word more or less than on the fresh page. That counts if it is a state that loaded rows have shown.
+func (j *Judge) checkBadges(write, reload *Step, title string, stale, fresh []string, list string) bool {
+	for i, pair := range [][2][]string{{stale, fresh}, {fresh, stale}} {
+		more := slices.DeleteFunc(slices.Clone(pair[0]), func(cell string) bool { return slices.Contains(pair[1], cell) })
+		if len(more) != 1 || len(pair[0]) != len(pair[1])+1 || !canName(more[0]) || rowTitle(write) != title || vocab.Deferral.In(more[0]) || vocab.Logged.In(more[0]) ||
+			!slices.ContainsFunc(j.steps, func(s *Step) bool {
+				return s.Step < write.Step && (s.prev == nil || s.Loaded()) && having(s.After.List(list), more[0]) > 0
+			}) {
+			continue
+		}
+		j.reportStale(write, reload, "badge "+list+more[0], j.quote(strings.Join(fresh, " ")), j.quote(strings.Join(stale, " ")),
+			"after %s the row %s "+[]string{"shows %s, which a reload takes away", "lacks %s, which a reload shows"}[i], write.did(), j.quote(title), j.quote(more[0])).Literal = title
+		return true
+	}
+	return false
+}
+
+// checkMarks looks for a row that a form has just saved, and one of whose switches is the other way on the fresh page.
+func (j *Judge) checkMarks(write, reload *Step, title string, stale, fresh facts.List) bool {
+	if write.Sent == nil || !slices.ContainsFunc(write.Sent.Tags(), func(tag string) bool { return strings.Contains(title, tag) }) || j.hasTickedIn(reload.Before) {
+		return false
+	}
+	now, right := marksOf(reload.Before, stale, rowTitled(stale, title)), marksOf(reload.After, fresh, rowTitled(fresh, title))
+	for i := range now {
+		if len(now) == len(right) && now[i].role == right[i].role && now[i].name != right[i].name && isWordy(now[i].name) && isWordy(right[i].name) && !vocab.Undo.Begins(now[i].name) && !digits.MatchString(now[i].name) {
+			j.reportStale(write, reload, "mark "+now[i].name, j.quote(right[i].name), j.quote(now[i].name), "after %s the row %s offers %s, and after a reload %s", write.did(), j.quote(title), j.quote(now[i].name), j.quote(right[i].name)).Literal = title
+			return true
+		}
+	}
+	return false
+}

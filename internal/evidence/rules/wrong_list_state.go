@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+)
+
+// recentSteps is how far back a filter or a sort is looked for.
+const recentSteps = 10
+
+// filterIn returns the search or the choice that a step applied.
+func filterIn(s *Step) (choice, bool) {
+	if s.Control == nil {
+		return choice{}, false
+	}
+	if asked, ok := searchIn(s); ok {
+		return choice{field: asked.field, option: asked.text, first: earlierOf(s, s)}, true
+	}
+	return choiceIn(s)
+}
+
+// checkFiltersHold looks for an action that brings back rows which a filter has left out: while that filter still shows, or by sorting.
+func (j *Judge) checkFiltersHold(s *Step) {
+	if s.Control.Zone == facts.Site || s.After.Dialog != "" || vocab.Reset.Begins(s.Control.Name) || s.turnsPage() {
+		return
+	}
+	seen := map[string]bool{}
+	for at := s; at != nil && s.Step-at.Step < recentSteps && pathOf(at.After) == pathOf(s.After) && (at.Control != nil || at.isIdle()); at = at.prev {
+		filter, ok := filterIn(at)
+		if !ok || seen[fieldID(filter.field)] {
+			continue
+		}
+		if seen[fieldID(filter.field)] = true; at != s && filter.option != "" && j.checkFilterHolds(s, at, filter) {
+			return
+		}
+	}
+}
+
+func (j *Judge) checkFilterHolds(s, applied *Step, filter choice) bool {
+	all := MainList(filter.first.Before)
+	found, now := applied.After.List(all.Key), s.After.List(all.Key)
+	before := s.begun().Before
+	_, _, sorts := sortedColumn(s)
+	exact := len(found.Rows) > 0 && having(found, filter.option) == len(found.Rows)
+	if isPaged(applied.After) && !exact || !filter.showsIn(before) || !filter.showsIn(s.After) && !sorts || filter.isChip() && s.Control.Place == filter.field.Place {
+		return false
+	}
+	for i, row := range now.Rows {
+		isRow := func(other []string) bool { return signature(other) == signature(row) }
+		title := Title(now, i)
+		if title == "" || !slices.ContainsFunc(all.Rows, isRow) || having(found, title)+having(before.List(all.Key), title) > 0 || mentioning(facts.List{Rows: now.Rows[i : i+1]}, filter.option) > 0 {
+			continue
+		}
+		how := map[bool]string{true: "which that had left out, though it still shows", false: "and drops that filter"}[filter.showsIn(s.After)]
+		j.reportList(s, filter.first, "holds "+fieldID(filter.field)+all.Key, s.Control, "only the rows that the filter found", j.quote(title),
+			"%s, %s brings back %s, "+how, j.with(filter), s.begun().did(), j.quote(title))
+		return true
+	}
+	return false
+}
+
+// checkOrderHolds looks for a filter or a deletion that takes a column's order away, and leaves its header marked as sorted.
+func (j *Judge) checkOrderHolds(s *Step) {
+	from := s.begun()
+	if _, filters := filterIn(s); !filters && !Deletes(*from.Control) {
+		return
+	}
+	for at := from.prev; at != nil && s.Step-at.Step < recentSteps && (at.Control != nil || at.isIdle()); at = at.prev {
+		before, column, ok := sortedColumn(at)
+		if !ok {
+			continue
+		}
+		sorted, now := at.After.List(before.Key), s.After.List(before.Key)
+		if column >= min(len(sorted.Columns), len(now.Columns)) || sorted.Columns[column] == before.Columns[column] || now.Columns[column] != sorted.Columns[column] || now.Split {
+			return
+		}
+		_, was := orderOf(columnOf(sorted, column))
+		_, still := orderOf(columnOf(from.Before.List(before.Key), column))
+		if _, is := orderOf(columnOf(now, column)); was*was == 1 && still != 0 && is == 0 && len(sorted.Rows) > 3 {
+			name := j.quote(strings.TrimFunc(now.Columns[column].Name, func(r rune) bool { return !isWordChar(r) }))
+			j.reportList(s, at, "order holds "+before.Key, s.Control, "the order of "+name, j.someOf(columnOf(now, column)),
+				"after %s the header %s is still marked as sorted, and its column is in no order: %s", from.did(), name, j.someOf(columnOf(now, column)))
+		}
+		return
+	}
+}
