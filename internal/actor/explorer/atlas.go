@@ -44,6 +44,8 @@ type atlas struct {
 	queue []*task
 	// spent counts the actions of each tier in this lap.
 	spent map[tier]int
+	// unplanned counts the actions whose number depends on timing. They are in no tier's share, or the rest of the walk would depend on that too.
+	unplanned int
 }
 
 // lookAlike is why a node is left untried if others stand for it.
@@ -61,6 +63,8 @@ type node struct {
 	id string
 	// control is the first that was seen of it: for a form or a list, one that stands in it.
 	control facts.Control
+	// seenIn is the view in which a list was first seen.
+	seenIn *facts.View
 	// key finds it again, and name is what a signal would call it.
 	key, name string
 	// view and address say where it was last seen, and parent what brought it into reach there.
@@ -74,12 +78,13 @@ type node struct {
 	form *form
 	list string // the key of its list, if it is one or stands in one
 
-	queued, used, writes bool
+	// usedInPassing is set if another node's experiment has used it.
+	queued, used, usedInPassing, writes bool
 	// opensBeside is set if it shows its row's item beside the list.
 	opensBeside bool
 	// lost counts the times in a row that it could not be reached.
 	lost int
-	// inVain counts the times that it was used again, and did not bring up what it had.
+	// inVain counts the times that it was used or sent again, and did not bring up what it had.
 	inVain int
 	// untried says why it was not used.
 	untried string

@@ -117,7 +117,7 @@ func (e *Explorer) isCovered(v *facts.View, c facts.Control) bool {
 	if rules.IsNext(v, c) && e.nodes["pages "+rules.MainList(v).Key] != nil {
 		return true
 	}
-	stays := !strings.Contains(c.Href, "#") && e.judge.ShapeOf(c.Href) == e.judge.ShapeOf(v.URL) && (c.Zone == facts.Site || c.Chosen || c.Href == v.URL && c.Row == 0 && len(e.pages) > 12)
+	stays := !strings.Contains(c.Href, "#") && e.judge.ShapeOf(c.Href) == e.judge.ShapeOf(v.URL) && (c.Zone == facts.Site && !rules.StepsOn(c) || c.Chosen || c.Href == v.URL && c.Row == 0 && len(e.pages) > 12)
 	return c.Href != "" && (stays || !sameSite(c.Href, v.URL))
 }
 

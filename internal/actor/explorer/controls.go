@@ -11,12 +11,10 @@ import (
 
 // tryControl uses a control, and checks what came of it.
 func (e *Explorer) tryControl(n *node) {
-	if e.patient && n.opensBeside {
-		e.load(n.address)
-	}
 	s := e.pressNode(n)
 	switch {
 	case !worked(s):
+	case rules.StepsOn(*s.Control) && s.Write() == nil && s.Before.Heading() != s.After.Heading() && e.pressAny(e.view(), func(c facts.Control) bool { return rules.StepsBack(c) && c.Place == s.Control.Place }):
 	case s.OpensBeside():
 		e.openNeighbour(n, s)
 	case s.Before.URL != s.After.URL && !s.Loaded() && !s.Wrote() && !s.After.Anchored:
@@ -24,6 +22,9 @@ func (e *Explorer) tryControl(n *node) {
 	case s.Wrote() && !s.Loaded() && s.Changed() && e.view().Dialog == "":
 		e.compareWithLoad()
 		e.retryIdle(n)
+		if s.Control.Row > 0 && s.Control.Field == nil && e.doing.tries == 0 && e.doing.first {
+			e.enqueue(again+2, n, func() { e.pressTwice(n) })
+		}
 	case e.judge.Idle(s.Before, *s.Control):
 		e.coax(n, s)
 	case s.Control.Row > 0 && s.Control.Field == nil && !s.Loaded() && listsDiffer(s) && e.saveList():
@@ -127,8 +128,13 @@ func (e *Explorer) pressAny(v *facts.View, match func(facts.Control) bool) bool 
 	if len(fits) == 0 {
 		return false
 	}
-	e.via = e.nodes[e.templateOf(v)+" "+e.keyOf(v, fits[0])]
-	return worked(e.agree(e.press(fits[0])))
+	n := e.nodes[scopeOf(e.templateOf(v), fits[0])+" "+e.keyOf(v, fits[0])]
+	e.via = n
+	ok := worked(e.agree(e.press(fits[0])))
+	if ok && n != nil {
+		n.usedInPassing = true
+	}
+	return ok
 }
 
 // retry uses an idle control if the page is in a new state, and reports whether it is idle still.

@@ -52,7 +52,7 @@ func (e *Explorer) coverage() labs.Coverage {
 		c.Met[view] = slices.Sorted(slices.Values(keys))
 	}
 	for _, n := range e.all {
-		if strings.HasPrefix(n.id, "focus ") {
+		if strings.HasPrefix(n.id, "focus ") || n.seenIn != nil {
 			continue
 		}
 		name := n.control.Called()
@@ -60,7 +60,7 @@ func (e *Explorer) coverage() labs.Coverage {
 			name = "the form of " + n.form.name
 			c.Forms = append(c.Forms, labs.FormCoverage{View: n.view, Name: n.form.name, Accepted: n.form.accepted, Said: cmp.Or(n.form.said, n.whyUntried())})
 		}
-		if c.Controls++; n.used {
+		if c.Controls++; n.used || n.usedInPassing {
 			c.Tried++
 		} else if len(c.Untried) < mostListed {
 			c.Untried = append(c.Untried, name+" on "+n.view+": "+n.whyUntried())

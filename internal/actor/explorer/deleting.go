@@ -50,8 +50,42 @@ func (e *Explorer) deleteOwn(n *node) {
 		}
 		s, _ = e.remove(n, c, true)
 		e.checkDeletion(n, s)
+		if c.Row > 0 && worked(s) && !s.Loaded() && e.doing.tries == 0 {
+			e.enqueue(deletions, n, func() { e.deleteAnother(n) })
+		}
 	} else {
 		e.checkDeletion(n, s)
+	}
+}
+
+// undo deletes a row, takes that back, and loads the page afresh.
+func (e *Explorer) undo(n *node) {
+	e.load(n.address)
+	if c, ok := e.reach(n); ok && !e.concernsAccount(c) {
+		s, _ := e.remove(n, c, true)
+		if !worked(s) {
+			return
+		}
+		if c, ok = rules.UndoOf(s); ok && e.pressLike(c) {
+			e.reload()
+		}
+	}
+}
+
+// deleteAnother declines to delete one row, and then deletes another.
+func (e *Explorer) deleteAnother(n *node) {
+	c, ok := e.reach(n)
+	list := e.view().ListOf(c)
+	if !ok || len(list.Rows) < 3 || e.concernsAccount(c) {
+		return
+	}
+	e.remove(n, c, false)
+	for i := range list.Rows {
+		e.item = []string{rules.Title(list, i)}
+		if other, ok := e.find(n); ok && other.Row != c.Row && !e.concernsAccount(other) {
+			e.remove(n, other, true)
+			return
+		}
 	}
 }
 
@@ -64,6 +98,11 @@ func (e *Explorer) refill() bool {
 }
 
 func (e *Explorer) checkDeletion(n *node, s *rules.Step) {
+	if worked(s) && e.doing.tries == 0 && e.doing.first {
+		if _, ok := rules.UndoOf(s); ok {
+			e.enqueue(deletions, n, func() { e.undo(n) })
+		}
+	}
 	switch {
 	case !worked(s) || s.Control == nil:
 	case e.judge.Idle(s.Before, *s.Control):
@@ -250,5 +289,12 @@ func (e *Explorer) empty(n *node) {
 	}
 	if e.kin["emptied"]++; e.kin["emptied"] == 1 {
 		e.revisit()
+	}
+	// The first item of a list is often made by code of its own.
+	if i := slices.IndexFunc(e.all, func(o *node) bool {
+		return o.form != nil && o.writes && !o.form.editor && (o.view == n.view || o.parent != nil && o.parent.view == n.view)
+	}); i >= 0 {
+		maker := e.all[i]
+		e.enqueue(emptying, maker, func() { e.roundTrip(maker, briefly) })
 	}
 }

@@ -50,7 +50,7 @@ func Driver(a labs.Explorer, lab labs.Lab) actor.Driver {
 		}
 		p := s.Participant
 		e := &Explorer{
-			browser: browser, judge: browser.Judge(), budget: cmp.Or(a.MaxActions, defaultActions), values: values{seed: a.Seed, given: a.Values, learnt: map[string]format{}},
+			browser: browser, judge: browser.Judge(), budget: cmp.Or(a.MaxActions, defaultActions), values: values{seed: a.Seed, given: a.Values, learnt: map[string]format{}, slugs: map[string]string{}},
 			keyboard: p.Limits.KeyboardOnly || p.Limits.ScreenReader, touch: p.Screen().Touch,
 			signsIn: declaresSignIn(p.SignIn, lab.Browser), access: access{names: signInNames(p.SignIn, lab.Browser)}, avoidance: newAvoidance(a.Avoid), atlas: newAtlas(),
 		}

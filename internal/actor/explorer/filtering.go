@@ -86,7 +86,7 @@ func (e *Explorer) trySearching(n *node) {
 	}
 	if field, ok := e.reach(n); !ok {
 		return
-	} else if field.Field.Value != "" || e.patient {
+	} else if field.Field.Value != "" {
 		e.load(n.address)
 	}
 	_, paged := e.nextPage()
@@ -94,6 +94,9 @@ func (e *Explorer) trySearching(n *node) {
 	words := firstWords(e.knownTitle(func(rows int) int { return min(1, rows-1) }))
 	if !ask(words) {
 		return
+	}
+	if paged && len(rules.MainList(e.view()).Rows) < 3 {
+		e.turnPage() // there should be none
 	}
 	if words != lower(words) {
 		ask(lower(words))
@@ -163,9 +166,6 @@ func (e *Explorer) searchAwkwardly(n *node) {
 // tryChoosing takes a filter's options in turn, with the next page of each, returns to the first, and takes one from the second page.
 func (e *Explorer) tryChoosing(n *node, field facts.Control) {
 	const most = 4
-	if e.patient {
-		e.load(n.address)
-	}
 	if _, ok := e.reach(n); !ok {
 		return
 	}
@@ -190,7 +190,6 @@ func (e *Explorer) tryChoosing(n *node, field facts.Control) {
 			e.reach(n)
 		}
 	}
-	e.chooseAmongFound(n, field)
 	if len(options) > 0 && e.hasReset(field) && worked(e.choose(field, options[min(len(options), most)-1])) {
 		e.reset(field)
 		e.load(n.address)
@@ -199,20 +198,4 @@ func (e *Explorer) tryChoosing(n *node, field facts.Control) {
 		e.choose(field, options[min(len(options), most)-1])
 		e.load(n.address)
 	}
-}
-
-// chooseAmongFound searches for what most rows have, and then takes an option that one of those shows.
-func (e *Explorer) chooseAmongFound(n *node, field facts.Control) {
-	search, ok := e.searchField()
-	list := rules.MainList(e.view())
-	isShown := func(option string) bool {
-		return slices.Contains(slices.Concat(rules.MainList(e.view()).Rows...), option)
-	}
-	if !ok || !slices.ContainsFunc(e.optionsOf(field), isShown) || !worked(e.search(search, commonLetter(list))) {
-		return
-	}
-	if i := slices.IndexFunc(e.optionsOf(field), isShown); i >= 0 {
-		e.choose(field, e.optionsOf(field)[i])
-	}
-	e.load(n.address)
 }

@@ -44,9 +44,7 @@ func (e *Explorer) preferred(v *facts.View, fits []facts.Control) (facts.Control
 
 // isItem reports whether one of the texts is that of the item that the task is about.
 func (e *Explorer) isItem(texts ...string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool {
-		return slices.ContainsFunc(e.item, func(tag string) bool { return tag != "" && strings.Contains(text, tag) })
-	})
+	return slices.ContainsFunc(texts, func(text string) bool { return e.values.has(text, e.item) })
 }
 
 // isMade reports whether a text holds what the explorer made up for an item.

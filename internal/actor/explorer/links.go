@@ -20,6 +20,9 @@ type family struct {
 	landings []string
 }
 
+// longestMenu is the most links that are taken for a menu. More are a table of contents.
+const longestMenu = 16
+
 func (f *family) isMenu() bool { return len(slices.Compact(slices.Clone(f.landings))) > 1 }
 
 // chartLink opens each kind of address once, and of look-alikes at first only few.
@@ -68,6 +71,8 @@ func (e *Explorer) tierOfMember(f *family, v *facts.View, c facts.Control) tier 
 		}
 	}
 	switch {
+	case len(f.members) > longestMenu:
+		return samples
 	case c.Zone != facts.Site && len(v.Fields(c.Form)) < 2 && vocab.Create.Begins(c.Name) && (len(f.members) == 1 || vocab.Create.Is(c.Name)):
 		return making
 	case c.Row > 0 && len(f.members) > 2 && !f.isMenu() && !isBare(v, c), f.asks && len(f.members) > 1 && !f.isMenu():
@@ -109,8 +114,7 @@ func gist(v *facts.View) string {
 
 // isBare reports whether a link is all of its row, in a list that is short enough to be a menu.
 func isBare(v *facts.View, c facts.Control) bool {
-	const longest = 16
-	return len(v.RowOf(c)) == 1 && len(v.ListOf(c).Rows) <= longest
+	return len(v.RowOf(c)) == 1 && len(v.ListOf(c).Rows) <= longestMenu
 }
 
 func (e *Explorer) enqueueRowLink(n *node, shape string) {
@@ -145,7 +149,7 @@ func (e *Explorer) tryMember(f *family, n *node) {
 	if wasMenu || !f.isMenu() || !f.asks && n.control.Row == 0 {
 		return
 	}
-	for _, member := range f.members {
+	for _, member := range f.members[:min(len(f.members), longestMenu)] {
 		e.hasten(member, e.doing.tier)
 	}
 }

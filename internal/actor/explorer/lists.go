@@ -17,6 +17,7 @@ func (e *Explorer) chartList(v *facts.View) {
 		return
 	}
 	const early, most = 3, 8
+	defer e.chartStates(v, list)
 	for i, c := range e.sorters(list.Key) {
 		switch n := e.place("sort "+list.Key+c.Place+strconv.Itoa(c.Column), v, c); {
 		case n == nil:
@@ -75,7 +76,7 @@ func (e *Explorer) turnPage() bool {
 
 // trySorting sorts by a column both ways, and sees whether the order lasts to the next page.
 func (e *Explorer) trySorting(n *node) {
-	if e.patient || !e.isHere(n) {
+	if !e.isHere(n) {
 		e.goTo(n.address)
 	}
 	if !worked(e.pressNode(n)) {
@@ -97,6 +98,12 @@ func (e *Explorer) tryPaging(n *node) {
 		return
 	}
 	e.via, n.used = n, true
+	if e.turnPage() {
+		e.pressAny(e.view(), func(c facts.Control) bool {
+			return c.Row == 0 && c.Field == nil && !c.Submits && c.Zone == n.control.Zone && vocab.Back.Begins(c.Name)
+		})
+		e.load(n.address)
+	}
 	for i := 0; i < most && e.turnPage(); i++ {
 		continue
 	}

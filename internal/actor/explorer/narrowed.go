@@ -26,14 +26,25 @@ func (e *Explorer) enqueueNarrowed(t tier, n *node) {
 		var s *rules.Step
 		if rules.Deletes(c) {
 			s, _ = e.remove(n, c, true)
-		} else if s = e.use(n, c); e.view().Dialog != "" {
-			e.closeDialog()
+		} else if s = e.use(n, c); worked(s) {
+			e.finishWith(n)
 		}
 		if restore(); worked(s) && s.Wrote() && !s.Loaded() && rules.Deletes(c) {
 			e.leaveAndReturn()
 			e.compareWithLoad()
 		}
 	})
+}
+
+// finishWith sends the editor that a node has opened, or else closes its dialog.
+func (e *Explorer) finishWith(n *node) {
+	i := slices.IndexFunc(e.all, func(o *node) bool { return o.parent == n && o.form != nil && o.form.editor && o.writes && e.isHere(o) })
+	if i >= 0 && !e.editsOwnAccount(e.view(), e.fieldsOf(e.all[i])) {
+		e.sendBriefly(e.all[i])
+	}
+	if e.view().Dialog != "" {
+		e.closeDialog()
+	}
 }
 
 // narrow moves a list's last row up, by a search, a filter or a sort, and makes it the item of the task.

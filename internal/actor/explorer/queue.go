@@ -97,7 +97,7 @@ func lateTier(c facts.Control) tier {
 
 func tierOf(v *facts.View, c facts.Control) tier {
 	switch {
-	case c.Form > 0 && c.Row == 0 && !vocab.Edit.Is(c.Name) && !vocab.Create.Begins(c.Name) || c.Form > 0 && c.Row == 0 && len(v.Buttons(c.Form)) > 6: // it helps with a field, or formats a text
+	case c.Form > 0 && c.Row == 0 && (!vocab.Edit.Is(c.Name) && !vocab.Create.Begins(c.Name) || len(v.Buttons(c.Form)) > 6): // it helps with a field, or formats a text
 		return buttons
 	case c.Href != "" && !vocab.Next.Begins(c.Name), c.Role == "tab":
 		return views
@@ -117,7 +117,7 @@ func tierOf(v *facts.View, c facts.Control) tier {
 
 // leadsOn reports whether a control of an item looks like the way to edit or delete that.
 func leadsOn(c facts.Control) bool {
-	return c.Field == nil && c.Zone != facts.Site && (vocab.Edit.Begins(c.Name) || vocab.Settings.Begins(c.Name) || c.Opens && c.Form == 0)
+	return c.Field == nil && c.Zone != facts.Site && (vocab.Edit.Begins(c.Name) || vocab.Edit.Begins(c.Reads) || vocab.Settings.Begins(c.Name) || c.Opens && c.Form == 0)
 }
 
 // hasten has a node's first task done no later than in a tier.
@@ -132,9 +132,9 @@ func (e *Explorer) walk() {
 	e.enter()
 	e.queue = append(e.queue, &task{tier: revisiting, node: &node{}, do: e.revisit})
 	for len(e.queue) > 0 {
-		t, before := e.take(e.nextTier()), int(e.attempts.Load())
+		t, before := e.take(e.nextTier()), int(e.attempts.Load())-e.unplanned
 		e.complete(t)
-		e.spent[min(t.tier, again)] += int(e.attempts.Load()) - before
+		e.spent[min(t.tier, again)] += int(e.attempts.Load()) - e.unplanned - before
 	}
 	e.finish()
 }
@@ -195,7 +195,12 @@ func (e *Explorer) complete(t *task) {
 		e.doing, e.item, e.via, e.filling = t, nil, nil, 0
 		e.blind, e.seeking, e.interrupted = false, false, false
 		e.runs = append(e.runs, run{from: from, node: t.node})
-		abandoned := catch[abandon](t.do)
+		abandoned := catch[abandon](func() {
+			if e.patient && t.node.address != "" && !t.node.popup { // what was found may have left the page in a state in which it cannot be found
+				e.load(e.wayTo(t.node)[0].address)
+			}
+			t.do()
+		})
 		e.runs[len(e.runs)-1].to = int(e.attempts.Load())
 		if abandoned && !e.interrupted || !abandoned && !e.needsConfirming(from) {
 			break

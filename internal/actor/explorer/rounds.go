@@ -12,7 +12,10 @@ import (
 
 // rounds are the experiments that a form gets once it has been sent plainly, in order.
 func (e *Explorer) rounds() []func(*node) {
-	return []func(*node){e.sendAwkwardly, e.sendSparsely, e.cancel, e.sendWrongly, e.keepName, e.useNewRow, e.sendTwice, e.sendAtLength, e.sendByEnter, e.doubleClick}
+	return []func(*node){
+		e.sendAwkwardly, e.sendSparsely, e.workOn, e.cancel, e.sendWrongly, e.keepName, e.useNewRow,
+		e.sendTwice, e.lookElsewhere, e.sendAtLength, e.sendByEnter, e.stepBack, e.switchTab, e.doubleClick,
+	}
 }
 
 // sendAwkwardly sends accents, quotation marks and signs. If that goes wrong, it finds out which.
@@ -59,40 +62,6 @@ func (e *Explorer) holdsOwn(n *node) bool {
 	return len(texts) < 2 || slices.ContainsFunc(texts[1:], func(c facts.Control) bool { return e.isMade(c.Field.Value) })
 }
 
-// cancel types into a form and gives it up, and then looks where that could have left something behind.
-func (e *Explorer) cancel(n *node) {
-	maker := e.counterpart(n)
-	if maker != nil && (!n.form.editor || maker.view != n.view) {
-		maker = nil
-	}
-	if maker != nil {
-		e.load(maker.address)
-		e.reach(maker)
-	}
-	c, ok := e.reachForm(n)
-	if _, can := e.cancelButton(c.Form); !ok || !can {
-		return
-	}
-	n.form.typed = nil
-	e.fill(n, briefly)
-	if fields := e.fieldsOf(n); len(fields) > 0 {
-		c, _ = e.cancelButton(fields[0].Form)
-		s := e.agree(e.press(c))
-		if e.via = nil; worked(s) && s.Wrote() && !s.Loaded() {
-			e.reload()
-		} else if worked(s) && s.Wrote() && n.parent != nil && !e.isMade(e.view().Heading()) {
-			e.goTo(n.parent.address)
-		}
-	}
-	if n.form.editor && n.form.opener != nil && maker == nil {
-		e.reach(n)
-	} else if maker != nil {
-		if _, ok := e.reach(maker); ok {
-			e.send(maker, briefly)
-		}
-	}
-}
-
 // sendWrongly has a form refused, and then corrects it.
 func (e *Explorer) sendWrongly(n *node) {
 	for _, style := range []style{blankly, mistakenly} {
@@ -105,6 +74,9 @@ func (e *Explorer) sendWrongly(n *node) {
 		address, row := e.addressOf(e.view()), e.rowInUse()
 		if sent := e.send(n, style); sent != nil && sent.Outcome == rules.Refused && !style.mistaken {
 			e.lookAgain(n, e.send(n, briefly), address, row)
+			e.abandonRefused(n, sent)
+		} else if sent != nil && sent.Outcome == rules.Refused && sent.Step.Write() != nil {
+			e.load(e.wayTo(n)[0].address) // it may have been saved all the same
 		}
 	}
 }
@@ -135,11 +107,9 @@ func (e *Explorer) useNewRow(n *node) {
 		return
 	}
 	defer e.openAgain(n)
-	sent := e.send(n, briefly)
-	if sent == nil || sent.Outcome != rules.Accepted || len(sent.Tags()) == 0 {
+	if e.sendBriefly(n) == nil {
 		return
 	}
-	e.item = sent.Tags()
 	for _, o := range slices.Clone(e.all) {
 		if c, ok := e.find(o); ok && o.form == nil && o.used && c.Role == "button" && e.isItem(e.view().RowOf(c)...) {
 			if s := e.use(o, c); worked(s) && !s.Changed() && worked(e.reload()) {

@@ -40,7 +40,9 @@ var (
 	}}
 )
 
-func awkwardParts() []string { return []string{"Zoë 東京 Мир", `d'Or "A"`, "#1+2 < 5% & a/b?"} }
+func awkwardParts() []string {
+	return []string{"Zoë 東京 Мир 🙂", `d'Or "A"`, "#1+2 < 5% & a/b? " + rules.Markup}
+}
 
 func awkwardly(part string) style {
 	return style{once: true, text: func(phrase string, field facts.Control) string {
@@ -100,10 +102,12 @@ func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (str
 		return given, true
 	case f.corrections[key] > 0 && (!leads || !s.onlyFirst):
 		return e.values.corrected(c, was, f.said, f.corrections[key], e.view()), true
-	case !leads && s.sparse && !f.requires(c):
+	case !leads && s.sparse && (!f.requires(c) || c.Is("number") && c.Field.Min == "0"):
 		return emptied(c, was)
 	case !leads && f.leaves(c, s), isLeftToApp(c) && !f.requires(c):
 		return "", false
+	case s.text != nil && !s.brief && !s.onlyFirst && strings.Contains(e.values.learnt[key].value, `"WORD"`):
+		return strings.Replace(e.values.learnt[key].value, "WORD", e.values.phrase()+" "+awkwardParts()[0]+" inn", 1), true
 	case e.values.learnt[key].value != "" && c.IsText():
 		return e.values.inFormat(c, e.values.learnt[key]), was == "" || e.isMade(was)
 	case isFree(c):

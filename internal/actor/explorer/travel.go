@@ -167,7 +167,7 @@ func (e *Explorer) goTo(address string) {
 	v := e.view()
 	e.via = nil
 	if i := slices.IndexFunc(v.Controls, func(c facts.Control) bool {
-		return c.Href == address && c.Usable() && c.Zone == facts.Site && !e.avoids(c)
+		return isSameAddress(c.Href, address) && c.Usable() && c.Zone == facts.Site && !e.avoids(c)
 	}); i >= 0 && e.inPage() && v.URL != address {
 		if worked(e.agree(e.press(v.Controls[i]))) {
 			return
@@ -179,7 +179,9 @@ func (e *Explorer) goTo(address string) {
 // load opens an address in a new document.
 func (e *Explorer) load(address string) {
 	e.leavePopup()
-	e.via = nil
+	if e.via = nil; e.hasJustLoaded(address) && e.stepAt(int(e.attempts.Load())).Action.Do == labs.ActionNavigate {
+		return
+	}
 	if e.view().URL == address && strings.Contains(address, "#") {
 		e.reload()
 	} else if s := e.do(labs.Visit(pathOf(address))); !s.Loaded() && worked(s) && (e.view().Dialog != "" || e.view().Frozen()) {
@@ -251,6 +253,7 @@ func (e *Explorer) settle() {
 	const longest, ifLive = 6, 3 // seconds
 	for waited := 0; e.patient && (waited < longest && e.view().Pending() || waited < ifLive && e.view().Live); waited++ {
 		e.wait()
+		e.unplanned++
 	}
 }
 
@@ -260,17 +263,30 @@ func (e *Explorer) compareWithLoad() {
 	e.via = nil
 	if s := e.reload(); worked(s) && s.Differs() {
 		e.reload()
+		e.unplanned++
 	}
 }
 
-// leaveAndReturn goes to another view and back by the site's own links, which a page may answer from its memory.
-func (e *Explorer) leaveAndReturn() {
+// otherViews returns the site's own links to other views, if one of its links leads back to this one.
+func (e *Explorer) otherViews() []facts.Control {
 	v := e.view()
 	links := v.Where(func(c facts.Control) bool {
 		return c.Zone == facts.Site && c.Href != "" && c.Usable() && sameSite(c.Href, v.URL) && lateTier(c) == views && !e.avoids(c)
 	})
-	away := slices.IndexFunc(links, func(c facts.Control) bool { return e.judge.ShapeOf(c.Href) != e.judge.ShapeOf(v.URL) })
-	if e.inPage() && away >= 0 && slices.ContainsFunc(links, func(c facts.Control) bool { return c.Href == v.URL }) && worked(e.agree(e.press(links[away]))) {
-		e.goTo(v.URL)
+	if !slices.ContainsFunc(links, func(c facts.Control) bool { return isSameAddress(c.Href, v.URL) }) {
+		return nil
+	}
+	return slices.DeleteFunc(links, func(c facts.Control) bool { return e.judge.ShapeOf(c.Href) == e.judge.ShapeOf(v.URL) })
+}
+
+func isSameAddress(a, b string) bool {
+	return strings.TrimSuffix(a, "#/") == strings.TrimSuffix(b, "#/")
+}
+
+// leaveAndReturn goes to another view and back by the site's own links, which a page may answer from its memory.
+func (e *Explorer) leaveAndReturn() {
+	here := e.view().URL
+	if others := e.otherViews(); e.inPage() && len(others) > 0 && worked(e.agree(e.press(others[0]))) {
+		e.goTo(here)
 	}
 }

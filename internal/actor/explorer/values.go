@@ -23,8 +23,9 @@ import (
 type values struct {
 	seed  int64
 	count int
-	// made has the phrases and words so far.
-	made []string
+	// made has the phrases and words so far, and slugs has each as an app may spell it in a name of its own.
+	made  []string
+	slugs map[string]string
 	// learnt has the formats that refusals have named, by the key of their field.
 	learnt map[string]format
 	// given is Explorer.Values, and used has the keys that have matched a field.
@@ -56,8 +57,21 @@ func (v *values) pair(between string) string {
 
 // phrase is two words.
 func (v *values) phrase() string {
-	v.made = append(v.made, v.pair(" "))
-	return v.made[len(v.made)-1]
+	phrase := v.pair(" ")
+	v.made, v.slugs[phrase] = append(v.made, phrase), slug(phrase)
+	return phrase
+}
+
+var joints = strings.NewReplacer("_", " ", "-", " ")
+
+func slug(text string) string { return joints.Replace(strings.ToLower(text)) }
+
+// has reports whether a text holds one of the tags. A phrase that the explorer made up may be in another case, or joined by signs.
+func (v *values) has(text string, tags []string) bool {
+	joined := slug(text)
+	return slices.ContainsFunc(tags, func(tag string) bool {
+		return tag != "" && strings.Contains(text, tag) || v.slugs[tag] != "" && strings.Contains(joined, v.slugs[tag])
+	})
 }
 
 // word suits a user name, a slug and a table alike.
@@ -78,7 +92,7 @@ func (v *values) wholeIn(text string) string {
 	return ""
 }
 
-func (v *values) isMade(text string) bool { return v.wholeIn(text) != "" }
+func (v *values) isMade(text string) bool { return v.has(text, v.made) }
 
 // givenFor returns the lab's value for a field: that of the longest key that its label or name has.
 func (v *values) givenFor(c facts.Control) (string, bool) {
