@@ -1,7 +1,7 @@
 // Package defects is the corpus on which signals are measured: small apps with
 // known defects, their clean twins, and sound apps that invite false signals.
 //
-// This package has the four apps with planted defects, and what the other apps are
+// This package has the apps with planted defects, and what the other apps are
 // built with. The defects of packages tuning, counted and fresh are modelled on public
 // bug reports. Rules may be tuned on the first of those, and only on that.
 package defects

@@ -11,9 +11,11 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// Planted returns the four apps whose defects were made up to fit the kinds of
+// Planted returns the apps whose defects were made up to fit the kinds of
 // signal. Their twins are full of look-alikes.
-func Planted() []App { return []App{Library(), Todo(), Transit(), Admin()} }
+func Planted() []App {
+	return append([]App{Library(), Todo(), Transit(), Admin(), errands()}, pantries()...)
+}
 
 // planted describes defects by kind and by a part of their signal. They share one switch.
 func planted(patterns []labs.SignalPattern) (all []Defect) {
