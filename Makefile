@@ -190,7 +190,7 @@ REAL_TEST = PATH="$(abspath .tools/bin):$$PATH" go test -tags realapps -v -count
 test-real-apps: browser ## Explore Gitea, Django's admin, PocketBase, DokuWiki and more; APP=gitea picks one (needs gitea, dokuwiki, php-cli, npm and python3)
 	$(REAL_TEST) -run 'TestRealApps/($(APP))'
 
-test-held-out-app: browser ## Explore the real app on which the explorer is never tuned (needs python3)
+test-held-out-app: browser ## Explore the real app on which the explorer's walk is not tuned (needs python3)
 	$(REAL_TEST) -run TestHeldOutApp
 
 test-real-bugs: browser ## Prove since-fixed bugs of real apps by script, then explore for them; BUG=sqladmin picks some (needs python3)
