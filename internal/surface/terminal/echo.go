@@ -22,8 +22,10 @@ type echo struct {
 type echoes struct {
 	mu  sync.Mutex
 	all []echo
-	// open is the last of them, until it is entered.
+	// open is the last that was typed, until it is entered.
 	open *echo
+	// prompt is the last that stood before any of them on its line.
+	prompt string
 }
 
 // sendNoted is send, and notes where the screen repeats the stroke.
@@ -89,6 +91,12 @@ func (e *echoes) note(on screen, line int, left, typed string, enters bool) {
 		}
 		if strings.TrimSpace(next.typed) != "" {
 			e.all, e.open = append(e.all, next), &next
+			// What was typed while a command ran is drawn again after the next prompt.
+			if left == "" && next.line < 0 && e.prompt != "" {
+				e.all = append(e.all, echo{prompt: e.prompt, typed: next.typed, line: -1})
+			} else if next.line < 0 && !strings.HasSuffix(next.prompt, "\n") {
+				e.prompt = next.prompt
+			}
 		}
 	}
 	if enters {
@@ -131,7 +139,7 @@ func (s *Session) isOnlyEcho(words string, on screen) bool {
 }
 
 // in returns the place of the typing, if text begins with e. The typing may have
-// wrapped, or have lost its end.
+// wrapped, been completed, or have lost its end.
 func (e echo) in(text string) (from, to int) {
 	rest, ok := strings.CutPrefix(text, e.prompt)
 	if !ok || strings.HasPrefix(rest, "\n") {
@@ -139,8 +147,10 @@ func (e echo) in(text string) (from, to int) {
 	}
 	from = len(e.prompt)
 	to = from
-	for _, r := range strings.Join(strings.Fields(e.typed), "") {
-		if rest, ok = strings.CutPrefix(strings.TrimLeft(rest, " \n"), string(r)); !ok {
+	for _, r := range strings.ReplaceAll(e.typed, " ", "") {
+		if r == '\t' { // the shell may have completed a word
+			rest = rest[strings.IndexAny(rest+" ", " \n"):]
+		} else if rest, ok = strings.CutPrefix(strings.TrimLeft(rest, " \n"), string(r)); !ok {
 			if after := text[to:]; after != "" && after[0] != '\n' {
 				return 0, 0
 			}

@@ -29,11 +29,12 @@ func TestTheEchoOfInputIsNotTheProgramsText(t *testing.T) {
 		"a line that was edited": {"", []labs.Action{
 			shows("$"), labs.Type(": Deplox"), on("$ : Deplox"), labs.Press("Backspace"), on("$ : Deplo"), labs.Press("y"), on("$ : Deploy"), labs.Type("ed; echo $?\n"), shows("0 $"),
 		}, "$ 0 $"},
-		"a line from the history": {"", []labs.Action{shows("$"), labs.Type("echo $((6*7))\n"), shows("42 $"), labs.Press("Up"), labs.Press("Enter"), shows("42 $ echo $((6*7)) 42 $")}, "$ 42 $ 42 $"},
-		"an answer":               {`printf 'Name? '; read name; echo "Hello, $name."; cat`, []labs.Action{shows("Name?"), labs.Type("Ada\n"), shows("Hello, Ada.")}, "Name? Hello, Ada."},
-		"no prompt":               {`echo Ready; cat`, []labs.Action{shows("Ready"), labs.Type("Ada\n"), shows("Ada")}, "Ready Ada"},
-		"no echo":                 {`stty -echo; printf 'Word: '; read word; printf '\n%s\n' $word; cat`, []labs.Action{shows("Word:"), labs.Type("Ada\n"), shows("Ada")}, "Word: Ada"},
-		"a key that is a command": {`stty raw -echo; printf '\033[?1049hjam\r'; head -c 1 >/dev/null; printf '\nend'; cat`, []labs.Action{shows("jam"), labs.Press("j"), shows("end")}, "jam end"},
+		"a line from the history":   {"", []labs.Action{shows("$"), labs.Type("echo $((6*7))\n"), shows("42 $"), labs.Press("Up"), labs.Press("Enter"), shows("42 $ echo $((6*7)) 42 $")}, "$ 42 $ 42 $"},
+		"a word that was completed": {`printf '$ '; stty -echo; read line; printf 'cat file.txt && echo Deployed\nend'; cat`, []labs.Action{shows("$"), labs.Type("cat fi\t && echo Deployed\n"), shows("end")}, "$ end"},
+		"an answer":                 {`printf 'Name? '; read name; echo "Hello, $name."; cat`, []labs.Action{shows("Name?"), labs.Type("Ada\n"), shows("Hello, Ada.")}, "Name? Hello, Ada."},
+		"no prompt":                 {`echo Ready; cat`, []labs.Action{shows("Ready"), labs.Type("Ada\n"), shows("Ada")}, "Ready Ada"},
+		"no echo":                   {`stty -echo; printf 'Word: '; read word; printf '\n%s\n' $word; cat`, []labs.Action{shows("Word:"), labs.Type("Ada\n"), shows("Ada")}, "Word: Ada"},
+		"a key that is a command":   {`stty raw -echo; printf '\033[?1049hjam\r'; head -c 1 >/dev/null; printf '\nend'; cat`, []labs.Action{shows("jam"), labs.Press("j"), shows("end")}, "jam end"},
 		"a field without a cursor": {
 			`printf '\033[?1049h\033[?25l> '; read task; printf '> %s\nend' "$task"; cat`, []labs.Action{shows(">"), labs.Type("Buy milk\n"), shows("end")}, "> > Buy milk end",
 		},
@@ -57,4 +58,11 @@ func TestAWaitIsNotMetByItsOwnTyping(t *testing.T) {
 	wait := shows("Deployed")
 	wait.Wait = time.Nanosecond
 	s.refuses(wait, `"Deployed" is on the screen only where it was typed`)
+}
+
+// A shell draws again, after its prompt, what was typed while a command ran.
+func TestALineTypedAheadIsAnEchoBothTimes(t *testing.T) {
+	s := script(t, `printf '$ '; read first; read second; printf '$ %s\nend' "$second"; cat`)
+	s.do(shows("$"), labs.Type("make\necho Deployed\n"), shows("end"))
+	assert.Equal(t, squeeze(s.WithoutEcho(s.see().Text)), "$ $ end", s.see().Text)
 }
