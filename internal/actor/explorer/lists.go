@@ -17,7 +17,6 @@ func (e *Explorer) chartList(v *facts.View) {
 		return
 	}
 	const early, most = 3, 8
-	defer e.chartStates(v, list)
 	for i, c := range e.sorters(list.Key) {
 		switch n := e.place("sort "+list.Key+c.Place+strconv.Itoa(c.Column), v, c); {
 		case n == nil:
@@ -36,6 +35,7 @@ func (e *Explorer) chartList(v *facts.View) {
 			e.enqueue(deletions, n, func() { e.emptyLastPage(n) })
 		}
 	}
+	e.chartStates(v, list)
 }
 
 // sorters are the controls in a list's header, one to a column.

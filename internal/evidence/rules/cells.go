@@ -14,6 +14,13 @@ func bareName(name string) string {
 	return letters(digits.ReplaceAllString(name, ""))
 }
 
+// unmarked is a header without the arrows of a sort.
+func unmarked(header string) string {
+	return strings.TrimFunc(header, func(r rune) bool { return !isWordChar(r) })
+}
+
+func isTickedRow(c facts.Control) bool { return c.Row > 0 && c.Is("checkbox") && c.Field.Value != "" }
+
 func isSecret(field facts.Control) bool {
 	return vocab.OneTime.In(field.Name + " " + field.Field.Key + " " + field.Field.Purpose)
 }

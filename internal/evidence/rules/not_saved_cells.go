@@ -43,7 +43,7 @@ func (j *Judge) checkItemComes(sent *Submission, s *Step) {
 		start = opener
 	}
 	was, tag := MainList(start.Before), sent.Tags()[0]
-	now, name := s.After.List(was.Key), sent.Entries[slices.IndexFunc(sent.Entries, Entry.isFreeText)]
+	now, name := s.After.List(was.Key), sent.firstText()
 	if len(was.Rows) == 0 || !sameRows(was, now) || !isWhole(s.After, now) || query(start.Before) != query(s.After) || mayHideRows(s.After) || j.timesSaved(sent.text(tag)) > 1 {
 		return
 	}

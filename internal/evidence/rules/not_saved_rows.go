@@ -46,7 +46,7 @@ func (j *Judge) writesElsewhere(s *Step) bool {
 func changeOfRow(from *Step, v *facts.View) string {
 	was, title := from.Before.ListOf(*from.Control), rowTitle(from)
 	now := v.List(was.Key)
-	row := slices.IndexFunc(now.Rows, func(cells []string) bool { return slices.Contains(cells, title) })
+	row := rowTitled(now, title)
 	switch {
 	case row < 0 && len(now.Rows) == len(was.Rows)-1:
 		return "takes off the list"

@@ -69,7 +69,7 @@ func (j *Judge) checkFormEmpties(write, reload *Step) {
 	if sent == nil || sent.Outcome != Accepted || isEditor(sent) || len(sent.Tags()) == 0 || write.Before.URL != reload.After.URL || vocab.Save.In(write.Control.Name) || isQuery(sent) {
 		return
 	}
-	e := sent.Entries[slices.IndexFunc(sent.Entries, Entry.isFreeText)]
+	e := sent.firstText()
 	list := MainList(reload.After)
 	if e.Was == "" && fieldIn(reload.After, e.Control) == e.Field.Value && having(list, oneLine(e.Field.Value)) == 1 && len(list.Rows) > len(write.Before.List(list.Key).Rows) && len(sent.Entries) == 1 {
 		j.reportStale(write, reload, "kept "+fieldID(e.Control), "an empty field", j.quote(e.Field.Value), "%s has added %s to the list, and after a reload %s still holds it", write.did(), j.quote(e.Field.Value), label(e.Control))

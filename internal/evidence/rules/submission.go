@@ -113,6 +113,11 @@ func (s *Submission) text(tag string) string {
 	return s.Entries[i].Field.Value
 }
 
+// firstText is the first entry with typed words. There is one if there are Tags.
+func (s *Submission) firstText() Entry {
+	return s.Entries[slices.IndexFunc(s.Entries, Entry.isFreeText)]
+}
+
 // shownIn reports whether a view has one of the tags outside its fields and messages.
 func (s *Submission) shownIn(v *facts.View) bool {
 	return slices.ContainsFunc(s.Tags(), func(tag string) bool { return showing(v, tag) > 0 })

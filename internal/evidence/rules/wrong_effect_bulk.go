@@ -24,7 +24,7 @@ func selectionBefore(s *Step) (selection, bool) {
 		}
 		sel := selection{press: press, list: MainList(press.Before)}
 		for _, c := range press.Before.Controls {
-			if c.Row > 0 && c.Is("checkbox") && c.Field.Value != "" && press.Before.ListOf(c).Key == sel.list.Key {
+			if isTickedRow(c) && press.Before.ListOf(c).Key == sel.list.Key {
 				sel.ticked = append(sel.ticked, Title(sel.list, c.Row-1))
 			}
 		}
@@ -130,7 +130,7 @@ func (j *Judge) checkHiddenRows(s *Step, sel selection) {
 func (j *Judge) checkSelectionEnds(s *Step, sel selection) {
 	after := s.After.List(sel.list.Key)
 	if slices.ContainsFunc(sel.ticked, func(title string) bool { return having(after, title) > 0 }) ||
-		slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.Row > 0 && c.Is("checkbox") && c.Field.Value != "" }) {
+		slices.ContainsFunc(s.After.Controls, isTickedRow) {
 		return
 	}
 	for _, l := range s.After.Lines {
@@ -153,7 +153,7 @@ func (j *Judge) checkTickStays(s *Step) {
 	key, title := tick.Before.ListOf(*tick.Control).Key, rowTitle(tick)
 	ticked := func(v *facts.View) []facts.Control {
 		return v.Where(func(c facts.Control) bool {
-			return c.Row > 0 && c.Is("checkbox") && c.Field.Value != "" && v.ListOf(c).Key == key
+			return isTickedRow(c) && v.ListOf(c).Key == key
 		})
 	}
 	now := ticked(s.After)

@@ -40,7 +40,7 @@ func (j *Judge) checkEditKeepsRest(s *Step) {
 	if i := slices.IndexFunc(sent.Entries, func(e Entry) bool { return label(e.Control) == what || e.Was == old }); i >= 0 {
 		kind, cause = labs.SignalNotSaved, fieldID(sent.Entries[i].Control) // as the rules on that field have it
 	}
-	edited := sent.Entries[slices.IndexFunc(sent.Entries, Entry.isFreeText)]
+	edited := sent.firstText()
 	f := j.report(kind, cause, s, from.Before, "saving an edit of %s in the row %s also turns %s from %s to %s", label(edited.Control), j.quote(sent.row), what, j.quote(old), j.quote(got))
 	j.compares(j.about(f, from.Before, from.Control), from, j.quote(old), j.quote(got))
 	f.Requests, f.Early, f.Literal, f.Target = writesOf(sent.Step), isEarly(sent.Step), tag, labs.Target{}
@@ -68,7 +68,7 @@ func lostCell(sent *Submission, l facts.List, was, now []string) (what, old, got
 		// A state that other rows have is a default that has come back.
 		isState := canName(cell) && canName(now[i]) && !digits.MatchString(now[i]) && slices.Contains(columnOf(l, i), now[i])
 		if name := l.Columns[i].Name; !vocab.Logged.In(name) && (isBlank(now[i]) || isState && !vocab.Logged.In(now[i])) {
-			return `"` + strings.TrimFunc(name, func(r rune) bool { return !isWordChar(r) }) + `"`, cell, now[i]
+			return `"` + unmarked(name) + `"`, cell, now[i]
 		}
 	}
 	return "", "", ""

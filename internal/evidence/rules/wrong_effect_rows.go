@@ -116,7 +116,7 @@ func addsCopy(s *Step, c rowChange) bool {
 func (j *Judge) checkRestOfRow(s, from *Step, before, after facts.List) {
 	was := before.Rows[from.Control.Row-1]
 	title := Title(before, from.Control.Row-1)
-	i := slices.IndexFunc(after.Rows, func(row []string) bool { return slices.Contains(row, title) })
+	i := rowTitled(after, title)
 	if i < 0 || len(after.Rows[i]) != len(was) || !from.Control.Is("select", "checkbox") {
 		return
 	}

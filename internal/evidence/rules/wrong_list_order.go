@@ -55,7 +55,7 @@ func (j *Judge) checkOrder(s *Step) {
 		j.checkReverses(s, after, column)
 		return
 	}
-	name, order := j.quote(strings.TrimFunc(header.Name, func(r rune) bool { return !isWordChar(r) })), j.someOf(columnOf(after, column))
+	name, order := j.quote(unmarked(header.Name)), j.someOf(columnOf(after, column))
 	cause := "order " + before.Key + letters(header.Name)
 	if gone := missing(before, after); len(gone) > 0 && len(after.Rows) < len(before.Rows) && !isPaged(s.Before) && !isPaged(s.After) && s.Control.List > 0 && onlySorts(s) && !s.After.Shows(gone[0]) {
 		j.reportList(s, s, cause, s.Control, "a row "+j.quote(gone[0]), rowsWord(len(after.Rows))+" without it", "sorted by %s, the list lacks %s", name, j.quote(gone[0])).Key = "column " + name
@@ -115,7 +115,7 @@ func (j *Judge) checkReverses(s *Step, list facts.List, column int) {
 	}
 	_, dir := orderOf(columnOf(list, column))
 	if _, again := second(s); again && dir != 2 && slices.ContainsFunc(j.steps, func(o *Step) bool { turned, ok := second(o); return ok && turned }) {
-		name := j.quote(strings.TrimFunc(list.Columns[column].Name, func(r rune) bool { return !isWordChar(r) }))
+		name := j.quote(unmarked(list.Columns[column].Name))
 		j.reportList(s, s.prev.acted(), "order "+list.Key+letters(list.Columns[column].Name), s.Control, "the other order", "the same order",
 			"a second press on the header %s does not turn the order round, as it does on another", name).Key = "column " + name
 	}
@@ -199,7 +199,7 @@ func (j *Judge) checkOrderGoesOn(s *Step, first, second facts.List) bool {
 	if _, both := orderOf(slices.Concat(here, next)); dir*dir != 1 || both != 0 || len(here) < 4 {
 		return false
 	}
-	name := j.quote(strings.TrimFunc(first.Columns[column].Name, func(r rune) bool { return !isWordChar(r) }))
+	name := j.quote(unmarked(first.Columns[column].Name))
 	j.reportList(s, sorted, "order on "+first.Key, s.Control, "the order goes on after "+j.quote(here[len(here)-1]), j.someOf(next),
 		"sorted by %s, the first page ends with %s, and the next does not go on from there: %s", name, j.quote(here[len(here)-1]), j.someOf(next))
 	return true

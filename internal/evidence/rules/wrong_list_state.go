@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
@@ -80,7 +79,7 @@ func (j *Judge) checkOrderHolds(s *Step) {
 		_, was := orderOf(columnOf(sorted, column))
 		_, still := orderOf(columnOf(from.Before.List(before.Key), column))
 		if _, is := orderOf(columnOf(now, column)); was*was == 1 && still != 0 && is == 0 && len(sorted.Rows) > 3 {
-			name := j.quote(strings.TrimFunc(now.Columns[column].Name, func(r rune) bool { return !isWordChar(r) }))
+			name := j.quote(unmarked(now.Columns[column].Name))
 			j.reportList(s, at, "order holds "+before.Key, s.Control, "the order of "+name, j.someOf(columnOf(now, column)),
 				"after %s the header %s is still marked as sorted, and its column is in no order: %s", from.did(), name, j.someOf(columnOf(now, column)))
 		}
