@@ -2,20 +2,7 @@
 // run only on request, and says nothing more once rules have been tuned on it.
 package fresh
 
-import (
-	"embed"
-
-	"github.com/humanishtest/humanish/internal/testkit/defects"
-	"github.com/humanishtest/humanish/labs"
-)
-
-//go:embed *.html
-var files embed.FS
-
-type (
-	kinds = []labs.SignalKind
-	steps = []labs.Action
-)
+import "github.com/humanishtest/humanish/internal/testkit/defects"
 
 // Apps returns the three apps.
-func Apps() []defects.App { return []defects.App{hodiny, klinik, toolhire} }
+func Apps() []defects.App { return nil }

@@ -23,6 +23,6 @@ func Apps() []defects.App {
 		equipment, invoices, vorrat, links, cabinet, bakery, rooster, setlist, contacts,
 		talks, tarifas, grants, plants, roadtrip, palestra, helpline,
 		seedbank, choir, cagnotte, warsztaty, quadro, kenkyu, parcels, forening, lostfound,
-		mailbox, vecinos, ablage, teashop, studio,
+		mailbox, vecinos, ablage, teashop, studio, hodiny, klinik, hireshop,
 	}, sound, ruled)
 }

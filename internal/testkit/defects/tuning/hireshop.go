@@ -1,4 +1,4 @@
-package fresh
+package tuning
 
 import (
 	"net/http"
@@ -7,11 +7,11 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// toolhire is a hire shop's counter in Vue: a list of tools that are edited in place, and a quote beside it.
-var toolhire = defects.App{
-	Name: "toolhire",
+// hireshop is a hire shop's counter in Vue: a list of tools that are edited in place, and a quote beside it.
+var hireshop = defects.App{
+	Name: "hireshop",
 	New: func(on defects.Switches) http.Handler {
-		s := defects.NewSite(files, "toolhire.html", on).Page()
+		s := defects.NewSite(files, "hireshop.html", on).Page()
 		s.Table("/api/tools", `[
 			{"name": "Hammer drill", "rate": 14}, {"name": "Floor sander", "rate": 32}, {"name": "Pillar drill", "rate": 21}, {"name": "Tile cutter", "rate": 18},
 			{"name": "Belt sander", "rate": 11}, {"name": "Hedge trimmer", "rate": 16}, {"name": "Wallpaper steamer", "rate": 9}]`)
