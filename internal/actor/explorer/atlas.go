@@ -28,6 +28,8 @@ type atlas struct {
 	// kin counts the nodes of each family of look-alikes.
 	kin      map[string]int
 	families map[string]*family
+	// beside has the buttons that were taken for a form's, and open something of their own.
+	beside map[string]bool
 	// via is the node in use, which is the parent of whatever now comes into reach.
 	via *node
 	// blind is set while what comes into reach belongs to the task, and not on the map.
@@ -93,7 +95,7 @@ type node struct {
 }
 
 func newAtlas() atlas {
-	return atlas{posted: map[float64]string{}, templates: map[string]string{}, builds: map[string]string{}, buildOf: map[string]string{}, nodes: map[string]*node{}, kin: map[string]int{}, families: map[string]*family{}, met: map[string][]string{}, spent: map[tier]int{}}
+	return atlas{posted: map[float64]string{}, templates: map[string]string{}, builds: map[string]string{}, buildOf: map[string]string{}, nodes: map[string]*node{}, kin: map[string]int{}, families: map[string]*family{}, beside: map[string]bool{}, met: map[string][]string{}, spent: map[tier]int{}}
 }
 
 // addressOf is the address that leads to a view. The answer to a form has none of its own, and belongs to the form's page.

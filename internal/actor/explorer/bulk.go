@@ -35,7 +35,7 @@ func (e *Explorer) deleteTicked(n *node, rows int) {
 	if n.writes { // its boxes mark rows, and select none
 		return
 	}
-	if e.item = e.values.made; !e.isHere(n) || slices.ContainsFunc(e.rowBoxes(n.list), isTicked) {
+	if e.item = e.values.made; rows > 1 || !e.isHere(n) || slices.ContainsFunc(e.rowBoxes(n.list), isTicked) {
 		e.goTo(n.address)
 	}
 	c, ok := e.reach(n)

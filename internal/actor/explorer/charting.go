@@ -37,6 +37,7 @@ func (e *Explorer) chart(s *rules.Step) {
 			e.chartForm(v, template, i+1)
 		}
 		e.chartList(v)
+		e.chartCounts(v)
 	}
 	for _, c := range v.Controls {
 		if c.Usable() && (c.Field == nil || c.Form == 0) && (e.filling == 0 || c.Form == e.filling) && !e.sends(v, c) {

@@ -34,12 +34,15 @@ func (e *Explorer) pressLike(c facts.Control) bool {
 	})
 }
 
-// tryChips holds each button or link that filters against the whole list, and the last against a later page too.
+// tryChips holds each button or link that filters against the whole list and its next page, and the last against a later page too.
 func (e *Explorer) tryChips(n *node) {
 	const most = 3
 	chips := rules.Chips(n.seenIn, n.seenIn.List(n.list))
 	for i, chip := range chips[:min(len(chips), most)] {
-		if e.load(n.address); e.pressLike(chip) && i == min(len(chips), most)-1 && n.isPaged() {
+		if e.load(n.address); !e.pressLike(chip) || !n.isPaged() {
+			continue
+		}
+		if e.turnPage(); i == min(len(chips), most)-1 {
 			if e.load(n.address); e.turnPage() {
 				e.pressLike(chip)
 			}
@@ -107,6 +110,27 @@ func (e *Explorer) combine(n *node) {
 		e.load(n.address)
 	}
 	e.tickAndMove(n, sort)
+}
+
+// tryMore asks a list for more rows until there are none, and then once under each of its filters.
+func (e *Explorer) tryMore(n *node) {
+	const most = 4
+	more := func() bool {
+		c, ok := e.find(n)
+		return ok && e.use(n, c).Extends()
+	}
+	e.load(n.address)
+	for i := 0; i < most && more(); i++ {
+		continue
+	}
+	if states := e.nodes["states "+rules.MainList(e.view()).Key]; states != nil {
+		for _, filter := range e.filters(states) {
+			if e.load(n.address); filter() {
+				more()
+			}
+		}
+	}
+	e.load(n.address)
 }
 
 // tickAndMove selects a row, and then has other rows take its place.

@@ -15,6 +15,11 @@ func (e *Explorer) tryControl(n *node) {
 	switch {
 	case !worked(s):
 	case rules.StepsOn(*s.Control) && s.Write() == nil && s.Before.Heading() != s.After.Heading() && e.pressAny(e.view(), func(c facts.Control) bool { return rules.StepsBack(c) && c.Place == s.Control.Place }):
+	case s.Extends():
+		e.enqueue(max(again, e.doing.tier), n, func() { e.tryMore(n) })
+	case s.After.Dialog != "" && s.Before.Dialog == "" && !s.Loaded() && s.Write() == nil && e.doing.first && e.doing.tries == 0:
+		e.enqueue(max(again+3, e.doing.tier), n, func() { e.openTwice(n) })
+		e.retryIdle(n)
 	case s.OpensBeside():
 		e.openNeighbour(n, s)
 	case s.Before.URL != s.After.URL && !s.Loaded() && !s.Wrote() && !s.After.Anchored:
@@ -31,6 +36,17 @@ func (e *Explorer) tryControl(n *node) {
 		e.compareWithLoad()
 	default:
 		e.retryIdle(n)
+	}
+}
+
+// openTwice opens a dialog, closes it and opens it again. A form's own experiments do that for one with fields.
+func (e *Explorer) openTwice(n *node) {
+	if slices.ContainsFunc(e.all, func(o *node) bool { return o.parent == n && o.form != nil }) || !worked(e.pressNode(n)) {
+		return
+	}
+	e.closeDialog()
+	if s := e.pressNode(n); worked(s) && !s.Changed() && worked(e.reload()) {
+		e.pressNode(n)
 	}
 }
 
@@ -87,13 +103,13 @@ func (e *Explorer) checkMove(n *node, s *rules.Step) {
 		e.compareWithLoad()
 		return
 	}
-	if e.kin["back"] >= mostBacks && !e.patient || s.Before.Heading() == s.After.Heading() {
+	if e.kin["back"] >= mostBacks && !e.patient || !slices.ContainsFunc(s.News, func(l facts.Line) bool { return l.Heading > 0 }) {
 		return
 	}
 	e.kin["back"]++
 	e.via, e.blind = n.parent, true
 	defer func() { e.blind = false }()
-	if back := e.agree(e.do(labs.Back())); worked(back) && !back.Loaded() && back.After.Heading() == s.After.Heading() {
+	if back := e.agree(e.do(labs.Back())); worked(back) && !back.Loaded() && (!back.Changed() || back.After.Heading() == s.After.Heading() && s.Before.Heading() != s.After.Heading()) {
 		e.compareWithLoad()
 	}
 }

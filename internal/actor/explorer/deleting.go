@@ -45,7 +45,11 @@ func (e *Explorer) deleteOwn(n *node) {
 		return
 	}
 	if s, asked := e.remove(n, c, false); asked {
-		if c, ok = e.reach(n); !ok || s.Wrote() {
+		if s.Wrote() {
+			e.checkDeletion(n, s)
+			return
+		}
+		if c, ok = e.reach(n); !ok {
 			return
 		}
 		s, _ = e.remove(n, c, true)
@@ -151,12 +155,15 @@ func (e *Explorer) remove(n *node, c facts.Control, yes bool) (s *rules.Step, as
 	}
 	n.used = true
 	confirm, inPage := e.confirmButton(s)
-	switch cancel, canCancel := e.cancelButton(0); {
+	cancels := s.After.Where(func(o facts.Control) bool {
+		return o.Usable() && o.Field == nil && rules.IsCancel(o.Name) && s.Brought(o) && o.Zone == confirm.Zone && !e.avoids(o)
+	})
+	switch {
 	case s.Opened != nil:
 		s, asked = e.answer(s, yes), true
 		e.checkAccess(s)
-	case inPage && !yes && canCancel:
-		s, asked = e.agree(e.press(cancel)), true
+	case inPage && !yes && len(cancels) > 0:
+		s, asked = e.agree(e.press(cancels[len(cancels)-1])), true
 	case inPage:
 		s = e.confirm(confirm)
 	}
@@ -194,7 +201,7 @@ func cameWith(s *rules.Step, c facts.Control) bool {
 	if s.Loaded() {
 		return !s.Wrote() || vocab.Confirm.In(c.Name)
 	}
-	return !slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Place == c.Place && o.Name == c.Name && !o.Behind })
+	return s.Brought(c)
 }
 
 var quotedName = regexp.MustCompile(`["“„«'‘]\s?([^"“”„«»'’]{2,60}?)\s?["”“»'’]|\b([A-Z]{4,})\b`)

@@ -95,6 +95,7 @@ func (e *Explorer) trySearching(n *node) {
 	if !ask(words) {
 		return
 	}
+	resets := e.hasReset(n.control)
 	if paged && len(rules.MainList(e.view()).Rows) < 3 {
 		e.turnPage() // there should be none
 	}
@@ -103,7 +104,7 @@ func (e *Explorer) trySearching(n *node) {
 	}
 	ask(e.values.nonsense())
 	ask("")
-	if e.hasReset(n.control) && ask(words) && e.reset(n.control) {
+	if resets && ask(words) && e.reset(n.control) {
 		e.load(n.address)
 	}
 	if paged && e.turnPage() {
@@ -114,7 +115,7 @@ func (e *Explorer) trySearching(n *node) {
 	}
 }
 
-// isResetOf reports whether a control says that it clears the form of a field. It may be disabled while that is empty.
+// isResetOf reports whether a control says that it clears the form of a field. It may be disabled or away while that is empty.
 func (e *Explorer) isResetOf(field facts.Control) func(facts.Control) bool {
 	field, _ = rules.Twin(e.view(), field)
 	return func(c facts.Control) bool {
@@ -169,14 +170,14 @@ func (e *Explorer) tryChoosing(n *node, field facts.Control) {
 	if _, ok := e.reach(n); !ok {
 		return
 	}
-	options := e.optionsOf(field)
+	options, resets := e.optionsOf(field), false
 	for i, option := range append(options[:min(len(options), most)], field.Field.Value) {
 		e.via = n
 		s := e.choose(field, option)
 		if !worked(s) {
 			continue
 		}
-		n.used, n.form.accepted = true, true
+		n.used, n.form.accepted, resets = true, true, resets || e.hasReset(field)
 		if s.Sent != nil {
 			n.writes = true
 			e.compareWithLoad()
@@ -190,7 +191,7 @@ func (e *Explorer) tryChoosing(n *node, field facts.Control) {
 			e.reach(n)
 		}
 	}
-	if len(options) > 0 && e.hasReset(field) && worked(e.choose(field, options[min(len(options), most)-1])) {
+	if len(options) > 0 && resets && worked(e.choose(field, options[min(len(options), most)-1])) {
 		e.reset(field)
 		e.load(n.address)
 	}

@@ -31,12 +31,16 @@ type form struct {
 	corrections map[string]int
 	// required has the fields that it has been refused without.
 	required map[string]bool
+	// dates counts its fields for a day.
+	dates int
+	// folded is set if some of its fields are in a closed section.
+	folded bool
 	// inPage is set if it changes a list without a load.
 	inPage bool
 	// boxes has the state in which each box was found that the first sending changed.
 	boxes map[string]string
-	// simpler counts the refusals that blamed no field.
-	simpler int
+	// sendings counts how often it was filled to be sent, and simpler the refusals that blamed no field.
+	sendings, simpler int
 	// slow is set while every answer to it has been slow, and namesake is a name that it has taken twice.
 	slow     bool
 	namesake string
@@ -107,7 +111,9 @@ func (e *Explorer) chartForm(v *facts.View, template string, number int) {
 	}
 	n.form, f.name = f, fields[0].Called()
 	for _, c := range fields {
-		f.fields = append(f.fields, fieldKey(c))
+		if f.fields = append(f.fields, fieldKey(c)); c.Is("date") {
+			f.dates++
+		}
 	}
 	if senders := e.senders(v, number); len(senders) > 0 {
 		f.name = senders[0].Called()
@@ -229,7 +235,12 @@ func (e *Explorer) senders(v *facts.View, number int) []facts.Control {
 		}
 		return r
 	}
+	fields := v.Fields(number)
+	searches := slices.ContainsFunc(fields, rules.IsSearch) && !slices.ContainsFunc(fields, func(c facts.Control) bool { return c.IsText() && !rules.IsSearch(c) })
 	fits := slices.DeleteFunc(v.Buttons(number), func(c facts.Control) bool {
+		if e.beside[c.Place+c.Name] || c.Unfolds > 0 || searches && !c.Submits && !vocab.Search.In(c.Name) && !vocab.Confirm.In(c.Name) && c.Zone != facts.Panel {
+			return true // it only stands in the same bar
+		}
 		return c.Behind || c.Href != "" || c.Opens && !c.Submits && !vocab.Save.In(c.Name) && !vocab.Create.Begins(c.Name) || e.avoids(c) || rules.Deletes(c) || rules.IsCancel(c.Name) || vocab.Back.Begins(c.Name) || vocab.Reset.Begins(c.Name) || c.Name == "" && !c.Submits
 	})
 	// Among submit buttons the first is the form's default; among others the last stands where Save does.

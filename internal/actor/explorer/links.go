@@ -143,6 +143,7 @@ func (e *Explorer) tryMember(f *family, n *node) {
 	wasMenu := f.isMenu()
 	if f.asks {
 		f.landings = append(f.landings, gist(e.view()))
+		defer e.turnPage()
 	} else {
 		f.landings = append(f.landings, e.buildOf[e.viewOf(e.view())])
 	}

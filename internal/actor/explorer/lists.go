@@ -1,6 +1,7 @@
 package explorer
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,6 +38,32 @@ func (e *Explorer) chartList(v *facts.View) {
 	}
 	e.chartStates(v, list)
 }
+
+// chartCounts queues a visit to the links that announce how many rows they lead to, those with signs in their names first.
+func (e *Explorer) chartCounts(v *facts.View) {
+	const most = 4
+	links := v.Where(func(c facts.Control) bool { return c.Href != "" && c.Column == 0 && c.Usable() && rules.Announces(c) > 0 && sameSite(c.Href, v.URL) })
+	links = slices.DeleteFunc(slices.Clone(links), func(c facts.Control) bool { return c.Place != links[0].Place || e.avoids(c) })
+	if len(links) < 2 {
+		return
+	}
+	if n := e.place("counts "+links[0].Place, v, links[0]); n != nil {
+		signs := func(c facts.Control) int { return len(awkwardSigns.FindAllString(c.Name, -1)) }
+		slices.SortStableFunc(links, func(a, b facts.Control) int { return signs(b) - signs(a) })
+		n.seenIn, n.used = v, true
+		e.enqueue(again, n, func() {
+			for _, link := range links[:min(len(links), most)] {
+				isLink := func(c facts.Control) bool { return c.Href == link.Href && c.Place == link.Place }
+				if !e.pressAny(e.view(), isLink) {
+					e.load(n.address)
+					e.pressAny(e.view(), isLink)
+				}
+			}
+		})
+	}
+}
+
+var awkwardSigns = regexp.MustCompile(`[&#+%/?'"]`)
 
 // sorters are the controls in a list's header, one to a column.
 func (e *Explorer) sorters(key string) []facts.Control {

@@ -19,8 +19,12 @@ func (e *Explorer) enqueueNarrowed(t tier, n *node) {
 		if !ok || !n.used || !n.writes && !e.hasChildren(n) || len(e.view().ListOf(c).Rows) < 2 {
 			return
 		}
-		restore, narrowed := e.narrow(e.view().ListOf(c))
-		if c, ok = e.find(n); !ok || !narrowed && !rules.Deletes(c) {
+		list := e.view().ListOf(c)
+		if p := n.parent; p != nil && p.control.Row > 0 && p.list == n.list { // it is in a row's menu
+			e.load(n.address)
+		}
+		restore, narrowed := e.narrow(list)
+		if c, ok = e.follow(e.wayTo(n)); !ok || !narrowed && !rules.Deletes(c) {
 			return
 		}
 		var s *rules.Step
@@ -67,6 +71,13 @@ func (e *Explorer) narrow(list facts.List) (restore func(), narrowed bool) {
 			e.item = []string{rules.Title(list, row)}
 			e.choose(field, options[i])
 			return func() { e.choose(field, field.Field.Value) }, true
+		}
+	}
+	for _, chip := range slices.Backward(e.chips(list.Key)) {
+		if row := slices.IndexFunc(list.Rows, func(row []string) bool { return rules.IsMarkedBy(row, chip) }); row > 0 && e.pressLike(chip) {
+			e.item = []string{rules.Title(list, row)}
+			address := e.judge.Last().Before.URL
+			return func() { e.load(address) }, true
 		}
 	}
 	sorters := e.sorters(list.Key)

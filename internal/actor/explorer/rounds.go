@@ -1,6 +1,7 @@
 package explorer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -10,11 +11,14 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// rounds are the experiments that a form gets once it has been sent plainly, in order.
-func (e *Explorer) rounds() []func(*node) {
+// rounds are the experiments that a form gets once it has been sent plainly, in order. Most need a field to type into.
+func (e *Explorer) rounds(typed bool) []func(*node) {
+	if !typed {
+		return []func(*node){e.sendSparsely, e.cancel, e.lookElsewhere, e.stepBack, e.doubleClick}
+	}
 	return []func(*node){
 		e.sendAwkwardly, e.sendSparsely, e.workOn, e.cancel, e.sendWrongly, e.keepName, e.useNewRow,
-		e.sendTwice, e.lookElsewhere, e.sendAtLength, e.sendByEnter, e.stepBack, e.switchTab, e.doubleClick,
+		e.sendTwice, e.lookElsewhere, e.sendAtLength, e.sendByEnter, e.stepBack, e.switchTab, e.doubleClick, e.sendBackwards,
 	}
 }
 
@@ -77,7 +81,29 @@ func (e *Explorer) sendWrongly(n *node) {
 			e.abandonRefused(n, sent)
 		} else if sent != nil && sent.Outcome == rules.Refused && sent.Step.Write() != nil {
 			e.load(e.wayTo(n)[0].address) // it may have been saved all the same
+		} else if sent != nil && sent.Outcome == rules.Refused {
+			e.mend(n, sent)
+		} else if n.form.editor && len(n.form.fields) == 1 { // it has been emptied
+			e.lookAgain(n, sent, address, row)
 		}
+	}
+}
+
+// mend corrects the mistakes for which a form was refused in the page, and sends it again.
+func (e *Explorer) mend(n *node, refused *rules.Submission) {
+	for _, entry := range refused.Entries {
+		if now, ok := rules.Twin(e.view(), entry.Control); ok && entry.Edited && entry.Field.Value == mistakeFor(entry.Control) {
+			value, _ := e.values.typical(now, "", false)
+			e.set(now, cmp.Or(entry.Was, value))
+		}
+	}
+	e.submit(n, labs.ActionClick)
+}
+
+// sendBackwards gives a form with two dates the later one first.
+func (e *Explorer) sendBackwards(n *node) {
+	if n.form.dates == 2 && (!n.form.editor || e.counterpart(n) == nil) {
+		e.roundTrip(n, style{once: true, brief: true, backwards: true})
 	}
 }
 

@@ -25,6 +25,10 @@ func (e *Explorer) tryForm(n *node) {
 	}
 	sent := e.roundTrip(n, plainly)
 	took := sent != nil && (sent.Outcome == rules.Accepted || sent.Outcome == rules.Unanswered && sent.Step.Changed() || sent.Step.Write() != nil && sent.Step.Write().Status >= 500) || e.view().Looks != v.Looks && len(fields) == 1
+	if isFirst && sent != nil && i < 0 && opensAnother(sent) {
+		e.separate(n, sent, v, fields)
+		return
+	}
 	if sent != nil && (vocab.Search.Is(sent.Step.Control.Name) || sent.Narrows()) {
 		if n.form.asks, n.form.accepted = true, true; isFirst && sent.Narrows() {
 			e.load(n.address)
@@ -36,10 +40,32 @@ func (e *Explorer) tryForm(n *node) {
 		e.restoreBoxes(n, sent)
 	}
 	if isFirst && took && !isWall(v) && !n.form.repeats {
-		for i, round := range e.rounds() {
+		for i, round := range e.rounds(slices.ContainsFunc(fields, facts.Control.IsText)) {
 			e.enqueue(max(again+tier(i), e.doing.tier), n, func() { round(n) })
 		}
 	}
+}
+
+// opensAnother reports whether a button has sent nothing, and brought up a form of its own.
+func opensAnother(sent *rules.Submission) bool {
+	s := sent.Step
+	return s.Control != nil && s.Control.Field == nil && !s.Control.Submits && s.Write() == nil && !vocab.Next.Begins(s.Control.Name) &&
+		slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.IsText() && !rules.IsSearch(c) && s.Brought(c) })
+}
+
+// separate is for choices that only stand beside such a button, as the filters of a list do beside New.
+func (e *Explorer) separate(n *node, sent *rules.Submission, v *facts.View, fields []facts.Control) {
+	e.beside[sent.Step.Control.Place+sent.Step.Control.Name] = true
+	for _, o := range e.all { // what it has opened is to be found through the button itself
+		if o.parent == n {
+			delete(e.nodes, o.id)
+		}
+	}
+	e.all = slices.DeleteFunc(e.all, func(o *node) bool { return o.parent == n })
+	e.queue = slices.DeleteFunc(e.queue, func(t *task) bool { return t.node.parent == n })
+	n.form.lone = true
+	e.enqueueQueries(n, v, fields)
+	e.load(n.address)
 }
 
 // restoreBoxes saves the boxes of a form of settings as they were, since they may have switched off a part of the app.
@@ -111,6 +137,9 @@ func (e *Explorer) lookAgain(n *node, sent *rules.Submission, address, row strin
 	}
 	e.seeking = len(sent.Tags()) > 0
 	e.reopen(n, s, address)
+	if n.form.folded {
+		e.unfold(0)
+	}
 	e.seeking = false
 	return sent
 }

@@ -29,6 +29,9 @@ func (e *Explorer) fill(n *node, style style) (changed int) {
 	if f.typed == nil {
 		f.typed, f.was = map[string]string{}, map[string]string{}
 	}
+	if fields := e.fieldsOf(n); len(fields) > 0 && !style.brief && !style.onlyFirst && len(fields) < most && e.unfold(fields[0].Form) {
+		f.folded = true
+	}
 	for e.via = n; changed < most; {
 		fields := e.fieldsOf(n)
 		i := slices.IndexFunc(fields, func(c facts.Control) bool { return !done[fieldKey(c)] })
@@ -57,6 +60,17 @@ func (e *Explorer) fill(n *node, style style) (changed int) {
 	return changed
 }
 
+// unfold opens the closed sections of a form or, with 0, of any, and reports whether there were some.
+func (e *Explorer) unfold(form int) (some bool) {
+	const most = 3
+	e.blind = true
+	defer func() { e.blind = false }()
+	for i := 0; i < most && e.pressAny(e.view(), func(c facts.Control) bool { return c.Unfolds > 0 && (form == 0 || c.Unfolds == form) }); i++ {
+		some = true
+	}
+	return some
+}
+
 // stateOf is a field's value or, for a radio button, the name of the one that is chosen in its group.
 func stateOf(fields []facts.Control, field facts.Control) string {
 	if !field.Is("radio") {
@@ -77,10 +91,10 @@ func otherRadio(fields []facts.Control, one facts.Control) facts.Control {
 	return group[0]
 }
 
-// rankAmong counts the fields of the same sort before one: free texts, boxes, numbers, pickers or others.
+// rankAmong counts the fields of the same sort before one: free texts, boxes, numbers, pickers, dates or others.
 func rankAmong(fields []facts.Control, i int) (n int) {
-	sort := func(c facts.Control) [4]bool {
-		return [4]bool{isFree(c), c.Is("checkbox"), c.Is("number"), c.Is("picker")}
+	sort := func(c facts.Control) [5]bool {
+		return [5]bool{isFree(c), c.Is("checkbox"), c.Is("number"), c.Is("picker"), c.Is("date")}
 	}
 	for _, c := range fields[:i] {
 		if sort(c) == sort(fields[i]) {
@@ -201,7 +215,7 @@ func (e *Explorer) submitByKey(fields []facts.Control, buttonless bool) *rules.S
 // send fills the form that is in reach and sends it. Unless the style is meant to be refused, it corrects what is.
 func (e *Explorer) send(n *node, style style) *rules.Submission {
 	f := n.form
-	f.typed, f.was = map[string]string{}, map[string]string{}
+	f.typed, f.was, f.sendings = map[string]string{}, map[string]string{}, f.sendings+1
 	for try := 0; ; try++ {
 		if len(e.fieldsOf(n)) == 0 {
 			return nil

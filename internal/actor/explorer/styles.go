@@ -19,6 +19,8 @@ type style struct {
 	brief, sparse bool
 	// mistaken gives a wrong value to each field that can have one, and untouched changes nothing.
 	mistaken, untouched bool
+	// backwards makes each date earlier than the one before.
+	backwards bool
 	// keepsName changes all but the first text.
 	keepsName bool
 	// restoring puts the boxes back as they were found.
@@ -98,6 +100,8 @@ func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (str
 		return "", false
 	case s.mistaken && mistakeFor(c) != "":
 		return mistakeFor(c), true
+	case s.backwards && c.Is("date"):
+		return []string{"2035-06-27", "2035-06-14"}[min(rank, 1)], c.Field.Max == "" || c.Field.Max > "2036"
 	case isGiven:
 		return given, true
 	case f.corrections[key] > 0 && (!leads || !s.onlyFirst):
@@ -115,7 +119,7 @@ func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (str
 	case isLeftToApp(c):
 		return e.values.word(), true
 	case c.Is("number"):
-		return e.values.number(c, was, rank), true
+		return e.values.number(c, was, rank+f.spread(was)), true
 	case c.IsText():
 		return e.values.typical(c, was, f.editor)
 	}
@@ -130,6 +134,15 @@ func (e *Explorer) namesAddress(c facts.Control, was string) bool {
 
 func (f *form) requires(c facts.Control) bool {
 	return c.Field.Required || f.required[fieldKey(c)] || strings.HasSuffix(c.Name, "*")
+}
+
+// spread keeps the numbers of one new item apart from those of the last few, since they may have to be unique.
+func (f *form) spread(was string) int {
+	const few = 9
+	if was != "" {
+		return 0
+	}
+	return max(f.sendings-1, 0) % few
 }
 
 // leaves reports whether a brief style passes over a field that is not the form's first text.

@@ -243,7 +243,8 @@ func (e *Explorer) cancelButton(form int) (facts.Control, bool) {
 		return c.Usable() && c.Field == nil && rules.IsCancel(c.Name) && !e.avoids(c) && (form > 0 && c.Form == form || form == 0 && c.Zone == facts.Panel)
 	})
 	if len(fits) == 0 {
-		return facts.Control{}, false
+		c, ok := rules.WayOut(e.view(), form)
+		return c, ok && !e.avoids(c)
 	}
 	return fits[len(fits)-1], true
 }

@@ -104,6 +104,9 @@ type Request struct {
 	URL      string    `json:"url"`
 	Resource Resource  `json:"resource,omitempty"`
 	Began    time.Time `json:"-"`
+	// Operation is as [OperationOf] has it. Reads is for the rules to set, if they know that operation to change nothing.
+	Operation string `json:"operation,omitempty"`
+	Reads     bool   `json:"-"`
 	// Blocked is set if the harness kept it in, as undeclared or avoided.
 	Blocked bool `json:"blocked,omitempty"`
 	// Done is set once it has a Status or a Failure, or the page has given it up.

@@ -33,6 +33,8 @@ type View struct {
 	// action, and Live if the page polls or listens by itself.
 	Awaiting bool `json:"awaiting,omitempty"`
 	Live     bool `json:"live,omitempty"`
+	// Storage is a digest of what the browser's local storage holds.
+	Storage string `json:"storage,omitempty"`
 	// Popup is set in a window that a page has opened, and can still talk to.
 	Popup bool `json:"popup,omitempty"`
 	// Anchored is set if the address's fragment names an element.
@@ -113,6 +115,8 @@ type Control struct {
 	Primary bool `json:"primary,omitempty"`
 	// Opens is set if it says that it hides a menu or a section.
 	Opens bool `json:"opens,omitempty"`
+	// Unfolds is the form of which it hides some fields, as a closed section does.
+	Unfolds int `json:"unfolds,omitempty"`
 	// Wraps is set if it holds other controls, or is known only by a listener or a cursor.
 	Wraps bool `json:"wraps,omitempty"`
 	// Nameless is set if the browser's accessibility tree has no name for it.
@@ -313,6 +317,7 @@ func (v *View) Add(frame int, inner *View) {
 	for _, c := range inner.Controls {
 		c.Frame = frame
 		shift(&c.Form, len(v.Forms))
+		shift(&c.Unfolds, len(v.Forms))
 		shift(&c.List, len(v.Lists))
 		v.Controls = append(v.Controls, c)
 	}

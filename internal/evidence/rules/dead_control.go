@@ -106,23 +106,41 @@ func (j *Judge) checkNewRow(s *Step) {
 	j.compares(j.about(f, dead.Before, dead.Control), added.Sent.first, "what it does after a reload", "nothing")
 }
 
-// checkWorksOnce looks for a control that opens a form once, then does nothing, and opens it again when the page has been loaded afresh.
+// opened names the dialog or the form that a step has brought up without a load, if any.
+func opened(s *Step) string {
+	switch {
+	case s.Loaded():
+	case s.After.Dialog != "" && s.Before.Dialog == "":
+		return "dialog"
+	case len(openedFields(s)) > 0:
+		return "form"
+	}
+	return ""
+}
+
+// checkWorksOnce looks for a control that opens a dialog or a form once, then does nothing, and opens it again when the page has been loaded afresh.
 func (j *Judge) checkWorksOnce(s *Step) {
-	load, opened := s.prev.acted(), openedFields(s)
-	if len(opened) == 0 || s.Loaded() || load == nil || load.Control != nil || !load.Loaded() {
+	const farthest = 3
+	load, what := s.prev.acted(), opened(s)
+	for load != nil && load.Control != nil && load.Write() == nil && s.Step-load.Step < farthest {
+		load = load.prev.acted()
+	}
+	if what == "" || load == nil || load.Control != nil || !load.Loaded() {
 		return
 	}
 	dead := load.prev.acted()
 	if dead == nil || dead.Control == nil || j.causeOf(dead) != j.causeOf(s) || dead.Obstacle != "" || dead.settled().After.Looks != dead.Before.Looks || dead.Changed() || dead.Noticed || len(dead.Exceptions) > 0 || dead.Answered != nil {
 		return
 	}
-	if _, open := Twin(dead.Before, opened[0]); open {
+	if slices.ContainsFunc(dead.Before.Controls, func(c facts.Control) bool { // a part of it is open still
+		return s.Brought(c) && slices.ContainsFunc(s.After.Controls, func(o facts.Control) bool { return o.Place == c.Place && o.Name == c.Name })
+	}) {
 		return
 	}
 	for first := dead.prev; first != nil && first.Before.Document == dead.Before.Document; first = first.prev {
-		if first.Control != nil && j.causeOf(first) == j.causeOf(s) && len(openedFields(first)) > 0 {
-			f := j.report(labs.SignalDeadControl, "until a load "+j.causeOf(s), s, dead.Before, "%s opens its form once, and then does nothing until the page is loaded again", dead.did())
-			j.compares(j.about(f, dead.Before, dead.Control), first, "the form", "nothing")
+		if first.Control != nil && j.causeOf(first) == j.causeOf(s) && opened(first) == what {
+			f := j.report(labs.SignalDeadControl, "until a load "+j.causeOf(s), s, dead.Before, "%s opens its "+what+" once, and then does nothing until the page is loaded again", dead.did())
+			j.compares(j.about(f, dead.Before, dead.Control), first, "the "+what, "nothing")
 			return
 		}
 	}

@@ -86,6 +86,8 @@ type Judge struct {
 	fixtures map[string]bool
 	// endless has the requests that have outlasted a wait.
 	endless map[string]bool
+	// reads has the operations that are sent by POST, and only ask.
+	reads map[string]bool
 	uses    map[string]*uses
 	// scriptless and unstyled are set if the harness refused this page a script or
 	// a style sheet. What follows from that is not the app's fault.
@@ -96,7 +98,7 @@ type Judge struct {
 func New(opts Options) *Judge {
 	return &Judge{
 		opts: opts, meetings: map[string][]*Finding{}, views: map[string][]string{}, revealers: map[string]*Step{},
-		fixtures: map[string]bool{}, unprompted: map[string]bool{}, endless: map[string]bool{}, uses: map[string]*uses{},
+		fixtures: map[string]bool{}, unprompted: map[string]bool{}, endless: map[string]bool{}, reads: map[string]bool{}, uses: map[string]*uses{},
 		forms: forms{edits: map[string]edit{}, stored: map[string]bool{}},
 	}
 }

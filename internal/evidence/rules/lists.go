@@ -90,6 +90,26 @@ func missing(a, b facts.List) (titles []string) {
 	return titles
 }
 
+// looseRows takes for a list the run of plain lines, such as comments, in which a text stands.
+func looseRows(v *facts.View, text string) (l facts.List) {
+	at := slices.IndexFunc(v.Lines, func(line facts.Line) bool {
+		return line.List == 0 && line.Heading == 0 && line.Zone == "" && strings.Contains(line.Text, text)
+	})
+	if at < 0 {
+		return l
+	}
+	for at > 0 && v.Lines[at-1].Where == v.Lines[at].Where {
+		at--
+	}
+	for _, line := range v.Lines[at:] {
+		if line.Where != v.Lines[at].Where {
+			break
+		}
+		l.Rows = append(l.Rows, []string{line.Text})
+	}
+	return l
+}
+
 // MainList returns the longest list of data in reach. It has no rows if there is none.
 func MainList(v *facts.View) (main facts.List) {
 	for i, l := range v.Lists {

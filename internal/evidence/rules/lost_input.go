@@ -185,7 +185,7 @@ func damageOf(value, line string) damage {
 	return intact
 }
 
-// checkReturned looks for text that was sent, and has come back damaged.
+// checkReturned looks for text that was sent, and has come back damaged. What an app has made a path of rightly loses some signs.
 func (j *Judge) checkReturned(sent *Submission, s *Step) {
 	for _, e := range sent.Entries {
 		if !e.isFreeText() || sent.Outcome != Accepted && sent.Outcome != Refused || head(e.Was) == head(e.Field.Value) {
@@ -200,7 +200,7 @@ func (j *Judge) checkReturned(sent *Submission, s *Step) {
 			}
 		}
 		for _, l := range s.After.Lines {
-			if at := strings.Index(l.Text, start); at >= 0 && !sent.Step.Before.Shows(l.Text) && (!strings.Contains(value, "\n") || len(l.Text)-at > strings.Index(value, "\n")+2) {
+			if at := strings.Index(l.Text, start); at >= 0 && !strings.HasSuffix(l.Text[:at], "/") && !sent.Step.Before.Shows(l.Text) && (!strings.Contains(value, "\n") || len(l.Text)-at > strings.Index(value, "\n")+2) {
 				j.judgeReturned(sent, e, s, l.Text[at:], false)
 			}
 		}

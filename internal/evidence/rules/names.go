@@ -113,7 +113,8 @@ func (j *Judge) KeyOf(v *facts.View, c facts.Control) string {
 		}
 	}
 	name := c.Name
-	if c.Row > 0 && c.Wraps && (c.Role == "row" || c.Role == "listitem" || strings.Contains(name, Title(v.ListOf(c), c.Row-1))) {
+	isRow := c.Href == "" && len(v.RowOf(c)) > 2 && !slices.ContainsFunc(v.RowOf(c), func(cell string) bool { return !strings.Contains(name, cell) })
+	if isRow || c.Row > 0 && c.Wraps && (c.Role == "row" || c.Role == "listitem" || strings.Contains(name, Title(v.ListOf(c), c.Row-1))) {
 		return "a row"
 	}
 	if row := v.RowOf(c); row != nil && !isAction(v, c) {

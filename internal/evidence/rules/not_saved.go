@@ -87,7 +87,7 @@ func (j *Judge) reopened(sent *Submission, s *Step) (pairs []returned) {
 		_, edited := j.edits[fieldID(now)]
 		before, was := Twin(s.Before, now)
 		was = was && before.Place == now.Place
-		if edited || was && !s.Loaded() && s.Before.URL == s.After.URL && (before.Field.Value == now.Field.Value || !s.isIdle()) {
+		if edited || was && !s.unfolds() && !s.Loaded() && s.Before.URL == s.After.URL && (before.Field.Value == now.Field.Value || !s.isIdle()) {
 			return nil
 		}
 		pairs = append(pairs, returned{e, now})
@@ -166,7 +166,8 @@ func (j *Judge) lostAmong(pairs []returned, sent *Submission, s *Step, inPlace b
 	fresh := s.After.Document != sent.Step.Before.Document
 	return slices.DeleteFunc(slices.Clone(pairs), func(r returned) bool {
 		// What an app works out anew at each saving is rarely of these types, and never empty.
-		beside := (r.Is("tel", "email", "url") || r.now.Field.Value == "" && !r.Is("radio") && isEditor(sent)) && r.Field.Value != "" && !r.Field.ReadOnly
+		beside := (r.Is("tel", "email", "url") || r.now.Field.Value == "" && !r.Is("radio") && isEditor(sent)) && r.Field.Value != "" && !r.Field.ReadOnly &&
+			(!r.Is("checkbox") || fieldBefore(sent.first, r.Control) != "") // it may only mirror the boxes that were ticked
 		return r.kept() || !r.Edited && !sent.isUntouched() && !beside || r.reverted() && !fresh && inPlace || j.mayDiffer(sent, r, inPlace)
 	})
 }
@@ -190,6 +191,9 @@ func isSamePlace(sent *Submission, s *Step, field facts.Control) bool {
 		return false
 	}
 	opener := sent.first.Parent
+	if sent.auto && sent.row != "" && field.Row == 0 && opener != nil && opener.Before.URL == opener.After.URL { // it stands in a panel that each row fills
+		return s.acted() != nil && rowTitle(s.acted()) == sent.row
+	}
 	if from := sent.Step.origin(); !sent.auto && s.Loaded() && from != nil && from != sent.Step && !from.Loaded() && from.Before.URL == from.After.URL {
 		return false // a row had put its item into the form
 	}
@@ -204,7 +208,9 @@ func isSamePlace(sent *Submission, s *Step, field facts.Control) bool {
 // isEditor reports whether a form opened with words of its own, as one that makes something new does not.
 func isEditor(sent *Submission) bool {
 	i := slices.IndexFunc(sent.Entries, func(e Entry) bool { return e.Is("text", "textarea", "editor", "email", "url") && !e.Field.ReadOnly })
-	return i >= 0 && isWordy(sent.Entries[i].Was) && !vocab.Create.Begins(sent.Step.Control.Name)
+	opener := sent.first.Parent
+	forNew := opener != nil && opener.Control.Row == 0 && opener.Write() == nil && vocab.Create.Begins(opener.Control.Name) // its words are left over, or a suggestion
+	return i >= 0 && isWordy(sent.Entries[i].Was) && !vocab.Create.Begins(sent.Step.Control.Name) && !forNew
 }
 
 // savesChoices reports whether a form is one of settings: it has no words to type, says Save, and adds to no list.

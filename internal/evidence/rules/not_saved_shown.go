@@ -15,7 +15,7 @@ import (
 // Once a field has been changed again, the page may show that.
 func (j *Judge) checkShownValues(sent *Submission, s *Step) {
 	text := itemText(sent, s.After)
-	if text == "" || s != sent.Step && (!s.Changed() || len(j.edits) > 0) || j.timesSaved(sent.text(sent.Tags()[0])) > 1 { // a namesake may be on another page
+	if text == "" || s != sent.Step && (!s.Changed() && !s.Loaded() || len(j.edits) > 0) || j.timesSaved(sent.text(sent.Tags()[0])) > 1 { // a namesake may be on another page
 		return
 	}
 	for _, e := range sent.Entries {

@@ -32,7 +32,7 @@ func (s *Submission) outcome() Outcome {
 		name = ""
 	}
 	switch {
-	case step.Presses("Escape"), IsCancel(name), step.Action.Do == labs.ActionDismissDialog:
+	case step.Presses("Escape"), IsCancel(name), step.Action.Do == labs.ActionDismissDialog, s.isClosedUnsent():
 		return Cancelled
 	case vocab.Back.Begins(name):
 		return Retreated
@@ -55,6 +55,25 @@ func (s *Submission) answer() Outcome {
 		return Accepted
 	}
 	return Unanswered
+}
+
+// isClosedUnsent reports whether the only other button beside a form's submit button has closed it to no effect, in whatever words.
+func (s *Submission) isClosedUnsent() bool {
+	step := s.Step
+	other, ok := WayOut(step.Before, step.Control.Form)
+	return ok && other.Handle == step.Control.Handle && step.Write() == nil && !step.stores() && !step.Loaded() && !s.remainsIn(step.After) && !s.pleases() &&
+		len(openedFields(step)) == 0 && !step.After.Pending()
+}
+
+// WayOut returns the one plain button that stands beside a form's submit button, unless its words say what else it does.
+func WayOut(v *facts.View, form int) (facts.Control, bool) {
+	buttons := v.Buttons(form)
+	i := slices.IndexFunc(buttons, func(c facts.Control) bool { return !c.Submits })
+	if len(buttons) != 2 || i < 0 || !buttons[1-i].Submits {
+		return facts.Control{}, false
+	}
+	c := buttons[i]
+	return c, isWordy(c.Name) && c.Href == "" && !c.Opens && !slices.ContainsFunc([]vocab.List{vocab.Delete, vocab.Create, vocab.Save, vocab.Back, vocab.Reset, vocab.Trial, vocab.Search}, func(l vocab.List) bool { return l.In(c.Name) })
 }
 
 // IsCancel reports whether a control's name says that it gives a form or a question up.

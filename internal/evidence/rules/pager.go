@@ -80,3 +80,27 @@ func StepsBack(c facts.Control) bool {
 func isStepper(c facts.Control) bool {
 	return c.Row == 0 && c.Field == nil && !c.Submits && len(c.Name) < 24
 }
+
+// Extends reports whether a press outside the main list has put more rows after those that it had, and written nothing of its own.
+func (s *Step) Extends() bool {
+	if s == nil || s.Control == nil || s.Control.Row > 0 || s.Control.Field != nil || s.Sent != nil || !s.presses() || s.Loaded() || vocab.Create.Begins(s.Control.Name) {
+		return false
+	}
+	was := MainList(s.Before)
+	now := s.After.List(was.Key)
+	below := !slices.ContainsFunc(s.Before.Controls[slices.IndexFunc(s.Before.Controls, func(c facts.Control) bool { return c.Handle == s.Control.Handle })+1:], func(c facts.Control) bool {
+		return s.Before.ListOf(c).Key == was.Key
+	})
+	return len(was.Rows) > 1 && len(now.Rows) > len(was.Rows) && !now.Split && slices.EqualFunc(was.Rows, now.Rows[:len(was.Rows)], slices.Equal) &&
+		(vocab.More.In(s.Control.Name) || below && s.Write() == nil && !s.stores() && !s.Control.Chosen && query(s.Before)[len(s.Before.URL):] == query(s.After)[len(s.After.URL):])
+}
+
+// wasExtended reports whether a list has been asked for more rows since its page was loaded.
+func wasExtended(s *Step, list string) bool {
+	for at := s.prev; at != nil && at.After.Document == s.Before.Document; at = at.prev {
+		if at.Extends() && MainList(at.Before).Key == list {
+			return true
+		}
+	}
+	return false
+}

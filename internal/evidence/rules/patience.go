@@ -34,7 +34,7 @@ func (j *Judge) owesAnswer(s *Step) bool {
 	if !s.done() || s.After.Foreign {
 		return false
 	}
-	if q, _ := j.unspoken(s); q != nil && q.Resource == facts.Data && !j.met(labs.SignalSilentFailure, requestKey(q)) {
+	if q, _ := j.unspoken(s); q != nil && q.Resource == facts.Data && !j.met(labs.SignalSilentFailure, silenceCause(s, q)) {
 		return true
 	}
 	if s.After.Frozen() && !s.Before.Frozen() || j.opts.Explores && isBusy(s) && (s.Control == nil || !j.met(labs.SignalStuck, j.busyCause(s))) {

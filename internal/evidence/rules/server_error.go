@@ -3,6 +3,7 @@ package rules
 import (
 	"html"
 	"net/http"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,7 +27,13 @@ func serverError(j *Judge, s *Step) {
 		if sent := j.lastSent(s, q); sent != nil && oddityOf(sent) != "" {
 			with, from = ", with "+oddityOf(sent), sent.first
 		}
-		f := j.report(labs.SignalServerError, key, s, s.Before, "%s sends %s, which %s%s", s.did(), q.String(), fateOf(q), with)
+		cause := key
+		if asked, ok := searchedBy(s, q); ok {
+			if cause = searchCause(asked, q); with == "" && kindOfValue(asked, nil) != "" {
+				with = ", with " + kindOfValue(asked, nil) + " in " + label(asked.Control)
+			}
+		}
+		f := j.report(labs.SignalServerError, cause, s, s.Before, "%s sends %s, which %s%s", s.did(), q.String(), fateOf(q), with)
 		j.about(f, s.Before, s.Control)
 		if s.Control == nil {
 			f.Page, f.View = j.private(PageOf(s.After.URL)), j.ViewOf(s.After)
@@ -36,6 +43,20 @@ func serverError(j *Judge, s *Step) {
 		f.Request, f.Answer = q.String(), AnswerOf(q)
 		f.unless = func() bool { return j.unprompted[requestKey(q)] && !isWrite(q) || isRetried(s, q) }
 	}
+}
+
+// searchedBy returns the search field, as a step left it, for which a page's script has made a request.
+func searchedBy(s *Step, q *facts.Request) (Entry, bool) {
+	if s.Control == nil || s.Control.Field == nil || !IsSearch(*s.Control) || q.Resource != facts.Data || isWrite(q) {
+		return Entry{}, false
+	}
+	field, ok := Twin(s.After, *s.Control)
+	return Entry{Control: field}, ok
+}
+
+// searchCause is the same for one search on all the lists that have it.
+func searchCause(asked Entry, q *facts.Request) string {
+	return fieldID(asked.Control) + " " + path.Base(q.Path())
 }
 
 func fateOf(q *facts.Request) string {

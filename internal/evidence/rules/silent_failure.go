@@ -17,7 +17,7 @@ func silentFailure(j *Judge, s *Step) {
 		return
 	}
 	said := map[bool]string{false: "says nothing", true: "says that it worked"}[claim]
-	f := j.report(labs.SignalSilentFailure, requestKey(q), s, s.Before, "%s sends %s, which fails (%s), and the page %s", s.did(), q.String(), cmp.Or(q.Failure, q.Outcome()), said)
+	f := j.report(labs.SignalSilentFailure, silenceCause(s, q), s, s.Before, "%s sends %s, which fails (%s), and the page %s", s.did(), q.String(), cmp.Or(q.Failure, q.Outcome()), said)
 	j.about(f, s.Before, s.Control)
 	f.Requests, f.Request, f.Answer = []*facts.Request{q}, q.String(), AnswerOf(q)
 	if s.Sent != nil {
@@ -27,6 +27,13 @@ func silentFailure(j *Judge, s *Step) {
 		told := s.settled() != s && len(s.next.News) > 0 && !claim
 		return told || isRetried(s, q) || j.unprompted[requestKey(q)] || !isWrite(q) && j.askersOf(q) >= 3
 	}
+}
+
+func silenceCause(s *Step, q *facts.Request) string {
+	if asked, ok := searchedBy(s, q); ok {
+		return searchCause(asked, q)
+	}
+	return requestKey(q)
 }
 
 // askersOf counts the controls after which a read has failed. One that follows many belongs to none.

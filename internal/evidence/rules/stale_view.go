@@ -69,7 +69,7 @@ func (j *Judge) compareWithLoad(reload, again *Step) {
 			j.checkCounts(write, reload, again)
 		}
 	}
-	if move != nil && again != nil && move == reload.prev.acted() && write == nil {
+	if move != nil && again != nil && move == reload.prev.acted() && (write == nil || move.Action.Do == labs.ActionBack && !move.Changed()) {
 		j.checkMove(move, reload, again)
 	}
 }
@@ -112,7 +112,7 @@ func (j *Judge) checkSavedIsShown(write, reload *Step) bool {
 			continue
 		}
 		keepsOld := len(e.Was) > 3 && showing(reload.Before, e.Was) > showing(reload.After, e.Was)
-		if listed := slices.ContainsFunc(reload.After.Lists, func(l facts.List) bool { return mentioning(l, tag) > 0 }); keepsOld {
+		if listed := slices.ContainsFunc(reload.After.Lists, func(l facts.List) bool { return mentioning(l, tag) > 0 }) || !isEditor(write.Sent) && len(looseRows(reload.After, tag).Rows) > 1; keepsOld {
 			j.reportStale(write, reload, j.causeOf(write), j.quote(e.Field.Value), j.quote(e.Was),
 				"after %s the page still shows %s; only a reload shows %s", write.did(), j.quote(e.Was), j.quote(e.Field.Value)).Literal = tag
 			return true
@@ -209,9 +209,10 @@ func (j *Judge) checkMove(move, reload, again *Step) {
 	if move.Control != nil {
 		cause = j.causeOf(move)
 	}
-	if heading := stale.Heading(); heading == old.Heading() && fresh.Heading() != heading && fresh.Heading() == again.After.Heading() && fresh.Heading() != "" && !fresh.Shows(heading+"\n") && move.Action.Do == labs.ActionBack {
-		j.reportStale(move, reload, cause, j.quote(fresh.Heading()), j.quote(heading),
-			"%s changes the address to %s, and the page still shows %s; a reload shows %s", move.did(), PageOf(stale.URL), j.quote(heading), j.quote(fresh.Heading()))
+	if kept, right := otherHeadings(stale, fresh); kept != "" && old.Shows(kept) && slices.Equal(headings(fresh), headings(again.After)) &&
+		(!move.Changed() || move.Action.Do == labs.ActionBack && kept == stale.Heading() && kept == old.Heading()) {
+		j.reportStale(move, reload, cause, j.quote(right), j.quote(kept),
+			"%s changes the address to %s, and the page still shows %s; a reload shows %s", move.did(), PageOf(stale.URL), j.quote(kept), j.quote(right))
 		return
 	}
 	list := MainList(stale)
@@ -225,10 +226,37 @@ func (j *Judge) checkMove(move, reload, again *Step) {
 		"%s leads to %s, which still lists %s from the view before; a reload shows other rows", move.did(), PageOf(stale.URL), j.quote(gone))
 }
 
+func headings(v *facts.View) (texts []string) {
+	for _, l := range v.Lines {
+		if l.Heading > 0 && l.List == 0 && l.Zone == "" && !l.Ticking {
+			texts = append(texts, unnumbered(l.Text))
+		}
+	}
+	return texts
+}
+
+// otherHeadings returns the first heading of a stale page that the fresh one lacks, and one that the fresh page has instead.
+func otherHeadings(stale, fresh *facts.View) (kept, right string) {
+	only := func(in, not *facts.View) string {
+		theirs := headings(not)
+		i := slices.IndexFunc(in.Lines, func(l facts.Line) bool {
+			return l.Heading > 0 && l.List == 0 && l.Zone == "" && !l.Ticking && !slices.Contains(theirs, unnumbered(l.Text))
+		})
+		if i < 0 {
+			return ""
+		}
+		return in.Lines[i].Text
+	}
+	if right = cmp.Or(only(fresh, stale), fresh.Heading()); right == "" {
+		return "", ""
+	}
+	return only(stale, fresh), right
+}
+
 // Differs reports whether a reload changed what a second reload could tell from noise.
 func (s *Step) Differs() bool {
 	before, after := counts(s.Before), counts(s.After)
 	sorted := func(v *facts.View) []string { return slices.Sorted(slices.Values(states(v, MainList(s.After).Key))) }
-	return s.Before.Heading() != s.After.Heading() || len(missing(MainList(s.Before), MainList(s.After))) > 0 || !slices.Equal(sorted(s.Before), sorted(s.After)) ||
+	return s.Before.Heading() != s.After.Heading() || !slices.Equal(headings(s.Before), headings(s.After)) || len(missing(MainList(s.Before), MainList(s.After))) > 0 || !slices.Equal(sorted(s.Before), sorted(s.After)) ||
 		!maps.EqualFunc(before, after, func(a, b facts.Line) bool { return a.Text == b.Text })
 }

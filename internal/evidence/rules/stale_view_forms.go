@@ -44,7 +44,8 @@ func (j *Judge) checkFormIsFresh(s *Step) {
 // openedFields are the text fields that a step has brought into reach.
 func openedFields(s *Step) []facts.Control {
 	return s.After.Where(func(c facts.Control) bool {
-		if !c.Is("text", "textarea") || c.Behind {
+		uncovered := !s.Loaded() && s.Before.Dialog != "" && s.After.Dialog == "" && slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Handle == c.Handle && o.Frame == c.Frame })
+		if !c.Is("text", "textarea") || c.Behind || uncovered {
 			return false
 		}
 		was, ok := Twin(s.Before, c)
@@ -63,7 +64,7 @@ func (j *Judge) opensEmpty(s *Step, field facts.Control) bool {
 	})
 }
 
-// checkFormEmpties looks for a form for something new that, on a fresh page, still holds what it has added to the list.
+// checkFormEmpties looks for a form for something new that still holds what it has added to the list: on a fresh page, or in a box for a message.
 func (j *Judge) checkFormEmpties(write, reload *Step) {
 	sent := write.Sent
 	if sent == nil || sent.Outcome != Accepted || isEditor(sent) || len(sent.Tags()) == 0 || write.Before.URL != reload.After.URL || vocab.Save.In(write.Control.Name) || isQuery(sent) {
@@ -71,8 +72,14 @@ func (j *Judge) checkFormEmpties(write, reload *Step) {
 	}
 	e := sent.firstText()
 	list := MainList(reload.After)
-	if e.Was == "" && fieldIn(reload.After, e.Control) == e.Field.Value && having(list, oneLine(e.Field.Value)) == 1 && len(list.Rows) > len(write.Before.List(list.Key).Rows) && len(sent.Entries) == 1 {
-		j.reportStale(write, reload, "kept "+fieldID(e.Control), "an empty field", j.quote(e.Field.Value), "%s has added %s to the list, and after a reload %s still holds it", write.did(), j.quote(e.Field.Value), label(e.Control))
+	if e.Was != "" || having(list, oneLine(e.Field.Value)) != 1 || len(list.Rows) <= len(write.Before.List(list.Key).Rows) || len(sent.Entries) != 1 {
+		return
+	}
+	text := j.quote(e.Field.Value)
+	if fieldIn(reload.After, e.Control) == e.Field.Value {
+		j.reportStale(write, reload, "kept "+fieldID(e.Control), "an empty field", text, "%s has added %s to the list, and after a reload %s still holds it", write.did(), text, label(e.Control))
+	} else if e.Is("textarea") && fieldIn(reload.Before, e.Control) == e.Field.Value && having(reload.Before.List(list.Key), oneLine(e.Field.Value)) == 1 {
+		j.reportStale(write, reload, "kept "+fieldID(e.Control), "an empty field", text, "%s has added %s to the list, and %s still holds it as if it were unsent; a reload empties that", write.did(), text, label(e.Control))
 	}
 }
 
@@ -122,7 +129,7 @@ func (j *Judge) checkComplaintGoes(s *Step) {
 		if refused.Outcome != Refused || refused.Step == s || refused.Step.Before.Document != s.After.Document || s.After.Pending() || s.Control == nil {
 			continue
 		}
-		taken := s.Sent != nil && s.Kept() && s.Sent.isFormOf(refused) && s.Sent.shownIn(s.After) && !s.Sent.shownIn(s.Before)
+		taken := s.Sent != nil && s.Kept() && s.Sent.isFormOf(refused) && s.Sent.pleases() && (s.Sent.Outcome == Accepted || s.Sent.shownIn(s.After))
 		anew := s.Sent == nil && !refused.remainsIn(s.Before) && refused.remainsIn(s.After) && !slices.ContainsFunc(s.After.Controls, refused.isHeldBy) && refused.holdsOtherValues(s.After)
 		for _, l := range refused.Step.News {
 			stays := func(v *facts.View) bool {

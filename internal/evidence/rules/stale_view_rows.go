@@ -22,9 +22,10 @@ func seenBefore(write, reload *Step) *facts.View {
 // checkRows holds each list as a write has left it against two fresh loads that agree, and reports whether it found anything.
 func (j *Judge) checkRows(write, reload, again *Step) bool {
 	before := seenBefore(write, reload)
-	for _, stale := range reload.Before.Lists {
-		was, fresh := before.List(stale.Key), reload.After.List(stale.Key)
-		if len(was.Rows) == 0 || len(stale.Rows) == 0 || !sameRows(fresh, again.After.List(stale.Key)) || query(before) != query(reload.After) {
+	for _, fresh := range reload.After.Lists {
+		was, stale := before.List(fresh.Key), reload.Before.List(fresh.Key)
+		emptied := len(stale.Rows) == 0
+		if len(was.Rows) == 0 || emptied && (!Deletes(*write.begun().Control) || len(reload.Before.Lines) > len(before.Lines)) || !sameRows(fresh, again.After.List(stale.Key)) || query(before) != query(reload.After) {
 			continue
 		}
 		for i := range fresh.Rows {
@@ -35,7 +36,7 @@ func (j *Judge) checkRows(write, reload, again *Step) bool {
 			switch n := having(stale, title); {
 			case n > 1 && (having(was, title) == 1 || j.timesSaved(title) == 1) && (!stale.Split || j.timesSaved(title) == 1):
 				j.reportStale(write, reload, j.causeOf(write), "1 row", rowsWord(n), "after %s the list has %s more than once; a reload shows it once", write.did(), j.quote(title)).Literal = title
-			case n == 0 && having(was, title) == 1 && title != rowTitle(write) && len(stale.Rows) < len(fresh.Rows) && !isPaged(reload.After) && !reload.Before.Shows(title) && write.Write() != nil && !hasSelection(write):
+			case n == 0 && having(was, title) == 1 && title != rowTitle(write) && len(stale.Rows) < len(fresh.Rows) && (emptied || !isPaged(reload.After)) && !reload.Before.Shows(title) && write.Write() != nil && !hasSelection(write):
 				j.reportStale(write, reload, j.causeOf(write), "a row "+j.quote(title), "no such row", "after %s the list lacks %s, which a reload brings back", write.did(), j.quote(title))
 			case n != 1 || !j.checkCells(write, reload, title, was, stale, fresh) && !j.checkMarks(write, reload, title, stale, fresh):
 				continue

@@ -111,7 +111,9 @@ func (j *Judge) noteRevealed(s *Step) {
 	}
 	filled := formFilledBy(s)
 	for _, c := range s.After.Controls {
-		if c.Behind || c.Row > 0 && c.Field == nil && s.Control.Row == 0 {
+		if c.Behind || c.Row > 0 && c.Field == nil && (s.Control.Row == 0 || c.Form != filled && slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool {
+			return o.Handle == c.Handle && o.Name == c.Name && !s.Loaded() && !c.Submits
+		})) {
 			continue
 		}
 		if key := placeOf(s.After, c); (!was[key] || c.Form == filled) && (c.Row == 0 || c.Form > 0) {
@@ -129,7 +131,12 @@ func formFilledBy(s *Step) int {
 }
 
 func (j *Judge) noteRequests(s *Step) {
+	opening := false
 	for _, q := range s.Requests {
+		if opening = opening || q.Resource == facts.Page && s.Control == nil; opening && q.Operation != "" && !q.Failed() {
+			j.reads[requestKey(q)] = true // a page that is only opened changes nothing of its items
+		}
+		q.Reads = q.Operation == facts.Query || j.reads[requestKey(q)]
 		switch {
 		case q.Resource == facts.Page:
 			j.scriptless, j.unstyled = false, false
@@ -164,6 +171,14 @@ func (s *Step) presses() bool {
 // done reports whether the action was performed, and is not waiting at a dialog.
 func (s *Step) done() bool { return s.Obstacle == "" && s.Opened == nil }
 
+// Brought reports whether a control was not in reach before the step.
+func (s *Step) Brought(c facts.Control) bool {
+	return !c.Behind && (s.Loaded() && c.Zone != facts.Site || !slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Place == c.Place && o.Name == c.Name && !o.Behind }))
+}
+
+// unfolds reports whether the step opened a section of a form.
+func (s *Step) unfolds() bool { return s.Control != nil && s.Control.Unfolds > 0 }
+
 // reloads reports whether the step loaded afresh the address that was shown.
 func (s *Step) reloads() bool {
 	return s.Control == nil && s.Loaded() && s.Before.URL == s.After.URL && !s.isIdle() && !s.Wrote() && s.After.Status < 400
@@ -188,16 +203,18 @@ func (s *Step) settled() *Step {
 func isTelemetry(q *facts.Request) bool { return vocab.Telemetry.In(q.URL) }
 
 func isWrite(q *facts.Request) bool {
-	return q.Method != http.MethodGet && q.Method != http.MethodHead && q.Method != http.MethodOptions && q.Resource != "" && !isTelemetry(q)
+	return q.Method != http.MethodGet && q.Method != http.MethodHead && q.Method != http.MethodOptions && q.Resource != "" && !q.Reads && !isTelemetry(q)
 }
 
-func requestKey(q *facts.Request) string { return q.Method + " " + pathShape(q.Path(), nil) }
+func requestKey(q *facts.Request) string {
+	return strings.TrimSpace(q.Method + " " + pathShape(q.Path(), nil) + " " + q.Operation)
+}
 
 // Write returns the last write that the step sent, or nil.
 func (s *Step) Write() *facts.Request {
 	var found *facts.Request
 	for _, q := range s.Requests {
-		if q.Resource == facts.Page && !isWrite(q) {
+		if q.Resource == facts.Page && !isWrite(q) && q.Status > 0 {
 			break // what a new page sends by itself is not the action's
 		}
 		if isWrite(q) && !q.Blocked && (found == nil || q.Status > 0 || q.Failed()) && (found == nil || !found.Failed() || requestKey(found) == requestKey(q)) {
@@ -214,10 +231,16 @@ func (s *Step) Wrote() bool {
 }
 
 // Kept reports whether the step's result is meant to outlast the page: the server took a write,
-// or rows came, went or were marked in a list that the app keeps in the browser and has no button to save.
+// the browser took a form's Save, or rows came, went or were marked in a list that the app keeps there and has no button to save.
 func (s *Step) Kept() bool {
-	if s.Wrote() || s.Control == nil || s.Control.Href != "" || s.Loaded() || query(s.Before) != query(s.After) || s.Sent == nil && s.origin() == nil {
+	if s.Wrote() || s.Control == nil || s.Control.Href != "" || s.Loaded() || s.Sent == nil && s.origin() == nil {
 		return s.Wrote()
+	}
+	if s.stores() && s.Sent != nil && s.Sent.Outcome == Accepted && vocab.Save.In(s.Control.Name) {
+		return true
+	}
+	if query(s.Before) != query(s.After) {
+		return false
 	}
 	unsaved := slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.Field == nil && vocab.Save.Begins(c.Name) && !c.Submits })
 	return !unsaved && slices.ContainsFunc(s.Before.Lists, func(l facts.List) bool {
@@ -225,6 +248,9 @@ func (s *Step) Kept() bool {
 		return l.Stored && (len(missing(l, now))+len(missing(now, l)) > 0 || s.marksRowOf(l))
 	})
 }
+
+// stores reports whether the step has changed the browser's local storage.
+func (s *Step) stores() bool { return s.Before.Storage != s.After.Storage }
 
 // marksRowOf reports whether a step has ticked a row's box as done, which a count follows, and not selected that row for something.
 func (s *Step) marksRowOf(l facts.List) bool {

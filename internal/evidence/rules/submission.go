@@ -91,8 +91,11 @@ func (e Entry) isFreeText() bool {
 	return e.Edited && e.Is("text", "textarea", "editor") && len(letters(e.Field.Value)) >= 6 && isWordy(e.Field.Value) && !IsSearch(e.Control)
 }
 
-// head is the start of a typed text, which survives a cut.
+// head is the start of a typed text, which survives a cut. Of an address it is that of the last part, since many begin alike.
 func head(text string) string {
+	if last := text[strings.LastIndex(text, "/")+1:]; strings.HasPrefix(text, "http") && !strings.Contains(text, " ") && len(last) > 5 {
+		text = last
+	}
 	runes := []rune(oneLine(text))
 	return strings.TrimSpace(string(runes[:min(len(runes), 12)]))
 }
@@ -214,8 +217,10 @@ func (j *Judge) noteEdits(s *Step) {
 func (j *Judge) submissionOf(s *Step) *Submission {
 	c := s.Control
 	switch {
-	case c == nil || !s.done() || s.Before.Foreign:
+	case c == nil || !s.done() || s.Before.Foreign || s.unfolds():
 		return nil
+	case c.Field != nil && s.Presses("Tab") && s.prev.acted() != nil && s.prev.acted().Sent == nil && s.prev.acted().called() == c.Name: // it may save when it is left
+		return j.autosaved(s.prev.acted(), s)
 	case c.Field != nil && !s.Presses("Enter") && !s.Presses("Escape"):
 		return j.autosaved(s, s)
 	case c.Form == 0 || !s.presses() && !s.Presses("Escape") || c.Href != "" && !vocab.Cancel.Begins(c.Name) && !vocab.Back.Begins(c.Name):
@@ -261,7 +266,7 @@ func rowTitle(s *Step) string {
 // autosaved is the submission of a field that changed in one step, and sent a write in another or the same, or was kept in the browser.
 func (j *Judge) autosaved(changed, wrote *Step) *Submission {
 	c := changed.Control
-	if c == nil || c.Field == nil || !wrote.Wrote() && (!c.Is("checkbox") || !wrote.Kept()) || IsSearch(*c) || c.Is("file", "picker", "password") || len(changed.Before.Buttons(c.Form)) > 0 && c.IsText() {
+	if c == nil || c.Field == nil || !wrote.Wrote() && (!c.Is("checkbox") || !wrote.Kept()) || IsSearch(*c) || c.Is("file", "picker", "password") || len(changed.Before.Buttons(c.Form)) > 0 && c.IsText() && !wrote.Presses("Tab") {
 		return nil
 	}
 	if wrote.Wrote() && wrote.Write() == wrote.PageRequest() && c.Row == 0 && !slices.ContainsFunc(wrote.News, isPraise) { // it has asked for a page, by POST

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -14,8 +15,8 @@ import (
 
 var (
 	clockOrAge = regexp.MustCompile(`(?i)\d+:\d\d(:\d\d)?([.,]\d+)?( ?[ap]m)?|\d+(\.\d+)? ?(ms|s)\b|(\d+|an?|a few) ?(sec|min|sek|seg)\pL*( ago)?|just now|\bnow\b`)
-	quantity   = regexp.MustCompile(`^[^\d\pL-]{0,3}(?:[A-Z]{3} ?)?([-−]?)\pS?(\d[\d.,' \x{a0}\x{202f}]*) ?(\pL{0,8}|[^\d\pL]{1,2})$`)
-	dateParts  = regexp.MustCompile(`\b(\d{4})[-/年](\d\d?)[-/月](\d\d?)|\b(\d\d?)([./-])(\d\d?)[./-](\d{4})\b|\b(\d\d?)\.? (?:de )?(\pL{3,})\.?,? (?:de )?(\d{4})|(\pL{3,})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})`)
+	quantity   = regexp.MustCompile(`^[^\d\pL-]{0,3}(?:(?:[A-Z]{3}|\pL{1,2}\p{Sc}|[kK]r\.?|R[ps]\.?|Fr\.) ?)?([-−]?)\pS?(\d[\d.,' \x{a0}\x{202f}]*) ?(\pL{0,8}|[^\d\pL]{1,2}|\pL{1,3}\.)$`)
+	dateParts  = regexp.MustCompile(`\b(\d{4})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)|\b(\d\d?)([./-]) ?(\d\d?)[./-] ?(\d{4})\b|\b(\d\d?)\.? (?:de )?(\pL{3,})\.?,? (?:de )?(\d{4})|(\pL{3,})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})`)
 )
 
 // timeless is a text without what the passing of time changes.
@@ -33,7 +34,7 @@ func isMoment(text string) bool {
 
 // numberIn reads a cell as an amount, in either convention of marks, with a unit of size if it has one.
 func numberIn(text string) (n float64, unit string, ok bool) {
-	m := quantity.FindStringSubmatch(strings.TrimSpace(text))
+	m := quantity.FindStringSubmatch(strings.TrimSpace(latinDigits(text)))
 	if m == nil {
 		return 0, "", false
 	}
@@ -54,10 +55,25 @@ func numberIn(text string) (n float64, unit string, ok bool) {
 	if unit = strings.ToLower(m[3]); m[1] != "" {
 		n = -n
 	}
-	if i := slices.Index([]string{"b", "kb", "mb", "gb", "tb"}, strings.Replace(unit, "ib", "b", 1)); i >= 0 {
+	if i := slices.IndexFunc(sizes, func(names string) bool { return slices.Contains(strings.Fields(names), unit) }); i >= 0 {
 		n, unit = n*math.Pow(1024, float64(i)), "b"
 	}
 	return n, strings.TrimSuffix(unit, "s"), err == nil
+}
+
+// sizes has the names of each unit of size, from bytes up.
+var sizes = []string{"b byte bytes б o octets t", "kb kib кб ko kt", "mb mib мб mo mt", "gb gib гб go gt", "tb tib тб to tt"}
+
+// latinDigits writes the digits and marks of Arabic, Persian, Hindi, Thai and wide text as 0 to 9, a point and a comma.
+func latinDigits(text string) string {
+	return strings.Map(func(r rune) rune {
+		for _, zero := range "٠۰०๐０" {
+			if r >= zero && r <= zero+9 {
+				return '0' + r - zero
+			}
+		}
+		return cmp.Or(map[rune]rune{'٫': '.', '٬': ',', '\u200e': -1, '\u200f': -1}[r], r)
+	}, text)
 }
 
 func isMark(r rune) bool { return r == '.' || r == ',' }
@@ -65,7 +81,10 @@ func isMark(r rune) bool { return r == '.' || r == ',' }
 // monthNamed knows the months by how they begin in the commoner languages of Europe.
 func monthNamed(name string) int {
 	name = unaccented(strings.ToLower(name))
-	for i, starts := range []string{"jan ene gen", "feb fev", "mar maa mrz", "apr avr abr", "may mai mag mei maj", "jun juin giu", "jul juil lug", "aug aou ago", "sep set", "oct okt ott out", "nov", "dec dez dic"} {
+	for i, starts := range []string{
+		"jan ene gen sty янв", "feb fev lut фев", "mar maa mrz мар", "apr avr abr kwi апр", "may mai mag mei maj мая маи", "jun juin giu cze июн",
+		"jul juil lug lip июл", "aug aou ago sie авг", "sep set wrz сен", "oct okt ott out paz окт", "nov lis ноя", "dec dez dic des gru дек",
+	} {
 		if slices.ContainsFunc(strings.Fields(starts), func(start string) bool { return strings.HasPrefix(name, start) }) {
 			return i + 1
 		}
@@ -76,7 +95,7 @@ func monthNamed(name string) int {
 // datesIn returns the dates in a text. monthFirst says how to read 03/04/2027.
 func datesIn(text string, monthFirst bool) (dates []time.Time) {
 	number := func(s string) int { n, _ := strconv.Atoi(s); return n }
-	for _, m := range dateParts.FindAllStringSubmatch(text, -1) {
+	for _, m := range dateParts.FindAllStringSubmatch(latinDigits(text), -1) {
 		year, month, day := number(m[1]+m[7]+m[10]+m[13]), number(m[2]+m[6])+monthNamed(m[9]+m[11]), number(m[3]+m[4]+m[8]+m[12])
 		if m[4] != "" && monthFirst {
 			month, day = day, month

@@ -23,6 +23,7 @@ func TestTheOrderOfAColumn(t *testing.T) {
 	for cells, want := range map[string]int{
 		"4|9|120|1,000": 1, "1000|120|35|4|9": 0, "2 GB|900 MB|12 kB": -1, "€9,50|€1.200,00": 1, "3 Feb 2027|14 mars 2027|1. Mai 2027": 1,
 		"12/01/2027|01/02/2027|15/02/2027": 1, "item 2|Item 10|Öl": 1, "Ann Young|Bo Ash|Cy Brown": 1, "Bo|Zed|Al": 0,
+		"38 КБ|4,5 МБ|1,2 ГБ": 1, "R$ 9,50|R$ 64,00|R$ 1.450,00": 1, "90 руб.|450 руб.|1 200 руб.": 1, "2 Go|900 Mo|12 ko": -1, "٩|١٢|١٬٠٠٠": 1, "2026. 9. 30.|2026. 10. 3.|2027. 1. 2.": 1, "30 мая 2026|2 июня 2026|1 янв. 2027": 1,
 	} {
 		_, dir := orderOf(strings.Split(cells, "|"))
 		assert.Check(t, dir == want, cells)

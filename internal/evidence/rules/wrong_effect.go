@@ -32,6 +32,7 @@ func wrongEffect(j *Judge, s *Step) {
 	j.checkSelection(s)
 	j.checkToggleReturns(s)
 	j.checkAmountArrives(s)
+	j.checkSpan(s)
 	j.checkTickStays(s)
 	j.checkTicksAll(s)
 	j.checkOverwrites(s)
@@ -84,8 +85,8 @@ func (j *Judge) checkDeclined(s *Step) {
 	asker := s
 	switch {
 	case s.Action.Do == labs.ActionDismissDialog && s.Answered != nil && s.Answered.Kind != "alert" && s.Answered.Kind != "beforeunload":
-	case s.Control.Zone == facts.Panel && s.Control.Form == 0 && IsCancel(s.Control.Name) && s.Parent != nil && (vocab.Delete.In(s.Parent.Control.Name) || Deletes(*s.Parent.Control)) && asks(s.Parent):
-		asker = s.Parent
+	case s.Declines():
+		asker = s.prev.acted()
 	default:
 		return
 	}
@@ -95,19 +96,23 @@ func (j *Judge) checkDeclined(s *Step) {
 		gone = append(gone, missing(l, s.After.List(l.Key))...)
 	}
 	switch {
-	case len(gone) > 0 && (s.Wrote() || slices.Contains(gone, rowTitle(asker))) && query(asker.Before) == query(s.After):
+	case len(gone) > 0 && !s.After.Pending() && (s.Wrote() || slices.Contains(gone, rowTitle(asker))) && query(asker.Before) == query(s.After):
 		j.reportEffect(s, asker, asker, "no change", j.quote(gone[0])+" is gone", "%s asks first, and although the answer is Cancel, %s goes from the list", asker.did(), j.quote(gone[0]))
 	case s.Wrote() && s.Answered != nil && vocab.Delete.In(asker.Control.Name):
 		j.reportEffect(s, asker, asker, "no request", s.Write().String(), "%s asks first, and although the answer is Cancel, it sends %s", asker.did(), s.Write().String())
 	}
 }
 
-// asks reports whether a step has put a question, and left the lists as they were.
-func asks(s *Step) bool {
-	return !slices.ContainsFunc(s.Before.Lists, func(l facts.List) bool { return len(s.After.List(l.Key).Rows) == len(l.Rows)-1 }) &&
-		len(s.After.Where(func(c facts.Control) bool {
-			return c.Zone == facts.Panel && !IsCancel(c.Name) && !vocab.Resting.Is(c.Name)
-		})) > 0
+// Declines reports whether a step has said no to the question of a Delete, be that in a dialog, in its row or on a page of its own.
+func (s *Step) Declines() bool {
+	asker := s.prev.acted()
+	if !IsCancel(s.Control.Name) || asker == nil || asker.Control == nil || !vocab.Delete.In(asker.Control.Name) && !Deletes(*asker.Control) || !asker.Brought(*s.Control) {
+		return false
+	}
+	return !slices.ContainsFunc(asker.Before.Lists, func(l facts.List) bool { return len(asker.After.List(l.Key).Rows) == len(l.Rows)-1 && len(l.Rows) > 1 }) &&
+		slices.ContainsFunc(s.Before.Controls, func(c facts.Control) bool {
+			return asker.Brought(c) && c.Zone == s.Control.Zone && !IsCancel(c.Name) && !vocab.Resting.Is(c.Name)
+		})
 }
 
 // checkForgotten looks for an editor that opens again with what was typed before Cancel.
@@ -134,7 +139,7 @@ func (j *Judge) checkMadeOnce(s *Step) {
 	if slices.ContainsFunc(j.sent, func(o *Submission) bool { return o != sent && o.Outcome == Accepted && slices.Contains(o.Tags(), tag) }) {
 		return
 	}
-	for _, l := range s.After.Lists {
+	for _, l := range append(slices.Clip(s.After.Lists), looseRows(s.After, tag)) {
 		alike := slices.DeleteFunc(slices.Clone(l.Rows), func(row []string) bool { return !strings.Contains(strings.Join(row, " "), tag) })
 		if len(alike) < 2 || mentioning(sent.Step.Before.List(l.Key), tag) > 0 || unnumbered(signature(alike[0])) != unnumbered(signature(alike[1])) {
 			continue

@@ -167,7 +167,7 @@ func (j *Judge) checkTickStays(s *Step) {
 	}
 }
 
-// checkTicksAll looks for a box in a list's header that ticks some rows' boxes, and not all.
+// checkTicksAll looks for a box in a list's header that does not tick all its rows' boxes.
 func (j *Judge) checkTicksAll(s *Step) {
 	c := s.Control
 	if s.Action.Do != labs.ActionCheck || c.List == 0 || c.Row > 0 || s.Write() != nil || s.After.Pending() {
@@ -178,7 +178,10 @@ func (j *Judge) checkTicksAll(s *Step) {
 		return o.Row > 0 && o.Column == c.Column && o.Is("checkbox") && o.Usable() && s.After.ListOf(o).Key == list.Key
 	})
 	left := slices.DeleteFunc(slices.Clone(boxes), isOn)
-	if len(left) > 0 && 2*len(left) < len(boxes) {
+	if len(boxes) > 1 && len(left) == len(boxes) && len(s.News) == 0 && sameRows(list, s.Before.ListOf(*c)) && boxes[0].Form == 0 && c.Column > 0 && c.Column <= len(list.Columns) && !isWordy(list.Columns[c.Column-1].Name) {
+		f := j.report(labs.SignalDeadControl, j.causeOf(s), s, s.Before, "%s at the head of the list ticks itself, and none of the rows", s.did())
+		j.compares(j.about(f, s.Before, c), s, "all rows ticked", "none")
+	} else if len(left) > 0 && 2*len(left) < len(boxes) {
 		title := j.quote(Title(list, left[0].Row-1))
 		j.reportEffect(s, s, s, "all rows ticked", title+" not ticked", "%s ticks the other rows, and leaves %s", s.did(), title)
 	}

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
@@ -113,6 +114,24 @@ func (j *Judge) checkToggleReturns(s *Step) {
 		before, counted := countIn(cell)
 		if after, ok := countIn(now.Rows[row][i]); ok && counted && after < before && timeless(cell) == cell {
 			j.reportEffect(s, first, first, j.quote(cell), j.quote(now.Rows[row][i]), "%s in the row %s is pressed and taken back, and turns %s into %s", first.did(), j.quote(rowTitle(s)), j.quote(cell), j.quote(now.Rows[row][i]))
+		}
+	}
+}
+
+// checkSpan looks for a form that takes an end before its start, after which the page counts the days between them as negative.
+func (j *Judge) checkSpan(s *Step) {
+	if s.Sent == nil || s.Sent.Outcome != Accepted {
+		return
+	}
+	dates := slices.DeleteFunc(slices.Clone(s.Sent.Entries), func(e Entry) bool { return !e.Is("date") || len(datesIn(e.Field.Value, false)) != 1 })
+	if len(dates) != 2 {
+		return
+	}
+	days := int(datesIn(dates[1].Field.Value, false)[0].Sub(datesIn(dates[0].Field.Value, false)[0]).Hours() / 24)
+	for _, l := range s.News {
+		if words := strings.Fields(strings.ReplaceAll(l.Text, "−", "-")); days < -2 && l.Zone != facts.Message && (slices.Contains(words, strconv.Itoa(days)) || slices.Contains(words, strconv.Itoa(days+1))) {
+			j.reportEffect(s, s.Sent.first, s, "a refusal", j.quote(l.Text), "%s takes %s before %s, and the page then shows %s", s.did(), label(dates[1].Control), label(dates[0].Control), j.quote(l.Text)).Literal = l.Text
+			return
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -51,7 +52,7 @@ func (j *Judge) checkOwnRow(s *Step) {
 		j.reportEffect(s, from, from, "the row changed", "a second row", "saving an edit of %s adds a second row, and leaves the first as it was", title)
 	case lost == 0 && s.Sent != nil && s.Sent.auto:
 		j.checkRestOfRow(s, from, change.list, s.After.List(change.list.Key))
-	case change.untouched && len(change.others) == 0 && s.Wrote() && vocab.Delete.In(from.Control.Name):
+	case change.untouched && len(change.others) == 0 && s.Wrote() && (Deletes(*from.Control) || s.Sent != nil && isEditor(s.Sent)):
 		j.checkHiddenVictim(s, from, change.title)
 	}
 }
@@ -137,29 +138,6 @@ func (j *Judge) wasEnteredNumber(n float64) bool {
 	})
 }
 
-// checkHiddenVictim is for a Delete in a filtered list that has left its row. Which one it took shows later.
-func (j *Judge) checkHiddenVictim(s, from *Step, title string) {
-	key := from.Before.ListOf(*from.Control).Key
-	whole := from
-	for whole != nil && (whole == from || query(whole.Before) == query(from.Before) && whole.Write() == nil || whole.Before.URL == from.Before.URL && whole.Write() == nil && sameRows(whole.Before.List(key), from.Before.List(key))) {
-		whole = whole.prev
-	}
-	if whole == nil || whole.Write() != nil {
-		return
-	}
-	victim := func() string {
-		for later := s.next; later != nil && later.Write() == nil; later = later.next {
-			gone := missing(whole.Before.List(key), later.After.List(key))
-			if query(later.After) == query(whole.Before) && len(gone) == 1 && gone[0] != title {
-				return gone[0]
-			}
-		}
-		return ""
-	}
-	f := j.reportEffect(s, whole, from, j.quote(title)+" removed", "another row removed", "in a filtered list, %s in the row %s removes another row, and leaves its own", from.did(), j.quote(title))
-	f.unless = func() bool { return victim() == "" }
-}
-
 func count(all []string, one string) (n int) {
 	for _, text := range all {
 		if text == one {
@@ -196,6 +174,11 @@ func (j *Judge) checkOpensOwnRow(s *Step) {
 	for _, c := range openedFields(s) {
 		shown = append(shown, c.Field.Value)
 	}
+	for _, c := range s.After.Controls {
+		if s.Loaded() && c.Is("select") && c.Row == 0 && c.Zone == "" && fieldBefore(s, c) == "" && slices.Contains(c.Field.Options, title) { // a filter that the link has set
+			shown = append(shown, c.Field.Value)
+		}
+	}
 	if s.After.Heading() != s.Before.Heading() {
 		shown = append(shown, s.After.Heading())
 	}
@@ -205,9 +188,12 @@ func (j *Judge) checkOpensOwnRow(s *Step) {
 	if title == "" || mentions(title) || j.wasRenamed(title) || s.Control.Href != "" && s.Control.Name != title && !vocab.Edit.In(s.Control.Name) {
 		return
 	}
+	if whole := wholeBefore(s, list.Key); whole != nil { // the other may be one that a filter hides
+		list = whole.Before.List(list.Key)
+	}
 	for i := range list.Rows {
 		if other := Title(list, i); other != "" && slices.Contains(shown, other) && !strings.Contains(strings.Join(own, " "), other) {
-			j.reportEffect(s, s, s, j.quote(title), j.quote(other), "%s in the row %s opens %s", s.did(), j.quote(title), j.quote(other)).Literal = other
+			j.reportEffect(s, cmp.Or(wholeBefore(s, list.Key), s), s, j.quote(title), j.quote(other), "%s in the row %s opens %s", s.did(), j.quote(title), j.quote(other)).Literal = other
 			return
 		}
 	}

@@ -72,6 +72,12 @@ func Chips(v *facts.View, l facts.List) []facts.Control {
 	})
 }
 
+// IsMarkedBy reports whether a row has the value for which such a control is named.
+func IsMarkedBy(row []string, chip facts.Control) bool {
+	_, column := spelling(facts.List{Rows: [][]string{row}}, uncounted(chip.Name))
+	return column >= 0
+}
+
 // chipIn returns the choice that a step has made by turning on such a control.
 func chipIn(s *Step) (choice, bool) {
 	c, all := *s.Control, MainList(s.Before)

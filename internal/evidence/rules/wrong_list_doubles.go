@@ -30,7 +30,7 @@ func (j *Judge) checkDoubles(s *Step) {
 	first := slices.IndexFunc(was.Rows, func(row []string) bool { return slices.Equal(row, now.Rows[n]) })
 	title := Title(was, first)
 	whole := first == 0 && len(now.Rows) >= 2*n && slices.EqualFunc(was.Rows, now.Rows[n:2*n], slices.Equal)
-	if title != "" && having(was, title) == 1 && j.timesSaved(title) < 2 && (whole || vocab.More.In(s.Control.Name)) {
+	if title != "" && having(was, title) == 1 && j.timesSaved(title) < 2 && (whole || s.Extends()) {
 		j.reportList(s, at, "doubles "+now.Key, s.Control, "each row once", j.quote(title)+" twice", "%s adds rows that the list has already, from %s on", s.did(), j.quote(title)).Literal = title
 	}
 }

@@ -88,7 +88,7 @@ func (j *Judge) checkSearch(s *Step) {
 	all := MainList(start.Before)
 	found, cause := s.After.List(all.Key), "search "+fieldID(asked.field)+all.Key
 	switch {
-	case asked.text == "" && start != s && !isPaged(start.Before) && !isPaged(s.After) && len(found.Rows) < len(all.Rows) && len(missing(all, found)) > 0:
+	case asked.text == "" && start != s && !isPaged(start.Before) && !isPaged(s.After) && !wasExtended(start, all.Key) && len(found.Rows) < len(all.Rows) && len(missing(all, found)) > 0:
 		j.reportList(s, start, cause+" clear", &asked.field, rowsWord(len(all.Rows)), rowsWord(len(found.Rows)),
 			"when %s is emptied again, the list has %s of its %d: %s stays away", label(asked.field), strconv.Itoa(len(found.Rows)), len(all.Rows), j.quote(missing(all, found)[0]))
 	case asked.text == "" || len(found.Rows) > 0 && isPaged(s.After):

@@ -23,7 +23,7 @@ func (j *Judge) checkNextPage(s *Step) {
 		j.checkPageExists(s, first)
 		return
 	}
-	if len(first.Rows) < 2 || j.checkFilterSurvives(s, first, second) || j.checkOrderGoesOn(s, first, second) || len(second.Rows) > len(first.Rows) {
+	if len(first.Rows) < 2 || j.checkFilterSurvives(s, first, second) || j.checkQuerySurvives(s, first, second) || j.checkOrderGoesOn(s, first, second) || len(second.Rows) > len(first.Rows) {
 		return
 	}
 	last := first.Rows[len(first.Rows)-1]
@@ -124,6 +124,25 @@ func (j *Judge) checkFilterSurvives(s *Step, first, second facts.List) bool {
 		j.reportList(s, from, "paging "+first.Key, s.Control, "rows with "+j.quote(value), "rows without it",
 			"with %s set to %s, %s drops the filter: the next page has rows without that", label(c), j.quote(value), s.did())
 		return true
+	}
+	return false
+}
+
+// checkQuerySurvives looks for a link to the next page that leaves a word out of the address: one that all rows so far had, or without which they come again.
+func (j *Judge) checkQuerySurvives(s *Step, first, second facts.List) bool {
+	_, was := route(s.Before.URL)
+	_, now := route(s.After.URL)
+	for _, name := range slices.Sorted(maps.Keys(was)) {
+		value := was.Get(name)
+		if now.Has(name) || !isWordy(value) || pathOf(s.Before) != pathOf(s.After) {
+			continue
+		}
+		filtered := mentioning(first, value) == len(first.Rows) && mentioning(second, value) < len(second.Rows)
+		if repeated := len(missing(second, first)) < len(second.Rows)-1 && Title(second, 0) != ""; filtered || repeated {
+			j.reportList(s, s, "paging "+first.Key, s.Control, "an address with "+j.quote(name+"="+value), "one without it",
+				"%s leaves %s out of the address, and the next page has %s", s.did(), j.quote(name+"="+value), map[bool]string{true: "rows without that", false: "rows of the one before"}[filtered])
+			return true
+		}
 	}
 	return false
 }

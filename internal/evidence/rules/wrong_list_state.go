@@ -47,6 +47,11 @@ func (j *Judge) checkFilterHolds(s, applied *Step, filter choice) bool {
 	if isPaged(applied.After) && !exact || !filter.showsIn(before) || !filter.showsIn(s.After) && !sorts || filter.isChip() && s.Control.Place == filter.field.Place {
 		return false
 	}
+	if stray := strayOption(now, filter.field, filter.option); exact && stray != "" && s.Extends() && strayOption(before.List(all.Key), filter.field, filter.option) == "" {
+		j.reportList(s, filter.first, "holds "+fieldID(filter.field)+all.Key, s.Control, "only rows marked "+j.quote(filter.option), "a row marked "+j.quote(stray),
+			"%s, %s drops the filter: it adds a row that is marked %s", j.with(filter), s.did(), j.quote(stray))
+		return true
+	}
 	for i, row := range now.Rows {
 		isRow := func(other []string) bool { return signature(other) == signature(row) }
 		title := Title(now, i)

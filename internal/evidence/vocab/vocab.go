@@ -26,7 +26,7 @@ var (
 	Next = list("next|older|continue|proceed|weiter|nächste*|suivant*|continuer|siguiente|continuar|próxim*|seguinte|avanti|successiv*|volgende|dalej|następn*|nästa|далее|след*|вперёд|次|下一|다음|›|»|→|>|" +
 		"næste|neste|seuraava|další|következő|tovább|următo*|sonraki|ileri|berikutnya|selanjutnya|tiếp|επόμεν*|далі|наступн*|التالي|הבא|ถัดไป")
 	More = list("more|show all|view all|see all|mehr|plus|más|mais|altri|meer|więcej|fler|ещё|もっと|更多|" +
-		"lisää|více|daha fazla|еще|ще|더 보기|더보기")
+		"lisää|více|daha fazla|еще|ще|더 보기|더보기|xem thêm|tải thêm|több|továbbiak|mai mult*|περισσότερα|більше|больше|المزيد|עוד|เพิ่มเติม|daugiau|više|més|flere|lainnya|さらに")
 	Save = list("save|update|rename|speichern|aktualisieren|übernehmen|enregistrer|sauvegarder|mettre à jour|guardar|actualizar|salvar|atualizar|salva|aggiorna|opslaan|bewaren|zapisz|spara|tallenna|сохранить|保存|更新|저장|" +
 		"gem|lagre|uložit|mentés|salvează|kaydet|güncelle|simpan|lưu|αποθήκευση|зберегти|запази|حفظ|שמור|שמירה|सहेजें|บันทึก|儲存")
 	Create = list("new|add|create|compose|invite|neu*|hinzufügen|erstellen|anlegen|nouve*|ajouter|créer|nuev*|añadir|agregar|crear|nov*|adicionar|criar|nuov*|aggiungi|crea|nieuw*|toevoegen|dodaj|now*|ny|nytt|lägg till|добавить|создать|нов*|追加|新規|作成|添加|新建|추가|+|" +

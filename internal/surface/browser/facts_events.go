@@ -113,7 +113,7 @@ func (s *Session) followFacts(t *tab, session chrome.Session, e chrome.Event) {
 		}
 		if u, err := facts.ParseURL(e.Request.URL); err == nil && strings.HasPrefix(u.Scheme, "http") && len(h.requests) < mostHeard {
 			h.requests = append(h.requests, &heardRequest{id: e.RequestID, Request: facts.Request{
-				Method: e.Request.Method, URL: e.Request.URL, Resource: resourceOf(e.Type, e.FrameID, t), Began: sentAt(e),
+				Method: e.Request.Method, URL: e.Request.URL, Resource: resourceOf(e.Type, e.FrameID, t), Began: sentAt(e), Operation: operationOf(e),
 				Blocked: !s.origins.Allows(u) || s.avoid.blocks(e.Request.Method, u, e.Type),
 			}})
 		}
@@ -131,6 +131,13 @@ func (s *Session) followFacts(t *tab, session chrome.Session, e chrome.Event) {
 	if e.Method == page.FileChooserOpened.Method || e.Method == page.WindowOpen.Method {
 		h.noticed = true
 	}
+}
+
+func operationOf(e network.EventRequestWillBeSent) string {
+	if e.Request.Method != http.MethodPost || e.Type == network.ResourceTypeDocument || len(e.Request.PostDataEntries) != 1 {
+		return ""
+	}
+	return facts.OperationOf(e.Request.PostDataEntries[0].Bytes)
 }
 
 func (s *Session) hearAgent(session chrome.Session, e runtime.EventBindingCalled) {

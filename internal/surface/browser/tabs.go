@@ -187,7 +187,7 @@ func (s *Session) onChild(t *tab, e target.EventAttachedToTarget) {
 
 // smallBuffer has the browser save only short response bodies for us, such as those of errors.
 func smallBuffer() network.EnableParams {
-	return network.EnableParams{MaxTotalBufferSize: new(int64(1 << 20)), MaxResourceBufferSize: new(int64(1 << 18)), MaxPostDataSize: new(int64(1))}
+	return network.EnableParams{MaxTotalBufferSize: new(int64(1 << 20)), MaxResourceBufferSize: new(int64(1 << 18)), MaxPostDataSize: new(int64(1 << 14))}
 }
 
 // prepare sets up a tab or a cross-site frame, which waits for this before it

@@ -15,7 +15,7 @@ func tiddlyWiki(t *testing.T) app {
 	run(t, nil, "node", program, filepath.Join(prepared, "wiki"), "--init", "server")
 	return app{
 		subject: labs.Command{Args: []string{"node", program, "{{DIR}}/wiki", "--listen", "host=127.0.0.1", "port={{PORT}}"}, Prepare: copyOf(prepared)},
-		avoid:   []string{"more plugins", "library"},
+		avoid:   []string{"more plugins", "plugin library"},
 	}
 }
 

@@ -39,7 +39,7 @@ export function nativeRole(el) {
     case 'section': return is(el, '[aria-label], [aria-labelledby]') ? 'region' : '';
     case 'header':
     case 'footer':
-      if (el.closest('article, aside, main, nav, section')) return '';
+      if (closest(el, (a) => is(a, 'article, aside, main, nav, section'))) return '';
       return el.localName === 'header' ? 'banner' : 'contentinfo';
     default: return isEditor(el) ? 'textbox' : tagRoles.get(el.localName) ?? '';
   }

@@ -6,7 +6,7 @@ import {
   attr, closest, descendants, hold, holds, is, isLabel, isShown, lineage, parentOf, queryAll, styleOf, textOf, tidy,
 } from './dom.js';
 import { everything, isPresent, matching, normalized, whole } from './find.js';
-import { fieldFacts, isSubmitButton } from './forms.js';
+import { fieldFacts, formFoldedIn, isSubmitButton } from './forms.js';
 import { memo } from './memo.js';
 import { isBehind, isSheet, selectorHint, structureOf, zoneOf } from './places.js';
 import { PRESS, reactionsOf, showsOnHover } from './reacts.js';
@@ -84,13 +84,13 @@ function readsOf(el, name) {
   return [...new Set(texts)].filter((text) => text && text !== name && text.length < 300).join('\n');
 }
 
-/** @type {(el: Element, form: number | undefined) => object} */
-export function controlFacts(el, form) {
+/** @type {(el: Element, forms: Map<Element, number>) => object} */
+export function controlFacts(el, forms) {
   const at = listedAt(el), hidden = waitsForHover().has(el), cell = at && isTableRow(at.el) && closest(el, isCell);
   const name = hidden ? tidy(attr(el, 'aria-label') || el.textContent || attr(el, 'title')) : nameOf(el) || (isField(el) ? '' : textOf(el));
   return {
     handle: hold(el), role: roleOf(el), name: name.length < 300 ? name : '', reads: readsOf(el, name), href: hrefOf(el),
-    hint: selectorHint(el), place: structureOf(el), zone: zoneOf(el), form,
+    hint: selectorHint(el), place: structureOf(el), zone: zoneOf(el), form: forms.get(el), unfolds: formFoldedIn(el, forms),
     list: at?.list, row: at?.row, column: cell ? cellsOf(at.el).indexOf(cell) + 1 : 0,
     disabled: isDisabled(el) || (!isField(el) && is(el, '.disabled, .disabled > *')) || isDimmedLink(el), onHover: hidden,
     behind: isBehind(el) || (styleOf(el).pointerEvents === 'none' && styleOf(document.body).pointerEvents === 'none'),

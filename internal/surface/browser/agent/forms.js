@@ -76,6 +76,15 @@ export function formsAmong(controls) {
   return { numbers, forms: groups.map(([box]) => ({ method: is(box, 'form[method], form[action]') ? (attr(box, 'method') || 'get').toLowerCase() : '' })) };
 }
 
+// formFoldedIn is the number of the form of which a closed section hides some fields.
+/** @type {(el: Element, numbers: Map<Element, number>) => number | undefined} */
+export function formFoldedIn(el, numbers) {
+  if (!is(el, 'details:not([open]) > summary, [aria-expanded=false][aria-controls]:not([role=combobox], [aria-haspopup])')) return undefined;
+  const [section] = is(el, 'summary') ? [parentOf(el)] : relatedBy(el, 'aria-controls');
+  const box = section?.querySelector('input:not([type=hidden]), select, textarea') && closest(section, (a) => a.localName === 'form');
+  return box ? numbers.get(descendants(box).find((other) => fieldTypeOf(other) && numbers.has(other)) ?? box) : undefined;
+}
+
 // numbered tells apart the fields of a form whose keys differ in digits alone, as password and password2 do.
 /** @type {(controls: {form?: number, row?: number, field?: {key: string, type: string, nth?: number}}[]) => object[]} */
 export function numbered(controls) {
@@ -109,7 +118,7 @@ function fieldValueOf(el, type) {
 // keyOf is a field's name in the markup or for a person, or else its position if that name changes with what it holds.
 /** @type {(el: Element, type: string) => {key: string, positional?: boolean}} */
 function keyOf(el, type) {
-  const key = attr(el, 'name') || steadyId(el);
+  const key = attr(el, 'name') || (el.getRootNode() === document && steadyId(el)); // each shadow tree may have the same id
   const varies = type === 'editor' ? !attr(el, 'aria-label') : type === 'picker' && (!nameOf(el) || (!!textOf(el) && nameOf(el).includes(textOf(el).slice(-4))));
   if (key || !varies) return { key: key || nameOf(el) || selectorHint(el) };
   const kin = descendants(closest(el, (a) => a.localName === 'form') ?? document.body).filter((other) => fieldTypeOf(other) === type);

@@ -144,8 +144,9 @@ function outOfReach(tooWide) {
   for (const box of elements()) {
     if (box === root || box === outer || !locksHeight(box) || box.clientHeight < 80 || box.scrollHeight < box.clientHeight + 12 || slides(box) || elides(box)) continue;
     const folded = /height|all/.test(styleOf(box).transitionProperty) && parseFloat(styleOf(box).transitionDuration) > 0;
+    const hasMenu = [...box.querySelectorAll('[aria-expanded=true] + *')].some((menu) => styleOf(menu).position === 'absolute');
     if (folded || /collaps|fold|clamp|preview|teaser|excerpt|\bps\b/i.test(attr(box, 'class'))
-      || drawnControlsIn(parentOf(box) ?? box).some((el) => el.hasAttribute('aria-expanded') || (!holds(box, el) && !is(el, 'a[href]:not([href^="#"])') && holds(box.nextElementSibling, el)))) continue;
+      || drawnControlsIn(parentOf(box) ?? box).some((el) => (el.hasAttribute('aria-expanded') && !hasMenu) || (!holds(box, el) && !is(el, 'a[href]:not([href^="#"])') && holds(box.nextElementSibling, el)))) continue;
     const { bottom } = box.getBoundingClientRect();
     look(box, (inner) => inner.top >= bottom - 2, 'below-box', box);
   }

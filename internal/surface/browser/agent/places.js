@@ -39,7 +39,12 @@ export function calledOf(el) {
 export const isDialogBox = (el) => ['dialog', 'alertdialog'].includes(roleOf(el));
 /** @type {(el: Element | null) => boolean} */
 export const isInSiteFrame = memo((el) => !!el && !isPageLevel(el)
-  && (['banner', 'navigation', 'contentinfo', 'complementary'].includes(roleOf(el)) || isInSiteFrame(parentOf(el))));
+  && (['banner', 'navigation', 'complementary'].includes(roleOf(el)) || isSiteFooter(el) || isInSiteFrame(parentOf(el))));
+
+// isSiteFooter leaves out the footer of a form or a card, which has buttons and no links.
+/** @type {(el: Element) => boolean} */
+const isSiteFooter = (el) => roleOf(el) === 'contentinfo' && !el.closest('form') && (!!el.querySelector('a[href]') || !el.querySelector('button'));
+
 /** @type {(el: Element) => boolean} */
 export const isSheet = (el) => positionOf(el) === 'fixed' && areaOf(el).right - areaOf(el).left > 0.95 * innerWidth && areaOf(el).bottom - areaOf(el).top > 0.9 * innerHeight;
 

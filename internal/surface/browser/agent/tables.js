@@ -3,7 +3,7 @@
 import { isControl, isField, isNativeField, labelsOf, nameOf, roleOf, valueOf } from './aria.js';
 import { cellsOf, isTableRow, tableOf } from './columns.js';
 import {
-  attr, childrenOf, closest, descendants, displayOf, is, isElement, isInline, isPainted, isShown, isText, parentOf, textOf, tidy,
+  attr, childrenOf, closest, descendants, displayOf, is, isElement, isInline, isPainted, isShown, isText, lineage, parentOf, styleOf, textOf, tidy,
 } from './dom.js';
 import { ALARMING } from './lines.js';
 import { memo } from './memo.js';
@@ -30,18 +30,29 @@ const isEntryField = (el) => isField(el) && !toggleRoles.has(roleOf(el)) && isSh
 /** @type {(el: Element) => string[]} */
 const piecesIn = memo((el) => {
   if (isNativeField(el)) return isEntryField(el) && valueOf(el) ? [tidy(valueOf(el))] : [];
-  if (!isPainted(el) || (is(el, 'button') && textOf(el).length < 25 && el.childElementCount < 2 && !leadsRow(el))) return [];
+  if (!isPainted(el) || isMenu(el) || (is(el, 'button') && textOf(el).length < 25 && el.childElementCount < 2 && !leadsRow(el))) return [];
   const nodes = childrenOf(el);
   if (nodes.some((node) => isText(node) && node.data.trim()) && nodes.every((node) => isText(node) || is(node, 'mark, b, em, strong, i, wbr'))) return [textOf(el)];
   return nodes.flatMap((node) => (isElement(node) ? piecesIn(node) : [tidy(node.data)])).filter((text) => /[\p{L}\p{N}]/u.test(text));
 });
 
+/** @type {(el: Element) => boolean} */
+const isMenu = (el) => el.childElementCount > 1 && (attr(el, 'role') === 'menu' || (styleOf(el).position === 'absolute' && [...el.children].every((item) => descendants(item).some(isControl)) && !!el.previousElementSibling?.hasAttribute('aria-expanded')));
+
 // leadsRow is true of a button that is all the text with which its row begins, as a title that opens it is.
 /** @type {(button: Element) => boolean} */
 const leadsRow = (button) => {
-  const row = closest(button, (a) => is(a, 'li, tr, article'));
+  const row = closest(button, (a) => is(a, 'li, tr, article')) ?? (looksLikeText(button) && lineage(button).slice(1, 4).find(isOneOfSeveral));
   return !!row && isWordy(textOf(button)) && textOf(row).startsWith(textOf(button));
 };
+
+/** @type {(button: Element) => boolean} */
+const looksLikeText = (button) => styleOf(button).backgroundColor === 'rgba(0, 0, 0, 0)' && styleOf(button).borderTopWidth === '0px'
+  && ![button.previousElementSibling, button.nextElementSibling].some((other) => other && buildOf(other) === buildOf(button));
+
+/** @type {(el: Element) => boolean} */
+const isOneOfSeveral = (el) => knownLists.has(structureOf(parentOf(el)) + buildOf(el))
+  || (!!el.classList[0] && [el.previousElementSibling, el.nextElementSibling].some((other) => other && buildOf(other) === buildOf(el)));
 
 /** @type {(table: Element) => FoundList | undefined} */
 function tableList(table) {
@@ -75,15 +86,25 @@ const innerBuildOf = (el) => [...el.children].slice(0, 2).map((child) => child.l
 /** @type {(box: Element) => FoundList | undefined} */
 function runIn(box) {
   if (!box.childElementCount || isControl(box) || is(box, 'table, thead, tbody, tr, select, svg, svg *, [role=row], [role=rowgroup], [role=table], [role=grid], [role=tablist], [role=menu], [role=menubar]')) return undefined;
-  const children = childrenOf(box).filter(isElement).filter((el) => !is(el, 'label, button, section, form, fieldset, table, ul, ol, h1, h2, h3') && (is(el, 'li, a') || !isInline(el)));
-  const [build, alike = []] = [...Map.groupBy(children, buildOf)].sort((a, b) => b[1].length - a[1].length)[0] ?? [];
+  const children = childrenOf(box).filter(isElement).filter((el) => !is(el, 'label, button, fieldset, table, ul, ol, h1, h2, h3') && (is(el, 'li, a') || !isInline(el)));
+  /** @type {(build: string) => number} */
+  const known = (build) => Number(knownLists.has(structureOf(box) + build));
+  const [build, alike = []] = [...Map.groupBy(children, buildOf)].filter(([name, run]) => !is(run[0], 'section, form') || known(name) || shareAnAction(run))
+    .sort((a, b) => known(b[0]) - known(a[0]) || b[1].length - a[1].length)[0] ?? [];
   const key = structureOf(box) + build, declared = is(alike[0] ?? box, 'li, article, [role=listitem]');
-  if (!alike.length || (box === document.body && (!declared || alike.length < 2)) || (!declared && alike.length < 2 && !knownLists.has(key)) || closest(box, (a) => roleOf(a) === 'navigation' || roleOf(a) === 'banner')) return undefined;
+  if (!alike.length || (box === document.body && !knownLists.has(key) && !(declared ? alike.length > 1 : alike[0].classList[0] && shareAnAction(alike))) || (!declared && alike.length < 2 && !knownLists.has(key)) || closest(box, (a) => roleOf(a) === 'navigation' || roleOf(a) === 'banner')) return undefined;
   const rows = alike.filter((row) => isShown(row) && piecesIn(row).length);
   if (!rows.length || isFormLayout(rows) || rows.every((row) => piecesIn(row).length === 1 && /^[\d\W]+$/.test(piecesIn(row)[0])) || /pagin|pager|breadcrumb/i.test(attr(box, 'class'))) return undefined;
   if (ALARMING.test(attr(box, 'class')) || rows.every((row) => /^(success|error|warning|info)$/.test(attr(row, 'class')))) return undefined; // messages
   if (!declared && !knownLists.has(key) && !looksLikeRows(rows)) return undefined;
   return { key, columns: [], rows, split: false };
+}
+
+// shareAnAction tells sections or forms that are items, each with its Edit or Delete, from the parts of a page.
+/** @type {(boxes: Element[]) => boolean} */
+function shareAnAction(boxes) {
+  const [first = [], ...rest] = boxes.slice(0, 8).map((box) => descendants(box).filter((el) => ['button', 'link'].includes(roleOf(el))).map((el) => textOf(el) || attr(el, 'class')));
+  return rest.length > 0 && first.some((action) => action && rest.every((actions) => actions.includes(action)));
 }
 
 // looksLikeRows tells items from the boxes of a layout, which share a class and nothing else.
@@ -115,9 +136,13 @@ export const pageLists = memo(() => {
   return [...found.values()].map((list) => ({ ...list, rows: list.rows.slice(0, MOST_LISTED_ROWS) }));
 });
 
+// headsItems is true of a heading's box whose other children are items themselves.
+/** @type {(row: Element) => boolean} */
+const headsItems = (row) => is(row.firstElementChild ?? row, 'h2, h3, h4, header') && shareAnAction(runIn(row)?.rows ?? []);
+
 // isGroup is true of a column of a board, or a branch of a tree: a title with a list under it.
 /** @type {(row: Element) => boolean} */
-const isGroup = (row) => [...row.querySelectorAll('ul, ol, div')].slice(0, 6).some((box) => {
+const isGroup = (row) => headsItems(row) || [...row.querySelectorAll('ul, ol, div')].slice(0, 6).some((box) => {
   const inner = runIn(box);
   return !!inner && inner.rows.every((item) => !isInline(item) && displayOf(item) !== 'inline-block') && piecesIn(box).length >= piecesIn(row).length - 2
     && piecesIn(box).length < piecesIn(row).length && inner.rows.some((item) => descendants(item).some(isControl) && piecesIn(item).length > 0 && textOf(item).length > 12);
@@ -137,9 +162,9 @@ export const listedAt = memo((el) => {
 });
 
 /** @type {() => string} */
-const storedText = memo(() => {
+export const storedText = memo(() => {
   try {
-    return Object.values(localStorage).join().slice(0, 200_000);
+    return Object.keys(localStorage).sort().map((key) => localStorage.getItem(key)).join().slice(0, 200_000);
   } catch {
     return ''; // a sandboxed frame has none
   }
@@ -150,7 +175,11 @@ const storedText = memo(() => {
 const isStored = (rows) => !!storedText()
   && 2 * rows.slice(0, 4).filter((row) => piecesIn(row).some((piece) => piece.length > 7 && isWordy(piece) && storedText().includes(piece.slice(0, 12)))).length >= Math.min(rows.length || 1, 4);
 
+// partsOf cuts a line such as "3 May · Garden" where one value ends and the next begins.
+/** @type {(piece: string) => string[]} */
+const partsOf = (piece) => piece.split(/(?:^| )[·•](?: |$)/).filter((part) => part);
+
 /** @type {(list: FoundList) => object} */
 export const listFacts = ({ key, columns, rows, split }) => ({
-  key, columns, split, stored: isStored(rows), rows: rows.map((row) => (isTableRow(row) ? cellsOf(row).map((cell) => piecesIn(cell).join(' ')) : piecesIn(row))),
+  key, columns, split, stored: isStored(rows), rows: rows.map((row) => (isTableRow(row) ? cellsOf(row).map((cell) => piecesIn(cell).join(' ')) : piecesIn(row).flatMap(partsOf))),
 });

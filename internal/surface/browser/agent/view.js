@@ -12,7 +12,7 @@ import { pageLines, toneOf } from './lines.js';
 import { backdrop, calledOf, isBehind, openDialog, selectorHint } from './places.js';
 import { digest, sketchOf } from './read.js';
 import { isSeen, positionOf } from './seen.js';
-import { knowLists, listFacts, pageLists } from './tables.js';
+import { knowLists, listFacts, pageLists, storedText } from './tables.js';
 import { BOOKKEEPING, forgetUse, PASSING, tracesOfUse } from './traces.js';
 import { changes, scrolls } from './watch.js';
 
@@ -90,8 +90,8 @@ export function viewOfPage(ask) {
   const controls = offeredElements(ask.wanted ?? []), { forms, numbers } = formsAmong(controls);
   const focus = focused(), dialog = openDialog(), anchor = decodeURIComponent(location.hash.slice(1).replace(/%(?![\da-f]{2})|%[89a-f]./gi, ''));
   return JSON.stringify({
-    ...page, forms, looks: looksOfPage(), lines: pageLines(), lists: pageLists().map(listFacts), controls: numbered(controls.map((el) => controlFacts(el, numbers.get(el)))),
-    dialog: dialogName(controls), spinners: countSpinners(), width: document.documentElement.clientWidth,
+    ...page, forms, looks: looksOfPage(), lines: pageLines(), lists: pageLists().map(listFacts), controls: numbered(controls.map((el) => controlFacts(el, numbers))),
+    dialog: dialogName(controls), spinners: countSpinners(), storage: storedText() && digest(storedText()), width: document.documentElement.clientWidth,
     popup: !!window.opener, anchored: !!anchor && (anchor === 'top' || !!document.getElementById(anchor) || document.getElementsByName(anchor).length > 0),
     focused: !!focus && isPresent(focus), focusInDialog: !!dialog && (holds(dialog, focus) || (!!focus && holds(focus, dialog))), modal: !!dialog,
     layout: ask.layout ? layoutFlaws() : [],

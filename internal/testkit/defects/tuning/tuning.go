@@ -24,5 +24,8 @@ func Apps() []defects.App {
 		talks, tarifas, grants, plants, roadtrip, palestra, helpline,
 		seedbank, choir, cagnotte, warsztaty, quadro, kenkyu, parcels, forening, lostfound,
 		mailbox, vecinos, ablage, teashop, studio, hodiny, klinik, hireshop,
+		asetukset, gedung, knitting, marshals, proposals, santier, stugor,
+		apiary, moorings, balagh, bento, dokumenty, raovat, sauna, teendok,
+		clubwiki, cronpanel, despesas, gudok, marcadores, retsepty, swimlanes, xiangce,
 	}, sound, ruled)
 }

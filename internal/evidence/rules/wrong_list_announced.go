@@ -1,0 +1,76 @@
+package rules
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/labs"
+)
+
+var announced = regexp.MustCompile(`^(\D+?) ?(?:[(（](\d{1,2})[)）]| (\d{1,2}))$`)
+
+// Announces returns the number in the name of a control such as "Drafts (3)", or 0.
+func Announces(c facts.Control) int {
+	m := announced.FindStringSubmatch(c.Name)
+	if m == nil || c.Field != nil && !c.Is("radio", "checkbox") {
+		return 0
+	}
+	n, _ := strconv.Atoi(m[2] + m[3])
+	return n
+}
+
+// rowsAfter counts the rows to which a step has led, if it shows them all.
+func rowsAfter(s *Step) (rows int, ok bool) {
+	list := MainList(s.After)
+	for _, l := range s.After.Lists {
+		if l.Key == list.Key || !sameRows(l, s.Before.List(l.Key)) {
+			rows += len(l.Rows)
+		}
+	}
+	return rows, s.presses() && s.Changed() && s.After.Dialog == "" && isWhole(s.After, list)
+}
+
+// checkAnnouncedCount looks for such a control that leads to fewer rows. It counts rows if the view is named for it,
+// or if one beside it has led to as many as it said.
+func (j *Judge) checkAnnouncedCount(s *Step) {
+	n, name := Announces(*s.Control), uncounted(s.Control.Name)
+	if n == 0 {
+		return
+	}
+	list := MainList(s.After)
+	rows, whole := rowsAfter(s)
+	if !whole || rows >= n || addsUpTo(s.After, list, n) {
+		return
+	}
+	isSibling := func(c facts.Control) bool { return c.Place == s.Control.Place && Announces(c) > 0 && uncounted(c.Name) != name }
+	isFilter := strings.Contains(s.After.Heading(), name) || mentioning(list, name) == len(list.Rows) || s.Before.Heading() == s.After.Heading() && !sameRows(list, s.Before.List(list.Key))
+	plain := rows > 0 && isFilter && (slices.ContainsFunc(s.Before.Controls, isSibling) || strings.HasSuffix(s.Control.Name, ")"))
+	f := j.reportList(s, s, "announced "+s.Control.Place, s.Control, rowsWord(n), rowsWord(rows), "%s announces %d, and leads to a list of %s", s.did(), n, rowsWord(rows))
+	settles := f.unless
+	f.Target, f.unless = labs.Target{}, func() bool {
+		return settles() || !plain && !slices.ContainsFunc(j.steps, func(o *Step) bool {
+			if o.Control == nil || !isSibling(*o.Control) || pathOf(o.After) != pathOf(s.After) || rows > 0 && MainList(o.After).Key != list.Key {
+				return false
+			}
+			theirs, whole := rowsAfter(o)
+			return whole && theirs == Announces(*o.Control)
+		})
+	}
+}
+
+// addsUpTo reports whether a column of quantities makes n, as in a basket.
+func addsUpTo(v *facts.View, l facts.List, n int) bool {
+	sums := map[int]int{}
+	for _, row := range l.Rows {
+		for i, cell := range row {
+			if quantity, ok := countIn(cell); ok {
+				sums[i] += quantity
+			}
+		}
+	}
+	return slices.Contains(slices.Collect(maps.Values(sums)), n) || slices.ContainsFunc(v.Controls, func(c facts.Control) bool { return c.Row > 0 && c.Is("number") })
+}
