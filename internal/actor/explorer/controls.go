@@ -24,7 +24,7 @@ func (e *Explorer) tryControl(n *node) {
 		e.openNeighbour(n, s)
 	case s.Before.URL != s.After.URL && !s.Loaded() && !s.Wrote() && !s.After.Anchored:
 		e.checkMove(n, s)
-	case s.Wrote() && !s.Loaded() && s.Changed() && e.view().Dialog == "":
+	case s.Wrote() && !s.Loaded() && (s.Changed() || s.Sent != nil) && e.view().Dialog == "":
 		e.compareWithLoad()
 		e.retryIdle(n)
 		if s.Control.Row > 0 && s.Control.Field == nil && e.doing.tries == 0 && e.doing.first {
@@ -103,13 +103,13 @@ func (e *Explorer) checkMove(n *node, s *rules.Step) {
 		e.compareWithLoad()
 		return
 	}
-	if e.kin["back"] >= mostBacks && !e.patient || !slices.ContainsFunc(s.News, func(l facts.Line) bool { return l.Heading > 0 }) {
+	if e.kin["back"] >= mostBacks && !e.patient || !s.Retitles() {
 		return
 	}
 	e.kin["back"]++
 	e.via, e.blind = n.parent, true
 	defer func() { e.blind = false }()
-	if back := e.agree(e.do(labs.Back())); worked(back) && !back.Loaded() && (!back.Changed() || back.After.Heading() == s.After.Heading() && s.Before.Heading() != s.After.Heading()) {
+	if back := e.agree(e.do(labs.Back())); worked(back) && !back.Loaded() && !back.Retitles() {
 		e.compareWithLoad()
 	}
 }

@@ -45,9 +45,8 @@ func (e *Explorer) deleteOwn(n *node) {
 		return
 	}
 	if s, asked := e.remove(n, c, false); asked {
-		if s.Wrote() {
-			e.checkDeletion(n, s)
-			return
+		if s.Wrote() { // its item may have gone
+			e.item = e.values.made
 		}
 		if c, ok = e.reach(n); !ok {
 			return

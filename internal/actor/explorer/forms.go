@@ -121,11 +121,12 @@ func (e *Explorer) chartForm(v *facts.View, template string, number int) {
 	e.enqueueForm(n, v, fields)
 }
 
-// hasOpened reports whether a node's control has just opened the dialog of a field, or put its row into a form that was there.
+// hasOpened reports whether a node's control has just opened the dialog or the panel of a field, or put its row into a form that was there.
 func (e *Explorer) hasOpened(via *node, field facts.Control) bool {
 	before, was := rules.Twin(e.judge.Last().Before, field)
-	if !was {
-		return field.Zone == facts.Panel
+	if s := e.judge.Last(); !was {
+		inPlace := !s.Loaded() && s.Before.URL == s.After.URL && field.Row == 0 && field.IsText() && !rules.IsSearch(field)
+		return field.Zone == facts.Panel || inPlace && (vocab.Create.Begins(via.control.Name) || vocab.Edit.Begins(via.control.Name))
 	}
 	return (via.control.Row > 0 || vocab.Edit.In(via.control.Name)) && field.Row == 0 && field.IsText() && !rules.IsSearch(field) && before.Field.Value == "" && field.Field.Value != ""
 }

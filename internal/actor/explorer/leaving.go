@@ -30,9 +30,10 @@ func (e *Explorer) cancel(n *node) {
 	} else if worked(s) && s.Wrote() && n.parent != nil && !e.isMade(e.view().Heading()) {
 		e.goTo(n.parent.address)
 	}
-	if n.form.editor && n.form.opener != nil && maker == nil {
+	if n.form.editor && n.form.opener != nil {
 		e.reach(n)
-	} else if maker != nil {
+	}
+	if maker != nil {
 		if _, ok := e.reach(maker); ok {
 			e.send(maker, briefly)
 		}

@@ -128,6 +128,8 @@ func (e *Explorer) lookAgain(n *node, sent *rules.Submission, address, row strin
 	}
 	if len(sent.Tags()) > 0 {
 		e.item = append(sent.Tags(), row)
+	} else if row != "" {
+		e.item = []string{row}
 	}
 	if !s.Loaded() && e.view().Dialog == s.Before.Dialog && s.Before.Dialog != "" {
 		e.closeDialog()

@@ -255,6 +255,7 @@ func (e *Explorer) learn(n *node, sent *rules.Submission) {
 	switch {
 	case sent.Outcome == rules.Accepted:
 		f.accepted, f.said, f.slow = true, "", f.slow && isSlow(sent.Step)
+		f.editor = f.editor || sent.Step.Presses("Tab") // what saves when it is left holds its value
 		f.inPage = f.inPage || !sent.Step.Loaded() && listsDiffer(sent.Step)
 	case sent.Outcome == rules.Refused && f.accepted:
 		fields := e.fieldsOf(n)

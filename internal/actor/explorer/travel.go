@@ -155,7 +155,7 @@ func (e *Explorer) use(n *node, c facts.Control) *rules.Step {
 	s := e.agree(e.press(c))
 	if worked(s) {
 		n.used, n.writes = true, n.writes || s.Wrote()
-		n.opensBeside = n.opensBeside || s.OpensBeside()
+		n.opensBeside = n.opensBeside || s.OpensBeside() && s.Retitles()
 		e.opened, e.openedAt = n, int(e.attempts.Load())
 	}
 	return s

@@ -21,7 +21,7 @@ var (
 	nonValues = regexp.MustCompile(`(undefined)+|NaN|\bnull\b|\bNone\b|Invalid [Dd]ate|\pS ?Infinity|Infinity ?%`)
 	leftovers = regexp.MustCompile(strings.Join([]string{
 		`\[object [A-Z]\w+\]`, `<nil>`, `<no value>`, `%!\w?\([^)]{0,40}\)?`, `ZgotmplZ`, `\bmap\[\w+:`, `\{\S* ?\S* (true|false)\}`,
-		`\b0001-01-01\b`, `\bJan(uary)? 0?1, 0001\b`, `\b01[./]01[./]0001\b`, `\b0xc000[\da-f]{6}\b`, `<[\w.]+ object at 0x[\da-f]+>`, `#<[A-Z][\w:]*:0x[\da-f]+>`,
+		`\b0001-01-01\b`, `\bJan(uary)? 0?1, 0001\b`, `\b0?1\.? \pL{3,}\.?,? 0001\b`, `\b0?1[./]0?1[./]0001\b`, `\b0xc000[\da-f]{6}\b`, `<[\w.]+ object at 0x[\da-f]+>`, `#<[A-Z][\w:]*:0x[\da-f]+>`,
 		`\b\d+\.\d*(0{9,}|9{9,})\d\b`,
 	}, "|"))
 	unfilled = regexp.MustCompile(`\{\{-?\s*[.$]?[A-Za-z_][\w.]*\s*(\|[^{}]*)?\}\}|\$\{[A-Za-z_][\w.]*\}|\{%[^%]*%\}|<%=[^%]*%>|%\([a-z_]+\)[sd]|%\{\w+\}|(^| )(\{[a-z_0]\w*\}|%[sd])($|[ .,!])`)

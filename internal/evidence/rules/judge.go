@@ -208,6 +208,7 @@ func (j *Judge) Finding(id string) (Finding, bool) {
 	if len(standing) == 0 {
 		return Finding{}, false
 	}
+	early := !slices.ContainsFunc(standing, func(m *Finding) bool { return !m.Early })
 	standing = slices.CompactFunc(standing, func(a, b *Finding) bool { return a.From == b.From })
 	f := *standing[0]
 	for _, m := range standing {
@@ -216,7 +217,6 @@ func (j *Judge) Finding(id string) (Finding, bool) {
 			f = *m
 		}
 	}
-	f.Times, f.Views = len(standing), j.views[id]
-	f.Early = !slices.ContainsFunc(standing, func(m *Finding) bool { return !m.Early })
+	f.Times, f.Views, f.Early = len(standing), j.views[id], early
 	return f, true
 }

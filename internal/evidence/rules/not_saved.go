@@ -166,7 +166,8 @@ func (j *Judge) lostAmong(pairs []returned, sent *Submission, s *Step, inPlace b
 	fresh := s.After.Document != sent.Step.Before.Document
 	return slices.DeleteFunc(slices.Clone(pairs), func(r returned) bool {
 		// What an app works out anew at each saving is rarely of these types, and never empty.
-		beside := (r.Is("tel", "email", "url") || r.now.Field.Value == "" && !r.Is("radio") && isEditor(sent)) && r.Field.Value != "" && !r.Field.ReadOnly &&
+		chosen := r.Is("select") && isEditor(sent) && !vocab.Vetted.In(r.Field.Value) && !vocab.Deferral.In(r.now.Field.Value) && fieldBefore(sent.first, r.Control) == r.Field.Value
+		beside := (r.Is("tel", "email", "url") || chosen || r.now.Field.Value == "" && !r.Is("radio") && isEditor(sent)) && r.Field.Value != "" && !r.Field.ReadOnly &&
 			(!r.Is("checkbox") || fieldBefore(sent.first, r.Control) != "") // it may only mirror the boxes that were ticked
 		return r.kept() || !r.Edited && !sent.isUntouched() && !beside || r.reverted() && !fresh && inPlace || j.mayDiffer(sent, r, inPlace)
 	})

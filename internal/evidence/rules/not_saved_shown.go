@@ -2,6 +2,8 @@ package rules
 
 import (
 	"cmp"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,7 +13,7 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// checkShownValues looks at the row or the page of a saved item for another date or option than the one that was sent.
+// checkShownValues looks at the row or the page of a saved item for another date, option or amount than the one that was sent.
 // Once a field has been changed again, the page may show that.
 func (j *Judge) checkShownValues(sent *Submission, s *Step) {
 	text := itemText(sent, s.After)
@@ -19,8 +21,8 @@ func (j *Judge) checkShownValues(sent *Submission, s *Step) {
 		return
 	}
 	for _, e := range sent.Entries {
-		other := cmp.Or(otherDate(e, text), otherOption(e, text))
-		if other == "" || !e.Edited || slices.ContainsFunc(sent.Entries, func(o Entry) bool { return o.Field.Value == other }) {
+		other := cmp.Or(otherDate(e, text), otherOption(e, text), otherAmount(e, text))
+		if other == "" || !e.Edited && e.Field.Value != "" || slices.ContainsFunc(sent.Entries, func(o Entry) bool { return o.Field.Value == other }) {
 			continue
 		}
 		want, got := j.shown(e.Control, e.Field.Value), j.shown(e.Control, other)
@@ -33,19 +35,41 @@ func (j *Judge) checkShownValues(sent *Submission, s *Step) {
 	}
 }
 
-// otherDate returns the date that a text has instead of an entry's, if that is a day or a month off.
+// otherDate returns the date that a text has instead of an entry's, if that is a day or a month off, or the start of Unix time in place of none.
 func otherDate(e Entry, text string) string {
+	shown := anyDatesIn(text)
+	if i := slices.IndexFunc(shown, func(d time.Time) bool { return d.Unix() == 0 || d.AddDate(0, 0, 1).Unix() == 0 }); i >= 0 && e.Is("date", "datetime-local") && e.Field.Value == "" {
+		return shown[i].Format(time.DateOnly)
+	}
 	day, err := time.Parse(time.DateOnly, e.Field.Value)
 	if err != nil {
 		return ""
 	}
-	shown := anyDatesIn(text)
 	for _, other := range []time.Time{day.AddDate(0, 0, -1), day.AddDate(0, 0, 1), day.AddDate(0, -1, 0), day.AddDate(0, 1, 0)} {
 		if slices.Contains(shown, other) && !slices.Contains(shown, day) {
 			return other.Format(time.DateOnly)
 		}
 	}
 	return ""
+}
+
+var withCents = regexp.MustCompile(`\d[\d.,' \x{a0}\x{202f}]*[.,]\d\d\b`)
+
+// otherAmount returns the amount that a text has instead of an entry's, if that has lost its decimal mark or what follows it.
+func otherAmount(e Entry, text string) (other string) {
+	sent, _, ok := numberIn(e.Field.Value)
+	if !ok || !e.IsText() || sent == math.Floor(sent) || sent < 1 {
+		return ""
+	}
+	for _, figure := range withCents.FindAllString(text, -1) {
+		switch n, _, _ := numberIn(figure); {
+		case math.Abs(n-sent) < 0.3:
+			return ""
+		case n == math.Floor(sent), math.Abs(n-100*sent) < 0.01:
+			other = figure
+		}
+	}
+	return other
 }
 
 // otherOption returns the option that a text has instead of the chosen one, if that is the only one which it has.

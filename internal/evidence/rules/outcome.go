@@ -67,13 +67,13 @@ func (s *Submission) isClosedUnsent() bool {
 
 // WayOut returns the one plain button that stands beside a form's submit button, unless its words say what else it does.
 func WayOut(v *facts.View, form int) (facts.Control, bool) {
-	buttons := v.Buttons(form)
+	buttons := slices.DeleteFunc(v.Buttons(form), func(c facts.Control) bool { return !isWordy(c.Name) || vocab.Close.Is(c.Name) })
 	i := slices.IndexFunc(buttons, func(c facts.Control) bool { return !c.Submits })
 	if len(buttons) != 2 || i < 0 || !buttons[1-i].Submits {
 		return facts.Control{}, false
 	}
 	c := buttons[i]
-	return c, isWordy(c.Name) && c.Href == "" && !c.Opens && !slices.ContainsFunc([]vocab.List{vocab.Delete, vocab.Create, vocab.Save, vocab.Back, vocab.Reset, vocab.Trial, vocab.Search}, func(l vocab.List) bool { return l.In(c.Name) })
+	return c, c.Href == "" && !c.Opens && !slices.ContainsFunc([]vocab.List{vocab.Delete, vocab.Create, vocab.Save, vocab.Back, vocab.Reset, vocab.Trial, vocab.Search}, func(l vocab.List) bool { return l.In(c.Name) })
 }
 
 // IsCancel reports whether a control's name says that it gives a form or a question up.

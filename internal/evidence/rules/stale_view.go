@@ -226,6 +226,11 @@ func (j *Judge) checkMove(move, reload, again *Step) {
 		"%s leads to %s, which still lists %s from the view before; a reload shows other rows", move.did(), PageOf(stale.URL), j.quote(gone))
 }
 
+// Retitles reports whether the page has other headings after the step than before.
+func (s *Step) Retitles() bool {
+	return s.Before.Heading() != s.After.Heading() || !slices.Equal(headings(s.Before), headings(s.After))
+}
+
 func headings(v *facts.View) (texts []string) {
 	for _, l := range v.Lines {
 		if l.Heading > 0 && l.List == 0 && l.Zone == "" && !l.Ticking {
@@ -257,6 +262,6 @@ func otherHeadings(stale, fresh *facts.View) (kept, right string) {
 func (s *Step) Differs() bool {
 	before, after := counts(s.Before), counts(s.After)
 	sorted := func(v *facts.View) []string { return slices.Sorted(slices.Values(states(v, MainList(s.After).Key))) }
-	return s.Before.Heading() != s.After.Heading() || !slices.Equal(headings(s.Before), headings(s.After)) || len(missing(MainList(s.Before), MainList(s.After))) > 0 || !slices.Equal(sorted(s.Before), sorted(s.After)) ||
+	return s.Retitles() || len(missing(MainList(s.Before), MainList(s.After))) > 0 || !slices.Equal(sorted(s.Before), sorted(s.After)) ||
 		!maps.EqualFunc(before, after, func(a, b facts.Line) bool { return a.Text == b.Text })
 }

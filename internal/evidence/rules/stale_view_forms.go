@@ -11,7 +11,7 @@ import (
 
 // checkFormIsFresh looks for a form for something new that opens with the values of the item last edited.
 func (j *Judge) checkFormIsFresh(s *Step) {
-	if s.Control == nil || s.Control.Row > 0 || s.Control.Field != nil || s.Sent != nil || s.Loaded() || s.origin() != nil {
+	if s.Control == nil || s.Control.Row > 0 || s.Control.Field != nil || s.Sent != nil || s.Loaded() || s.origin() != nil || vocab.Edit.In(s.Control.Name) {
 		return
 	}
 	for _, field := range openedFields(s) {
@@ -56,7 +56,7 @@ func openedFields(s *Step) []facts.Control {
 // opensEmpty reports whether the same control has opened the field empty at another time.
 func (j *Judge) opensEmpty(s *Step, field facts.Control) bool {
 	return slices.ContainsFunc(j.steps, func(o *Step) bool {
-		if o.Control == nil || o.Control.Place != s.Control.Place || !strings.EqualFold(o.Control.Name, s.Control.Name) {
+		if o.Control == nil || o.Control.Place != s.Control.Place || o.Before.URL != s.Before.URL || !strings.EqualFold(o.Control.Name, s.Control.Name) {
 			return false
 		}
 		then, ok := Twin(o.After, field)

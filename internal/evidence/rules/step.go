@@ -87,6 +87,9 @@ func (j *Judge) describe(s *Step) {
 
 // placeOf tells a control from the others of its view.
 func placeOf(v *facts.View, c facts.Control) string {
+	if c.Row > 0 && c.Form > 0 { // typing may change the row's title
+		return c.Place + c.Name + "\n" + strconv.Itoa(c.Row)
+	}
 	if c.Row > 0 {
 		return c.Place + c.Name + "\n" + Title(v.ListOf(c), c.Row-1)
 	}
@@ -111,7 +114,7 @@ func (j *Judge) noteRevealed(s *Step) {
 	}
 	filled := formFilledBy(s)
 	for _, c := range s.After.Controls {
-		if c.Behind || c.Row > 0 && c.Field == nil && (s.Control.Row == 0 || c.Form != filled && slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool {
+		if c.Behind || c.Row > 0 && c.Field == nil && (s.Control.Row == 0 || slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool {
 			return o.Handle == c.Handle && o.Name == c.Name && !s.Loaded() && !c.Submits
 		})) {
 			continue

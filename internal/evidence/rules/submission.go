@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -219,6 +220,8 @@ func (j *Judge) submissionOf(s *Step) *Submission {
 	switch {
 	case c == nil || !s.done() || s.Before.Foreign || s.unfolds():
 		return nil
+	case s.Answered != nil && s.Answered.Kind == "prompt" && c.Form == 0:
+		return prompted(s)
 	case c.Field != nil && s.Presses("Tab") && s.prev.acted() != nil && s.prev.acted().Sent == nil && s.prev.acted().called() == c.Name: // it may save when it is left
 		return j.autosaved(s.prev.acted(), s)
 	case c.Field != nil && !s.Presses("Enter") && !s.Presses("Escape"):
@@ -244,6 +247,22 @@ func (j *Judge) submissionOf(s *Step) *Submission {
 		return nil
 	}
 	sent.Outcome, sent.Said = sent.outcome(), answerOf(s)
+	return sent
+}
+
+// prompted is the submission of the browser's own dialog with one field, if that has made or renamed something.
+func prompted(s *Step) *Submission {
+	if s.Action.Do != labs.ActionAcceptDialog || Deletes(*s.Control) || !s.Wrote() && !s.stores() {
+		return nil
+	}
+	field := facts.Control{Role: "textbox", Name: s.Answered.Message, Place: s.Control.Place, Field: &facts.Field{Key: "prompt " + s.Control.Place, Type: "text", Value: s.Action.Value}}
+	sent := &Submission{Step: s, first: cmp.Or(s.prev.acted(), s), row: rowTitle(s), Outcome: Accepted, Said: answerOf(s), Entries: []Entry{{Control: field, Edited: true}}}
+	if vocab.Edit.In(s.Control.Name) {
+		sent.Entries[0].Was = sent.row
+	}
+	if isAlarmed(s) {
+		sent.Outcome = Refused
+	}
 	return sent
 }
 

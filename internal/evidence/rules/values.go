@@ -138,6 +138,9 @@ func equivalent(sent, got string) bool {
 	if a == "" || b == "" {
 		return a == b
 	}
+	if len(a) > 8 && strings.Count(b, a) > 1 { // it has come back twice
+		return false
+	}
 	isSlug := !strings.Contains(got, " ") && strings.Contains(sent, " ") && commonPrefix(a, b) >= min(len(a), 8)
 	isMasked := strings.ContainsAny(got, "•*") && !strings.ContainsAny(sent, "•*")
 	return strings.Contains(b, a) || isSlug || isMasked || strings.HasSuffix(a, b) && len(b) >= len(a)-8 && len(b) > 5

@@ -206,23 +206,30 @@ func headsPanel(v *facts.View, title string) bool {
 	})
 }
 
-// OpensBeside reports whether a row's control has put its item under a heading, and left the list in reach.
+// holdsItem reports whether a view has a title in such a heading, or in a field outside its lists.
+func holdsItem(v *facts.View, title string) bool {
+	return headsPanel(v, title) || title != "" && slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
+		return c.Row == 0 && c.Is("text") && !IsSearch(c) && c.Field.Value == title
+	})
+}
+
+// OpensBeside reports whether a row's control has put its item under a heading or into a form, and left the list in reach.
 func (s *Step) OpensBeside() bool {
 	if s == nil || s.Control == nil || s.Control.Row == 0 || s.Loaded() || s.After.Dialog != "" {
 		return false
 	}
 	title := Title(s.Before.ListOf(*s.Control), s.Control.Row-1)
-	return !headsPanel(s.Before, title) && headsPanel(s.After, title) && having(s.After.List(s.Before.ListOf(*s.Control).Key), title) > 0
+	return !holdsItem(s.Before, title) && holdsItem(s.After, title) && having(s.After.List(s.Before.ListOf(*s.Control).Key), title) > 0
 }
 
 // checkPanelFollows looks for such a control that leaves the first item there when it is used in another row.
 func (j *Judge) checkPanelFollows(s *Step) bool {
 	last := s.prev.acted()
-	if !last.OpensBeside() || j.causeOf(last) != j.causeOf(s) || s.Loaded() || !s.Changed() {
+	if !last.OpensBeside() || j.causeOf(last) != j.causeOf(s) || s.Loaded() || s.Answered != nil || s.After.Dialog != "" || isAlarmed(s) || !s.Changed() && headsPanel(s.After, rowTitle(last)) {
 		return false
 	}
 	was, title := rowTitle(last), rowTitle(s)
-	if title == "" || was == title || !headsPanel(s.After, was) || showing(s.After, title) > showing(s.Before, title) {
+	if title == "" || was == title || !holdsItem(s.After, was) || holdsItem(s.After, title) || s.After.Pending() || showing(s.After, title) > showing(s.Before, title) {
 		return false
 	}
 	j.reportEffect(s, last, s, j.quote(title), j.quote(was), "%s in the row %s still shows %s, which it opened before", s.did(), j.quote(title), j.quote(was))

@@ -18,34 +18,34 @@ func list(words string) List { return strings.Split(words, "|") }
 // What controls are for.
 var (
 	Cancel = list("cancel|close|discard|dismiss|no|keep|never mind|not now|abbrechen|schließen|verwerfen|nein|annuler|fermer|non|cancelar|cerrar|fechar|não|nej|nei|nie|ne|ei|нет|ні|いいえ|否|아니요|hayır|annulla|chiudi|annuleren|sluiten|nee|anuluj|zamknij|avbryt|stäng|peruuta|отмена|отменить|закрыть|キャンセル|閉じる|取消|关闭|취소|×|✕|✖|x|" +
-		"annuller|luk|lukk|sulje|zrušit|zavřít|mégse|bezárás|anulează|renunță|închide|iptal|vazgeç|kapat|batal|tutup|hủy|huỷ|đóng|ακύρωση|άκυρο|κλείσιμο|скасувати|закрити|отказ|إلغاء|إغلاق|ביטול|סגור|रद्द करें|ยกเลิก|ปิด|關閉|닫기")
+		"annuller|luk|lukk|sulje|zrušit|zavřít|mégse|bezárás|anulează|renunță|închide|iptal|vazgeç|kapat|batal|tutup|hủy|huỷ|đóng|ακύρωση|άκυρο|κλείσιμο|скасувати|закрити|отказ|إلغاء|إغلاق|ביטול|סגור|रद्द करें|ยกเลิก|ปิด|關閉|닫기|cancel·la|tanca|atšaukti|uždaryti|atcelt|aizvērt|tühista|loobu|sulge|odustani|otkaži|zatvori|zrušiť|zavrieť|prekliči|zapri|لغو|انصراف|बंद करें")
 	Close = list("close|schließen|fermer|cerrar|fechar|chiudi|sluiten|zamknij|stäng|закрыть|閉じる|关闭|×|✕|✖|x|" +
 		"luk|lukk|sulje|zavřít|bezárás|închide|kapat|tutup|đóng|κλείσιμο|закрити|إغلاق|סגור|ปิด|關閉|닫기")
 	Back = list("back|go back|previous|prev|first|newer|zurück|vorherige*|retour|précédent*|atrás|volver|voltar|anterior|indietro|precedente|terug|vorige|wstecz|poprzedni*|tillbaka|föregående|назад|戻る|前へ|上一|이전|‹|«|←|<|" +
 		"forrige|tilbage|tilbake|edellinen|takaisin|předchozí|zpět|előző|vissza|înapoi|önceki|geri|sebelumnya|kembali|trước|προηγούμεν*|πίσω|предыдущ*|попередн*|السابق|הקודם|返回")
 	Next = list("next|older|continue|proceed|weiter|nächste*|suivant*|continuer|siguiente|continuar|próxim*|seguinte|avanti|successiv*|volgende|dalej|następn*|nästa|далее|след*|вперёд|次|下一|다음|›|»|→|>|" +
-		"næste|neste|seuraava|další|következő|tovább|următo*|sonraki|ileri|berikutnya|selanjutnya|tiếp|επόμεν*|далі|наступн*|التالي|הבא|ถัดไป")
+		"næste|neste|seuraava|další|következő|tovább|următo*|sonraki|ileri|berikutnya|selanjutnya|tiếp|επόμεν*|далі|наступн*|التالي|הבא|ถัดไป|següent|kitas|toliau|nākam*|järgmine|sljedeć*|sledeć*|ďalši*|naslednj*|بعدی|अगला|напред|sau")
 	More = list("more|show all|view all|see all|mehr|plus|más|mais|altri|meer|więcej|fler|ещё|もっと|更多|" +
 		"lisää|více|daha fazla|еще|ще|더 보기|더보기|xem thêm|tải thêm|több|továbbiak|mai mult*|περισσότερα|більше|больше|المزيد|עוד|เพิ่มเติม|daugiau|više|més|flere|lainnya|さらに")
 	Save = list("save|update|rename|speichern|aktualisieren|übernehmen|enregistrer|sauvegarder|mettre à jour|guardar|actualizar|salvar|atualizar|salva|aggiorna|opslaan|bewaren|zapisz|spara|tallenna|сохранить|保存|更新|저장|" +
-		"gem|lagre|uložit|mentés|salvează|kaydet|güncelle|simpan|lưu|αποθήκευση|зберегти|запази|حفظ|שמור|שמירה|सहेजें|บันทึก|儲存")
+		"gem|lagre|uložit|mentés|salvează|kaydet|güncelle|simpan|lưu|αποθήκευση|зберегти|запази|حفظ|שמור|שמירה|सहेजें|บันทึก|儲存|desa|išsaugoti|saglabāt|salvesta|spremi|sačuvaj|uložiť|shrani|ذخیره|сачувај")
 	Create = list("new|add|create|compose|invite|neu*|hinzufügen|erstellen|anlegen|nouve*|ajouter|créer|nuev*|añadir|agregar|crear|nov*|adicionar|criar|nuov*|aggiungi|crea|nieuw*|toevoegen|dodaj|now*|ny|nytt|lägg till|добавить|создать|нов*|追加|新規|作成|添加|新建|추가|+|" +
-		"tilføj|opret|legg til|skapa|lisää|uusi|luo|přidat|vytvořit|új|hozzáad*|adaugă|ekle|yeni|oluştur|tambah*|buat|thêm|tạo|προσθήκη|νέ*|додати|створити|добави|إضافة|أضف|הוסף|הוספ*|जोड़ें|เพิ่ม|新增|登録|등록")
+		"tilføj|opret|legg til|skapa|lisää|uusi|luo|přidat|vytvořit|új|hozzáad*|adaugă|ekle|yeni|oluştur|tambah*|buat|thêm|tạo|προσθήκη|νέ*|додати|створити|добави|إضافة|أضف|הוסף|הוספ*|जोड़ें|เพิ่ม|新增|登録|등록|afegeix|pridėti|nauj*|pievienot|lisa|uus|pridať|افزودن|创建|新しい|새")
 	Edit = list("edit|rename|change|modify|bearbeiten|ändern|umbenennen|modifier|éditer|renommer|editar|modificar|modifica|bewerk*|wijzig*|edytuj|redigera|ändra|muokkaa|изменить|редактировать|編集|编辑|修改|수정|✎|✏|" +
-		"rediger|upravit|szerkeszt*|editează|modifică|düzenle|ubah|sunting|sửa|επεξεργασία|редагувати|змінити|переименовать|править|редактирай|تعديل|تحرير|ערוך|עריכ*|संपादित*|แก้ไข|編輯|편집|rinomina|renomear|hernoem*|zmień")
+		"rediger|upravit|szerkeszt*|editează|modifică|düzenle|ubah|sunting|sửa|επεξεργασία|редагувати|змінити|переименовать|править|редактирай|تعديل|تحرير|ערוך|עריכ*|संपादित*|แก้ไข|編輯|편집|rinomina|renomear|hernoem*|zmień|edita|redaguoti|rediģēt|muuda|uredi|izmeni|upraviť|ویرایش|перейменувати|重命名|名前を変更")
 	Settings = list("settings|options|manage|actions|more|einstellungen|optionen|aktionen|paramètres|ajustes|configuración|opciones|acciones|configurações|impostazioni|instellingen|ustawienia|настройки|設定|设置|⋯|…|⋮")
 	Delete   = list("delete|remove|erase|destroy|drop|purge|trash|truncate|withdraw|revoke|löschen|entfernen|supprimer|retirer|effacer|eliminar|borrar|quitar|excluir|remover|apagar|elimina|rimuovi|verwijder*|usuń|ta bort|radera|poista|удалить|削除|删除|삭제|🗑|" +
-		"slet|slett|fjern|smazat|odstranit|törlés|șterge|sil|kaldır|hapus|xóa|xoá|διαγραφή|видалити|изтрий|حذف|מחק|מחיק*|हटाएं|हटाएँ|ลบ|刪除")
+		"slet|slett|fjern|smazat|odstranit|törlés|șterge|sil|kaldır|hapus|xóa|xoá|διαγραφή|видалити|изтрий|حذف|מחק|מחיק*|हटाएं|हटाएँ|ลบ|刪除|esborra|suprimeix|ištrinti|šalinti|pašalinti|dzēst|kustuta|obriši|izbriši|ukloni|zmazať|odstrániť|eltávolítás|移除")
 	Empty   = list("empty|clear all|clear history|reset all|alles löschen|vider|vaciar|esvaziar|svuota")
 	Confirm = list("yes|ok|confirm|sure|ja|bestätigen|oui|confirmer|valider|sí|sim|confirmar|aceptar|conferma|bevestig*|tak|да|はい|确定|확인|" +
-		"bekræft|bekreft|bekräfta|kyllä|ano|igen|evet|onayla|ναι|так|نعم|כן|確定|確認")
+		"bekræft|bekreft|bekräfta|kyllä|ano|igen|evet|onayla|ναι|так|نعم|כן|確定|確認|potvrdit|potwierdź|подтвердить|підтвердити|megerősít*|taip|jah|xác nhận|đồng ý|ตกลง|예|是")
 	Search = list("search*|filter*|find|query|q|keyword*|such*|recherch*|cherch*|filtr*|busca*|búsqueda|pesquis*|procur*|cerca|zoek*|szukaj|sök*|haku|поиск|найти|検索|絞り込|搜索|검색|" +
-		"søg*|søk*|hae|hled*|keres*|szűr*|caută|ara|arama|cari|tìm*|αναζήτηση|пошук|фильтр*|фільтр*|търсене|بحث|חיפוש|खोज*|ค้นหา|搜尋|筛选")
+		"søg*|søk*|hae|hled*|keres*|szűr*|caută|ara|arama|cari|tìm*|αναζήτηση|пошук|фильтр*|фільтр*|търсене|بحث|חיפוש|खोज*|ค้นหา|搜尋|筛选|paieška|ieškoti|meklē*|otsi*|traži|pretra*|hľada*|iskanje|جستجو|etsi")
 	Sort = list("sort*|order*|tri|trier|orden*|ordina*|сортир*|並び|排序|" +
 		"seřadit|řazení|rendez*|sırala*|urut*|sắp xếp|järjest*|ταξινόμηση|сорту*|ترتيب|מיון|정렬")
 	Refresh = list("refresh|reload|retry|try again|sync|recalculate|check again|check now|check for|aktualisieren|neu laden|actualiser|recargar|actualizar|atualizar|обновить|更新|刷新|↻|⟳")
 	Reset   = list("revert|reset|clear|zurücksetzen|leeren|réinitialiser|restablecer|limpiar|limpar|azzera|wissen|wyczyść|rensa|сбросить|очистить|クリア|リセット|重置|" +
-		"nulstil|nullstill|återställ|tyhjennä|vymazat|temizle|sıfırla|καθαρισμός|скинути|清除|초기화")
+		"nulstil|nullstill|återställ|tyhjennä|vymazat|temizle|sıfırla|καθαρισμός|скинути|清除|초기화|очистити|resetuj|neteja|išvalyti|xóa bộ lọc|清空")
 	Undo    = list("undo|rückgängig|deshacer|desfazer|ongedaan*|cofnij|ångra|fortryd|angre|kumoa|geri al|вернуть|元に戻す|撤销|실행 취소")
 	Select  = list("select*|checked|marked|ausgewählt*|auswähl*|markiert*|sélection*|selecci*|seleci*|selezion*|geselecteerd|zaznacz*|valda|выбра*|選択|已选|选择|선택")
 	Ticked  = list("completed|done|selected|checked|finished|erledigte|ausgewählte|terminé*|sélection*|completad*|seleccionad*")

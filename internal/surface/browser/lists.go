@@ -292,19 +292,23 @@ func (c *choosing) lack(ctx context.Context, l listing) error {
 	})
 }
 
-// exposeList has a select that is about to be opened draw its list in the page.
-func (op *operator) exposeList(ctx context.Context, el element) error {
-	restyled, err := ask[*labs.Target](ctx, el.frame, "restyle", el.handle)
-	if restyled != nil {
-		op.session.update(func() {
-			op.session.report(labs.EventHarness, "%s was restyled while open, so that its list is drawn in the page", restyled)
-		})
+// exposeList has a select that is about to be opened draw its list in the page, and returns how far that has moved it.
+func (op *operator) exposeList(ctx context.Context, el element) (point, error) {
+	restyled, err := ask[*struct {
+		Target labs.Target
+		Moved  point
+	}](ctx, el.frame, "restyle", el.handle)
+	if restyled == nil {
+		return point{}, err
 	}
-	return err
+	op.session.update(func() {
+		op.session.report(labs.EventHarness, "%s was restyled while open, so that its list is drawn in the page", restyled.Target)
+	})
+	return restyled.Moved, err
 }
 
 func (op *operator) openListByKeys(ctx context.Context, el element) error {
-	if err := op.exposeList(ctx, el); err != nil {
+	if _, err := op.exposeList(ctx, el); err != nil {
 		return err
 	}
 	return op.pressKeys(ctx, "Space")

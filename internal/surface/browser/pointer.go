@@ -186,9 +186,11 @@ const doubleClickGap = 80 * time.Millisecond
 // the press flushes the move, which would otherwise wait for a frame.
 func (op *operator) press(ctx context.Context, p place, with stroke) error {
 	if !p.noDropdown {
-		if err := op.exposeList(ctx, p.element); err != nil {
+		moved, err := op.exposeList(ctx, p.element)
+		if err != nil {
 			return err
 		}
+		p.X, p.Y = p.X+moved.X, p.Y+moved.Y
 	}
 	at := op.onScreen(p.spot)
 	return op.deliver(ctx, func(tab chrome.Session) (replies []*chrome.Reply) {

@@ -35,11 +35,13 @@ export const MARK = 'data-humanish-list';
 /** @type {{select: HTMLSelectElement, sheet: CSSStyleSheet, root: Root} | null} */
 let restyled = null;
 
-/** @type {(el: Element | null) => Target | null} */
+// restyle also says how far that has moved the select, as it may in a table that shares out its width anew.
+/** @type {(el: Element | null) => {target: Target, moved: Point} | null} */
 export function restyle(el) {
   const select = el && closest(el, isDropdown);
   if (!select || isDisabled(select) || styleOf(select).appearance === 'base-select' || !CSS.supports('appearance', 'base-select')) return null;
   restore();
+  const was = select.getBoundingClientRect();
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(`
     [${MARK}] { appearance: base-select !important; box-sizing: border-box !important; white-space: nowrap; overflow: clip;
@@ -50,7 +52,8 @@ export function restyle(el) {
   root.adoptedStyleSheets.push(sheet);
   select.setAttribute(MARK, '');
   restyled = { select, sheet, root };
-  return describe(select);
+  const now = select.getBoundingClientRect();
+  return { target: describe(select), moved: { x: now.x - was.x, y: now.y - was.y } };
 }
 
 /** @type {() => void} */

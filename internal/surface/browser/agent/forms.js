@@ -58,7 +58,11 @@ function formButtons(box, fields, others) {
   const panel = lineage(box).slice(1, 6).find((a) => isDialogBox(a) || positionOf(a) === 'fixed') ?? (own.some(isSubmitButton) || tied.length || !isForm ? undefined : parentOf(box));
   const near = panel && !others.some((field) => holds(panel, field) && !holds(box, field))
     ? buttonsWithin(panel).filter((b) => roleOf(b) === 'button' && !holds(box, b) && precedes(box, b) && !b.closest('form') && !hasListBetween(box, b)) : [];
-  return [...own, ...tied, ...near];
+  // A panel's cross stands above its form.
+  const around = isForm && lineage(box).slice(1, 6).find((a) => isDialogBox(a) || is(a, 'aside') || positionOf(a) === 'fixed');
+  const crosses = around && !others.some((field) => holds(around, field) && !holds(box, field))
+    ? buttonsWithin(around).filter((b) => roleOf(b) === 'button' && precedes(b, box) && !holds(box, b) && textOf(b).length < 2) : [];
+  return [...own, ...tied, ...near, ...crosses.slice(-1)];
 }
 
 /** @type {(el: Element) => boolean} */

@@ -39,7 +39,11 @@ export function calledOf(el) {
 export const isDialogBox = (el) => ['dialog', 'alertdialog'].includes(roleOf(el));
 /** @type {(el: Element | null) => boolean} */
 export const isInSiteFrame = memo((el) => !!el && !isPageLevel(el)
-  && (['banner', 'navigation', 'complementary'].includes(roleOf(el)) || isSiteFooter(el) || isInSiteFrame(parentOf(el))));
+  && (['banner', 'navigation'].includes(roleOf(el)) || isSiteFooter(el) || isSideBar(el) || isInSiteFrame(parentOf(el))));
+
+// isSideBar leaves out a panel in which an item is shown or edited.
+/** @type {(el: Element) => boolean} */
+const isSideBar = (el) => roleOf(el) === 'complementary' && el.querySelectorAll('a[href]').length > el.querySelectorAll('input:not([type=hidden], [type=search]), textarea').length;
 
 // isSiteFooter leaves out the footer of a form or a card, which has buttons and no links.
 /** @type {(el: Element) => boolean} */

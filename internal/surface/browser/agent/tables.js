@@ -95,6 +95,7 @@ function runIn(box) {
   if (!alike.length || (box === document.body && !knownLists.has(key) && !(declared ? alike.length > 1 : alike[0].classList[0] && shareAnAction(alike))) || (!declared && alike.length < 2 && !knownLists.has(key)) || closest(box, (a) => roleOf(a) === 'navigation' || roleOf(a) === 'banner')) return undefined;
   const rows = alike.filter((row) => isShown(row) && piecesIn(row).length);
   if (!rows.length || isFormLayout(rows) || rows.every((row) => piecesIn(row).length === 1 && /^[\d\W]+$/.test(piecesIn(row)[0])) || /pagin|pager|breadcrumb/i.test(attr(box, 'class'))) return undefined;
+  if (/(^| )(nav|navbar-nav|tabs)( |$)/.test(attr(box, 'class')) && rows.every((row) => descendants(row).filter(isControl).length === 1)) return undefined;
   if (ALARMING.test(attr(box, 'class')) || rows.every((row) => /^(success|error|warning|info)$/.test(attr(row, 'class')))) return undefined; // messages
   if (!declared && !knownLists.has(key) && !looksLikeRows(rows)) return undefined;
   return { key, columns: [], rows, split: false };

@@ -27,5 +27,6 @@ func Apps() []defects.App {
 		asetukset, gedung, knitting, marshals, proposals, santier, stugor,
 		apiary, moorings, balagh, bento, dokumenty, raovat, sauna, teendok,
 		clubwiki, cronpanel, despesas, gudok, marcadores, retsepty, swimlanes, xiangce,
+		chorelane, darkroom, rezeptbuch, seatadmin, skimmer, tirelire, trastero, yomikake,
 	}, sound, ruled)
 }
