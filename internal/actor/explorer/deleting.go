@@ -86,7 +86,9 @@ func (e *Explorer) deleteAnother(n *node) {
 	for i := range list.Rows {
 		e.item = []string{rules.Title(list, i)}
 		if other, ok := e.find(n); ok && other.Row != c.Row && !e.concernsAccount(other) {
-			e.remove(n, other, true)
+			if s, _ := e.remove(n, other, true); worked(s) && s.Wrote() && !s.Loaded() {
+				e.compareWithLoad()
+			}
 			return
 		}
 	}

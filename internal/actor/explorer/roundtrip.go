@@ -36,7 +36,7 @@ func (e *Explorer) tryForm(n *node) {
 		}
 		return
 	}
-	if isFirst && took && n.form.editor && n.rowAbove() == nil {
+	if isFirst && took && n.form.editor {
 		e.restoreBoxes(n, sent)
 	}
 	if isFirst && took && !isWall(v) && !n.form.repeats {
@@ -68,7 +68,7 @@ func (e *Explorer) separate(n *node, sent *rules.Submission, v *facts.View, fiel
 	e.load(n.address)
 }
 
-// restoreBoxes saves the boxes of a form of settings as they were, since they may have switched off a part of the app.
+// restoreBoxes saves an editor's boxes as they were. A tick that cannot be taken back shows so, and a setting may have switched off a part of the app.
 func (e *Explorer) restoreBoxes(n *node, sent *rules.Submission) {
 	if sent == nil || !sent.Step.Wrote() {
 		return

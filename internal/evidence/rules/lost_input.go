@@ -125,7 +125,7 @@ func (j *Judge) checkEnter(s *Step) {
 	})
 	holds := slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.Field != nil && strings.Contains(c.Field.Value, sent.Tags()[0]) })
 	if saves && !holds && (s.After.Dialog == "" || s.After.Dialog == s.Before.Dialog) {
-		f := j.report(labs.SignalLostInput, "enter "+j.causeOf(s), s, s.Before, "Enter in %s sends nothing, and what was typed into the form is gone; its button saves it", s.did())
+		f := j.report(labs.SignalLostInput, "enter "+j.causeOf(s), s, s.Before, "%s sends nothing, and what was typed into the form is gone; its button saves it", s.did())
 		j.compares(j.about(f, s.Before, s.Control), sent.first, "the form saved, or left as it is", "the form given up")
 	}
 }
@@ -244,7 +244,7 @@ const Markup = "<xyz>"
 func (j *Judge) checkMarkup(sent *Submission, e Entry, s *Step, now facts.Control) {
 	value := e.Field.Value
 	drawn := oneLine(strings.ReplaceAll(value, Markup, ""))
-	if s == sent.Step || !e.Is("text") || !strings.Contains(value, Markup) || now.Field.Value != value || !s.Before.Shows(drawn) || sent.Step.Before.Shows(drawn) {
+	if s == sent.Step || !e.Is("text") || !strings.Contains(value, Markup) || now.Field.Value != value || !s.Before.Shows(drawn) || s.Before.Shows(oneLine(value)) || sent.Step.Before.Shows(drawn) {
 		return
 	}
 	f := j.report(labs.SignalLostInput, "markup "+fieldID(e.Control), s, s.Before, "%s is kept with %s in it, and the page takes that for a tag: it shows %s", label(e.Control), Markup, j.shown(e.Control, drawn))

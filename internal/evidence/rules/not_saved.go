@@ -25,6 +25,9 @@ func notSaved(j *Judge, s *Step) {
 	if sent == nil || !j.persists(sent) {
 		return
 	}
+	if last := j.sent[len(j.sent)-1]; last.Outcome == Cancelled && len(last.Tags()) > 0 && last.isFormOf(sent) {
+		return // what Cancel leaves behind is a wrong effect
+	}
 	if j.checkFormAgain(sent, s); j.defers(sent) {
 		return
 	}

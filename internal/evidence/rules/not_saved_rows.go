@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
@@ -52,7 +51,7 @@ func changeOfRow(from *Step, v *facts.View) string {
 		return "takes off the list"
 	case row < 0 || len(now.Rows) != len(was.Rows):
 		return ""
-	case row != from.Control.Row-1, now.Split && !maps.EqualFunc(counts(from.Before), counts(v), func(a, b facts.Line) bool { return a.Text == b.Text }):
+	case row != from.Control.Row-1, now.Split && isRecounted(from.Before, v):
 		return "moves"
 	}
 	// A button that reports on itself, as "Sent" does, is no longer one to press.
@@ -64,6 +63,17 @@ func changeOfRow(from *Step, v *facts.View) string {
 		return "switches"
 	}
 	return ""
+}
+
+// isRecounted reports whether a number that a view had has changed in another. One that has only come may be in a message.
+func isRecounted(was, now *facts.View) bool {
+	after := counts(now)
+	for key, l := range counts(was) {
+		if after[key].Text != l.Text {
+			return true
+		}
+	}
+	return false
 }
 
 // UndoOf returns the button that a deletion has brought up to take it back.

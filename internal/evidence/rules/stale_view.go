@@ -56,10 +56,11 @@ func lastChange(reload *Step) (write, move *Step) {
 // compareWithLoad judges a reload. again is a second one, without which only what was typed or deleted is evidence.
 func (j *Judge) compareWithLoad(reload, again *Step) {
 	write, move := lastChange(reload)
-	if query(reload.Before) != query(reload.After) || reload.Before.Dialog != reload.After.Dialog || reload.After.Spinners > 0 {
+	unmoved := move != nil && move.Action.Do == labs.ActionBack && !move.Changed()
+	if query(reload.Before) != query(reload.After) && !unmoved || reload.Before.Dialog != reload.After.Dialog || reload.After.Spinners > 0 {
 		return
 	}
-	if write != nil && isPlainSince(cmp.Or(move, write), reload) && (write.Sent == nil || !j.defers(write.Sent)) {
+	if write != nil && !unmoved && isPlainSince(cmp.Or(move, write), reload) && (write.Sent == nil || !j.defers(write.Sent)) {
 		if again == nil && !j.checkSavedIsShown(write, reload) {
 			j.checkDeletedIsGone(write, reload)
 			j.checkNesting(write, reload)
@@ -69,7 +70,7 @@ func (j *Judge) compareWithLoad(reload, again *Step) {
 			j.checkCounts(write, reload, again)
 		}
 	}
-	if move != nil && again != nil && move == reload.prev.acted() && (write == nil || move.Action.Do == labs.ActionBack && !move.Changed()) {
+	if move != nil && again != nil && move == reload.prev.acted() && (write == nil || unmoved) {
 		j.checkMove(move, reload, again)
 	}
 }
@@ -190,6 +191,10 @@ func (j *Judge) checkCounts(write, reload, again *Step) {
 	before, stale, fresh, same := counts(seenBefore(write, reload)), counts(reload.Before), counts(reload.After), counts(again.After)
 	for _, key := range slices.Sorted(maps.Keys(stale)) {
 		l, now := stale[key], fresh[key]
+		if bare := uncounted(l.Text); bare != l.Text && hasLine(reload.After, bare, l.Where) && hasLine(again.After, bare, l.Where) && !hasLine(reload.Before, bare, l.Where) {
+			now.Text = bare // a count of none is left out
+			same[key] = now
+		}
 		_, single := countIn(l.Text)
 		miscounted := single && before[key].Text != "" && !isPaged(reload.After) && len(MainList(reload.Before).Rows) == len(MainList(reload.After).Rows) && !vocab.Ticked.In(l.Text) && !j.hasTickedIn(reload.Before)
 		if now.Text == "" || now.Text == l.Text || same[key].Text != now.Text || before[key].Text != l.Text && !miscounted || isPaged(reload.After) && len(digits.FindAllString(l.Text, -1)) > 1 {
@@ -200,6 +205,10 @@ func (j *Judge) checkCounts(write, reload, again *Step) {
 		f.Key, f.Literal = unnumbered(l.Text), now.Text
 		return
 	}
+}
+
+func hasLine(v *facts.View, text, where string) bool {
+	return slices.ContainsFunc(v.Lines, func(l facts.Line) bool { return l.Text == text && l.Where == where })
 }
 
 // checkMove looks for a link or Back that has changed the address, and left the old view's content.

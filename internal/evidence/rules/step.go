@@ -311,6 +311,8 @@ func (s *Step) called() string {
 // did words the step's action, for a sentence.
 func (s *Step) did() string {
 	switch {
+	case s.Control != nil && s.Control.Field != nil && s.Presses("Enter"):
+		return "Enter in " + s.Control.Called()
 	case s.Control != nil:
 		return s.Control.Called()
 	case !s.Action.IsZero() && s.Action.Ref == "":

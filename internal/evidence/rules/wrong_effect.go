@@ -203,9 +203,10 @@ func (j *Judge) checkDirection(s *Step) {
 			}
 			verbs := map[int]string{1: "raises", -1: "lowers"}
 			line := j.quote(counts(odd.Before)[key].Text)
-			f := j.reportEffect(s, cmp.Or(o.Parent, o), odd, "it "+verbs[countMoves(usual)[key]]+" the count", "it "+verbs[countMoves(odd)[key]]+" it",
+			f := j.report(labs.SignalWrongEffect, "direction "+odd.Control.Place, s, odd.Before, // a switch has two names, and one fault
 				"%s %s the count in %s here, and %s it on %s: one of them does the opposite of its name", odd.did(), verbs[countMoves(odd)[key]], line, verbs[countMoves(usual)[key]], PageOf(usual.Before.URL))
-			f.Inferred = false // it rests on two writes already
+			j.compares(j.about(f, odd.Before, odd.Control), cmp.Or(o.Parent, o), "it "+verbs[countMoves(usual)[key]]+" the count", "it "+verbs[countMoves(odd)[key]]+" it")
+			f.Inferred, f.Requests = false, writesOf(s) // it rests on two writes already
 			return
 		}
 	}

@@ -54,16 +54,16 @@ func (j *Judge) checkPageExists(s *Step, before facts.List) {
 		})
 	short := len(before.Rows) < len(j.firstSeen(before).Rows)
 	if (numbered || short) && pathOf(s.Before) == pathOf(s.After) && !s.After.Pending() && len(MainList(s.After).Rows) < 2 {
-		from := s
+		from, with := s, ""
 		for from.prev.acted().turnsPage() {
 			from = from.prev.acted()
 		}
 		if last := from.prev.acted(); last != nil {
 			if filter, ok := filterIn(last); ok {
-				from = filter.first
+				from, with = filter.first, j.with(filter)+", "
 			}
 		}
-		j.reportList(s, from, "empty page "+before.Key, s.Control, "more rows, or no such page", "an empty page", "%s leads to a page that has no rows", s.did())
+		j.reportList(s, from, "empty page "+before.Key, s.Control, "more rows, or no such page", "an empty page", "%s%s leads to a page that has no rows", with, s.did())
 	}
 }
 

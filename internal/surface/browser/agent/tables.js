@@ -54,10 +54,14 @@ const looksLikeText = (button) => styleOf(button).backgroundColor === 'rgba(0, 0
 const isOneOfSeveral = (el) => knownLists.has(structureOf(parentOf(el)) + buildOf(el))
   || (!!el.classList[0] && [el.previousElementSibling, el.nextElementSibling].some((other) => other && buildOf(other) === buildOf(el)));
 
+// isRowOfHeads is for a header with an empty td above its buttons, beside which a th counts as that of a row.
+/** @type {(row: Element) => boolean} */
+const isRowOfHeads = (row) => cellsOf(row).filter((cell) => is(cell, 'th')).length > 1 && cellsOf(row).every((cell) => is(cell, 'th') || !textOf(cell));
+
 /** @type {(table: Element) => FoundList | undefined} */
 function tableList(table) {
   const all = descendants(table).filter((el) => isTableRow(el) && tableOf(el) === table && !el.closest('tfoot'));
-  const header = all.find((row) => row.closest('thead') || (cellsOf(row).length > 1 && cellsOf(row).every((cell) => roleOf(cell) === 'columnheader' || !textOf(cell))));
+  const header = all.find((row) => row.closest('thead') || (cellsOf(row).length > 1 && cellsOf(row).every((cell) => roleOf(cell) === 'columnheader' || !textOf(cell))) || (row === all[0] && isRowOfHeads(row)));
   const width = cellsOf(header ?? all[0] ?? table).length;
   const rows = all.filter((row) => row !== header && !row.closest('thead') && isShown(row) && cellsOf(row).length > Math.min(1, width - 1) && cellsOf(row).length >= width - 1);
   if (!header && (isFormLayout(rows) || rows.every((row) => cellsOf(row).length === 2 && roleOf(cellsOf(row)[0]) === 'rowheader'))) return undefined;
