@@ -206,6 +206,11 @@ func TestWhatIsFoundOnAPage(t *testing.T) {
 		"a dead Save in a row": {
 			`<ul><li><b>Milk</b> <input aria-label=Note value="Two bottles"><button>Save</button><li><b>Bread</b> <input aria-label=Note value="One loaf"><button>Save</button></ul>`, []string{`"Save" does nothing`},
 		},
+		"a button beside a search": {`<div><input type=search aria-label=Find><button>New folder</button></div>`, []string{`"New folder" does nothing`}},
+		"sizes under a header with an empty cell": {
+			`<table id=t><tr><th>File<th><button onclick="t.tBodies[0].append(...[...t.rows].slice(1).sort((a, b) => a.cells[1].textContent < b.cells[1].textContent ? -1 : 1))">Size</button><td>
+			<tr><td>Map<td>9 КБ<td><tr><td>Plan<td>120 КБ<td><tr><td>Film<td>2 МБ<td><tr><td>Note<td>35 КБ<td></table>`, []string{"in the order of text"},
+		},
 		"a popover":                  {`<button popovertarget=map>Show the route</button><p id=map popover>North</p>`, nil},
 		"a dead button in a form":    {`<form onsubmit="this.after('Thanks'); return false"><label>Title <input name=t></label><button>Send</button><button type=button>Preview</button></form>`, []string{`"Preview" does nothing`}},
 		"a wrapper whose link works": {`<ul role=tree><li role=treeitem><a href=/other>Other</a></ul>`, nil},

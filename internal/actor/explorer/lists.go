@@ -42,7 +42,9 @@ func (e *Explorer) chartList(v *facts.View) {
 // chartCounts queues a visit to the links that announce how many rows they lead to, those with signs in their names first.
 func (e *Explorer) chartCounts(v *facts.View) {
 	const most = 4
-	links := v.Where(func(c facts.Control) bool { return c.Href != "" && c.Column == 0 && c.Usable() && rules.Announces(c) > 0 && sameSite(c.Href, v.URL) })
+	links := v.Where(func(c facts.Control) bool {
+		return c.Href != "" && c.Column == 0 && c.Usable() && rules.Announces(c) > 0 && sameSite(c.Href, v.URL)
+	})
 	links = slices.DeleteFunc(slices.Clone(links), func(c facts.Control) bool { return c.Place != links[0].Place || e.avoids(c) })
 	if len(links) < 2 {
 		return

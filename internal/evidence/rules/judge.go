@@ -88,7 +88,7 @@ type Judge struct {
 	endless map[string]bool
 	// reads has the operations that are sent by POST, and only ask.
 	reads map[string]bool
-	uses    map[string]*uses
+	uses  map[string]*uses
 	// scriptless and unstyled are set if the harness refused this page a script or
 	// a style sheet. What follows from that is not the app's fault.
 	scriptless, unstyled bool

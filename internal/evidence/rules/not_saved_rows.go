@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
@@ -65,11 +66,11 @@ func changeOfRow(from *Step, v *facts.View) string {
 	return ""
 }
 
-// isRecounted reports whether a number that a view had has changed in another. One that has only come may be in a message.
+// isRecounted reports whether the count of a group's rows differs between two views. A number in a sentence is none.
 func isRecounted(was, now *facts.View) bool {
 	after := counts(now)
 	for key, l := range counts(was) {
-		if after[key].Text != l.Text {
+		if after[key].Text != l.Text && (l.Heading > 0 || len(strings.Fields(l.Text)) < 5) {
 			return true
 		}
 	}

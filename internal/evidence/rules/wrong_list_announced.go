@@ -46,7 +46,9 @@ func (j *Judge) checkAnnouncedCount(s *Step) {
 	if !whole || rows >= n || addsUpTo(s.After, list, n) {
 		return
 	}
-	isSibling := func(c facts.Control) bool { return c.Place == s.Control.Place && Announces(c) > 0 && uncounted(c.Name) != name }
+	isSibling := func(c facts.Control) bool {
+		return c.Place == s.Control.Place && Announces(c) > 0 && uncounted(c.Name) != name
+	}
 	isFilter := strings.Contains(s.After.Heading(), name) || mentioning(list, name) == len(list.Rows) || s.Before.Heading() == s.After.Heading() && !sameRows(list, s.Before.List(list.Key))
 	plain := rows > 0 && isFilter && (slices.ContainsFunc(s.Before.Controls, isSibling) || strings.HasSuffix(s.Control.Name, ")"))
 	f := j.reportList(s, s, "announced "+s.Control.Place, s.Control, rowsWord(n), rowsWord(rows), "%s announces %d, and leads to a list of %s", s.did(), n, rowsWord(rows))

@@ -42,6 +42,14 @@ var _ = inShell("A list that the page built", func() {
 		Expect(v.refusal(labs.Select(fruit, "Fig"))).To(Equal(`field "Fruit" has no option "Fig"; it offers: "Apple", "Pear", "Plum", "Plum jam"`))
 	}, Entry("by pointer"), Entry("by keyboard", option(keyboardOnly)), Entry("on a phone", option(onAPhone)))
 
+	It("is followed when it moves as it opens, as a select does in a table", func() {
+		v := openPage("")
+		v.show(`<table style="width:100%"><tr><td>Front desk<td><input style="width:100%" aria-label=Mail>
+			<td><select style="width:100%" aria-label=Fruit onchange="say('chose', value)"><option>Apple<option>Plum</select><td>Save Cancel</table>`)
+		v.do(labs.Select(fruit, "Plum"))
+		Expect(v.text()).To(HaveSuffix("chose Plum"))
+	})
+
 	It("is opened through the value that is painted over its input, but not through a cover", func() {
 		const field = `<div style="position:relative;width:160px" onmousedown="fruits.hidden = false">
 			<input role=combobox aria-label=Fruit aria-controls=fruits readonly style="width:2px;opacity:0"><b style="position:absolute;inset:0">Apple</b></div>
