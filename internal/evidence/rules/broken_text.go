@@ -274,8 +274,20 @@ func (j *Judge) checkAddresses(s *Step) {
 		}
 		name := plain[:strings.Index(plain, token)]
 		name = name[strings.LastIndexAny(strings.TrimRight(name, "/="), "/?&")+1:]
+		if address != s.After.URL && j.isAlwaysAsked(name+token) {
+			continue
+		}
 		f := j.report(labs.SignalBrokenText, "address "+name+token, s, s.Before, `%s asks for an address with "%s" in it`, s.did(), name+token)
 		j.about(f, s.Before, s.Control).Got = j.private(name + token)
 		return
 	}
+}
+
+// isAlwaysAsked reports whether a page has that in a request whenever it is opened, and the server takes it. Then no action is to blame, and no harm shows.
+func (j *Judge) isAlwaysAsked(part string) bool {
+	has := func(q *facts.Request) bool { return strings.Contains(q.URL, part) }
+	return slices.ContainsFunc(j.steps, func(s *Step) bool {
+		return (s.prev == nil || s.Loaded()) && slices.ContainsFunc(s.Requests, has) && !slices.ContainsFunc(s.Requests[:1], has)
+	}) &&
+		!slices.ContainsFunc(j.Last().Requests, func(q *facts.Request) bool { return has(q) && q.Failed() })
 }

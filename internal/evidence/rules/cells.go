@@ -53,6 +53,14 @@ func rowWith(l facts.List, text string) (int, bool) {
 	return slices.IndexFunc(l.Rows, func(row []string) bool { return strings.Contains(strings.Join(row, " "), text) }), mentioning(l, text) == 1
 }
 
+// isUnfolded reports whether the row with a text has been opened by its own title, and so shows more than it does on a fresh page.
+func isUnfolded(v *facts.View, l facts.List, text string) bool {
+	row, _ := rowWith(l, text)
+	return row >= 0 && slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
+		return c.Chosen && c.Field == nil && c.Row == row+1 && v.ListOf(c).Key == l.Key && strings.HasPrefix(c.Name, head(l.Rows[row][0]))
+	})
+}
+
 func rowTitled(l facts.List, title string) int {
 	return slices.IndexFunc(l.Rows, func(row []string) bool { return slices.Contains(row, title) })
 }

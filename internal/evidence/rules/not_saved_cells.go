@@ -62,7 +62,7 @@ func (j *Judge) checkItemComes(sent *Submission, s *Step) {
 // mayHideRows reports whether a view has a filter or a tab that may leave a new item out.
 func mayHideRows(v *facts.View) bool {
 	return slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
-		chosen := c.Chosen && !vocab.Resting.Begins(c.Name) || c.Is("select") && !vocab.Resting.Begins(c.Field.Value) && len(v.Buttons(c.Form)) == 0 || IsSearch(c) && c.Field.Value != ""
+		chosen := c.Chosen && pageNumber(c) == 0 && !vocab.Resting.Begins(c.Name) || c.Is("select") && !vocab.Resting.Begins(c.Field.Value) && len(v.Buttons(c.Form)) == 0 || IsSearch(c) && c.Field.Value != ""
 		return chosen && c.Row == 0 && c.Zone == ""
 	})
 }

@@ -117,7 +117,7 @@ func (j *Judge) checkItemRemains(sent *Submission, s *Step) {
 	for _, tag := range sent.Tags() {
 		for _, before := range s.Before.Lists {
 			after := s.After.List(before.Key)
-			if mentioning(before, tag) == 0 || s.After.Shows(tag) || len(after.Rows) == 0 || len(missing(before, after)) > 1 || !sent.Step.Kept() && isEditor(sent) {
+			if mentioning(before, tag) == 0 || s.After.Shows(tag) || isUnfolded(s.Before, before, tag) || len(after.Rows) == 0 || len(missing(before, after)) > 1 || !sent.Step.Kept() && isEditor(sent) {
 				continue
 			}
 			f := j.report(labs.SignalNotSaved, j.causeOf(sent.Step), s, s.After, "%s puts %s in the list, and after a reload that is gone", sent.Step.did(), j.quote(sent.text(tag)))

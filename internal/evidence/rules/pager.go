@@ -35,6 +35,14 @@ func presentPage(v *facts.View) int {
 			return n
 		}
 	}
+	if _, asked := route(v.URL); len(numbers) > 0 { // the last page leaves no gap, but its address has its number
+		last := slices.Max(numbers) + 1
+		for _, values := range asked {
+			if values[0] == strconv.Itoa(last) {
+				return last
+			}
+		}
+	}
 	return 0
 }
 

@@ -25,12 +25,13 @@ func (j *Judge) checkRows(write, reload, again *Step) bool {
 	for _, fresh := range reload.After.Lists {
 		was, stale := before.List(fresh.Key), reload.Before.List(fresh.Key)
 		emptied := len(stale.Rows) == 0
-		if len(was.Rows) == 0 || emptied && (!Deletes(*write.begun().Control) || len(reload.Before.Lines) > len(before.Lines)) || !sameRows(fresh, again.After.List(stale.Key)) || query(before) != query(reload.After) {
+		if len(was.Rows) == 0 || emptied && (!Deletes(*write.begun().Control) || len(reload.Before.Lines) > len(before.Lines)) || !sameRows(fresh, again.After.List(stale.Key)) || query(before) != query(reload.After) ||
+			areOtherTabs(before, reload.After) || areOtherTabs(reload.Before, reload.After) {
 			continue
 		}
 		for i := range fresh.Rows {
 			title := Title(fresh, i)
-			if title == "" || having(fresh, title) > 1 || having(was, title) > 1 {
+			if title == "" || having(fresh, title) > 1 || having(was, title) > 1 || isInEditor(reload, stale, title) {
 				continue
 			}
 			switch n := having(stale, title); {
@@ -45,6 +46,29 @@ func (j *Judge) checkRows(write, reload, again *Step) bool {
 		}
 	}
 	return false
+}
+
+// areOtherTabs reports whether two views have different tabs chosen, so that one list holds other items in each.
+func areOtherTabs(a, b *facts.View) bool {
+	chosen := func(v *facts.View) (names []string) {
+		for _, c := range v.Where(func(c facts.Control) bool {
+			return c.Chosen && c.Row == 0 && c.Zone == "" && (c.Role == "tab" || c.Href != "")
+		}) {
+			names = append(names, unnumbered(c.Name))
+		}
+		return names
+	}
+	return !slices.Equal(chosen(a), chosen(b))
+}
+
+// isInEditor reports whether a row had a field to type into before a reload, and has none after it.
+func isInEditor(reload *Step, l facts.List, title string) bool {
+	hasField := func(v *facts.View) bool {
+		return slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
+			return c.IsText() && v.ListOf(c).Key == l.Key && slices.Contains(v.RowOf(c), title)
+		})
+	}
+	return hasField(reload.Before) && !hasField(reload.After)
 }
 
 func hasSelection(write *Step) bool { _, ok := selectionBefore(write); return ok }

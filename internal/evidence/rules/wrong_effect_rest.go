@@ -29,6 +29,9 @@ func (j *Judge) checkEditKeepsRest(s *Step) {
 	if !once || sent.remainsIn(s.After) && sent.Entries[0].Row > 0 || slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.Edited && !e.isFreeText() }) {
 		return
 	}
+	if isUnfolded(from.Before, was, sent.row) && len(was.Rows[own]) > len(now.Rows[at]) {
+		return
+	}
 	what, old, got := lostCell(sent, was, was.Rows[own], now.Rows[at])
 	if what == "" && !j.hasTickedIn(from.Before) {
 		what, old, got = lostMark(marksOf(from.Before, was, own), marksOf(s.After, now, at))

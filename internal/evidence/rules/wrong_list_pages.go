@@ -198,7 +198,7 @@ func (j *Judge) checkPagesAddUp(s *Step, first, second facts.List) {
 		n, ok := countIn(l.Text)
 		if m := total.FindStringSubmatch(l.Text); m != nil {
 			n, _ = strconv.Atoi(m[3])
-		} else if !ok || counts(from.Before)[key].Text != l.Text || !namesRows(s.After, l) {
+		} else if !ok || counts(from.Before)[key].Text != l.Text || !namesRows(s.After, l) || mayHideRows(from.Before) {
 			continue
 		}
 		if n > rows && n <= rows+len(first.Rows) {

@@ -33,7 +33,7 @@ func changeAt(s *Step) (change, bool) {
 	if from == nil && act.Sent != nil && act.Sent.Outcome == Accepted && !isQuery(act.Sent) {
 		from = cmp.Or(act.Sent.first.Parent, act.Sent.first)
 	}
-	if from == nil || from.Control == nil || query(from.Before) != query(s.After) {
+	if from == nil || from.Control == nil || query(from.Before) != query(s.After) || areOtherTabs(from.Before, s.After) {
 		return change{}, false
 	}
 	was := MainList(from.Before)
@@ -51,8 +51,9 @@ func (j *Judge) checkCountFollows(s *Step) {
 	for _, key := range slices.Sorted(maps.Keys(before)) {
 		was, counted := countIn(before[key].Text)
 		now, still := countIn(after[key].Text)
+		ofOtherTab := slices.ContainsFunc(s.After.Controls, func(o facts.Control) bool { return o.Role == "tab" && !o.Chosen && o.Name == after[key].Text })
 		// A new row may be of a kind that does not count.
-		if !counted || !still || was != len(c.was.Rows) || now == len(c.now.Rows) || now == was && len(c.now.Rows) > was || !namesRows(s.After, after[key]) && !j.hasFollowed(key, c.was) {
+		if ofOtherTab || !counted || !still || was != len(c.was.Rows) || now == len(c.now.Rows) || now == was && len(c.now.Rows) > was || !namesRows(s.After, after[key]) && !j.hasFollowed(key, c.was) {
 			continue
 		}
 		f := j.reportList(s, c.from, "count "+key, c.from.Control, strconv.Itoa(len(c.now.Rows)), j.quote(after[key].Text),
