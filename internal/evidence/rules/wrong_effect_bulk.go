@@ -23,17 +23,17 @@ func selectionBefore(s *Step) (selection, bool) {
 			continue
 		}
 		sel := selection{press: press, list: MainList(press.Before)}
-		for _, c := range press.Before.Controls {
-			if isTickedRow(c) && press.Before.ListOf(c).Key == sel.list.Key {
-				sel.ticked = append(sel.ticked, Title(sel.list, c.Row-1))
-			}
-		}
 		for at := press.prev.acted(); at != nil && at.Control != nil && at.Write() == nil && !at.Loaded() && (at.Action.Do == labs.ActionSelect || at.Control.Is("checkbox") || at.Answered != nil || at.Opened != nil); at = at.prev.acted() {
 			if at.Control.Is("checkbox") {
 				sel.first = at
 			}
 		}
-		if sel.first != nil && len(sel.ticked) > 0 && !slices.Contains(sel.ticked, "") {
+		for _, c := range press.Before.Controls { // a box in another column is a setting of its row
+			if sel.first != nil && isTickedRow(c) && press.Before.ListOf(c).Key == sel.list.Key && (sel.first.Control.Column == 0 || c.Column == sel.first.Control.Column) {
+				sel.ticked = append(sel.ticked, Title(sel.list, c.Row-1))
+			}
+		}
+		if len(sel.ticked) > 0 && !slices.Contains(sel.ticked, "") {
 			return sel, true
 		}
 	}
