@@ -143,7 +143,8 @@ func (j *Judge) checkDeletionHolds(s *Step) {
 	unsaved := !last.Kept() && slices.ContainsFunc(from.Before.Controls, func(c facts.Control) bool {
 		return c.List == from.Control.List && c.Row == from.Control.Row && c.IsText()
 	})
-	deletes := (Deletes(*from.Control) || vocab.Delete.In(last.Control.Name)) && !unsaved
+	// In an item's editor, Remove may be for a part of that item.
+	deletes := (Deletes(*from.Control) || vocab.Delete.In(last.Control.Name) && (last.Kept() || last.Control.Form == 0)) && !unsaved
 	if n := having(list, title); !deletes || title == "" || having(s.Before.List(list.Key), title) >= n || having(s.After.List(list.Key), title) < n || isPaged(s.After) && n > 1 {
 		return
 	}

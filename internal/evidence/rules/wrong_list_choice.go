@@ -137,7 +137,7 @@ func choseBetween(from, to *Step) bool {
 func (j *Judge) checkChoice(s *Step) {
 	chosen, ok := choiceIn(s)
 	field, first := chosen.field, chosen.first
-	if !ok || vocab.Sort.In(field.Name+" "+field.Field.Key) {
+	if !ok || vocab.Sort.In(field.Name+" "+field.Field.Key) || !chosen.isChip() && (vocab.Create.Begins(field.Name) || field.Zone == facts.Panel) { // it may put its option into the list
 		return
 	}
 	all := MainList(first.Before)
