@@ -54,7 +54,7 @@ func (e *Explorer) deleteTicked(n *node, rows int) {
 			return
 		}
 	}
-	e.checkBulk(e.deleteSelection(n))
+	e.checkWrite(e.deleteSelection(n))
 }
 
 func isTicked(c facts.Control) bool { return c.Field.Value != "" }
@@ -139,10 +139,4 @@ func (e *Explorer) buttonAfter(field facts.Control) (facts.Control, bool) {
 		return facts.Control{}, false
 	}
 	return after[i], true
-}
-
-func (e *Explorer) checkBulk(s *rules.Step) {
-	if worked(s) && s.Wrote() && !s.Loaded() {
-		e.compareWithLoad()
-	}
 }

@@ -86,9 +86,8 @@ func (e *Explorer) deleteAnother(n *node) {
 	for i := range list.Rows {
 		e.item = []string{rules.Title(list, i)}
 		if other, ok := e.find(n); ok && other.Row != c.Row && !e.concernsAccount(other) {
-			if s, _ := e.remove(n, other, true); worked(s) && s.Wrote() && !s.Loaded() {
-				e.compareWithLoad()
-			}
+			s, _ := e.remove(n, other, true)
+			e.checkWrite(s)
 			return
 		}
 	}

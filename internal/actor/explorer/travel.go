@@ -268,6 +268,13 @@ func (e *Explorer) compareWithLoad() {
 	}
 }
 
+// checkWrite does so after a step that has written without a load.
+func (e *Explorer) checkWrite(s *rules.Step) {
+	if worked(s) && s.Wrote() && !s.Loaded() {
+		e.compareWithLoad()
+	}
+}
+
 // otherViews returns the site's own links to other views, if one of its links leads back to this one.
 func (e *Explorer) otherViews() []facts.Control {
 	v := e.view()

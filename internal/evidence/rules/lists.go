@@ -139,14 +139,17 @@ func IsSearch(c facts.Control) bool {
 }
 
 // query is the state of a view's searches and of its choices outside dialogs.
-func query(v *facts.View) string {
+func query(v *facts.View) string { return v.URL + "\n" + filters(v) }
+
+// filters is that without the address.
+func filters(v *facts.View) string {
 	var state []string
 	for _, c := range v.Controls {
 		if c.Row == 0 && c.Zone != facts.Panel && (IsSearch(c) || c.Is("select") && len(v.Buttons(c.Form)) == 0) {
 			state = append(state, c.Field.Value)
 		}
 	}
-	return v.URL + "\n" + strings.Join(state, "\n")
+	return strings.Join(state, "\n")
 }
 
 var wholeNumber = regexp.MustCompile(`(^|[^\d.,:/-])(\d{1,4})($|[^\d.,:/+%-]|[.,]$|[.,] )`)

@@ -100,7 +100,7 @@ func (s *Step) Extends() bool {
 		return s.Before.ListOf(c).Key == was.Key
 	})
 	return len(was.Rows) > 1 && len(now.Rows) > len(was.Rows) && !now.Split && slices.EqualFunc(was.Rows, now.Rows[:len(was.Rows)], slices.Equal) &&
-		(vocab.More.In(s.Control.Name) || below && s.Write() == nil && !s.stores() && !s.Control.Chosen && query(s.Before)[len(s.Before.URL):] == query(s.After)[len(s.After.URL):])
+		(vocab.More.In(s.Control.Name) || below && s.Write() == nil && !s.stores() && !s.Control.Chosen && filters(s.Before) == filters(s.After))
 }
 
 // wasExtended reports whether a list has been asked for more rows since its page was loaded.

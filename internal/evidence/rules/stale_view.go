@@ -240,9 +240,13 @@ func (s *Step) Retitles() bool {
 	return s.Before.Heading() != s.After.Heading() || !slices.Equal(headings(s.Before), headings(s.After))
 }
 
+func isOwnHeading(l facts.Line) bool {
+	return l.Heading > 0 && l.List == 0 && l.Zone == "" && !l.Ticking
+}
+
 func headings(v *facts.View) (texts []string) {
 	for _, l := range v.Lines {
-		if l.Heading > 0 && l.List == 0 && l.Zone == "" && !l.Ticking {
+		if isOwnHeading(l) {
 			texts = append(texts, unnumbered(l.Text))
 		}
 	}
@@ -254,7 +258,7 @@ func otherHeadings(stale, fresh *facts.View) (kept, right string) {
 	only := func(in, not *facts.View) string {
 		theirs := headings(not)
 		i := slices.IndexFunc(in.Lines, func(l facts.Line) bool {
-			return l.Heading > 0 && l.List == 0 && l.Zone == "" && !l.Ticking && !slices.Contains(theirs, unnumbered(l.Text))
+			return isOwnHeading(l) && !slices.Contains(theirs, unnumbered(l.Text))
 		})
 		if i < 0 {
 			return ""

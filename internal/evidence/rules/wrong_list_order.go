@@ -70,7 +70,7 @@ func (j *Judge) checkOrder(s *Step) {
 
 // onlySorts reports whether a step has left each filter as it was, and opened nothing.
 func onlySorts(s *Step) bool {
-	return query(s.Before)[len(s.Before.URL):] == query(s.After)[len(s.After.URL):] && s.After.Dialog == "" && !s.Control.Opens && len(s.After.Controls) <= len(s.Before.Controls)
+	return filters(s.Before) == filters(s.After) && s.After.Dialog == "" && !s.Control.Opens && len(s.After.Controls) <= len(s.Before.Controls)
 }
 
 // firstSeen is a list as the session first had it.
