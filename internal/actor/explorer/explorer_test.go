@@ -206,7 +206,12 @@ func TestWhatIsFoundOnAPage(t *testing.T) {
 		"a dead Save in a row": {
 			`<ul><li><b>Milk</b> <input aria-label=Note value="Two bottles"><button>Save</button><li><b>Bread</b> <input aria-label=Note value="One loaf"><button>Save</button></ul>`, []string{`"Save" does nothing`},
 		},
-		"a button beside a search": {`<div><input type=search aria-label=Find><button>New folder</button></div>`, []string{`"New folder" does nothing`}},
+		"a button beside a search":             {`<div><input type=search aria-label=Find><button>New folder</button></div>`, []string{`"New folder" does nothing`}},
+		"a button beside a plain search field": {`<p><input placeholder="Suchen"> <button>Neuer Ordner</button></p>`, []string{`"Neuer Ordner" does nothing`}},
+		"amounts under a header that begins with an empty cell": {
+			`<table id=t><tr><td><th>Nom<th><button onclick="t.tBodies[0].append(...[...t.rows].slice(1).sort((a, b) => a.cells[2].textContent < b.cells[2].textContent ? -1 : 1))">Prix</button>
+			<tr><td><td>Carte<td>CA$ 9,50<tr><td><td>Plan<td>CA$ 120,00<tr><td><td>Film<td>CA$ 2,25<tr><td><td>Note<td>CA$ 35,00</table>`, []string{"in the order of text"},
+		},
 		"sizes under a header with an empty cell": {
 			`<table id=t><tr><th>File<th><button onclick="t.tBodies[0].append(...[...t.rows].slice(1).sort((a, b) => a.cells[1].textContent < b.cells[1].textContent ? -1 : 1))">Size</button><td>
 			<tr><td>Map<td>9 КБ<td><tr><td>Plan<td>120 КБ<td><tr><td>Film<td>2 МБ<td><tr><td>Note<td>35 КБ<td></table>`, []string{"in the order of text"},

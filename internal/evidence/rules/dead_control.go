@@ -247,7 +247,7 @@ func isContainer(s *Step) bool {
 
 func isSender(s *Step) bool {
 	c := s.Control
-	if fields := s.Before.Fields(c.Form); len(fields) == 1 && fields[0].Is("search") && !c.Submits && vocab.Create.Begins(c.Name) {
+	if fields := s.Before.Fields(c.Form); len(fields) == 1 && IsSearch(fields[0]) && !c.Submits && vocab.Create.Begins(c.Name) {
 		return false // it only stands beside the search
 	}
 	return c.Form > 0 && c.Href == "" && (c.Submits || len(s.Before.Buttons(c.Form)) == 1 || vocab.Save.In(c.Name) || vocab.Create.In(c.Name))

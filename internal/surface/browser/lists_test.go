@@ -48,6 +48,11 @@ var _ = inShell("A list that the page built", func() {
 			<td><select style="width:100%" aria-label=Fruit onchange="say('chose', value)"><option>Apple<option>Plum</select><td>Save Cancel</table>`)
 		v.do(labs.Select(fruit, "Plum"))
 		Expect(v.text()).To(HaveSuffix("chose Plum"))
+
+		v.show(`<div style="display:flex"><p style="flex:1 1 auto">Front desk</p><p style="flex:1 1 auto">
+			<select style="width:100%" aria-label=Fruit onchange="say('chose', value)"><option>Apple<option>Plum</select></div>`)
+		v.do(labs.Select(fruit, "Plum"))
+		Expect(v.text()).To(HaveSuffix("chose Plum"))
 	})
 
 	It("is opened through the value that is painted over its input, but not through a cover", func() {
