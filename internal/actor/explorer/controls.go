@@ -30,6 +30,8 @@ func (e *Explorer) tryControl(n *node) {
 		if s.Control.Row > 0 && s.Control.Field == nil && e.doing.tries == 0 && e.doing.first {
 			e.enqueue(again+2, n, func() { e.pressTwice(n) })
 		}
+	case s.Switches():
+		e.compareWithLoad()
 	case e.judge.Idle(s.Before, *s.Control):
 		e.coax(n, s)
 	case s.Control.Row > 0 && s.Control.Field == nil && !s.Loaded() && listsDiffer(s) && e.saveList():

@@ -1,8 +1,10 @@
 package explorer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
@@ -91,7 +93,7 @@ func (e *Explorer) trySearching(n *node) {
 	}
 	_, paged := e.nextPage()
 	letter := commonLetter(rules.MainList(e.view()))
-	words := firstWords(e.knownTitle(func(rows int) int { return min(1, rows-1) }))
+	words := firstWords(cmp.Or(rules.CellFor(rules.MainList(e.view()), n.control), e.knownTitle(func(rows int) int { return min(1, rows-1) })))
 	if !ask(words) {
 		return
 	}
@@ -157,11 +159,52 @@ func (e *Explorer) searchAwkwardly(n *node) {
 	for i := range list.Rows {
 		if title := rules.Title(list, i); e.isMade(title) {
 			e.search(field, firstWords(title))
+			e.search(field, "")
+			break
+		}
+	}
+	for i := range list.Rows {
+		if title := rules.Title(list, i); awkwardSigns.MatchString(title) && len(title) < 100 && field.Field.MaxLength == 0 {
+			e.search(field, title)
 			break
 		}
 	}
 	e.search(field, `'50% (d"Or & é`)
 	e.search(field, "")
+}
+
+// searchColumn is for a further text field of a filter. It asks for what the column of that name has, and for what none has.
+func (e *Explorer) searchColumn(n *node, field facts.Control) {
+	e.load(n.address)
+	if _, ok := e.reach(n); !ok || !isFree(field) {
+		return
+	}
+	e.via = n
+	if cell := rules.CellFor(rules.MainList(e.view()), field); cell != "" {
+		e.search(field, cell)
+	}
+	e.search(field, e.values.nonsense())
+	e.load(n.address)
+}
+
+// tryDays filters for the days around that of a row, and then for that day alone.
+func (e *Explorer) tryDays(n *node, from, to facts.Control) {
+	e.load(n.address)
+	_, ok := e.reach(n)
+	days := rules.Days(rules.MainList(e.view()))
+	if !ok || len(days) < 3 {
+		return
+	}
+	e.via, n.used = n, true
+	for _, margin := range []int{1, 0} {
+		for i, field := range []facts.Control{from, to} {
+			if now, ok := rules.Twin(e.view(), field); ok {
+				e.set(now, days[len(days)/2].AddDate(0, 0, margin*(2*i-1)).Format(time.DateOnly))
+			}
+		}
+		e.apply(to)
+	}
+	e.load(n.address)
 }
 
 // tryChoosing takes a filter's options in turn, with the next page of each, returns to the first, and takes one from the second page.

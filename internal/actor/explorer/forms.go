@@ -31,8 +31,10 @@ type form struct {
 	corrections map[string]int
 	// required has the fields that it has been refused without.
 	required map[string]bool
-	// dates counts its fields for a day.
-	dates int
+	// first has its fields as they were first seen.
+	first []facts.Control
+	// grows is set if it has a button that adds fields, and polled if its page asks for news by itself.
+	grows, polled bool
 	// folded is set if some of its fields are in a closed section.
 	folded bool
 	// inPage is set if it changes a list without a load.
@@ -49,6 +51,15 @@ type form struct {
 	typed, was map[string]string
 }
 
+func (f *form) count(match func(facts.Control) bool) int {
+	return len((&facts.View{Controls: f.first}).Where(match))
+}
+
+// addsFields reports whether a button of a form says that it adds something, and is not the one that sends.
+func (e *Explorer) addsFields(v *facts.View, c facts.Control) bool {
+	return c.Field == nil && c.Href == "" && !c.Submits && vocab.Create.Begins(c.Name) && !e.sends(v, c)
+}
+
 func fieldKey(c facts.Control) string {
 	if c.Is("checkbox") {
 		return c.Field.ID() + " " + c.Name
@@ -59,7 +70,7 @@ func fieldKey(c facts.Control) string {
 // openFields are those of a form that the explorer may change.
 func (e *Explorer) openFields(v *facts.View, number int) []facts.Control {
 	fields := slices.DeleteFunc(v.Fields(number), func(c facts.Control) bool { return !c.Usable() || c.Field.ReadOnly || e.avoids(c) })
-	if slices.ContainsFunc(fields, func(c facts.Control) bool { return c.IsText() && !rules.IsSearch(c) }) {
+	if slices.ContainsFunc(fields, func(c facts.Control) bool { return c.IsText() && !rules.IsSearch(c) }) && !rules.Asks(v, number) {
 		return slices.DeleteFunc(fields, func(c facts.Control) bool { return rules.IsSearch(c) && !c.Field.Required }) // they narrow a choice within it
 	}
 	return fields
@@ -111,10 +122,9 @@ func (e *Explorer) chartForm(v *facts.View, template string, number int) {
 	}
 	n.form, f.name = f, fields[0].Called()
 	for _, c := range fields {
-		if f.fields = append(f.fields, fieldKey(c)); c.Is("date") {
-			f.dates++
-		}
+		f.fields, f.first = append(f.fields, fieldKey(c)), append(f.first, c)
 	}
+	f.grows, f.polled = slices.ContainsFunc(v.Buttons(number), func(c facts.Control) bool { return e.addsFields(v, c) }), v.Live
 	if senders := e.senders(v, number); len(senders) > 0 {
 		f.name = senders[0].Called()
 	}
@@ -150,7 +160,7 @@ func (e *Explorer) enqueueForm(n *node, v *facts.View, fields []facts.Control) {
 		return
 	}
 	n.form.lone = len(senders) == 0 && len(texts) == 0
-	if len(texts) == 1 && rules.IsSearch(texts[0]) || len(texts) == 0 && asks || len(senders) > 0 && vocab.Search.Is(senders[0].Name) && len(texts) > 1 {
+	if len(texts) == 1 && rules.IsSearch(texts[0]) || len(texts) == 0 && asks || rules.Asks(v, fields[0].Form) && len(texts) > 1 {
 		e.enqueueQueries(n, v, fields)
 		return
 	}
@@ -177,13 +187,24 @@ func (e *Explorer) enqueueQueries(n *node, v *facts.View, fields []facts.Control
 	if fields[0].Zone == facts.Site {
 		t = max(t, buttons)
 	}
+	if days := v.Where(func(c facts.Control) bool {
+		return c.Is("date") && c.Row == 0 && (c.Form == fields[0].Form || len(v.Buttons(c.Form)) == 0)
+	}); len(days) == 2 && days[0].Form == fields[0].Form {
+		e.enqueue(t, n, func() { e.tryDays(n, days[0], days[1]) })
+	}
+	if i := slices.IndexFunc(fields, facts.Control.IsText); i >= 0 {
+		n.control, n.key = fields[i], e.keyOf(v, fields[i])
+	}
 	for _, field := range fields[:min(len(fields), most)] {
 		switch {
+		case field.Is("number"):
+			e.enqueue(buttons, n, func() { e.tryAlone(n, field) })
+		case field.IsText() && field.Handle != n.control.Handle:
+			e.enqueue(max(t, buttons), n, func() { e.searchColumn(n, field) })
 		case field.IsText():
-			n.control, n.key = field, e.keyOf(v, field)
 			e.enqueue(t, n, func() { e.trySearching(n) })
 			if !n.form.repeats {
-				e.enqueue(again, n, func() { e.searchAwkwardly(n) })
+				e.enqueue(again+1, n, func() { e.searchAwkwardly(n) })
 			}
 		case field.Is("select") && slices.ContainsFunc(field.Field.Options, vocab.Language.Is):
 			e.enqueue(account, n, func() { e.tryChoosing(n, field) })

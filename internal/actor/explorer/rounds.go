@@ -14,11 +14,11 @@ import (
 // rounds are the experiments that a form gets once it has been sent plainly, in order. Most need a field to type into.
 func (e *Explorer) rounds(typed bool) []func(*node) {
 	if !typed {
-		return []func(*node){e.sendSparsely, e.cancel, e.lookElsewhere, e.stepBack, e.doubleClick}
+		return []func(*node){e.sendSparsely, e.sendCleared, e.cancel, e.saveAnother, e.lookElsewhere, e.stepBack, e.doubleClick}
 	}
 	return []func(*node){
-		e.sendAwkwardly, e.sendSparsely, e.workOn, e.cancel, e.sendWrongly, e.keepName, e.useNewRow,
-		e.sendTwice, e.lookElsewhere, e.sendAtLength, e.sendByEnter, e.stepBack, e.switchTab, e.doubleClick, e.sendBackwards,
+		e.sendAwkwardly, e.sendSparsely, e.workOn, e.cancel, e.sendWrongly, e.keepName, e.useNewRow, e.sendCleared, e.saveAnother,
+		e.sendTwice, e.lookElsewhere, e.sendAtLength, e.sendByEnter, e.stepBack, e.switchTab, e.doubleClick, e.sendBackwards, e.sendThousands, e.interruptTyping,
 	}
 }
 
@@ -55,6 +55,71 @@ func (e *Explorer) sendSparsely(n *node) {
 	if n.form.editor && !e.patient {
 		e.roundTrip(n, style{once: true, untouched: true})
 	}
+}
+
+// sendCleared takes back what an item may do without, and is not typed as words: a choice, its ticks and a number.
+func (e *Explorer) sendCleared(n *node) {
+	if !n.writes || !n.form.editor && n.control.Row == 0 || n.form.count(func(c facts.Control) bool { _, ok := n.form.cleared(c); return ok }) == 0 {
+		return
+	}
+	if _, ok := e.reachForm(n); !ok {
+		return
+	}
+	if e.patient || !slices.ContainsFunc(e.fieldsOf(n), func(c facts.Control) bool { value, ok := n.form.cleared(c); return ok && value != c.Field.Value }) {
+		e.roundTrip(n, plainly)
+	}
+	e.roundTrip(n, style{once: true, brief: true, clears: true})
+}
+
+// saveAnother saves a page of settings, then the next such page, and looks at the first again.
+func (e *Explorer) saveAnother(n *node) {
+	isSettings := func(o *node) bool {
+		return o.form != nil && o.form.editor && o.writes && o.rowAbove() == nil && o.control.Row == 0
+	}
+	all := slices.DeleteFunc(slices.Clone(e.all), func(o *node) bool { return !isSettings(o) })
+	if !isSettings(n) || len(all) < 2 {
+		return
+	}
+	other, style := all[(slices.Index(all, n)+1)%len(all)], style{once: true, brief: true, sets: true}
+	if sent := e.roundTrip(n, style); sent == nil || sent.Outcome != rules.Accepted {
+		return
+	}
+	address := e.addressOf(e.view())
+	if _, ok := e.reachForm(other); ok && e.send(other, style) != nil {
+		e.settle()
+		e.goTo(address)
+		e.reload()
+		e.reach(n)
+	}
+}
+
+// sendThousands sends an amount that is written with a mark between its digits, and has an editor save that once more.
+func (e *Explorer) sendThousands(n *node) {
+	if !n.writes || n.form.count(isAmount) == 0 || !n.form.editor && e.counterpart(n) != nil {
+		return
+	}
+	if sent := e.roundTrip(n, style{once: true, brief: true, large: true}); sent != nil && sent.Outcome == rules.Accepted && n.form.editor {
+		e.roundTrip(n, briefly)
+	}
+}
+
+// interruptTyping types into a form, and before it is sent adds fields to it, or waits for the page's next poll.
+func (e *Explorer) interruptTyping(n *node) {
+	const longest, mostWaited = 6, 2 // seconds, and forms
+	if !n.form.grows && (!n.form.polled || e.kin["waited"] >= mostWaited && !e.patient) {
+		return
+	}
+	c, ok := e.reachForm(n)
+	if n.form.typed = nil; !ok || e.fill(n, briefly) == 0 {
+		return
+	}
+	if !e.pressAny(e.view(), func(o facts.Control) bool { return o.Form == c.Form && e.addsFields(e.view(), o) }) {
+		e.kin["waited"]++
+		for waited := 0; waited < longest && len(e.wait().Requests) == 0; waited++ {
+			e.unplanned++
+		}
+	}
+	e.load(e.addressOf(e.view()))
 }
 
 // holdsOwn reports whether the form opens with values that the explorer gave it, beyond its first field.
@@ -102,7 +167,7 @@ func (e *Explorer) mend(n *node, refused *rules.Submission) {
 
 // sendBackwards gives a form with two dates the later one first.
 func (e *Explorer) sendBackwards(n *node) {
-	if n.form.dates == 2 && (!n.form.editor || e.counterpart(n) == nil) {
+	if n.form.count(func(c facts.Control) bool { return c.Is("date") }) == 2 && (!n.form.editor || e.counterpart(n) == nil) {
 		e.roundTrip(n, style{once: true, brief: true, backwards: true})
 	}
 }

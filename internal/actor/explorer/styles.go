@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
@@ -21,6 +22,8 @@ type style struct {
 	mistaken, untouched bool
 	// backwards makes each date earlier than the one before.
 	backwards bool
+	// clears, sets and large change more than brief does: they take back choices and numbers, turn on the first box, and raise amounts.
+	clears, sets, large bool
 	// keepsName changes all but the first text.
 	keepsName bool
 	// restoring puts the boxes back as they were found.
@@ -104,6 +107,12 @@ func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (str
 		return []string{"2035-06-27", "2035-06-14"}[min(rank, 1)], c.Field.Max == "" || c.Field.Max > "2036"
 	case isGiven:
 		return given, true
+	case s.clears && !leads:
+		return f.cleared(c)
+	case s.sets && rank == 0 && c.Is("checkbox", "select"):
+		return e.choiceFor(c, "", 0, false)
+	case s.large && isAmount(c):
+		return "12" + strconv.Itoa(11+e.values.next()%14) + markOf(c) + "75", true
 	case f.corrections[key] > 0 && (!leads || !s.onlyFirst):
 		return e.values.corrected(c, was, f.said, f.corrections[key], e.view()), true
 	case !leads && s.sparse && (!f.requires(c) || c.Is("number") && c.Field.Min == "0"):
@@ -179,6 +188,20 @@ func emptied(c facts.Control, was string) (string, bool) {
 		return "0", true
 	}
 	return "", was != "" && (isFree(c) || c.Is("date", "time", "datetime-local", "tel", "url"))
+}
+
+// cleared returns the value that stands for none, if a field can do without one and is no text. Of boxes, only a group can.
+func (f *form) cleared(c facts.Control) (string, bool) {
+	switch {
+	case f.requires(c):
+	case c.Is("select") && len(c.Field.Options) > 1:
+		return c.Field.Options[0], rules.IsNone(c.Field.Options[0])
+	case c.Is("checkbox"):
+		return "", f.count(func(o facts.Control) bool { return o.Field.Key == c.Field.Key }) > 1
+	case c.Is("number"):
+		return "", true
+	}
+	return "", false
 }
 
 // choiceFor changes a field that is not typed into.

@@ -207,14 +207,31 @@ func (v *values) typical(c facts.Control, was string, editor bool) (string, bool
 
 var decimalMark = regexp.MustCompile(`\d([.,])\d\d( |$)`)
 
+// markOf returns the decimal mark of a field that takes cents, or "".
+func markOf(c facts.Control) string {
+	if step, err := strconv.ParseFloat(c.Field.Step, 64); c.Is("number") && (c.Field.Step == "any" || err == nil && step < 0.05) {
+		return "."
+	}
+	if m := decimalMark.FindStringSubmatch(c.Field.Placeholder + " " + c.Field.Value); m != nil && c.Is("text") {
+		return m[1]
+	}
+	return ""
+}
+
+// isAmount reports whether a field takes a sum of money in the thousands.
+func isAmount(c facts.Control) bool {
+	f, _ := formatOf(c)
+	return f.value == "N" && markOf(c) != "" && (c.Field.Max == "" || len(c.Field.Max) > 3) && c.Field.Pattern == "" && c.Field.Step != "any"
+}
+
 func (v *values) inFormat(c facts.Control, f format) string {
 	switch {
 	case f.value == "DATE":
 		return inFormatOf(c.Field.Placeholder+" "+c.Field.Note+" "+c.Name, v.date(c, ""))
 	case c.Is("password"):
 		return f.value
-	case f.value == "N" && decimalMark.MatchString(c.Field.Placeholder+" "+c.Field.Value):
-		return fitting(c, strconv.Itoa(11+v.next()%14)+decimalMark.FindStringSubmatch(c.Field.Placeholder + " " + c.Field.Value)[1]+"75", v.word)
+	case f.value == "N" && markOf(c) != "":
+		return fitting(c, strconv.Itoa(11+v.next()%14)+markOf(c)+"75", v.word)
 	case strings.Contains(f.value, "WORD"):
 		return fitting(c, strings.Replace(f.value, "WORD", v.word(), 1), v.word)
 	}

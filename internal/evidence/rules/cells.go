@@ -57,7 +57,7 @@ func rowWith(l facts.List, text string) (int, bool) {
 func isUnfolded(v *facts.View, l facts.List, text string) bool {
 	row, _ := rowWith(l, text)
 	return row >= 0 && slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
-		return c.Chosen && c.Field == nil && c.Row == row+1 && v.ListOf(c).Key == l.Key && strings.HasPrefix(c.Name, head(l.Rows[row][0]))
+		return c.Chosen && c.Field == nil && c.Row == row+1 && v.ListOf(c).Key == l.Key && (c.Name == "" || strings.HasPrefix(c.Name, head(l.Rows[row][0]))) // a long name is not given
 	})
 }
 
@@ -87,4 +87,19 @@ func marksOf(v *facts.View, l facts.List, row int) (marks []mark) {
 		}
 	}
 	return marks
+}
+
+// CellFor returns what a row in the middle of a list has in the column that is named as a field is, or "".
+func CellFor(l facts.List, field facts.Control) string {
+	for i, column := range l.Columns {
+		if cells := columnOf(l, i); len(cells) > 0 && len(bareName(column.Name)) > 2 && strings.Contains(bareName(field.Name+field.Field.Placeholder), bareName(column.Name)) {
+			return cells[min(1, len(cells)-1)]
+		}
+	}
+	return ""
+}
+
+// IsNone reports whether an option stands for no value.
+func IsNone(option string) bool {
+	return letters(option) == "" || (vocab.Nothing.Begins(option) || vocab.Absence.Begins(option)) && !vocab.Edit.In(option) && !vocab.Cancel.Is(option)
 }

@@ -25,6 +25,7 @@ func lostInput(j *Judge, s *Step) {
 	j.checkTabs(s)
 	j.checkEnter(s)
 	j.checkTypingGoesOn(s)
+	j.checkTypingStays(s)
 	if s.Sent != nil || s.Loaded() || s.Changed() && s.Action.Do != labs.ActionFill {
 		const remembered = 6
 		for _, sent := range j.sent[max(0, len(j.sent)-remembered):] {

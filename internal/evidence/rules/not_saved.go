@@ -21,6 +21,7 @@ func notSaved(j *Judge, s *Step) {
 	j.checkOwnNameIsFree(s)
 	j.checkEditorShowsRow(s)
 	j.checkCaptions(s)
+	j.checkSwitchHolds(s)
 	sent := j.lastSaved()
 	if sent == nil || !j.persists(sent) {
 		return
@@ -28,6 +29,7 @@ func notSaved(j *Judge, s *Step) {
 	if last := j.sent[len(j.sent)-1]; last.Outcome == Cancelled && len(last.Tags()) > 0 && last.isFormOf(sent) {
 		return // what Cancel leaves behind is a wrong effect
 	}
+	j.checkStaysSaved(sent, s)
 	if j.checkFormAgain(sent, s); j.defers(sent) {
 		return
 	}

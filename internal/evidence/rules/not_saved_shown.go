@@ -65,7 +65,7 @@ func otherAmount(e Entry, text string) (other string) {
 		switch n, _, _ := numberIn(figure); {
 		case math.Abs(n-sent) < 0.3:
 			return ""
-		case n == math.Floor(sent), math.Abs(n-100*sent) < 0.01:
+		case n == math.Floor(sent), math.Abs(n-100*sent) < 0.01, sent > 1000 && math.Abs(n-sent/1000) < 0.3:
 			other = figure
 		}
 	}
@@ -117,7 +117,7 @@ func (j *Judge) checkItemRemains(sent *Submission, s *Step) {
 	for _, tag := range sent.Tags() {
 		for _, before := range s.Before.Lists {
 			after := s.After.List(before.Key)
-			if mentioning(before, tag) == 0 || s.After.Shows(tag) || isUnfolded(s.Before, before, tag) || len(after.Rows) == 0 || len(missing(before, after)) > 1 || !sent.Step.Kept() && isEditor(sent) {
+			if mentioning(before, tag) == 0 || s.After.Shows(tag) || isUnfolded(s.Before, before, tag) || wasFoldedBy(s, before, tag) || len(after.Rows) == 0 || len(missing(before, after)) > 1 || !sent.Step.Kept() && isEditor(sent) {
 				continue
 			}
 			f := j.report(labs.SignalNotSaved, j.causeOf(sent.Step), s, s.After, "%s puts %s in the list, and after a reload that is gone", sent.Step.did(), j.quote(sent.text(tag)))
@@ -126,6 +126,16 @@ func (j *Judge) checkItemRemains(sent *Submission, s *Step) {
 			return
 		}
 	}
+}
+
+// wasFoldedBy reports whether a reload has left the row with a text in its list, and with fewer controls.
+func wasFoldedBy(reload *Step, l facts.List, text string) bool {
+	controls := func(v *facts.View, row int) int {
+		return len(v.Where(func(c facts.Control) bool { return c.Row == row+1 && v.ListOf(c).Key == l.Key }))
+	}
+	was, _ := rowWith(l, text)
+	now := rowTitled(reload.After.List(l.Key), Title(l, was))
+	return now >= 0 && controls(reload.After, now) < controls(reload.Before, was)
 }
 
 // checkDeletionHolds looks whether a row that was deleted is back after a reload, perhaps in place of another.

@@ -19,6 +19,7 @@ func staleView(j *Judge, s *Step) {
 	j.checkEditorIsCurrent(s)
 	j.checkComplaintGoes(s)
 	j.checkPanelCloses(s)
+	j.checkAbsenceGoes(s)
 	if !s.reloads() {
 		return
 	}

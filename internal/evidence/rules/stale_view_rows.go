@@ -136,3 +136,32 @@ func (j *Judge) checkMarks(write, reload *Step, title string, stale, fresh facts
 	}
 	return false
 }
+
+// checkAbsenceGoes looks for the words of an empty list that are still there when it has rows again.
+func (j *Judge) checkAbsenceGoes(s *Step) {
+	list := MainList(s.After)
+	if s.Control == nil || s.Loaded() || s.After.Pending() || len(list.Rows) == 0 || len(s.Before.List(list.Key).Rows) > 0 || pathOf(s.Before) != pathOf(s.After) {
+		return
+	}
+	emptied := s.prev
+	for emptied != nil && (len(emptied.Before.List(list.Key).Rows) == 0 || pathOf(emptied.Before) != pathOf(s.After)) {
+		emptied = emptied.prev
+	}
+	if emptied == nil || emptied.Control == nil || s.Step-emptied.Step > 4*recentSteps || pathOf(emptied.After) != pathOf(s.After) {
+		return
+	}
+	// A page with several lists may have emptied another too.
+	for _, l := range emptied.Before.Lists {
+		if len(l.Rows) > 0 && len(s.After.List(l.Key).Rows) == 0 || l.Split {
+			return
+		}
+	}
+	for _, l := range emptied.News {
+		if l.List == 0 && l.Zone != facts.Site && vocab.Absence.In(l.Text) && !vocab.Praise.In(l.Text) && len(l.Text) < 100 && hasLine(s.Before, l.Text, l.Where) && hasLine(s.After, l.Text, l.Where) && !hasCloser(emptied) {
+			f := j.report(labs.SignalStaleView, "absence "+list.Key, s, s.After, "after %s the list has %s, and the page still says %s", s.did(), rowsWord(len(list.Rows)), j.quote(l.Text))
+			j.compares(j.about(f, s.Before, s.Control), earlierOf(emptied, emptied), "no such words", j.quote(l.Text))
+			f.Literal, f.Target = l.Text, labs.Target{}
+			return
+		}
+	}
+}

@@ -304,8 +304,13 @@ func (j *Judge) autosaved(changed, wrote *Step) *Submission {
 }
 
 // lastSaved returns the last accepted form, if nothing has been written since.
-func (j *Judge) lastSaved() *Submission {
-	for s := j.Last(); s != nil; s = s.prev {
+func (j *Judge) lastSaved() *Submission { return savedBy(j.Last()) }
+
+// savedBefore is what lastSaved was when a step began.
+func savedBefore(s *Step) *Submission { return savedBy(s.prev) }
+
+func savedBy(s *Step) *Submission {
+	for ; s != nil; s = s.prev {
 		if s.Sent != nil && s.Sent.Outcome == Accepted && (s.Wrote() || !isQuery(s.Sent)) {
 			return s.Sent
 		}
@@ -326,8 +331,20 @@ func (j *Judge) timesSaved(text string) int {
 // isQuery reports whether a form only asks.
 func isQuery(s *Submission) bool {
 	form := s.Step.Control.Form
-	return s.Narrows() || slices.ContainsFunc(s.Entries, func(e Entry) bool { return IsSearch(e.Control) }) || vocab.Search.In(s.Step.Control.Name) ||
+	return s.Narrows() || Asks(s.Step.Before, form) || slices.ContainsFunc(s.Entries, func(e Entry) bool { return IsSearch(e.Control) }) || vocab.Search.In(s.Step.Control.Name) ||
 		form > 0 && s.Step.Before.Forms[form-1].Method == "get" && s.Step.Loaded()
+}
+
+// Asks reports whether a form says by its buttons, or by its method and a search field, that it only filters.
+func Asks(v *facts.View, form int) bool {
+	buttons := v.Buttons(form)
+	keeps := slices.ContainsFunc(buttons, func(c facts.Control) bool {
+		return c.Href == "" && (vocab.Save.In(c.Name) || c.Submits && vocab.Create.In(c.Name))
+	})
+	says := slices.ContainsFunc(buttons, func(c facts.Control) bool {
+		return vocab.Search.In(c.Name) && !vocab.Reset.In(c.Name) && !c.Opens && (c.Submits || !slices.ContainsFunc(buttons, func(o facts.Control) bool { return o.Submits }) && len(buttons) < 3)
+	})
+	return form > 0 && !keeps && (says || v.Forms[form-1].Method == "get" && slices.ContainsFunc(v.Fields(form), IsSearch))
 }
 
 // Narrows reports whether a form of choices has changed the rows of a list, and kept nothing.

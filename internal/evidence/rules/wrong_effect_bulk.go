@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
@@ -181,8 +182,24 @@ func (j *Judge) checkTicksAll(s *Step) {
 	if len(boxes) > 1 && len(left) == len(boxes) && len(s.News) == 0 && sameRows(list, s.Before.ListOf(*c)) && boxes[0].Form == 0 && c.Column > 0 && c.Column <= len(list.Columns) && !isWordy(list.Columns[c.Column-1].Name) {
 		f := j.report(labs.SignalDeadControl, j.causeOf(s), s, s.Before, "%s at the head of the list ticks itself, and none of the rows", s.did())
 		j.compares(j.about(f, s.Before, c), s, "all rows ticked", "none")
+	} else if line, ok := overcount(s, len(list.Rows)); ok {
+		j.reportEffect(s, cmp.Or(wholeBefore(s, list.Key), s), s, rowsWord(len(list.Rows)), j.quote(line), "%s is ticked over a list of %s, and the page says %s", s.did(), rowsWord(len(list.Rows)), j.quote(line)).Literal = line
 	} else if len(left) > 0 && 2*len(left) < len(boxes) {
 		title := j.quote(Title(list, left[0].Row-1))
 		j.reportEffect(s, s, s, "all rows ticked", title+" not ticked", "%s ticks the other rows, and leaves %s", s.did(), title)
 	}
+}
+
+// overcount returns the count of selected rows that a step has put up, if there was none and it is more than the list has.
+func overcount(s *Step, rows int) (string, bool) {
+	selects := func(l facts.Line) bool {
+		n, ok := countIn(l.Text)
+		return ok && n > 0 && l.List == 0 && vocab.Select.In(l.Text) && !isLabel(s.After, l.Text)
+	}
+	i := slices.IndexFunc(s.News, selects)
+	if i < 0 || isPaged(s.After) || slices.ContainsFunc(s.Before.Lines, selects) {
+		return "", false
+	}
+	n, _ := countIn(s.News[i].Text)
+	return s.News[i].Text, n > rows && rows < 40
 }

@@ -16,6 +16,7 @@ func wrongList(j *Judge, s *Step) {
 	j.checkRange(s)
 	j.checkSum(s)
 	j.checkCountFollows(s)
+	j.checkListedOnce(s)
 	if s.Control == nil || slices.ContainsFunc(s.Requests, (*facts.Request).Failed) {
 		return
 	}
@@ -24,8 +25,12 @@ func wrongList(j *Judge, s *Step) {
 	if s.Wrote() && (s.Sent == nil || !isQuery(s.Sent)) && (s.Control.Field == nil || !IsSearch(*s.Control)) {
 		return
 	}
-	j.checkOrder(s)
-	j.checkChosenOrder(s)
+	if j.checkOrder(s); !j.checkChosenOrder(s) && !j.hasInferredSince(s) {
+		j.checkPromisedOrder(s)
+	}
+	j.checkDays(s)
+	j.checkChoiceStays(s)
+	j.checkFoundCount(s)
 	j.checkDoubles(s)
 	j.checkOptionsDouble(s)
 	j.checkSearch(s)

@@ -114,10 +114,7 @@ func choiceIn(s *Step) (choice, bool) {
 
 // filtersAtOnce reports whether a step has left a field's option for all rows, and nothing is to come that could apply that.
 func filtersAtOnce(s *Step) bool {
-	return vocab.Resting.Begins(s.Control.Field.Value) && !vocab.Nothing.Is(s.Control.Field.Value) && !s.After.Pending() && s.Write() == nil && s.After.Dialog == "" &&
-		!slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool {
-			return c.Field == nil && c.Row == 0 && (c.Form == s.Control.Form || vocab.Search.In(c.Name)) && !vocab.Reset.Begins(c.Name)
-		})
+	return vocab.Resting.Begins(s.Control.Field.Value) && !vocab.Nothing.Is(s.Control.Field.Value) && !s.After.Pending() && s.Write() == nil && s.After.Dialog == "" && isAppliedAtOnce(s)
 }
 
 // choseBetween reports whether another filter than a search was set after one step and before another.

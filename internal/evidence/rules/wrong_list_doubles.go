@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
@@ -49,6 +50,45 @@ func (j *Judge) checkOptionsDouble(s *Step) {
 				f.Target = labs.Field(c.Name)
 			}
 			break
+		}
+	}
+}
+
+// checkFoundOnce looks for a row that a search lists more often than the whole list does.
+func (j *Judge) checkFoundOnce(asked search, start *Step, all, found facts.List) bool {
+	for i, row := range found.Rows {
+		title := Title(found, i)
+		if !isPaged(start.Before) && isWhole(start.Before, all) && !found.Split && having(all, title) == 1 && slices.ContainsFunc(found.Rows[:i], func(o []string) bool { return slices.Equal(o, row) }) && !j.hasInferredSince(asked.step) {
+			j.reportList(asked.step, start, "doubles "+all.Key, &asked.field, "each row once", j.quote(title)+" twice", "a search for %s lists %s twice, which the whole list has once", j.quote(asked.text), j.quote(title)).Literal = title
+			return true
+		}
+	}
+	return false
+}
+
+// checkListedOnce looks on a fresh page for two rows that are alike in all, and whose links edit the same item.
+func (j *Judge) checkListedOnce(s *Step) {
+	list := MainList(s.After)
+	if !s.Loaded() && s.prev != nil || list.Split || len(list.Rows) > 100 {
+		return
+	}
+	editor := func(row int) string {
+		i := slices.IndexFunc(s.After.Controls, func(c facts.Control) bool {
+			return c.Row == row+1 && s.After.ListOf(c).Key == list.Key && vocab.Edit.In(c.Name) && strings.Contains(j.ShapeOf(c.Href), ":id")
+		})
+		if i < 0 {
+			return ""
+		}
+		return s.After.Controls[i].Href
+	}
+	for i := 1; i < len(list.Rows); i++ {
+		if title := Title(list, i); slices.Equal(list.Rows[i-1], list.Rows[i]) && title != "" && editor(i) != "" && editor(i) == editor(i-1) {
+			f := j.report(labs.SignalWrongList, "doubles "+list.Key, s, s.After, "the list has %s twice, and both rows lead to %s", j.quote(title), PageOf(editor(i)))
+			f.Literal, f.Expected, f.Got, f.Requests = title, "each row once", j.private(j.quote(title)+" twice"), s.Requests
+			if sent := j.lastSaved(); sent != nil && sent.shownIn(s.After) {
+				f.From = sent.From()
+			}
+			return
 		}
 	}
 }

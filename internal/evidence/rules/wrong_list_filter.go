@@ -23,8 +23,9 @@ func searchIn(s *Step) (search, bool) {
 		return search{}, false
 	}
 	if s.Sent != nil && s.Sent.Outcome != Cancelled && sendsQuery(s) {
-		i := slices.IndexFunc(s.Sent.Entries, func(e Entry) bool { return IsSearch(e.Control) && e.Edited })
-		if i >= 0 && !slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool { return !IsSearch(e.Control) && e.Edited }) {
+		asks := Asks(s.Before, s.Control.Form)
+		i := slices.IndexFunc(s.Sent.Entries, func(e Entry) bool { return e.Edited && (IsSearch(e.Control) || asks && e.Is("text")) })
+		if i >= 0 && !slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool { return e.Edited && e.Handle != s.Sent.Entries[i].Handle }) {
 			return search{s, s.Sent.Entries[i].Control, s.Sent.Entries[i].Field.Value}, true
 		}
 	}
@@ -92,17 +93,28 @@ func (j *Judge) checkSearch(s *Step) {
 		j.reportList(s, start, cause+" clear", &asked.field, rowsWord(len(all.Rows)), rowsWord(len(found.Rows)),
 			"when %s is emptied again, the list has %s of its %d: %s stays away", label(asked.field), strconv.Itoa(len(found.Rows)), len(all.Rows), j.quote(missing(all, found)[0]))
 	case asked.text == "" || len(found.Rows) > 0 && isPaged(s.After):
-	case len(found.Rows) > 1 && sameRows(all, found) && mentioning(all, asked.text) == 0 && j.opts.Explores && len(s.News) < 2 && s.Changed() && !j.hasNarrowed(asked.field) && len(s.After.Controls) >= len(start.Before.Controls):
-		j.reportList(s, start, cause, &asked.field, "no rows", rowsWord(len(found.Rows)), "a search for %s in %s lists all %d rows, though none has that text", j.quote(asked.text), label(asked.field), len(all.Rows))
+	case len(found.Rows) > 1 && sameRows(all, found) && mentioning(all, asked.text) == 0 && j.opts.Explores && len(s.News) < 2 && !s.After.Pending() && !j.hasAnswered(asked.field) && len(s.After.Controls) >= len(start.Before.Controls) && (s.Changed() || asked.field.Zone == ""):
+		f := j.reportList(s, start, cause, &asked.field, "no rows", rowsWord(len(found.Rows)), "a search for %s in %s lists all %d rows, though none has that text", j.quote(asked.text), label(asked.field), len(all.Rows))
+		settles := f.unless
+		f.unless = func() bool {
+			_, dead := j.Finding(string(labs.SignalDeadControl) + " " + j.causeOf(s))
+			return settles() || dead || j.hasAnswered(asked.field)
+		}
+	case j.checkFoundOnce(asked, start, all, found):
 	default:
 		j.checkSearchFinds(asked, start, all, found, cause)
 	}
 }
 
-func (j *Judge) hasNarrowed(field facts.Control) bool {
+// hasAnswered reports whether a search has ever narrowed a list, or put up what it found elsewhere.
+func (j *Judge) hasAnswered(field facts.Control) bool {
 	return slices.ContainsFunc(j.steps, func(s *Step) bool {
 		asked, ok := searchIn(s)
-		return ok && fieldID(asked.field) == fieldID(field) && slices.ContainsFunc(s.Before.Lists, func(l facts.List) bool { return len(s.After.List(l.Key).Rows) < len(l.Rows) })
+		if !ok && s.Action.Do == labs.ActionFill && s.Control != nil && s.Control.Field != nil {
+			asked, ok = search{field: *s.Control}, true
+		}
+		return ok && fieldID(asked.field) == fieldID(field) &&
+			(len(s.News) > 1 || s.Noticed || slices.ContainsFunc(s.Before.Lists, func(l facts.List) bool { return len(s.After.List(l.Key).Rows) < len(l.Rows) }))
 	})
 }
 

@@ -132,12 +132,31 @@ func movedComplaint(s *Step, before, after facts.List, column int) (expected, co
 	case kind == "" && areQuantities(cells):
 	case dir == 0 && kind != "" && (direction(cells) != 0 || direction(spellings(cells)[1]) != 0):
 		return "the order of their " + kind, "sorted by %s, the " + kind + " are in the order of text"
-	case dir == 0 && rest == 0 && (kind != "" || isScattered(cells)) && !isUnsorting(s, after):
+	case dir == 0 && rest == 0 && (kind != "" || isScattered(cells) || areTitles(after, column)) && !isUnsorting(s, after):
 		return "an order", "sorted by %s, the column is in no order"
 	case dir != 0 && dir == -claimOf(header) && !areAges(kind, cells) && (kind != "" || isDistinct(cells) && len(cells) > 3):
 		return header.Sort, "%s is marked as sorted " + header.Sort + ", and the rows are the other way round"
 	}
 	return "", ""
+}
+
+// areTitles reports whether a column has the items' own names, in plain letters. Another may be of related items, and go by their ids.
+func areTitles(l facts.List, column int) bool {
+	const fewest = 5
+	cells := columnOf(l, column)
+	return len(cells) >= fewest && slices.IndexFunc(l.Rows[0], canName) == column && isDistinct(cells) && !slices.ContainsFunc(cells, func(cell string) bool { return !isASCII(cell) }) &&
+		(vocab.Title.Is(l.Columns[column].Name) || !slices.ContainsFunc(cells, func(cell string) bool { return !strings.Contains(cell, " ") })) && !slices.ContainsFunc(spellings(cells), isGrouped)
+}
+
+// isGrouped reports whether texts are two runs in one direction, as when folders come before files.
+func isGrouped(keys []string) bool {
+	falls := 0
+	for i := 1; i < len(keys); i++ {
+		if keys[i] < keys[i-1] {
+			falls++
+		}
+	}
+	return falls <= 1 || falls >= len(keys)-2
 }
 
 // stillComplaint is movedComplaint for a sort that has left the rows as they were.
@@ -206,11 +225,11 @@ func (j *Judge) checkOrderGoesOn(s *Step, first, second facts.List) bool {
 }
 
 // checkChosenOrder is for a list without headers that a choice sorts. It cannot know by what, so it finds only amounts in the order of text.
-func (j *Judge) checkChosenOrder(s *Step) {
+func (j *Judge) checkChosenOrder(s *Step) bool {
 	before, name := MainList(s.Before), s.Control.Name+" "+s.Action.Value
 	after := s.After.List(before.Key)
 	if len(before.Columns) > 0 || s.Control.Row > 0 || !vocab.Sort.In(name) || sameRows(before, after) || len(after.Rows) < 4 || after.Split {
-		return
+		return false
 	}
 	var amiss []string
 	var sort string
@@ -218,7 +237,7 @@ func (j *Judge) checkChosenOrder(s *Step) {
 		cells := columnOf(after, i)
 		kind, dir := orderOf(cells)
 		if dir*dir == 1 {
-			return
+			return false
 		}
 		if dir == 0 && kind != "" && len(cells) == len(after.Rows) && direction(cells) != 0 && !slices.Equal(cells, columnOf(j.firstSeen(before), i)) {
 			amiss, sort = cells, kind
@@ -227,4 +246,5 @@ func (j *Judge) checkChosenOrder(s *Step) {
 	if amiss != nil {
 		j.reportList(s, s, "order "+before.Key+sort, s.Control, "the order of their "+sort, j.someOf(amiss), "sorted by %s, the "+sort+" are in the order of text: %s", j.quote(cmp.Or(s.Action.Value, s.Control.Name)), j.someOf(amiss))
 	}
+	return amiss != nil
 }

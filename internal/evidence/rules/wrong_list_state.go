@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
@@ -89,5 +90,33 @@ func (j *Judge) checkOrderHolds(s *Step) {
 				"after %s the header %s is still marked as sorted, and its column is in no order: %s", from.did(), name, j.someOf(columnOf(now, column)))
 		}
 		return
+	}
+}
+
+// checkChoiceStays looks for a list of options that forgets its choice when the page is turned, or says "all" over the rows that it has narrowed.
+func (j *Judge) checkChoiceStays(s *Step) {
+	applied := s
+	if s.turnsPage() {
+		applied = s.prev.acted()
+	}
+	if applied == nil || applied.Control == nil || pathOf(applied.Before) != pathOf(s.After) || j.hasInferredSince(s) {
+		return
+	}
+	chosen, ok := choiceIn(applied)
+	now, shows := facts.Control{}, false
+	if ok && !chosen.isChip() {
+		now, shows = Twin(s.After, chosen.field)
+	}
+	if !shows || chosen.showsIn(s.After) {
+		return
+	}
+	all := MainList(chosen.first.Before)
+	found, value := s.After.List(all.Key), j.shown(now, now.Field.Value)
+	if applied != s && chosen.showsIn(applied.After) && now.Field.Value == now.Field.Options[0] && len(found.Rows) > 0 {
+		j.reportList(s, chosen.first, "paging "+all.Key, s.Control, j.quote(chosen.option), value, "%s, %s sets that back to %s", j.with(chosen), s.did(), value)
+	}
+	named := slices.ContainsFunc(s.News, func(l facts.Line) bool { return l.List == 0 && strings.Contains(l.Text, chosen.option) })
+	if applied == s && s.Loaded() && !named && vocab.Resting.Begins(now.Field.Value) && len(found.Rows) > 0 && having(found, chosen.option) == len(found.Rows) && having(all, chosen.option) < len(all.Rows) {
+		j.reportList(s, chosen.first, "forgets "+fieldID(now), &chosen.field, j.quote(chosen.option), value, "%s, the list is narrowed, and that field shows %s again", j.with(chosen), value)
 	}
 }

@@ -143,3 +143,31 @@ func sumOf(l facts.List, column int) (sum float64) {
 	}
 	return sum
 }
+
+// checkFoundCount looks for a count of results that was that of all rows, and stays when a filter has left fewer.
+func (j *Judge) checkFoundCount(s *Step) {
+	filter, ok := filterIn(s)
+	if !ok || s.After.Pending() {
+		return
+	}
+	all := MainList(filter.first.Before)
+	found, before, after := s.After.List(all.Key), counts(filter.first.Before), counts(s.After)
+	if len(found.Rows) >= len(all.Rows) || isPaged(s.After) {
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(after)) {
+		text := after[key].Text
+		n, _ := strconv.Atoi(digits.FindString(text))
+		if vocab.Found.In(text) && !total.MatchString(text) && before[key].Text == text && !isLabel(s.After, text) && !isChoice(s.After, text) && (n == len(all.Rows) && !isPaged(filter.first.Before) || n > len(all.Rows) && isPaged(filter.first.Before)) {
+			f := j.reportList(s, filter.first, "found "+all.Key, &filter.field, rowsWord(len(found.Rows)), j.quote(text), "%s, the list has %s, and the page still says %s", j.with(filter), rowsWord(len(found.Rows)), j.quote(text))
+			f.Key, f.Literal = unnumbered(text), text
+			return
+		}
+	}
+}
+
+func isChoice(v *facts.View, text string) bool {
+	return slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
+		return c.Is("select") && strings.Contains(text, c.Field.Value) && digits.MatchString(c.Field.Value)
+	})
+}

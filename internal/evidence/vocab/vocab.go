@@ -4,6 +4,7 @@
 package vocab
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -83,6 +84,16 @@ var (
 	// Logged names a column that records who has changed a row, or when, and Vetted a state that a change may rightly end.
 	Logged = list("updated|modified|edited|changed|last|by|editor|version|revision|rev|geändert|bearbeitet|aktualisiert|modifi*|actualiza*|atualiza*|измен*|обновл*|更新")
 	Vetted = list("approved|verified|reviewed|signed|published|synced|new|unread|freigegeben|geprüft|neu|validé*|approuvé*|aprobad*|aprovad*")
+	// Found is in a count of the rows that a filter has left, and Absence in what a list says when it has none.
+	Found   = list("result*|found|match*|showing|hits|treffer|ergebnis*|gefunden|résultat*|trouvé*|resultado*|encontrad*|risultat*|trovat*|resulta*|gevonden|wynik*|träff*|tulos*|výsledk*|найден*|результат*|該当|结果")
+	Absence = list("no|nothing|empty|kein*|nichts|leer|aucun*|rien|vide|ningun*|ningún|nada|vacía|vacío|nenhum*|nessun*|geen|brak|inga|ingen|ei|žádn*|нет|ничего|пусто|ありません|没有|暂无|없습니다")
+	// Exclusive is in the label of a bound that does not itself count.
+	Exclusive = list("before|after|exclusive|check-out|checkout|departure|vor|nach|avant|après|antes|después|depois|prima|dopo")
+	// Price and Title name what a list is sorted by, and Rising and Falling the end at which it begins.
+	Price   = list("price*|cost*|amount|cheap*|expensive|preis*|betrag|prix|montant|precio|importe|preço|prezzo|prijs|cena|pris|hinta|цен*|価格")
+	Title   = list("name|title|alphabetical|sort by name|titel|nom|titre|nombre|título|nome|titolo|naam|nazwa|namn|navn|nimi")
+	Rising  = list("low*|cheap*|asc*|least|aufsteigend|niedrig*|günstig*|croissant|menor|crescente|oplopend|laag|rosnąco|stigande|stigende|возраст*|安い|↑")
+	Falling = list("high*|expensive|desc*|absteigend|hoch|höchst*|décroissant|mayor|maior|decrescente|aflopend|hoog|malejąco|fallande|faldende|убыван*|高い|↓")
 	// Trial begins the name of a button that sends a form without saving it.
 	Trial = list("preview*|test|try|validate|calculate|vorschau|aperçu|vista previa")
 	// Automatic is in the placeholder of a field that the app fills.
@@ -104,6 +115,21 @@ func (l List) Begins(text string) bool {
 	text = plain(text)
 	bare := strings.TrimLeftFunc(text, isNoLetter)
 	return slices.ContainsFunc(l, func(word string) bool { return text == word || index(bare, word) == 0 })
+}
+
+// Before returns 1 if the first word of either list in a text is one of l, -1 if it is one of other, and 0 if there is none.
+func (l List) Before(other List, text string) int {
+	text = plain(text)
+	first := func(words List) int {
+		at := len(text)
+		for _, word := range words {
+			if i := index(text, word); i >= 0 {
+				at = min(at, i)
+			}
+		}
+		return at
+	}
+	return cmp.Compare(first(other), first(l))
 }
 
 // Is reports whether text is one of the words, whatever signs stand around it.

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"text/template"
 
 	"github.com/humanishtest/humanish/labs"
@@ -14,7 +15,7 @@ import (
 // Planted returns the apps whose defects were made up to fit the kinds of
 // signal. Their twins are full of look-alikes.
 func Planted() []App {
-	return append([]App{Library(), Todo(), Transit(), Admin(), errands()}, pantries()...)
+	return append([]App{Library(), Todo(), Transit(), Admin(), errands(), kiln()}, slices.Concat(pantries(), depots())...)
 }
 
 // planted describes defects by kind and by a part of their signal. They share one switch.

@@ -76,7 +76,7 @@ func TestRecall(t *testing.T) {
 			t.Errorf("%s: %d defects were found, and floors.txt asks for %d", p.name, total.found, least)
 		}
 		if total.invented > 0 {
-			t.Errorf("%s: %d false signals", p.name, total.invented)
+			t.Errorf("%s: %d false signals\n%s", p.name, total.invented, total.falseOnes)
 		}
 	}
 	assert.Assert(t, explored > 0, "no app matches")
@@ -111,11 +111,12 @@ func trials(apps []defects.App) (all []trial) {
 // measure explores two apps at a time, and prints the results.
 func (p part) measure(t *testing.T, apps []defects.App) score {
 	var (
-		running sync.WaitGroup
-		mu      sync.Mutex
-		slots   = make(chan struct{}, 2)
-		scores  = scores{}
-		start   = time.Now()
+		running  sync.WaitGroup
+		mu       sync.Mutex
+		slots    = make(chan struct{}, 2)
+		scores   = scores{}
+		start    = time.Now()
+		invented strings.Builder
 	)
 	for _, trial := range trials(apps) {
 		dir := t.TempDir()
@@ -143,6 +144,9 @@ func (p part) measure(t *testing.T, apps []defects.App) score {
 			// What is invented in a sound app must be mended, and tells nothing of the defects that are counted.
 			if details := scores.add(trial, run); !p.closed || len(trial.defects) == 0 && strings.Contains(details, "FALSE") {
 				fmt.Print(details)
+				if strings.Contains(details, "FALSE") {
+					invented.WriteString(details)
+				}
 			}
 		})
 	}
@@ -151,6 +155,7 @@ func (p part) measure(t *testing.T, apps []defects.App) score {
 		fmt.Print(scores.table())
 	}
 	total := scores.total()
+	total.falseOnes = invented.String()
 	fmt.Printf("\n%s: found %d of %d, with %d false signals (%d in sound apps), in %.0f s\n\n",
 		p.name, total.found, total.known, total.invented, total.inSound, time.Since(start).Seconds())
 	return total
@@ -179,7 +184,11 @@ func exploreSteadily(ctx context.Context, lab labs.Lab, opts engine.Options) (fi
 }
 
 // score counts defects and false signals. Of the latter, inSound were in apps that have no defect.
-type score struct{ known, found, invented, inSound int }
+type score struct {
+	known, found, invented, inSound int
+	// falseOnes repeats them for the end of a long log.
+	falseOnes string
+}
 
 type scores map[labs.SignalKind]score
 
@@ -223,7 +232,7 @@ func (all scores) table() string {
 
 func (all scores) total() (sum score) {
 	for _, s := range all {
-		sum = score{sum.known + s.known, sum.found + s.found, sum.invented + s.invented, sum.inSound + s.inSound}
+		sum = score{sum.known + s.known, sum.found + s.found, sum.invented + s.invented, sum.inSound + s.inSound, ""}
 	}
 	return sum
 }
