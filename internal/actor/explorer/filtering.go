@@ -164,7 +164,7 @@ func (e *Explorer) searchAwkwardly(n *node) {
 		}
 	}
 	for i := range list.Rows {
-		if title := rules.Title(list, i); awkwardSigns.MatchString(title) && len(title) < 100 && field.Field.MaxLength == 0 {
+		if title := rules.Title(list, i); awkwardSigns.MatchString(title) && !e.isMade(title) && len(title) < 100 && field.Field.MaxLength == 0 {
 			e.search(field, title)
 			break
 		}

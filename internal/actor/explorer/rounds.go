@@ -99,7 +99,7 @@ func (e *Explorer) sendThousands(n *node) {
 		return
 	}
 	if sent := e.roundTrip(n, style{once: true, brief: true, large: true}); sent != nil && sent.Outcome == rules.Accepted && n.form.editor {
-		e.roundTrip(n, briefly)
+		e.roundTrip(n, style{once: true, untouched: true})
 	}
 }
 

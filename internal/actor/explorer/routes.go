@@ -3,6 +3,7 @@ package explorer
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/actor"
 	"github.com/humanishtest/humanish/internal/evidence/rules"
@@ -14,7 +15,7 @@ func (e *Explorer) Routes(f rules.Finding) (routes [][]labs.SignalStep) {
 	const longest, mostEarlier = 60, 3
 	add := func(parts ...[]labs.SignalStep) {
 		route := slices.Concat(parts...)
-		if len(route) > 0 && len(route) <= longest && !slices.ContainsFunc(routes, func(known []labs.SignalStep) bool { return reflect.DeepEqual(known, route) }) {
+		if len(route) > 0 && len(route) <= longest && !e.needsEarlierItem(route) && !slices.ContainsFunc(routes, func(known []labs.SignalStep) bool { return reflect.DeepEqual(known, route) }) {
 			routes = append(routes, route)
 		}
 	}
@@ -22,8 +23,13 @@ func (e *Explorer) Routes(f rules.Finding) (routes [][]labs.SignalStep) {
 		return [][]labs.SignalStep{{{Do: labs.ActionNavigate, Value: pathOf(e.entry)}}}
 	}
 	at := slices.IndexFunc(e.runs, func(r run) bool { return r.from <= f.Step && (f.Step <= r.to || r.to == 0) })
-	add(e.leadUpTo(f.From, f.Step))
-	if at < 0 {
+	shortest := e.leadUpTo(f.From, f.Step)
+	defer func() {
+		if len(routes) == 0 && len(shortest) > 0 && len(shortest) <= longest { // it still tells a reader what was done
+			routes = append(routes, shortest)
+		}
+	}()
+	if add(shortest); at < 0 {
 		return routes
 	}
 	from := min(e.runs[at].from, f.From)
@@ -39,6 +45,18 @@ func (e *Explorer) Routes(f rules.Finding) (routes [][]labs.SignalStep) {
 	}
 	add(e.steps(1, f.Step))
 	return routes
+}
+
+// needsEarlierItem reports whether a route aims at something that the explorer made, and that a fresh world will not have.
+func (e *Explorer) needsEarlierItem(route []labs.SignalStep) bool {
+	typed := ""
+	for _, s := range route {
+		if made := e.values.wholeIn(s.Name + " " + s.Within + " " + s.Text); made != "" && !strings.Contains(typed, made) {
+			return true
+		}
+		typed += s.Value + "\n"
+	}
+	return false
 }
 
 // steps are the actions of those numbers that worked. The last may have failed by the very defect.

@@ -45,7 +45,7 @@ func measures(cells []string) (kind string, readings [][]float64) {
 				days = append(days, float64(dates[0].Unix()))
 			}
 		}
-		if len(days) == len(cells) {
+		if len(days) == len(cells) && len(days) > 0 {
 			kind, readings = "dates", append(readings, days)
 		}
 	}

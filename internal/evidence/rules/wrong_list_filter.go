@@ -121,6 +121,9 @@ func (j *Judge) hasAnswered(field facts.Control) bool {
 // checkSearchFinds looks for a row that a search for its own words misses, where the same field has found such a row.
 func (j *Judge) checkSearchFinds(asked search, start *Step, all, found facts.List, cause string) {
 	s := asked.step
+	if elision.MatchString(asked.text) { // a row shows that in place of the rest of its words
+		return
+	}
 	for _, o := range slices.Backward(j.steps) {
 		other, ok := searchIn(o)
 		if !ok || o == s || other.text == "" || fieldID(other.field) != fieldID(asked.field) {
