@@ -12,7 +12,7 @@ import (
 // checkStaysSaved looks for a setting that a fresh page has shown as saved, and that the saving of another form takes away.
 func (j *Judge) checkStaysSaved(other *Submission, s *Step) {
 	own := savedBefore(other.first)
-	if own == nil || own.row != "" || own.isFormOf(other) || !own.Step.Wrote() || !savesSettings(own) || !savesSettings(other) || s.After.Document == other.Step.Before.Document {
+	if own == nil || own.row != "" || own.isFormOf(other) || !own.Step.Wrote() || !savesSettings(own) || !savesSettings(other) || !other.auto && !isEditor(other) && !savesChoices(other) || s.After.Document == other.Step.Before.Document {
 		return
 	}
 	for _, e := range own.Entries {
@@ -34,7 +34,7 @@ func (j *Judge) checkStaysSaved(other *Submission, s *Step) {
 
 // savesSettings reports whether a form keeps values of its own, and does not only choose what other forms show.
 func savesSettings(sent *Submission) bool {
-	return (sent.auto || vocab.Save.In(sent.Step.Control.Name) && (isEditor(sent) || savesChoices(sent))) &&
+	return (sent.auto || vocab.Save.In(sent.Step.Control.Name)) &&
 		slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.IsText() || e.Is("checkbox") || !sent.auto && len(sent.Entries) > 1 })
 }
 
