@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/humanishtest/humanish/internal/evidence/rules"
 	"github.com/humanishtest/humanish/internal/surface/browser"
 	"github.com/humanishtest/humanish/labs"
 )
@@ -126,13 +127,15 @@ list:
 		Expect(v.observe().Text).To(HaveSuffix("Found it"))
 	})
 
-	It("has a popup that opens in stages, some frames apart", func() {
+	DescribeTable("has a popup that opens in stages, some frames apart", func(option func(*browser.Options)) {
 		v := openPage(`<script>const frame = () => new Promise(requestAnimationFrame)</script>
-			<button onclick="(async () => { for (const stage of 'abcde') { await frame(); await frame(); className = stage } say('Open') })()">Choose</button>`,
-			func(o *browser.Options) { o.Patient = true })
+			<button onclick="(async () => { for (const stage of 'abcde') { await frame(); await frame(); className = stage } say('Open') })()">Choose</button>`, option)
 		v.do(click("Choose"))
 		Expect(v.observe().Text).To(HaveSuffix("Open"))
-	})
+	},
+		Entry("for a model", func(o *browser.Options) { o.Patient = true }),
+		Entry("where signals are measured", func(o *browser.Options) { o.Follower = judging{rules.New(rules.Options{})} }),
+	)
 })
 
 var _ = inShell("What a model can address", func() {

@@ -68,9 +68,9 @@ type Options struct {
 	WritesStayLocal bool
 	// Pastes lets the middle of a line go in at once, where a field has taken its first key as it came.
 	Pastes bool
-	// Patient makes an action wait for a page that opens something in stages, and
-	// Observe for the timers of up to a second that an action set. To know of them,
-	// the page's requestAnimationFrame and setTimeout are wrapped.
+	// Patient makes Observe wait for the timers of up to a second that an action set.
+	// With it or a Follower, an action waits for a page that draws in stages. To know of
+	// both, the page's requestAnimationFrame and setTimeout are wrapped.
 	Patient bool
 	// Redact, if set, takes secrets out of a long text before the outline cuts it up.
 	Redact func(string) string

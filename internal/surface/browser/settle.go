@@ -230,7 +230,7 @@ func (s *Session) awaitDrawing(ctx context.Context, count int) error {
 // awaitTimers waits for the short timers that the last actions set off, whose
 // result a person would wait for too. What shows only until then is kept as a message.
 func (s *Session) awaitTimers(ctx context.Context) error {
-	if !time.Now().Before(s.timersDue) {
+	if !s.opts.Patient || !time.Now().Before(s.timersDue) {
 		return nil
 	}
 	known := map[string]bool{}

@@ -205,7 +205,7 @@ func (s *Session) prepare(session chrome.Session, replies []*chrome.Reply) {
 		chrome.Send(session, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)}),
 	)
 	s.bindFacts(session)
-	if s.opts.Patient {
+	if s.opts.Patient || s.opts.Follower != nil {
 		chrome.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: agent.Timers})
 	}
 	s.trustLoopback(session)
