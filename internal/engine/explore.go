@@ -96,7 +96,7 @@ func (r *run) confirmSignals(ctx context.Context, s *session) {
 	// Every finding gets its shortest route tried before any gets a longer one.
 	for round, left := 0, slices.Clone(s.explored.suspects); len(left) > 0; round++ {
 		left = slices.DeleteFunc(left, func(f *suspect) bool {
-			if round >= len(f.routes) || ctx.Err() != nil || f.Early {
+			if round >= len(f.routes) || ctx.Err() != nil {
 				return true
 			}
 			route := f.routes[round]
@@ -104,8 +104,8 @@ func (r *run) confirmSignals(ctx context.Context, s *session) {
 			if i < 0 {
 				i, done = len(done), append(done, r.rehearse(ctx, s, fmt.Sprintf("confirm-%d", len(done)+1), route))
 			}
-			if f.Confirmed = slices.ContainsFunc(done[i].met, func(m rules.Finding) bool { return m.ID == f.ID }); f.Confirmed {
-				f.Steps = route
+			if f.Confirmed = slices.ContainsFunc(done[i].met, func(m rules.Finding) bool { return m.ID == f.ID && (!f.Early || !m.Early) }); f.Confirmed {
+				f.Steps, f.Early = route, false
 				s.shots.adopt(f.Finding, done[i])
 			}
 			return f.Confirmed

@@ -17,6 +17,7 @@ func (e *Explorer) chartBoxes(v *facts.View, list facts.List) {
 	}
 	if n := e.place("boxes "+list.Key+boxes[0].Place, v, boxes[0]); n != nil {
 		e.enqueue(ownDeletions, n, func() { e.deleteTicked(n, 1) })
+		e.enqueue(buttons, n, func() { e.actOnAllFound(n) })
 		e.enqueue(buttons, n, func() { e.actOnAll(n) })
 		e.enqueue(deletions, n, func() { e.deleteTicked(n, 2) })
 		e.enqueue(bulk, n, func() { e.deleteAllFound(n) })
@@ -63,17 +64,39 @@ func (e *Explorer) isHeaderBoxOf(n *node) func(facts.Control) bool {
 	return func(c facts.Control) bool { return c.Is("checkbox") && c.Row == 0 && e.view().ListOf(c).Key == n.list }
 }
 
-// actOnAll ticks all rows by the box in the header, and presses the first button that this brings up and that does not delete.
+// hasHeaderBox reaches a list, and reports whether one box selects all of its rows.
+func (e *Explorer) hasHeaderBox(n *node) bool {
+	_, ok := e.reach(n)
+	return ok && !n.writes && slices.ContainsFunc(e.view().Controls, e.isHeaderBoxOf(n))
+}
+
+func (e *Explorer) listsOwnAccount(n *node) bool {
+	return slices.ContainsFunc(e.rowBoxes(n.list), func(c facts.Control) bool { return e.isOwnRow(e.view(), c) })
+}
+
 func (e *Explorer) actOnAll(n *node) {
-	if _, ok := e.reach(n); !ok || n.writes || !slices.ContainsFunc(e.view().Controls, e.isHeaderBoxOf(n)) {
+	if e.hasHeaderBox(n) {
+		e.load(n.address)
+		e.pressForAll(n)
+	}
+}
+
+// actOnAllFound narrows the list first. Should the action ignore that, it must not reach the explorer's own account.
+func (e *Explorer) actOnAllFound(n *node) {
+	if !e.hasHeaderBox(n) || e.listsOwnAccount(n) {
 		return
 	}
-	e.load(n.address)
+	if _, ok := e.findOne(n); ok {
+		e.pressForAll(n)
+	} else {
+		e.load(n.address)
+	}
+}
+
+// pressForAll ticks all rows by the box in the header, and presses the first button that this brings up and that does not delete.
+func (e *Explorer) pressForAll(n *node) {
 	before := e.view()
-	if slices.ContainsFunc(e.rowBoxes(n.list), func(c facts.Control) bool { return e.isOwnRow(before, c) }) || !e.pressAny(before, e.isHeaderBoxOf(n)) {
-		return
-	}
-	if e.pressAny(e.view(), func(c facts.Control) bool {
+	if !e.listsOwnAccount(n) && e.pressAny(before, e.isHeaderBoxOf(n)) && e.pressAny(e.view(), func(c facts.Control) bool {
 		isNew := !slices.ContainsFunc(before.Controls, func(o facts.Control) bool { return o.Name == c.Name && o.Usable() })
 		return isNew && c.Role == "button" && c.Row == 0 && !rules.Deletes(c) && !vocab.Reset.Begins(c.Name) && !rules.IsCancel(c.Name)
 	}) {
@@ -82,20 +105,21 @@ func (e *Explorer) actOnAll(n *node) {
 	e.load(n.address)
 }
 
-// deleteAllFound searches for one row, ticks all by the box in the header, deletes them and looks at the whole list again.
-func (e *Explorer) deleteAllFound(n *node) {
+// findOne loads a list with a box in its header, and narrows it to rows that are not of the explorer's own account.
+func (e *Explorer) findOne(n *node) (restore func(), ok bool) {
 	e.load(n.address)
-	isHeaderBox := e.isHeaderBoxOf(n)
 	list := e.view().List(n.list)
-	if n.writes || len(list.Rows) < 3 || !slices.ContainsFunc(e.view().Controls, isHeaderBox) {
-		return
+	if n.writes || len(list.Rows) < 3 || !slices.ContainsFunc(e.view().Controls, e.isHeaderBoxOf(n)) {
+		return nil, false
 	}
 	restore, narrowed := e.narrow(list)
 	found := e.view().List(n.list).Rows
-	if !narrowed || len(found) >= len(list.Rows) || slices.ContainsFunc(slices.Concat(found...), func(cell string) bool { return e.isOwnAccount(e.view(), cell) }) {
-		return
-	}
-	if e.pressAny(e.view(), isHeaderBox) && worked(e.deleteSelection(n)) {
+	return restore, narrowed && len(found) < len(list.Rows) && !slices.ContainsFunc(slices.Concat(found...), func(cell string) bool { return e.isOwnAccount(e.view(), cell) })
+}
+
+// deleteAllFound searches for one row, ticks all by the box in the header, deletes them and looks at the whole list again.
+func (e *Explorer) deleteAllFound(n *node) {
+	if restore, ok := e.findOne(n); ok && e.pressAny(e.view(), e.isHeaderBoxOf(n)) && worked(e.deleteSelection(n)) {
 		restore()
 		e.load(n.address)
 	}

@@ -21,7 +21,7 @@ func (e *Explorer) tryControl(n *node) {
 		e.enqueue(max(again+3, e.doing.tier), n, func() { e.openTwice(n) })
 		e.retryIdle(n)
 	case s.OpensBeside():
-		e.openNeighbour(n, s)
+		e.useInNextRow(n, s)
 	case s.Before.URL != s.After.URL && !s.Loaded() && !s.Wrote() && !s.After.Anchored:
 		e.checkMove(n, s)
 	case s.Wrote() && !s.Loaded() && (s.Changed() || s.Sent != nil) && e.view().Dialog == "":
@@ -52,8 +52,8 @@ func (e *Explorer) openTwice(n *node) {
 	}
 }
 
-// openNeighbour uses a control in another row, while the item that it has opened is beside the list.
-func (e *Explorer) openNeighbour(n *node, s *rules.Step) {
+// useInNextRow uses a control in another row than a step has, while what that brought is beside the list.
+func (e *Explorer) useInNextRow(n *node, s *rules.Step) {
 	if list := s.Before.ListOf(*s.Control); len(list.Rows) > 1 {
 		e.item = []string{rules.Title(list, s.Control.Row%len(list.Rows))}
 		e.pressNode(n)

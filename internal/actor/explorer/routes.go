@@ -11,7 +11,32 @@ import (
 )
 
 // Routes returns lists of steps that may lead from the start of a session to a finding, the shortest first.
-func (e *Explorer) Routes(f rules.Finding) (routes [][]labs.SignalStep) {
+// If the page could still have caught up when that was met, they wait for it.
+func (e *Explorer) Routes(f rules.Finding) [][]labs.SignalStep {
+	const mostWithWaits = 2
+	routes := e.routesTo(f)
+	if !f.Early {
+		return routes
+	}
+	var patient []labs.SignalStep
+	for number := f.From; number <= f.Step; number++ {
+		s := e.stepAt(number)
+		if s.Obstacle != "" && number < f.Step {
+			continue
+		}
+		patient = append(patient, e.steps(number, number)...)
+		if s.Step == number && number < f.Step && (s.Kept() || s.Before.URL != s.After.URL && !s.Loaded()) {
+			patient = append(patient, slices.Repeat([]labs.SignalStep{{Do: labs.ActionWait}}, secondsFor(s.After))...)
+		}
+	}
+	routes = routes[:min(len(routes), mostWithWaits)]
+	for i, route := range routes {
+		routes[i] = slices.Concat(route[:max(0, len(route)-len(e.steps(f.From, f.Step)))], patient)
+	}
+	return routes
+}
+
+func (e *Explorer) routesTo(f rules.Finding) (routes [][]labs.SignalStep) {
 	const longest, mostEarlier = 60, 3
 	add := func(parts ...[]labs.SignalStep) {
 		route := slices.Concat(parts...)

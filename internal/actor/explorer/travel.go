@@ -251,11 +251,21 @@ func (e *Explorer) cancelButton(form int) (facts.Control, bool) {
 
 // settle lets a page finish by itself, when a task is done again to confirm what it found.
 func (e *Explorer) settle() {
-	const longest, ifLive = 6, 3 // seconds
-	for waited := 0; e.patient && (waited < longest && e.view().Pending() || waited < ifLive && e.view().Live); waited++ {
+	for waited := 0; e.patient && waited < secondsFor(e.view()); waited++ {
 		e.wait()
 		e.unplanned++
 	}
+}
+
+// secondsFor is how long a page may still be at work by itself.
+func secondsFor(v *facts.View) int {
+	switch {
+	case v.Pending():
+		return 6
+	case v.Live:
+		return 3
+	}
+	return 0
 }
 
 // compareWithLoad loads the page afresh, and once more if that could tell a difference from noise.

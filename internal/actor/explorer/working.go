@@ -72,6 +72,7 @@ func (e *Explorer) workOnNewRow(maker, editor *node, list string) {
 }
 
 // pressTwice uses a row's button, and then that or its successor in the same row, before it loads the page afresh.
+// One that feeds another list is used in the next row too.
 func (e *Explorer) pressTwice(n *node) {
 	c, ok := e.reach(n)
 	if !ok {
@@ -90,6 +91,9 @@ func (e *Explorer) pressTwice(n *node) {
 		return inRow(o) && o.Place == c.Place && !rules.Deletes(o) && !slices.ContainsFunc(s.Before.Controls, func(was facts.Control) bool { return was.Name == o.Name && was.Row == s.Control.Row })
 	}
 	if again, ok := e.find(n); ok && inRow(again) && worked(e.use(n, again)) || e.pressAny(e.view(), isSuccessor) {
+		if last := e.judge.Last(); last.Feeds() != "" {
+			e.useInNextRow(n, last)
+		}
 		e.compareWithLoad()
 	}
 }

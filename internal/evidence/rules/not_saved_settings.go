@@ -88,7 +88,7 @@ func areOpposites(was, now string) bool {
 // checkSwitchHolds looks whether a reload turns such a button back.
 func (j *Judge) checkSwitchHolds(s *Step) {
 	press := s.prev.acted()
-	if !s.reloads() || !press.Switches() || vocab.Deferral.In(answerOf(press)) {
+	if !s.reloads() || !press.Switches() || vocab.Deferral.In(answerOf(press)) || s.Write() != nil || vocab.Seen.In(press.Control.Name) {
 		return
 	}
 	at := press.Control.Place

@@ -31,6 +31,7 @@ func wrongEffect(j *Judge, s *Step) {
 	j.checkOwnRow(s)
 	j.checkSelection(s)
 	j.checkToggleReturns(s)
+	j.checkFeedsOwnRow(s)
 	j.checkAmountArrives(s)
 	j.checkSpan(s)
 	j.checkTickStays(s)

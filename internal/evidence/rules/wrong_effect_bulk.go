@@ -55,11 +55,11 @@ func (j *Judge) checkSelection(s *Step) {
 	if !ok {
 		return
 	}
+	j.checkHiddenRows(s, sel)
 	if !deletesTicked(sel.press) {
 		j.checkAllChange(s, sel)
 		return
 	}
-	j.checkHiddenRows(s, sel)
 	j.checkSelectionEnds(s, sel)
 	after := s.After.List(sel.list.Key)
 	gone := missing(sel.list, after)
@@ -104,7 +104,7 @@ func (j *Judge) checkAllChange(s *Step, sel selection) {
 	}
 }
 
-// checkHiddenRows is for a selection in a filtered list. Whether it took rows that the filter hid shows later.
+// checkHiddenRows is for a selection in a filtered list. Whether it took or changed rows that the filter hid shows later.
 func (j *Judge) checkHiddenRows(s *Step, sel selection) {
 	const farthest = 4
 	key := sel.list.Key
@@ -112,19 +112,45 @@ func (j *Judge) checkHiddenRows(s *Step, sel selection) {
 	for whole != nil && whole.Write() == nil && sel.first.Step-whole.Step < farthest && len(whole.Before.List(key).Rows) <= len(sel.list.Rows) {
 		whole = whole.prev
 	}
-	if whole == nil || whole.Write() != nil || len(missing(whole.Before.List(key), sel.list)) == 0 || query(whole.Before) == query(sel.first.Before) {
+	if whole == nil || whole.Write() != nil || len(missing(whole.Before.List(key), sel.list)) == 0 || query(whole.Before) == query(sel.first.Before) || vocab.Resting.In(sel.press.Control.Name) && !deletesTicked(sel.press) {
 		return
 	}
-	f := j.reportEffect(s, whole, sel.press, "only the rows in view removed", "hidden rows removed too", "in a filtered list, %s also removes rows that the filter hides", sel.press.did())
+	verb, reached := "change", changedAlike
+	if deletesTicked(sel.press) {
+		verb, reached = "remove", func(was, now, shown facts.List) bool {
+			return slices.ContainsFunc(missing(was, now), func(title string) bool { return having(shown, title) == 0 })
+		}
+	}
+	f := j.reportEffect(s, whole, sel.press, "only the rows in view "+verb+"d", "hidden rows "+verb+"d too", "in a filtered list, %s also "+verb+"s rows that the filter hides", sel.press.did())
 	f.Inferred = false // it takes a second look already, and uses up its rows
 	f.unless = func() bool {
 		for later := s.next; later != nil && later.Write() == nil; later = later.next {
 			if later.Loaded() && query(later.After) == query(whole.Before) {
-				return !slices.ContainsFunc(missing(whole.Before.List(key), later.After.List(key)), func(title string) bool { return having(sel.list, title) == 0 })
+				return !reached(whole.Before.List(key), later.After.List(key), sel.list)
 			}
 		}
 		return true
 	}
+}
+
+// changedAlike reports whether all rows of a list now have the same words in a column, where several that were not shown had others.
+func changedAlike(was, now, shown facts.List) bool {
+	for column := range min(len(was.Columns), len(now.Columns)) {
+		before, after := columnOf(was, column), columnOf(now, column)
+		if len(missing(was, now)) > 0 || len(before) != len(was.Rows) || len(after) != len(before) || len(slices.Compact(slices.Clone(after))) != 1 || !canName(after[0]) {
+			continue
+		}
+		hidden := 0
+		for i, cell := range before {
+			if cell != after[0] && having(shown, Title(was, i)) == 0 {
+				hidden++
+			}
+		}
+		if hidden > 1 && !vocab.Logged.In(was.Columns[column].Name) {
+			return true
+		}
+	}
+	return false
 }
 
 // checkSelectionEnds looks for a count that came with the ticks, and is still there when their rows have gone.

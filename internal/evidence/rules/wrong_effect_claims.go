@@ -135,3 +135,42 @@ func (j *Judge) checkSpan(s *Step) {
 		}
 	}
 }
+
+// Feeds returns the key of another list in which a row's button has added or changed the row of its own item, or "".
+func (s *Step) Feeds() string {
+	if s == nil || s.Control == nil || s.Control.Row == 0 || s.Control.Field != nil || !s.Kept() || rowTitle(s) == "" {
+		return ""
+	}
+	for _, l := range s.After.Lists {
+		if l.Key != s.Before.ListOf(*s.Control).Key && touches(s, l.Key, rowTitle(s)) {
+			return l.Key
+		}
+	}
+	return ""
+}
+
+// touches reports whether a step has left a list with a row of that title which it did not have before.
+func touches(s *Step, list, title string) bool {
+	rows := func(v *facts.View) (all []string) {
+		for i, state := range states(v, list) {
+			if slices.Contains(v.List(list).Rows[i], title) {
+				all = append(all, state)
+			}
+		}
+		return all
+	}
+	before, after := rows(s.Before), rows(s.After)
+	return len(after) >= len(before) && !slices.Equal(before, after)
+}
+
+// checkFeedsOwnRow looks for such a button that, in the next row, sends the item of the row before once more.
+func (j *Judge) checkFeedsOwnRow(s *Step) {
+	last := s.prev.acted()
+	list := last.Feeds()
+	if list == "" || s.Control.Row == 0 || j.causeOf(last) != j.causeOf(s) || !s.Kept() {
+		return
+	}
+	if was, title := rowTitle(last), rowTitle(s); title != "" && was != title && touches(s, list, was) && !touches(s, list, title) && s.Feeds() == "" {
+		j.reportEffect(s, last, s, j.quote(title), j.quote(was), "%s in the row %s acts on %s, for which it was used before", s.did(), j.quote(title), j.quote(was))
+	}
+}

@@ -64,14 +64,15 @@ func (j *Judge) checkDays(s *Step) {
 	for at := s.prev; at != nil && !at.Wrote() && s.Step-at.Step < recentSteps; at = at.prev {
 		wide, ok := spanIn(at)
 		had := MainList(at.After)
-		days := Days(had)
-		if !ok || !wide.from.Before(narrow.from) || !wide.to.After(narrow.to) || days == nil {
+		if !ok || !wide.from.Before(narrow.from) || !wide.to.After(narrow.to) {
 			continue
 		}
 		now, first := s.After.List(had.Key), at
 		for first.prev.acted() != nil && first.prev.acted().Control != nil && first.prev.acted().Control.Is("date") {
 			first = first.prev.acted()
 		}
+		days := Days(facts.List{Rows: slices.Concat(had.Rows, first.Before.List(had.Key).Rows)}) // few rows may not tell the day from the month
+		days = days[:min(len(days), len(had.Rows))]
 		set := label(narrow.fields[0]) + " set to " + j.shown(narrow.fields[0], narrow.fields[0].Field.Value) + " and " + label(narrow.fields[1]) + " to " + j.shown(narrow.fields[1], narrow.fields[1].Field.Value)
 		outside := slices.IndexFunc(days, func(day time.Time) bool { return !wide.holds(day) })
 		if outside >= 0 && sameRows(had, now) && sameRows(had, first.Before.List(had.Key)) {

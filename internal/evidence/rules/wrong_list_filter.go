@@ -93,12 +93,12 @@ func (j *Judge) checkSearch(s *Step) {
 		j.reportList(s, start, cause+" clear", &asked.field, rowsWord(len(all.Rows)), rowsWord(len(found.Rows)),
 			"when %s is emptied again, the list has %s of its %d: %s stays away", label(asked.field), strconv.Itoa(len(found.Rows)), len(all.Rows), j.quote(missing(all, found)[0]))
 	case asked.text == "":
-	case len(found.Rows) > 1 && sameRows(all, found) && mentioning(all, asked.text) == 0 && j.opts.Explores && len(s.News) < 2 && !s.After.Pending() && !j.hasAnswered(asked.field, all) && len(s.After.Controls) >= len(start.Before.Controls) && (s.Changed() || asked.field.Zone == ""):
+	case len(found.Rows) > 1 && sameRows(all, found) && mentioning(all, asked.text) == 0 && j.opts.Explores && len(s.News) < 2 && !s.After.Pending() && !j.hasAnswered(asked.field, all.Key) && len(s.After.Controls) >= len(start.Before.Controls) && (s.Changed() || asked.field.Zone == ""):
 		f := j.reportList(s, start, cause, &asked.field, "no rows", rowsWord(len(found.Rows)), "a search for %s in %s lists all %d rows, though none has that text", j.quote(asked.text), label(asked.field), len(all.Rows))
 		settles := f.unless
 		f.unless = func() bool {
 			_, dead := j.Finding(string(labs.SignalDeadControl) + " " + j.causeOf(s))
-			return settles() || dead || j.hasAnswered(asked.field, all)
+			return settles() || dead || j.hasAnswered(asked.field, all.Key)
 		}
 	case len(found.Rows) > 0 && isPaged(s.After), j.checkFoundOnce(asked, start, all, found):
 	default:
@@ -107,15 +107,18 @@ func (j *Judge) checkSearch(s *Step) {
 }
 
 // hasAnswered reports whether a search has ever narrowed a list, or put up what it found elsewhere.
-func (j *Judge) hasAnswered(field facts.Control, all facts.List) bool {
+func (j *Judge) hasAnswered(field facts.Control, list string) bool {
 	return slices.ContainsFunc(j.steps, func(s *Step) bool {
 		asked, ok := searchIn(s)
 		if !ok && s.Action.Do == labs.ActionFill && s.Control != nil && s.Control.Field != nil {
 			asked, ok = search{field: *s.Control}, true
 		}
-		turnsBack := sameRows(all, s.After.List(all.Key)) && !sameRows(all, s.Before.List(all.Key))
-		return ok && fieldID(asked.field) == fieldID(field) && !turnsBack &&
-			(len(s.News) > 1 || s.Noticed || slices.ContainsFunc(s.Before.Lists, func(l facts.List) bool { return len(s.After.List(l.Key).Rows) < len(l.Rows) }))
+		if !ok || fieldID(asked.field) != fieldID(field) {
+			return false
+		}
+		was, now := s.Before.List(list), s.After.List(list)
+		startsOver := !sameRows(was, now) && (asked.text == "" || mentioning(now, asked.text) < len(now.Rows)) // from a later page, or another order
+		return len(s.News) > 1 && !startsOver || s.Noticed || slices.ContainsFunc(s.Before.Lists, func(l facts.List) bool { return len(s.After.List(l.Key).Rows) < len(l.Rows) })
 	})
 }
 

@@ -84,6 +84,8 @@ var (
 	// Logged names a column that records who has changed a row, or when, and Vetted a state that a change may rightly end.
 	Logged = list("updated|modified|edited|changed|last|by|editor|version|revision|rev|geändert|bearbeitet|aktualisiert|modifi*|actualiza*|atualiza*|измен*|обновл*|更新")
 	Vetted = list("approved|verified|reviewed|signed|published|synced|new|unread|freigegeben|geprüft|neu|validé*|approuvé*|aprobad*|aprovad*")
+	// Seen is in the name of a mark that opening its page may set again.
+	Seen = list("read|unread|seen|unseen|viewed|gelesen|ungelesen|lu|lue|leíd*|lid*|letto|gelezen|ongelezen|przeczytan*|nieprzeczytan*|läst|oläst|прочитан*|непрочитан*|既読|未読|已读|未读|읽음|읽지")
 	// Found is in a count of the rows that a filter has left, and Absence in what a list says when it has none.
 	Found   = list("result*|found|match*|showing|hits|treffer|ergebnis*|gefunden|résultat*|trouvé*|resultado*|encontrad*|risultat*|trovat*|resulta*|gevonden|wynik*|träff*|tulos*|výsledk*|найден*|результат*|該当|结果")
 	Absence = list("no|nothing|empty|kein*|nichts|leer|aucun*|rien|vide|ningun*|ningún|nada|vacía|vacío|nenhum*|nessun*|geen|brak|inga|ingen|ei|žádn*|нет|ничего|пусто|ありません|没有|暂无|없습니다")

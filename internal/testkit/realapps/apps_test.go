@@ -105,6 +105,7 @@ func (a app) lab(id string, actor labs.Actor) labs.Lab {
 
 func (a app) conduct(t *testing.T, id string, actor labs.Actor) *labs.Result {
 	t.Helper()
+	assert.NilError(t, os.MkdirAll(tools, 0o750))
 	result, err := engine.Run(t.Context(), a.lab(id, actor), engine.Options{Dir: tools, Facts: testenv.FactsKeeper[*facts.Record](t, id)})
 	assert.NilError(t, err)
 	return result
