@@ -216,6 +216,10 @@ func TestWhatIsFoundOnAPage(t *testing.T) {
 			`<table id=t><tr><th>File<th><button onclick="t.tBodies[0].append(...[...t.rows].slice(1).sort((a, b) => a.cells[1].textContent < b.cells[1].textContent ? -1 : 1))">Size</button><td>
 			<tr><td>Map<td>9 КБ<td><tr><td>Plan<td>120 КБ<td><tr><td>Film<td>2 МБ<td><tr><td>Note<td>35 КБ<td></table>`, []string{"in the order of text"},
 		},
+		"a search over a table that says it is empty": {
+			`<form onsubmit="notice.textContent = this.q.value ? 'No jobs yet.' : 'No jobs yet. Add one'; return false"><input name=q type=search aria-label=Search><button>Search</button></form>
+			<table><thead><tr><th>Job<th>Owner<tbody><tr><td colspan=2 id=notice>No jobs yet. Add one</table>`, nil,
+		},
 		"a popover":                  {`<button popovertarget=map>Show the route</button><p id=map popover>North</p>`, nil},
 		"a dead button in a form":    {`<form onsubmit="this.after('Thanks'); return false"><label>Title <input name=t></label><button>Send</button><button type=button>Preview</button></form>`, []string{`"Preview" does nothing`}},
 		"a wrapper whose link works": {`<ul role=tree><li role=treeitem><a href=/other>Other</a></ul>`, nil},

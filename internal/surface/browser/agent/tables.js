@@ -58,12 +58,20 @@ const isOneOfSeveral = (el) => knownLists.has(structureOf(parentOf(el)) + buildO
 /** @type {(row: Element) => boolean} */
 const isRowOfHeads = (row) => cellsOf(row).filter((cell) => is(cell, 'th')).length > 1 && cellsOf(row).every((cell) => is(cell, 'th') || !textOf(cell));
 
+// isNotice is true of a row whose only text spans the columns, as that which an empty table shows.
+/** @type {(row: Element) => boolean} */
+const isNotice = (row) => {
+  const worded = cellsOf(row).filter((cell) => textOf(cell));
+  return worded.length > 1 && new Set(worded).size === 1 && !descendants(row).some(isEntryField);
+};
+
 /** @type {(table: Element) => FoundList | undefined} */
 function tableList(table) {
   const all = descendants(table).filter((el) => isTableRow(el) && tableOf(el) === table && !el.closest('tfoot'));
   const header = all.find((row) => row.closest('thead') || (cellsOf(row).length > 1 && cellsOf(row).every((cell) => roleOf(cell) === 'columnheader' || !textOf(cell))) || (row === all[0] && isRowOfHeads(row)));
   const width = cellsOf(header ?? all[0] ?? table).length;
   const rows = all.filter((row) => row !== header && !row.closest('thead') && isShown(row) && cellsOf(row).length > Math.min(1, width - 1) && cellsOf(row).length >= width - 1);
+  if (rows.every(isNotice)) rows.length = 0;
   if (!header && (isFormLayout(rows) || rows.every((row) => cellsOf(row).length === 2 && roleOf(cellsOf(row)[0]) === 'rowheader'))) return undefined;
   if (width === 2 && isFormLayout(rows) && rows.some((row) => descendants(row).some((el) => isEntryField(el) && labelsOf(el).some(isSeen)))) return undefined;
   const columns = (header ? cellsOf(header) : []).map((cell) => ({ name: textOf(cell), sort: attr(cell, 'aria-sort') }));
