@@ -156,6 +156,7 @@ func (e *Explorer) chartControl(v *facts.View, template string, c facts.Control,
 		e.enqueue(samples, n, func() { e.tryControl(n) })
 	case c.Href != "":
 		e.enqueue(buttons, n, func() { e.tryControl(n) })
+		e.enqueueOtherRows(n)
 	default:
 		e.enqueue(tierOf(v, c), n, func() { e.tryControl(n) })
 		e.enqueueOtherRows(n)

@@ -12,6 +12,9 @@ import (
 // tryControl uses a control, and checks what came of it.
 func (e *Explorer) tryControl(n *node) {
 	s := e.pressNode(n)
+	if _, ok := s.Destination(); ok && e.doing.first && e.doing.tries == 0 {
+		e.enqueue(again+2, n, func() { e.followItem(n) })
+	}
 	switch {
 	case !worked(s):
 	case rules.StepsOn(*s.Control) && s.Write() == nil && s.Before.Heading() != s.After.Heading() && e.pressAny(e.view(), func(c facts.Control) bool { return rules.StepsBack(c) && c.Place == s.Control.Place }):
@@ -38,6 +41,21 @@ func (e *Explorer) tryControl(n *node) {
 		e.compareWithLoad()
 	default:
 		e.retryIdle(n)
+	}
+}
+
+// followItem has a row's button send an item to another view, and looks for it there.
+func (e *Explorer) followItem(n *node) {
+	if _, ok := e.reach(n); !ok {
+		return
+	}
+	if titles := e.seededRows(n.list); len(titles) > 0 {
+		e.item = []string{titles[len(titles)-1-e.doing.tries%len(titles)]}
+	}
+	if link, ok := e.pressNode(n).Destination(); ok {
+		e.settle()
+		e.goTo(link.Href)
+		e.reload()
 	}
 }
 
@@ -187,6 +205,9 @@ func (e *Explorer) enqueueOtherRows(n *node) {
 	const most = 4
 	if n.control.Row == 0 {
 		return
+	}
+	if n.control.Href != "" && n.control.Name == e.titleOf(n.control) {
+		defer e.enqueue(samples, n, func() { e.openEveryItem(n) })
 	}
 	e.enqueue(samples, n, func() {
 		c, ok := e.reach(n)

@@ -133,6 +133,40 @@ func (e *Explorer) enqueueRowLink(n *node, shape string) {
 	e.enqueueOtherRows(n)
 }
 
+// openEveryItem follows the titles of a list that are still unopened, and those of the same list within an item, such as a folder.
+// What one item lacks may break its page alone.
+func (e *Explorer) openEveryItem(n *node) {
+	const most = 12
+	if !n.used || n.writes || len(n.idleIn) > 0 {
+		return
+	}
+	var addresses []string
+	keeps := slices.ContainsFunc(e.all, func(o *node) bool { return o.writes }) // or else a load forgets what was made
+	collect := func(v *facts.View) {
+		for _, c := range v.Controls {
+			isTitle := c.Row > 0 && c.Place == n.control.Place && c.Column == n.control.Column && c.Name == e.titleOf(c)
+			if isTitle && sameSite(c.Href, v.URL) && !e.avoids(c) && !rules.Deletes(c) && lateTier(c) == views && (keeps || !e.isMade(c.Name)) && !slices.Contains(addresses, c.Href) {
+				addresses = append(addresses, c.Href)
+			}
+		}
+	}
+	if _, ok := e.reach(n); !ok {
+		return
+	}
+	collect(e.view())
+	for i, opened := 0, 0; i < len(addresses) && opened < most; i++ {
+		at := slices.IndexFunc(e.judge.Steps(), func(s *rules.Step) bool { return s.After.URL == addresses[i] })
+		if at >= 0 && !slices.ContainsFunc(e.judge.Steps()[at].After.Controls, func(c facts.Control) bool { return c.Place == n.control.Place && c.Row > 0 }) {
+			continue
+		}
+		opened++
+		if e.load(addresses[i]); e.view().Anchored { // it is a table of contents
+			return
+		}
+		collect(e.view())
+	}
+}
+
 func (e *Explorer) tryMember(f *family, n *node) {
 	const mostSampled = 5
 	if !f.isMenu() && len(f.landings) >= mostSampled && e.doing.tier == samples {

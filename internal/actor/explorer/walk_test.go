@@ -126,3 +126,20 @@ func TestButtonsThatMoveOptionsAreNotDeadWithNoneMarked(t *testing.T) {
 	assert.Equal(t, texts(t, `<form><select multiple aria-label=Available id=a><option>Red</select><button type=button onclick="b.append(...a.selectedOptions)">Choose</button>
 		<button type=button onclick="a.append(...b.selectedOptions)">Put aside</button><select multiple aria-label=Chosen id=b></select></form>`), "")
 }
+
+func TestEveryItemOfAShortListIsOpened(t *testing.T) {
+	var s site
+	items := map[string][]string{"/": {"Apples", "Beans", "Corn", "Dates", "Eggs", "Figs", "Grapes", "Honey"}, "/items/5": {"Dried", "Fresh"}}
+	run := runBriskly(t, s.lab(labs.Explorer{}, func(_ http.ResponseWriter, r *http.Request) string {
+		page := `<nav><a href=/>Pantry</a></nav><h1>Shelf</h1><ul>`
+		for i, name := range items[r.URL.Path] {
+			page += fmt.Sprintf(`<li><a href=/items/%d>%s</a> <span>in stock</span>`, i+10*(len(r.URL.Path)-1), name)
+		}
+		if r.URL.Path == "/items/71" {
+			return page + `</ul><p>Weight: NaN kg`
+		}
+		return page
+	}))
+	assert.Assert(t, cmp.Len(run.Signals, 1))
+	assert.Check(t, cmp.Equal(run.Signals[0].Page, "/items/71"))
+}

@@ -22,6 +22,7 @@ func notSaved(j *Judge, s *Step) {
 	j.checkEditorShowsRow(s)
 	j.checkCaptions(s)
 	j.checkSwitchHolds(s)
+	j.checkItemArrives(s)
 	sent := j.lastSaved()
 	if sent == nil || !j.persists(sent) {
 		return

@@ -106,3 +106,45 @@ func (j *Judge) checkUndo(s *Step) {
 		f.Requests, f.Early = writesOf(undo), undo.Write() != nil && isEarly(undo)
 	}
 }
+
+// Destination returns the site's link to the view that a row's button names, as "Add to favourites" does.
+func (s *Step) Destination() (facts.Control, bool) {
+	if s == nil || s.Control == nil || s.Control.Row == 0 || s.Control.Field != nil || !s.Wrote() || !vocab.Create.In(s.Control.Name) || Deletes(*s.Control) || s.After.Dialog != "" {
+		return facts.Control{}, false
+	}
+	const shortest = 4
+	name := strings.ReplaceAll(s.Control.Name, rowTitle(s), "")
+	links := s.After.Where(func(c facts.Control) bool {
+		word := letters(c.Name)
+		return c.Zone == facts.Site && c.Href != "" && c.Href != s.After.URL && len(word) >= shortest && word != letters(name) && strings.Contains(letters(name), word)
+	})
+	if len(links) != 1 || rowTitle(s) == "" {
+		return facts.Control{}, false
+	}
+	return links[0], true
+}
+
+// checkItemArrives looks at that view after a reload, which should not say that it is empty.
+func (j *Judge) checkItemArrives(s *Step) {
+	follow := s.prev.acted()
+	if !s.reloads() || follow == nil || s.After.Spinners > 0 || s.After.Pending() || len(MainList(s.After).Rows) > 0 {
+		return
+	}
+	press := follow.prev.acted()
+	link, ok := press.Destination()
+	if !ok || link.Href != s.After.URL || s.After.Shows(head(rowTitle(press))) || isAlarmed(press) || vocab.Deferral.In(answerOf(press)) || vocab.Delete.In(answerOf(press)) || press.Control.Chosen || vocab.Complaint.In(answerOf(press)) {
+		return
+	}
+	if !slices.ContainsFunc(press.News, func(l facts.Line) bool { return l.List == 0 && (vocab.Praise.In(l.Text) || l.Good) }) {
+		return // the button may be a switch, and have taken its item out
+	}
+	for _, l := range s.After.Lines {
+		if l.Zone == "" && vocab.Absence.In(l.Text) && strings.Contains(letters(l.Text), letters(link.Name)) {
+			title := j.quote(rowTitle(press))
+			f := j.report(labs.SignalNotSaved, j.causeOf(press), s, press.Before, "%s in the row %s says that it has worked, and %s then says %s", press.did(), title, PageOf(link.Href), j.quote(l.Text))
+			j.compares(j.about(f, press.Before, press.Control), press, title, j.quote(l.Text))
+			f.Requests, f.Early, f.Literal = writesOf(press), isEarly(press), l.Text
+			return
+		}
+	}
+}

@@ -130,7 +130,8 @@ func (j *Judge) checkMarks(write, reload *Step, title string, stale, fresh facts
 	now, right := marksOf(reload.Before, stale, rowTitled(stale, title)), marksOf(reload.After, fresh, rowTitled(fresh, title))
 	for i := range now {
 		if len(now) == len(right) && now[i].role == right[i].role && now[i].name != right[i].name && isWordy(now[i].name) && isWordy(right[i].name) && !vocab.Undo.Begins(now[i].name) && !digits.MatchString(now[i].name) {
-			j.reportStale(write, reload, "mark "+now[i].name, j.quote(right[i].name), j.quote(now[i].name), "after %s the row %s offers %s, and after a reload %s", write.did(), j.quote(title), j.quote(now[i].name), j.quote(right[i].name)).Literal = title
+			f := j.reportStale(write, reload, "mark "+now[i].name, j.quote(right[i].name), j.quote(now[i].name), "after %s the row %s offers %s, and after a reload %s", write.did(), j.quote(title), j.quote(now[i].name), j.quote(right[i].name))
+			f.Literal, f.Key = title, j.private(now[i].name)
 			return true
 		}
 	}
