@@ -25,7 +25,8 @@ func (j *Judge) checkRowChangeHolds(s *Step) {
 	}
 	list, title := from.Before.ListOf(*from.Control), rowTitle(from)
 	did := changeOfRow(from, s.Before)
-	if did == "" || title == "" || !slices.Equal(states(from.Before, list.Key), states(s.After, list.Key)) {
+	opens := from.Control.Href != "" && from.Control.Name == title // its item or its tab, by POST
+	if did == "" || title == "" || opens || !slices.Equal(states(from.Before, list.Key), states(s.After, list.Key)) {
 		return
 	}
 	sent := "nothing"

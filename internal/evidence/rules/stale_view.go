@@ -215,6 +215,9 @@ func hasLine(v *facts.View, text, where string) bool {
 // checkMove looks for a link or Back that has changed the address, and left the old view's content.
 func (j *Judge) checkMove(move, reload, again *Step) {
 	old, stale, fresh := move.Before, reload.Before, reload.After
+	if onlyUnfolds(stale, fresh) {
+		return
+	}
 	cause := "back"
 	if move.Control != nil {
 		cause = j.causeOf(move)
@@ -234,6 +237,14 @@ func (j *Judge) checkMove(move, reload, again *Step) {
 	gone := missing(list, now)[0]
 	j.reportStale(move, reload, cause, "no row "+j.quote(gone), "the rows of "+PageOf(old.URL),
 		"%s leads to %s, which still lists %s from the view before; a reload shows other rows", move.did(), PageOf(stale.URL), j.quote(gone))
+}
+
+// onlyUnfolds reports whether a page differs from a fresh one by minor headings that it has more, as those of an open section.
+func onlyUnfolds(stale, fresh *facts.View) bool {
+	const minor = 4
+	theirs := headings(fresh)
+	more := slices.DeleteFunc(slices.Clone(stale.Lines), func(l facts.Line) bool { return !isOwnHeading(l) || slices.Contains(theirs, unnumbered(l.Text)) })
+	return len(more) > 0 && len(headings(stale))-len(more) >= len(theirs) && !slices.ContainsFunc(more, func(l facts.Line) bool { return l.Heading < minor })
 }
 
 // Retitles reports whether the page has other headings after the step than before.

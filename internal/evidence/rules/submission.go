@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -288,7 +289,8 @@ func (j *Judge) autosaved(changed, wrote *Step) *Submission {
 	if c == nil || c.Field == nil || !wrote.Wrote() && (!c.Is("checkbox") || !wrote.Kept()) || IsSearch(*c) || c.Is("file", "picker", "password") || len(changed.Before.Buttons(c.Form)) > 0 && c.IsText() && !wrote.Presses("Tab") {
 		return nil
 	}
-	if wrote.Wrote() && wrote.Write() == wrote.PageRequest() && c.Row == 0 && !slices.ContainsFunc(wrote.News, isPraise) { // it has asked for a page, by POST
+	if q := wrote.Write(); wrote.Wrote() && c.Row == 0 && !slices.ContainsFunc(wrote.News, isPraise) &&
+		(q == wrote.PageRequest() || c.Is("select") && q.Method == http.MethodPost && q.MediaType == "text/html" && wrote.Redrawn) { // it has asked for a page or a part of one, by POST
 		return nil
 	}
 	value, ok := map[labs.ActionKind]string{

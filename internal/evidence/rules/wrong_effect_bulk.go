@@ -174,7 +174,7 @@ func (j *Judge) checkSelectionEnds(s *Step, sel selection) {
 // checkTickStays looks for a row's box whose tick keeps its place when the rows move, and so selects another row.
 func (j *Judge) checkTickStays(s *Step) {
 	tick := s.prev.acted()
-	if tick == nil || tick.Action.Do != labs.ActionCheck || tick.Control == nil || tick.Control.Row == 0 || tick.Write() != nil || s.Loaded() || s.Control.Is("checkbox") || vocab.Create.Begins(s.Control.Name) {
+	if tick == nil || s.Before.Dialog != s.After.Dialog || tick.Action.Do != labs.ActionCheck || tick.Control == nil || tick.Control.Row == 0 || tick.Write() != nil || s.Loaded() || s.Control.Is("checkbox") || vocab.Create.Begins(s.Control.Name) {
 		return
 	}
 	key, title := tick.Before.ListOf(*tick.Control).Key, rowTitle(tick)

@@ -29,10 +29,14 @@ func searchIn(s *Step) (search, bool) {
 			return search{s, s.Sent.Entries[i].Control, s.Sent.Entries[i].Field.Value}, true
 		}
 	}
-	live := s.Action.Do == labs.ActionFill && s.Control.Field != nil && IsSearch(*s.Control) && !slices.EqualFunc(s.Before.Lists, s.After.Lists, func(a, b facts.List) bool {
-		return sameRows(a, b) || s.Control.Row > 0 && a.Key == s.Before.ListOf(*s.Control).Key // a bar of tools may look like a list
-	})
+	live := s.Action.Do == labs.ActionFill && s.Control.Field != nil && IsSearch(*s.Control) && !slices.EqualFunc(listsBeside(s.Before, *s.Control), listsBeside(s.After, *s.Control), sameRows)
 	return search{s, *s.Control, s.Action.Value}, live
+}
+
+// listsBeside leaves out the list that has a field in a row, as a bar of tools seems to be while the field has text.
+func listsBeside(v *facts.View, field facts.Control) []facts.List {
+	twin, _ := Twin(v, field)
+	return slices.DeleteFunc(slices.Clone(v.Lists), func(l facts.List) bool { return twin.Row > 0 && l.Key == v.ListOf(twin).Key })
 }
 
 // sendsQuery reports whether a step has used what sends a search or a filter, and not another button in its bar.
