@@ -193,7 +193,10 @@ func TestWhatIsFoundOnAPage(t *testing.T) {
 		"a dialog's message":                  {`<button onclick="alert('Removed ' + undefined + ' files')">Tidy</button>`, []string{`"undefined"`}},
 		"a count that is no number":           {`<p>NaN items left</p><p>The order of keys is undefined.</p><a href=/>Home</a> <button onclick="this.after(1)">Count</button>`, []string{`"NaN items left"`}},
 		"a link to no element":                {`<a href=#fees>Fees</a>`, []string{`no element of the page has that id`}},
-		"an answer by a timer":                {`<button onclick="setTimeout(() => this.after('Built'), 600)">Build</button>`, nil},
+		"two links that open one note": {
+			`<p><a href=#Fees onclick="note.hidden = false; return false">Fees</a></p><div id=note hidden><h2>Fees</h2><b><a href=#Fees onclick="return false">Fees</a></b></div>`, nil,
+		},
+		"an answer by a timer": {`<button onclick="setTimeout(() => this.after('Built'), 600)">Build</button>`, nil},
 		"ages sorted by their dates": {
 			`<table><thead><tr><th>Job<th aria-sort=descending><button onclick="rows.append(...[...rows.children].reverse()); parentNode.ariaSort = parentNode.ariaSort == 'ascending' ? 'descending' : 'ascending'">Ran</button>
 			<tbody id=rows><tr><td>Backup<td>1 day ago<tr><td>Export<td>2 weeks ago<tr><td>Digest<td>3 months ago<tr><td>Archive<td>4 years ago</table>`, nil,

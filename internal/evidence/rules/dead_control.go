@@ -181,10 +181,18 @@ func (j *Judge) effectOf(s *Step) effect {
 		return effective
 	case vocab.Refresh.In(c.Name) && (s.Redrawn || len(s.Requests) > 0):
 		return effective
-	case j.scriptless, len(s.Exceptions) > 0, slices.ContainsFunc(s.Requests, explained), isBusy(s), isAlike(s) && !j.isEverDisabled(s):
+	case j.scriptless, len(s.Exceptions) > 0, slices.ContainsFunc(s.Requests, explained), isBusy(s), isAlike(s) && !j.isEverDisabled(s), j.hasOpenedAlready(s):
 		return unjudged
 	}
 	return j.expectation(s)
+}
+
+// hasOpenedAlready reports whether another link of the same name and fragment has had an effect, which may still be in view.
+func (j *Judge) hasOpenedAlready(s *Step) bool {
+	_, fragment, _ := strings.Cut(s.Control.Href, "#")
+	return len(fragment) > 1 && slices.ContainsFunc(j.steps, func(o *Step) bool {
+		return o.Control != nil && o.Control.Href == s.Control.Href && o.Control.Name == s.Control.Name && o.Control.Place != s.Control.Place && o.Changed()
+	})
 }
 
 // isAlike reports whether the control led to another address that looks the same, or took a message away.
