@@ -112,7 +112,9 @@ func (e *Explorer) findOne(n *node) (restore func(), ok bool) {
 	if n.writes || len(list.Rows) < 3 || !slices.ContainsFunc(e.view().Controls, e.isHeaderBoxOf(n)) {
 		return nil, false
 	}
-	restore, narrowed := e.narrow(list)
+	upToMiddle := list // an action on all rows is most apt to miss the first or the last, so those are left as they are
+	upToMiddle.Rows = list.Rows[:len(list.Rows)/2+1]
+	restore, narrowed := e.narrow(upToMiddle)
 	found := e.view().List(n.list).Rows
 	return restore, narrowed && len(found) < len(list.Rows) && !slices.ContainsFunc(slices.Concat(found...), func(cell string) bool { return e.isOwnAccount(e.view(), cell) })
 }
