@@ -77,7 +77,7 @@ func TestTheAnswerToAFormIsNotSentAgainByAReload(t *testing.T) {
 func TestTickedRowsAreDeletedButNotItsOwnAccount(t *testing.T) {
 	var s site
 	users := []string{"carol", "dora", "emil", "fritz"}
-	lab := s.lab(labs.Explorer{MaxActions: 30}, func(w http.ResponseWriter, r *http.Request) string {
+	lab := s.lab(labs.Explorer{}, func(w http.ResponseWriter, r *http.Request) string {
 		if r.Method == http.MethodPost {
 			users = slices.DeleteFunc(users, func(name string) bool { return slices.Contains(r.PostForm["user"], name) })
 			http.Redirect(w, r, "/", http.StatusSeeOther)
