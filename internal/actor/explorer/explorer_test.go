@@ -196,6 +196,13 @@ func TestWhatIsFoundOnAPage(t *testing.T) {
 		"two links that open one note": {
 			`<p><a href=#Fees onclick="note.hidden = false; return false">Fees</a></p><div id=note hidden><h2>Fees</h2><b><a href=#Fees onclick="return false">Fees</a></b></div>`, nil,
 		},
+		"two links of different names that open one note": {
+			`<p><a href=#Fees onclick="note.hidden = false; return false">See what it costs</a></p><div id=note hidden><h2>Fees</h2><b><a href=#Fees onclick="return false">Fees</a></b></div>`, nil,
+		},
+		"a search over a row that says the list is empty": {
+			`<form onsubmit="notice.textContent = this.q.value ? 'Keine Aufträge gefunden.' : 'Keine Aufträge gefunden. Jetzt anlegen'; return false"><input name=q type=search aria-label=Suche><button>Suchen</button></form>
+			<table><thead><tr><th>Auftrag<th>Ort<tbody><tr><td id=notice>Keine Aufträge gefunden. Jetzt anlegen<td></table>`, nil,
+		},
 		"an answer by a timer": {`<button onclick="setTimeout(() => this.after('Built'), 600)">Build</button>`, nil},
 		"ages sorted by their dates": {
 			`<table><thead><tr><th>Job<th aria-sort=descending><button onclick="rows.append(...[...rows.children].reverse()); parentNode.ariaSort = parentNode.ariaSort == 'ascending' ? 'descending' : 'ascending'">Ran</button>

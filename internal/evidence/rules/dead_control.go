@@ -187,11 +187,12 @@ func (j *Judge) effectOf(s *Step) effect {
 	return j.expectation(s)
 }
 
-// hasOpenedAlready reports whether another link of the same name and fragment has had an effect, which may still be in view.
+// hasOpenedAlready reports whether another link to the same fragment has had an effect. Unless it has the same name, that must still be in view.
 func (j *Judge) hasOpenedAlready(s *Step) bool {
 	_, fragment, _ := strings.Cut(s.Control.Href, "#")
 	return len(fragment) > 1 && slices.ContainsFunc(j.steps, func(o *Step) bool {
-		return o.Control != nil && o.Control.Href == s.Control.Href && o.Control.Name == s.Control.Name && o.Control.Place != s.Control.Place && o.Changed()
+		return o.Control != nil && o.Control.Href == s.Control.Href && o.Control.Place != s.Control.Place && o.Changed() &&
+			(o.Control.Name == s.Control.Name || len(o.News) > 0 && hasLine(s.Before, o.News[0].Text, o.News[0].Where))
 	})
 }
 

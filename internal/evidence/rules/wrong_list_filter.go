@@ -91,6 +91,9 @@ func (j *Judge) checkSearch(s *Step) {
 		return
 	}
 	all := MainList(start.Before)
+	if len(all.Rows) == 1 && vocab.Absence.In(Title(all, 0)) { // it only says that the list is empty
+		return
+	}
 	found, cause := s.After.List(all.Key), "search "+fieldID(asked.field)+all.Key
 	switch {
 	case asked.text == "" && start != s && !isPaged(start.Before) && !isPaged(s.After) && !wasExtended(start, all.Key) && len(found.Rows) < len(all.Rows) && len(missing(all, found)) > 0:
