@@ -206,9 +206,6 @@ func (e *Explorer) enqueueOtherRows(n *node) {
 	if n.control.Row == 0 {
 		return
 	}
-	if n.control.Href != "" && n.control.Name == e.titleOf(n.control) {
-		defer e.enqueue(samples, n, func() { e.openEveryItem(n) })
-	}
 	e.enqueue(samples, n, func() {
 		c, ok := e.reach(n)
 		if !ok || len(n.idleIn) > 0 {
@@ -223,6 +220,9 @@ func (e *Explorer) enqueueOtherRows(n *node) {
 			}
 		}
 	})
+	if n.control.Href != "" && n.control.Name == e.titleOf(n.control) {
+		e.enqueue(samples, n, func() { e.openEveryItem(n) })
+	}
 }
 
 // chartFocus has a keyboard's participant take the focus once round each view and dialog.

@@ -136,7 +136,7 @@ func (j *Judge) checkItemArrives(s *Step) {
 	if !ok || link.Href != s.After.URL || s.After.Shows(head(rowTitle(press))) || isAlarmed(press) || vocab.Deferral.In(answerOf(press)) || vocab.Delete.In(answerOf(press)) || press.Control.Chosen || vocab.Complaint.In(answerOf(press)) {
 		return
 	}
-	if !slices.ContainsFunc(press.News, func(l facts.Line) bool { return l.List == 0 && (vocab.Praise.In(l.Text) || l.Good) }) {
+	if !slices.ContainsFunc(press.News, isPraise) {
 		return // the button may be a switch, and have taken its item out
 	}
 	for _, l := range s.After.Lines {

@@ -135,9 +135,12 @@ func (j *Judge) checkHiddenRows(s *Step, sel selection) {
 
 // changedAlike reports whether all rows of a list now have the same words in a column, where several that were not shown had others.
 func changedAlike(was, now, shown facts.List) bool {
+	if len(missing(was, now)) > 0 {
+		return false
+	}
 	for column := range min(len(was.Columns), len(now.Columns)) {
 		before, after := columnOf(was, column), columnOf(now, column)
-		if len(missing(was, now)) > 0 || len(before) != len(was.Rows) || len(after) != len(before) || len(slices.Compact(slices.Clone(after))) != 1 || !canName(after[0]) {
+		if len(before) != len(was.Rows) || len(after) != len(before) || len(slices.Compact(slices.Clone(after))) != 1 || !canName(after[0]) {
 			continue
 		}
 		hidden := 0

@@ -149,7 +149,7 @@ func (s *Step) Feeds() string {
 	return ""
 }
 
-// touches reports whether a step has left a list with a row of that title which it did not have before.
+// touches reports whether a step has added or changed a row of that title in a list.
 func touches(s *Step, list, title string) bool {
 	rows := func(v *facts.View) (all []string) {
 		for i, state := range states(v, list) {
