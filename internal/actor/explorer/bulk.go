@@ -81,9 +81,9 @@ func (e *Explorer) actOnAll(n *node) {
 	}
 }
 
-// actOnAllFound narrows the list first. Should the action ignore that, it must not reach the explorer's own account.
+// actOnAllFound narrows the list first.
 func (e *Explorer) actOnAllFound(n *node) {
-	if !e.hasHeaderBox(n) || e.listsOwnAccount(n) {
+	if !e.hasHeaderBox(n) {
 		return
 	}
 	if _, ok := e.findOne(n); ok {
@@ -105,11 +105,12 @@ func (e *Explorer) pressForAll(n *node) {
 	e.load(n.address)
 }
 
-// findOne loads a list with a box in its header, and narrows it to rows that are not of the explorer's own account.
+// findOne loads a list with a box in its header, and narrows it. An action on what is found may ignore that,
+// so the explorer's own account must not be in the list at all.
 func (e *Explorer) findOne(n *node) (restore func(), ok bool) {
 	e.load(n.address)
 	list := e.view().List(n.list)
-	if n.writes || len(list.Rows) < 3 || !slices.ContainsFunc(e.view().Controls, e.isHeaderBoxOf(n)) {
+	if n.writes || len(list.Rows) < 3 || e.listsOwnAccount(n) || !slices.ContainsFunc(e.view().Controls, e.isHeaderBoxOf(n)) {
 		return nil, false
 	}
 	upToMiddle := list // an action on all rows is most apt to miss the first or the last, so those are left as they are

@@ -95,6 +95,30 @@ func TestTickedRowsAreDeletedButNotItsOwnAccount(t *testing.T) {
 	assert.Check(t, !strings.Contains(s.written(), "fritz"), s.written())
 }
 
+func TestADeletionThatIgnoresItsSearchDoesNotReachItsOwnAccount(t *testing.T) {
+	var s site
+	users := []string{"carol", "dora", "emil", "fritz", "gerda", "hanna", "ingo"}
+	lab := s.lab(labs.Explorer{}, func(w http.ResponseWriter, r *http.Request) string {
+		if r.Method == http.MethodPost {
+			users = slices.DeleteFunc(users, func(name string) bool { return r.PostForm.Has("all") || slices.Contains(r.PostForm["user"], name) })
+			http.Redirect(w, r, "/", http.StatusSeeOther)
+			return ""
+		}
+		page := `<form><input aria-label=Search type=search name=q></form><form method=post><table><tr><th><input type=checkbox name=all aria-label="Select all"
+			onclick="for (const box of form.querySelectorAll('[name=user]')) box.checked = checked"><th>Name<th>Team`
+		for _, name := range users {
+			if strings.Contains(name, r.FormValue("q")) {
+				page += `<tr><td><input type=checkbox name=user value=` + name + ` aria-label=Tick><td>` + name + `<td>Sales`
+			}
+		}
+		return page + `</table><button>Delete selected</button></form>`
+	})
+	lab.Participants = []labs.Participant{{SignIn: labs.SignIn{Steps: []labs.Action{labs.Fill(labs.Field("Search"), "hanna")}}}}
+	runBriskly(t, lab)
+	assert.Check(t, cmp.Contains(s.written(), "user="))
+	assert.Check(t, cmp.Contains(users, "hanna"), s.written())
+}
+
 func TestAnItemIsMadeEditedAndDeletedHoweverManyViewsThereAre(t *testing.T) {
 	var s site
 	name := ""
