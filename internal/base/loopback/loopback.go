@@ -1,4 +1,4 @@
-// Package loopback knows which hosts are this machine, as a browser does.
+// Package loopback knows which hosts are this machine, as a browser does, and finds ports on it.
 package loopback
 
 import (

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/base/bounded"
+	"github.com/humanishtest/humanish/internal/base/loopback"
 	"github.com/humanishtest/humanish/internal/base/proc"
 	"github.com/humanishtest/humanish/internal/base/redact"
 	"github.com/humanishtest/humanish/internal/base/vars"
@@ -89,7 +90,7 @@ func (c Command) prepare(ctx context.Context, w *subject.World) error {
 	}
 
 	// The port is held while Prepare runs, and released just before it is needed.
-	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(cmp.Or(c.Port, w.Port)))
+	listener, err := loopback.Reserve(cmp.Or(c.Port, w.Port))
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/humanishtest/humanish/internal/base/loopback"
 	"github.com/humanishtest/humanish/internal/base/proc"
 	"github.com/humanishtest/humanish/internal/evidence/words"
 	"github.com/humanishtest/humanish/internal/world/sandbox"
@@ -119,7 +120,7 @@ func (s *Source) buildVars() map[string]string {
 func (s *Source) setAddress(ctx context.Context, w *subject.World) error {
 	address := s.serve.URL
 	if strings.Contains(address, anyPort) {
-		listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(w.Port))
+		listener, err := loopback.Reserve(w.Port)
 		if err != nil {
 			return err
 		}
