@@ -32,6 +32,14 @@ func portal(role string) string {
 var _ = inShell("A list that the page built", func() {
 	fruit := labs.Field("Fruit")
 
+	It("is chosen from where the words of its choice are drawn in place of a hidden input", func() {
+		v := openPage(`<label for=box>Fruit</label><div style="position:relative;width:150px;border:1px solid" onclick="list.hidden = false; box.ariaExpanded = true">
+			<div style="position:absolute;opacity:0;z-index:-1"><input id=box role=combobox readonly aria-expanded=false aria-controls=list size=5></div><div id=face>Apple</div></div>
+			<ul id=list role=listbox hidden onclick="say('chose', face.textContent = event.target.textContent); hidden = true"><li role=option>Apple<li role=option>Plum</ul>`)
+		v.do(labs.Select(fruit, "Plum"))
+		Expect(v.text()).To(HaveSuffix("chose Plum"))
+	})
+
 	DescribeTable("is chosen from, with roles or without", func(how ...option) {
 		v := openPage("", how...)
 		for _, role := range []string{"role=option", ""} {

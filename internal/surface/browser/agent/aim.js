@@ -38,7 +38,11 @@ function pointsOn(el, offset) {
 
 // facesOf are the elements through which a pointer operates el.
 /** @type {(el: Element) => Element[]} */
-export const facesOf = (el) => [editorFaceOf(el) ?? el, ...(isNativeField(el) ? labelsOf(el) : [])].filter(isShown);
+export const facesOf = (el) => [editorFaceOf(el) ?? el, ...trackOf(el), ...(isNativeField(el) ? labelsOf(el) : [])].filter(isShown);
+
+// trackOf is the drawing that a person presses in place of a switch which has no size.
+/** @type {(el: Element) => Element[]} */
+const trackOf = (el) => (is(el, 'input[role=switch]') && !isShown(el) ? shellsOf(el).slice(0, 1).filter((shell) => !textOf(shell) && shell.clientWidth < 2 * TALLEST_SHELL) : []);
 
 // probe looks for a point at which the pointer hits el, as the page now stands.
 /** @type {(el: Element, how: Aiming) => Probed} */
@@ -74,7 +78,7 @@ const TALLEST_SHELL = 64; // pixels: a line of text, with its padding
 // shellsOf are the boxes around a field that a person takes for the field itself,
 // innermost first. They hold its value, its placeholder or its thumb.
 /** @type {(el: Element) => Element[]} */
-function shellsOf(el) {
+export function shellsOf(el) {
   const tallest = Math.max(TALLEST_SHELL, 2 * el.getBoundingClientRect().height);
   const shells = [];
   for (const a of lineage(el).slice(1)) {

@@ -1,7 +1,6 @@
 // The controls of a page, each with where it stands and what state it is in.
 
 import { isBackground, isControl, isDisabled, isField, labelsOf, nameOf, roleOf } from './aria.js';
-import { cellsOf, isCell, isTableRow } from './columns.js';
 import {
   attr, closest, descendants, hold, holds, is, isLabel, isShown, lineage, parentOf, queryAll, styleOf, textOf, tidy,
 } from './dom.js';
@@ -12,7 +11,7 @@ import { isBehind, isSheet, selectorHint, structureOf, zoneOf } from './places.j
 import { PRESS, reactionsOf, showsOnHover } from './reacts.js';
 import { isSeen, positionOf } from './seen.js';
 import { styledAs } from './sheets.js';
-import { listedAt, pageLists } from './tables.js';
+import { columnAt, listedAt, pageLists } from './tables.js';
 
 const CHOSEN = /(^|[\s_-])(active|selected|current|checked|chosen|on)($|\s)/i;
 const PRIMARY = /(^|[\s_-])primary($|\s)/i;
@@ -41,7 +40,7 @@ function standsOut(el) {
 
 // invitesPress is true of an element without a role that has a listener or a cursor for a click.
 /** @type {(el: Element) => boolean} */
-const invitesPress = (el) => !!(reactionsOf(el) & PRESS) && !is(el, 'label, label *, dialog, form, canvas') && !closest(el, isControl) && !isSheet(el)
+export const invitesPress = (el) => !!(reactionsOf(el) & PRESS) && !is(el, 'label, label *, dialog, form, canvas') && !closest(el, isControl) && !isSheet(el)
   && (listedAt(el)?.el === el || !descendants(el).some(isControl));
 
 /** @type {(el: Element, wanted: string[]) => boolean} */
@@ -86,12 +85,12 @@ function readsOf(el, name) {
 
 /** @type {(el: Element, forms: Map<Element, number>) => object} */
 export function controlFacts(el, forms) {
-  const at = listedAt(el), hidden = waitsForHover().has(el), cell = at && isTableRow(at.el) && closest(el, isCell);
+  const at = listedAt(el), hidden = waitsForHover().has(el);
   const name = hidden ? tidy(attr(el, 'aria-label') || el.textContent || attr(el, 'title')) : nameOf(el) || (isField(el) ? '' : textOf(el));
   return {
     handle: hold(el), role: roleOf(el), name: name.length < 300 ? name : '', reads: readsOf(el, name), href: hrefOf(el),
     hint: selectorHint(el), place: structureOf(el), zone: zoneOf(el), form: forms.get(el), unfolds: formFoldedIn(el, forms),
-    list: at?.list, row: at?.row, column: cell ? cellsOf(at.el).indexOf(cell) + 1 : 0,
+    list: at?.list, row: at?.row, column: columnAt(el),
     disabled: isDisabled(el) || (!isField(el) && is(el, '.disabled, .disabled > *')) || isDimmedLink(el), onHover: hidden,
     behind: isBehind(el) || (styleOf(el).pointerEvents === 'none' && styleOf(document.body).pointerEvents === 'none'),
     chosen: isChosen(el), standsOut: !at?.row && standsOut(el), submits: isSubmitButton(el), primary: PRIMARY.test(attr(el, 'class')),

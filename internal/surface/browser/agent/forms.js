@@ -1,13 +1,15 @@
 // The page's fields, and the buttons that belong with them.
 
+import { shellsOf } from './aim.js';
 import { isChecked, isControl, isEditor, isField, nameOf, relatedBy, roleOf, takesText, valueOf } from './aria.js';
+import { invitesPress } from './controls.js';
 import { attr, closest, descendants, holds, is, isDropdown, isShown, lineage, parentOf, textOf, tidy } from './dom.js';
 import { isConcealing } from './identify.js';
 import { ALARMING } from './lines.js';
 import { memo } from './memo.js';
 import { isDialogBox, isInSiteFrame, isPanel, selectorHint, steadyId } from './places.js';
 import { toggleRoles } from './roles.js';
-import { precedes } from './rows.js';
+import { isWordy, precedes } from './rows.js';
 import { positionOf } from './seen.js';
 import { listedAt, pageLists } from './tables.js';
 
@@ -18,18 +20,33 @@ function fieldTypeOf(el) {
   if ((roleOf(el) === 'combobox' && !is(el, 'input[list]')) || (attr(el, 'aria-haspopup') === 'listbox' && !takesText(el))) return 'picker';
   if (is(el, 'input')) return roleOf(el) === 'button' && el.type !== 'file' ? '' : el.type;
   if (is(el, 'textarea')) return el.closest('.CodeMirror, .ace_editor') ? 'editor' : 'textarea';
+  if (holdsChoice(el)) return pressedGroupOf(el).length > 1 && pressedGroupOf(el).filter(isPressed).length === 1 ? 'radio' : 'checkbox';
   return isEditor(el) ? 'editor' : '';
 }
+
+// holdsChoice is true of a button with words that stays pressed, in a form that is sent by another. Those of an editor style its text.
+/** @type {(el: Element) => boolean} */
+function holdsChoice(el) {
+  const form = is(el, 'button[aria-pressed]') && !isSubmitButton(el) && isWordy(textOf(el)) && !closest(el, (a) => roleOf(a) === 'toolbar') && el.closest('form');
+  return !!form && [...form.elements].some(isSubmitButton) && !form.querySelector('[contenteditable], [type=search]') && !holds(form, listedAt(el)?.el ?? null);
+}
+/** @type {(el: Element) => boolean} */
+const isPressed = (el) => attr(el, 'aria-pressed') === 'true';
+/** @type {(el: Element) => Element[]} */
+const pressedGroupOf = (el) => [...parentOf(el)?.children ?? []].filter((other) => is(other, 'button[aria-pressed]'));
 
 // isRowBox is true of a box that selects or marks a row, and so belongs to no form.
 /** @type {(el: Element) => boolean} */
 function isRowBox(el) {
   const at = listedAt(el);
-  return !!at && fieldTypeOf(el) === 'checkbox' && (pageLists()[at.list - 1].columns.length > 0 || !!at.el.querySelector('button') || descendants(at.el).some((other) => other !== el && isControl(other)));
+  return !!at && fieldTypeOf(el) === 'checkbox' && (!!pageLists()[at.list - 1].header || !!at.el.querySelector('button') || descendants(at.el).some((other) => other !== el && isControl(other)));
 }
 
+// isButton is true also of a word that is made to act as one.
 /** @type {(el: Element) => boolean} */
-const isPlainButton = (el) => (roleOf(el) === 'button' || is(el, 'a[href]')) && !fieldTypeOf(el) && !is(el, 'summary') && isShown(el);
+const isButton = (el) => roleOf(el) === 'button' || (is(el, 'a:not([href]), span, div') && !roleOf(el) && textOf(el).length < 30 && isWordy(textOf(el)) && listedAt(el)?.el !== el && invitesPress(el));
+/** @type {(el: Element) => boolean} */
+const isPlainButton = (el) => (isButton(el) || is(el, 'a[href]')) && !fieldTypeOf(el) && !is(el, 'summary') && isShown(el);
 /** @type {(box: Element) => Element[]} */
 const buttonsWithin = memo((box) => descendants(box).filter((el) => isPlainButton(el) && (!listedAt(el) || holds(listedAt(el)?.el, box))));
 /** @type {(a: Element, b: Element) => boolean} */
@@ -43,7 +60,7 @@ const formBoxOf = memo((el) => {
   if (own) return (!buttonsWithin(own).some(isSubmitButton) && closest(own, isPanel)) || own;
   const row = listedAt(el)?.el, near = lineage(el).slice(1, is(el, '[type=search]') ? 3 : 8).filter((a) => a !== document.documentElement);
   if (row && fieldTypeOf(el) !== 'checkbox') return row;
-  return near.find((a) => buttonsWithin(a).some((b) => roleOf(b) === 'button' && precedes(el, b) && !b.closest('form') && !hasListBetween(el, b) && isInSiteFrame(b) === isInSiteFrame(el))) ?? el;
+  return near.find((a) => buttonsWithin(a).some((b) => isButton(b) && precedes(el, b) && !b.closest('form') && !hasListBetween(el, b) && isInSiteFrame(b) === isInSiteFrame(el))) ?? el;
 });
 
 // formButtons are a form's own, and those after it in the panel around it, as in a dialog's footer.
@@ -57,7 +74,7 @@ function formButtons(box, fields, others) {
   const tied = all.filter((b) => !holds(box, b) || (submits.includes(b) && submits.every((other) => listedAt(other)?.el === listedAt(b)?.el)));
   const panel = lineage(box).slice(1, 6).find((a) => isDialogBox(a) || positionOf(a) === 'fixed') ?? (own.some(isSubmitButton) || tied.length || !isForm ? undefined : parentOf(box));
   const near = panel && !others.some((field) => holds(panel, field) && !holds(box, field))
-    ? buttonsWithin(panel).filter((b) => roleOf(b) === 'button' && !holds(box, b) && precedes(box, b) && !b.closest('form') && !hasListBetween(box, b)) : [];
+    ? buttonsWithin(panel).filter((b) => isButton(b) && !holds(box, b) && precedes(box, b) && !b.closest('form') && !hasListBetween(box, b)) : [];
   // A panel's cross stands above its form.
   const around = isForm && lineage(box).slice(1, 6).find((a) => isDialogBox(a) || is(a, 'aside') || positionOf(a) === 'fixed');
   const crosses = around && !others.some((field) => holds(around, field) && !holds(box, field))
@@ -111,10 +128,17 @@ function noteBeside(el) {
   return (declared || (box && el.localName !== 'select' ? textOf(box).replace(nameOf(el), '') : '') || attr(el, 'title')).trim();
 }
 
+// choiceBeside is what a closed list shows as chosen while its input, which only searches, is empty.
+/** @type {(el: Element) => string} */
+function choiceBeside(el) {
+  const shell = attr(el, 'aria-expanded') === 'false' && shellsOf(el).slice(0, 3).find((a) => textOf(a));
+  return shell && !descendants(shell).some((inner) => is(inner, 'label') || (inner !== el && isControl(inner))) && textOf(shell) !== nameOf(el) ? textOf(shell) : '';
+}
+
 /** @type {(el: Element, type: string) => string} */
 function fieldValueOf(el, type) {
-  if (type === 'checkbox' || type === 'radio') return isChecked(el) ? 'on' : '';
-  if (type === 'picker') return valueOf(el) || (takesText(el) ? '' : textOf(el));
+  if (type === 'checkbox' || type === 'radio') return isChecked(el) || isPressed(el) ? 'on' : '';
+  if (type === 'picker') return valueOf(el) || (takesText(el) ? choiceBeside(el) : textOf(el));
   const code = type === 'editor' && el.closest('.CodeMirror, .ace_editor')?.querySelector('.CodeMirror-code, .ace_text-layer');
   return code ? textOf(code) : valueOf(el);
 }
@@ -122,6 +146,7 @@ function fieldValueOf(el, type) {
 // keyOf is a field's name in the markup or for a person, or else its position if that name changes with what it holds.
 /** @type {(el: Element, type: string) => {key: string, positional?: boolean}} */
 function keyOf(el, type) {
+  if (type === 'radio' && is(el, '[aria-pressed]')) return { key: pressedGroupOf(el).map(textOf).join() };
   const key = attr(el, 'name') || (el.getRootNode() === document && steadyId(el)); // each shadow tree may have the same id
   const varies = type === 'editor' ? !attr(el, 'aria-label') : type === 'picker' && (!nameOf(el) || (!!textOf(el) && nameOf(el).includes(textOf(el).slice(-4))));
   if (key || !varies) return { key: key || nameOf(el) || selectorHint(el) };

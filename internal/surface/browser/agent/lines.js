@@ -1,14 +1,13 @@
 // The page's text, a box to a line, with how each line is marked up.
 
 import { isControl, isNativeField } from './aria.js';
-import { cellsOf, isCell } from './columns.js';
 import { comesWithHover } from './controls.js';
 import { attr, childrenOf, closest, descendants, is, isInline, isText, lineage, styleOf, tidy } from './dom.js';
 import { memo } from './memo.js';
 import { selectorHint, zoneOf } from './places.js';
 import { isHeading, isPageLevel, isWordy, levelOf } from './rows.js';
 import { isSeen } from './seen.js';
-import { listedAt, pageLists } from './tables.js';
+import { columnAt, columnsOf, listedAt, pageLists } from './tables.js';
 import { isTicking } from './watch.js';
 
 export const ALARMING = /error|(^|[\s_-])(err|danger|invalid|fail(ed|ure)?|negative|bad|problem)($|[\s_-])/i;
@@ -37,9 +36,9 @@ const isQuotation = (el) => is(el, 'code, pre, kbd, samp, var, tt, blockquote, q
 
 /** @type {(box: Element, text: string, quoted: string[]) => object} */
 function lineFacts(box, text, quoted) {
-  const at = listedAt(box), heading = closest(box, isHeading), cell = at?.row && closest(box, isCell);
+  const at = listedAt(box), heading = closest(box, isHeading);
   const tones = lineage(box).slice(0, 5).map(toneOf).filter((tone) => !!tone);
-  const column = cell && pageLists()[at.list - 1].columns[cellsOf(at.el).indexOf(cell)]?.name;
+  const column = at?.row && columnsOf(pageLists()[at.list - 1])[columnAt(box) - 1]?.name;
   return {
     text, quoted, where: column ? `the column "${column}"` : selectorHint(box), zone: tones.length ? 'message' : zoneOf(box),
     heading: heading ? levelOf(heading) : 0, list: at?.row && !tones.some(({ bad }) => bad) ? at.list : 0,

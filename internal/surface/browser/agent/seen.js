@@ -3,7 +3,7 @@
 import { isNativeField, labelsOf } from './aria.js';
 import {
   childrenOf, closest, contentVisibilityOf, displayOf, is, isDropdown, isElement, isFrame, isInline, isOpen, isShown, parentOf,
-  styleOf,
+  styleOf, textOf,
 } from './dom.js';
 import { editorFaceOf } from './editors.js';
 import { textArea } from './ink.js';
@@ -220,7 +220,12 @@ export const isTransparent = (el) => opacityOf(el) <= FAINTEST;
 // hasTransparentFace is true if nothing shows where el is. A field or a frame is often
 // transparent on purpose, over what stands for it.
 /** @type {(el: Element) => boolean} */
-export const hasTransparentFace = (el) => isTransparent(isNativeField(el) || isFrame(el) ? parentOf(el) : el);
+export const hasTransparentFace = (el) => isTransparent(isNativeField(el) || isFrame(el) ? parentOf(el) : el) && !standsBehindChoice(el);
+
+// standsBehindChoice is true of the input of a list that is drawn as the words of its choice, beside the box that hides the input.
+/** @type {(el: Element) => boolean} */
+const standsBehindChoice = (el) => is(el, 'input[role=combobox]')
+  && [parentOf(el)?.previousElementSibling, parentOf(el)?.nextElementSibling].some((other) => other && !!textOf(other) && !isTransparent(other));
 
 // isInReach is true of a box that is neither clipped away nor parked where no scrolling leads.
 /** @type {(el: Element) => boolean} */

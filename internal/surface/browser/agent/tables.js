@@ -1,21 +1,22 @@
 // The page's lists: tables, and runs of boxes that are built alike.
 
 import { isControl, isField, isNativeField, labelsOf, nameOf, roleOf, valueOf } from './aria.js';
-import { cellsOf, isTableRow, tableOf } from './columns.js';
 import {
-  attr, childrenOf, closest, descendants, displayOf, is, isElement, isInline, isPainted, isShown, isText, lineage, parentOf, styleOf, textOf, tidy,
+  attr, childrenOf, closest, descendants, displayOf, holds, is, isElement, isInline, isPainted, isShown, isText, lineage, parentOf, styleOf, textOf, tidy,
 } from './dom.js';
+import { boxesIn, captionsOver, gridList } from './grids.js';
 import { ALARMING } from './lines.js';
 import { memo } from './memo.js';
 import { structureOf } from './places.js';
-import { digest } from './read.js';
 import { toggleRoles } from './roles.js';
 import { isWordy } from './rows.js';
 import { isSeen } from './seen.js';
+import { isBodyOf, tableList } from './tabular.js';
 
 const MOST_LISTED_ROWS = 2000;
 
-/** @typedef {{key: string, columns: {name: string, sort: string}[], rows: Element[], header?: Element, split: boolean}} FoundList */
+// FoundList has, in parts, the elements that belong to a row and stand outside it. cells gives those of a row or the header, if it has columns.
+/** @typedef {{key: string, rows: Element[], header?: Element, cells?: (row: Element) => Element[], parts?: Map<Element, Element[]>, split: boolean}} FoundList */
 
 // The keys of the lists that the session has met, by which one row is still a list.
 /** @type {Set<string>} */
@@ -24,7 +25,7 @@ let knownLists = new Set();
 export function knowLists(keys) { knownLists = new Set(keys); }
 
 /** @type {(el: Element) => boolean} */
-const isEntryField = (el) => isField(el) && !toggleRoles.has(roleOf(el)) && isShown(el);
+export const isEntryField = (el) => isField(el) && !toggleRoles.has(roleOf(el)) && isShown(el);
 
 // piecesIn are an element's texts and values, without its buttons.
 /** @type {(el: Element) => string[]} */
@@ -32,7 +33,8 @@ const piecesIn = memo((el) => {
   if (isNativeField(el)) return isEntryField(el) && valueOf(el) ? [tidy(valueOf(el))] : [];
   if (!isPainted(el) || isMenu(el) || (is(el, 'button') && textOf(el).length < 25 && el.childElementCount < 2 && !leadsRow(el))) return [];
   const nodes = childrenOf(el);
-  if (nodes.some((node) => isText(node) && node.data.trim()) && nodes.every((node) => isText(node) || is(node, 'mark, b, em, strong, i, wbr'))) return [textOf(el)];
+  const captioned = nodes.some((node) => isElement(node) && /[:：]$/.test(textOf(node)));
+  if (!captioned && nodes.some((node) => isText(node) && node.data.trim()) && nodes.every((node) => isText(node) || is(node, 'mark, b, em, strong, i, wbr'))) return [textOf(el)];
   return nodes.flatMap((node) => (isElement(node) ? piecesIn(node) : [tidy(node.data)])).filter((text) => /[\p{L}\p{N}]/u.test(text));
 });
 
@@ -54,64 +56,69 @@ const looksLikeText = (button) => styleOf(button).backgroundColor === 'rgba(0, 0
 const isOneOfSeveral = (el) => knownLists.has(structureOf(parentOf(el)) + buildOf(el))
   || (!!el.classList[0] && [el.previousElementSibling, el.nextElementSibling].some((other) => other && buildOf(other) === buildOf(el)));
 
-// isRowOfHeads is for a header with an empty td above its buttons, beside which a th counts as that of a row.
-/** @type {(row: Element) => boolean} */
-const isRowOfHeads = (row) => cellsOf(row).filter((cell) => is(cell, 'th')).length > 1 && cellsOf(row).every((cell) => is(cell, 'th') || !textOf(cell));
-
-// isNotice is true of a row whose only text spans the columns, as that which an empty table shows.
-/** @type {(row: Element) => boolean} */
-const isNotice = (row) => {
-  const worded = cellsOf(row).filter((cell) => textOf(cell));
-  return worded.length > 1 && new Set(worded).size === 1 && !descendants(row).some(isEntryField);
-};
-
-/** @type {(table: Element) => FoundList | undefined} */
-function tableList(table) {
-  const all = descendants(table).filter((el) => isTableRow(el) && tableOf(el) === table && !el.closest('tfoot'));
-  const header = all.find((row) => row.closest('thead') || (cellsOf(row).length > 1 && cellsOf(row).every((cell) => roleOf(cell) === 'columnheader' || !textOf(cell))) || (row === all[0] && isRowOfHeads(row)));
-  const width = cellsOf(header ?? all[0] ?? table).length;
-  const rows = all.filter((row) => row !== header && !row.closest('thead') && isShown(row) && cellsOf(row).length > Math.min(1, width - 1) && cellsOf(row).length >= width - 1);
-  if (rows.every(isNotice)) rows.length = 0;
-  if (!header && (isFormLayout(rows) || rows.every((row) => cellsOf(row).length === 2 && roleOf(cellsOf(row)[0]) === 'rowheader'))) return undefined;
-  if (width === 2 && isFormLayout(rows) && rows.some((row) => descendants(row).some((el) => isEntryField(el) && labelsOf(el).some(isSeen)))) return undefined;
-  const columns = (header ? cellsOf(header) : []).map((cell) => ({ name: textOf(cell), sort: attr(cell, 'aria-sort') }));
-  const names = columns.map(({ name }) => name.replace(/\P{L}/gu, '')).join();
-  return { key: structureOf(table) + digest(names), columns, rows, header, split: table.querySelectorAll(':scope > tbody').length > 1 || all.length > rows.length + 2 };
+// asSeen puts in order the rows that are placed one by one, as those of a list are that draws only what is in view.
+/** @type {(rows: Element[]) => Element[]} */
+function asSeen(rows) {
+  if (!rows.slice(0, 3).some((row) => styleOf(row).position === 'absolute' || styleOf(row).order !== '0')) return rows;
+  const boxes = new Map(rows.map((row) => [row, row.getBoundingClientRect()]));
+  return new Set([...boxes.values()].map(({ left }) => left)).size > 1 ? rows : rows.toSorted((a, b) => Number(boxes.get(a)?.top) - Number(boxes.get(b)?.top));
 }
 
 // isFormLayout is true of rows that each hold another field, as the lines of a form do.
 /** @type {(rows: Element[]) => boolean} */
-function isFormLayout(rows) {
+export function isFormLayout(rows) {
   const fields = rows.slice(0, 6).map((row) => descendants(row).find(isEntryField)).filter((field) => !!field);
+  if (rows[0]?.closest('form') && haveVariousFields(rows.slice(0, 6))) return true;
   if (fields.length < Math.min(rows.length, 6) / 2) return false;
   const names = fields.map((field) => (attr(field, 'name') || attr(field, 'class') || nameOf(field).split(' ')[0]).replace(/\d+/g, ''));
   const labelled = fields.every((field) => labelsOf(field).some((label) => isSeen(label)));
   return labelled ? new Set(fields.map(nameOf)).size === fields.length : new Set(names).size > 1;
 }
 
+/** @type {(rows: Element[]) => boolean} */
+function haveVariousFields(rows) {
+  const roles = rows.flatMap((row) => descendants(row).find((el) => isField(el) || toggleRoles.has(roleOf(el))) ?? []).map(roleOf);
+  return 2 * roles.length >= rows.length && 2 * new Set(roles).size > roles.length + 1;
+}
+
 /** @type {(el: Element) => string} */
 const buildOf = (el) => `${el.localName}.${is(el, 'li, article') ? '' : el.classList[0] ?? ''}`;
 /** @type {(el: Element) => string} */
-const innerBuildOf = (el) => [...el.children].slice(0, 2).map((child) => child.localName).join();
+const innerBuildOf = (el) => childrenOf(el).filter(isElement).slice(0, 2).map((child) => child.localName).join();
 
 // runIn is the list that a box's children make, if they do.
 /** @type {(box: Element) => FoundList | undefined} */
 function runIn(box) {
-  if (!box.childElementCount || isControl(box) || is(box, 'table, thead, tbody, tr, select, svg, svg *, [role=row], [role=rowgroup], [role=table], [role=grid], [role=tablist], [role=menu], [role=menubar]')) return undefined;
+  if ((!box.childElementCount && !box.shadowRoot && box.localName !== 'slot') || (isControl(box) && !listsItems(box)) || is(box, 'table, thead, tbody, tr, select, svg, svg *, [role=row], [role=rowgroup], [role=table], [role=grid], [role=tablist], [role=menu], [role=menubar]')) return undefined;
   const children = childrenOf(box).filter(isElement).filter((el) => !is(el, 'label, button, fieldset, table, ul, ol, h1, h2, h3') && (is(el, 'li, a') || !isInline(el)));
   /** @type {(build: string) => number} */
   const known = (build) => Number(knownLists.has(structureOf(box) + build));
   const [build, alike = []] = [...Map.groupBy(children, buildOf)].filter(([name, run]) => !is(run[0], 'section, form') || known(name) || shareAnAction(run))
     .sort((a, b) => known(b[0]) - known(a[0]) || b[1].length - a[1].length)[0] ?? [];
-  const key = structureOf(box) + build, declared = is(alike[0] ?? box, 'li, article, [role=listitem]');
-  if (!alike.length || (box === document.body && !knownLists.has(key) && !(declared ? alike.length > 1 : alike[0].classList[0] && shareAnAction(alike))) || (!declared && alike.length < 2 && !knownLists.has(key)) || closest(box, (a) => roleOf(a) === 'navigation' || roleOf(a) === 'banner')) return undefined;
+  const key = structureOf(box) + build, declared = is(alike[0] ?? box, 'li, article, [role=listitem], [role=listbox] > [role=option]');
+  if (!alike.length || (box === document.body && !knownLists.has(key) && !(declared ? alike.length > 1 : alike[0].classList[0] && shareAnAction(alike))) || (!declared && alike.length < 2 && !knownLists.has(key)) || closest(box, (a) => ['navigation', 'banner', 'tablist'].includes(roleOf(a)))) return undefined;
   const rows = alike.filter((row) => isShown(row) && piecesIn(row).length);
   if (!rows.length || isFormLayout(rows) || rows.every((row) => piecesIn(row).length === 1 && /^[\d\W]+$/.test(piecesIn(row)[0])) || /pagin|pager|breadcrumb/i.test(attr(box, 'class'))) return undefined;
   if (/(^| )(nav|navbar-nav|tabs)( |$)/.test(attr(box, 'class')) && rows.every((row) => descendants(row).filter(isControl).length === 1)) return undefined;
   if (ALARMING.test(attr(box, 'class')) || rows.every((row) => /^(success|error|warning|info)$/.test(attr(row, 'class')))) return undefined; // messages
   if (!declared && !knownLists.has(key) && !looksLikeRows(rows)) return undefined;
-  return { key, columns: [], rows, split: false };
+  const header = captionsOver(rows);
+  return header ? { key, header, rows: rows.filter((row) => row !== header), cells: boxesIn, split: false } : { key, rows, parts: trailersOf(rows), split: false };
 }
+
+// trailersOf gives each row the line of buttons or links that follows it, if every row has such a line.
+/** @type {(rows: Element[]) => Map<Element, Element[]> | undefined} */
+function trailersOf(rows) {
+  const next = rows[0].nextElementSibling;
+  /** @type {(row: Element, i: number) => boolean} */
+  const isTrailed = ({ nextElementSibling: el }, i) => !!el && !!next && buildOf(el) === buildOf(next) && (!rows[i + 1] || el.nextElementSibling === rows[i + 1]) && descendants(el).some(isControl);
+  return rows.length > 1 && rows.every(isTrailed) ? new Map(rows.map((row) => [row, [/** @type {Element} */ (row.nextElementSibling)]])) : undefined;
+}
+
+// listsItems is true of a list box that is a part of the page, and whose options say more than a name.
+/** @type {(box: Element) => boolean} */
+const listsItems = (box) => attr(box, 'role') === 'listbox' && !lineage(box).slice(0, 4).some((a) => ['absolute', 'fixed'].includes(styleOf(a).position) || is(a, 'form, [popover]'))
+  && childrenOf(box).filter(isElement).slice(0, 3).every((option) => piecesIn(option).length > 1);
 
 // shareAnAction tells sections or forms that are items, each with its Edit or Delete, from the parts of a page.
 /** @type {(boxes: Element[]) => boolean} */
@@ -125,7 +132,7 @@ function shareAnAction(boxes) {
 function looksLikeRows(rows) {
   const sample = rows.slice(0, 8), [first] = sample;
   const alike = sample.filter((row) => innerBuildOf(row) === innerBuildOf(first) && Math.abs(piecesIn(row).length - piecesIn(first).length) <= 2);
-  return alike.length >= Math.max(2, 0.7 * sample.length) && (!!first.classList[0] || first.childElementCount > 1)
+  return alike.length >= Math.max(2, 0.7 * sample.length) && (!!first.classList[0] || first.childElementCount > 1 || first.localName.includes('-'))
     && sample.every((row) => piecesIn(row).length < 25 && !row.querySelector('table, h1') && (piecesIn(row).length > 1 || descendants(row).some(isControl)))
     && !sample.some((row) => row.querySelectorAll('li, article').length > 1 && !!row.querySelector('h2, h3'));
 }
@@ -137,16 +144,18 @@ export const pageLists = memo(() => {
   const found = new Map();
   /** @type {(el: Element) => void} */
   const visit = (el) => {
-    let list = is(el, 'table, [role=table], [role=grid], [role=treegrid]') ? tableList(el) : runIn(el);
+    let list = is(el, 'table, [role=table], [role=grid], [role=treegrid]') ? tableList(el) : gridList(el) ?? runIn(el);
     if (list?.rows.some((row) => row.querySelector('table') || (!list?.header && isGroup(row)))) list = undefined;
-    const same = list && found.get(list.key);
-    if (same && list) Object.assign(same, { rows: [...same.rows, ...list.rows], split: true });
+    const same = list && found.get(list.key), above = list && [...found.values()].at(-1);
+    if (list && above && isBodyOf(above, list)) Object.assign(above, { rows: list.rows, split: list.split, parts: new Map([...above.parts ?? [], ...list.parts ?? []]) });
+    else if (same && list) Object.assign(same, { rows: [...same.rows, ...list.rows], split: true });
     else if (list && (list.rows.length || list.header)) found.set(list.key, list);
-    const taken = new Set(list?.rows);
-    for (const child of childrenOf(el)) if (isElement(child) && !taken.has(child) && !list?.header) visit(child);
+    if (list?.header && list.cells !== boxesIn) return;
+    const taken = new Set([list?.header, ...list?.rows ?? []]);
+    for (const child of childrenOf(el)) if (isElement(child) && !taken.has(child)) visit(child);
   };
   if (document.body) visit(document.body);
-  return [...found.values()].map((list) => ({ ...list, rows: list.rows.slice(0, MOST_LISTED_ROWS) }));
+  return [...found.values()].map((list) => ({ ...list, rows: (list.split ? list.rows : asSeen(list.rows)).slice(0, MOST_LISTED_ROWS) }));
 });
 
 // headsItems is true of a heading's box whose other children are items themselves.
@@ -161,18 +170,25 @@ const isGroup = (row) => headsItems(row) || [...row.querySelectorAll('ul, ol, di
     && piecesIn(box).length < piecesIn(row).length && inner.rows.some((item) => descendants(item).some(isControl) && piecesIn(item).length > 0 && textOf(item).length > 12);
 });
 
-/** @type {() => Map<Element, {list: number, row: number}>} */
-const rowNumbers = memo(() => new Map(pageLists().flatMap((list, i) => [
-  ...list.header ? [/** @type {const} */ ([list.header, { list: i + 1, row: 0 }])] : [],
-  ...list.rows.map((row, j) => /** @type {const} */ ([row, { list: i + 1, row: j + 1 }])),
-])));
+/** @typedef {{list: number, row: number, el: Element}} Listed */
+
+/** @type {() => Map<Element, Listed>} */
+const rowNumbers = memo(() => new Map(pageLists().flatMap(({ header, rows, parts }, i) => [header, ...rows]
+  .flatMap((el, row) => (el ? [el, ...parts?.get(el) ?? []].map((part) => /** @type {const} */ ([part, { list: i + 1, row, el }])) : [])))));
 
 // listedAt says in which row of which list an element stands, if it does.
-/** @type {(el: Element | null) => {list: number, row: number, el: Element} | undefined} */
-export const listedAt = memo((el) => {
-  const at = el && rowNumbers().get(el);
-  return el ? (at && { ...at, el }) || listedAt(parentOf(el)) : undefined;
-});
+/** @type {(el: Element | null) => Listed | undefined} */
+export const listedAt = memo((el) => (el ? rowNumbers().get(el) ?? listedAt(parentOf(el)) : undefined));
+
+// columnAt counts from 1, and is 0 outside a list with columns.
+/** @type {(el: Element) => number} */
+export function columnAt(el) {
+  const at = listedAt(el), cells = at && pageLists()[at.list - 1].cells?.(at.el);
+  return (cells?.findIndex((cell) => holds(cell, el)) ?? -1) + 1;
+}
+
+/** @type {(list: FoundList) => {name: string, sort: string}[]} */
+export const columnsOf = memo(({ header, cells }) => (header && cells ? cells(header) : []).map((cell) => ({ name: textOf(cell), sort: attr(cell, 'aria-sort') })));
 
 /** @type {() => string} */
 export const storedText = memo(() => {
@@ -188,11 +204,15 @@ export const storedText = memo(() => {
 const isStored = (rows) => !!storedText()
   && 2 * rows.slice(0, 4).filter((row) => piecesIn(row).some((piece) => piece.length > 7 && isWordy(piece) && storedText().includes(piece.slice(0, 12)))).length >= Math.min(rows.length || 1, 4);
 
-// partsOf cuts a line such as "3 May · Garden" where one value ends and the next begins.
+// partsOf cuts a line such as "3 May · Garden" or "Due: 3 May" where one value or caption ends and the next begins.
 /** @type {(piece: string) => string[]} */
-const partsOf = (piece) => piece.split(/(?:^| )[·•](?: |$)/).filter((part) => part);
+const partsOf = (piece) => piece.split(/(?:^| )[·•](?: |$)|(?<=\p{N}\S{0,4}) [—–] | [—–] (?=\p{N})/u).filter((part) => part)
+  .flatMap((part) => part.match(/^(\p{L}[\p{L} .]{0,20}[:：]) ?(\p{Sc}? ?\p{N}.*)$/u)?.slice(1) ?? part);
 
 /** @type {(list: FoundList) => object} */
-export const listFacts = ({ key, columns, rows, split }) => ({
-  key, columns, split, stored: isStored(rows), rows: rows.map((row) => (isTableRow(row) ? cellsOf(row).map((cell) => piecesIn(cell).join(' ')) : piecesIn(row).flatMap(partsOf))),
-});
+export function listFacts(list) {
+  const { key, rows, cells, split } = list;
+  /** @type {(row: Element) => string[]} */
+  const textsOf = (row) => (cells?.(row).length ? cells(row).map((cell) => piecesIn(cell).join(' ')) : piecesIn(row).flatMap(partsOf));
+  return { key, columns: columnsOf(list), split, stored: isStored(rows), rows: rows.map(textsOf) };
+}
