@@ -129,7 +129,7 @@ func (j *Judge) checkWorksOnce(s *Step) {
 		return
 	}
 	dead := load.prev.acted()
-	if dead == nil || dead.Control == nil || j.causeOf(dead) != j.causeOf(s) || dead.Obstacle != "" || dead.settled().After.Looks != dead.Before.Looks || dead.Changed() || dead.Noticed || len(dead.Exceptions) > 0 || dead.Answered != nil {
+	if dead == nil || dead.Control == nil || j.causeOf(dead) != j.causeOf(s) || dead.Control.Chosen && dead.Control.Role == "tab" || dead.Obstacle != "" || dead.settled().After.Looks != dead.Before.Looks || dead.Changed() || dead.Noticed || len(dead.Exceptions) > 0 || dead.Answered != nil {
 		return
 	}
 	if slices.ContainsFunc(dead.Before.Controls, func(c facts.Control) bool { // a part of it is open still

@@ -48,9 +48,9 @@ type Finding struct {
 	// From is the step with which the doing began that shows it.
 	From int
 	// Inferred is set if it rests on a comparison, which a coincidence could upset.
-	// Times counts how often it was met.
-	Inferred bool
-	Times    int
+	// Times counts how often it was met, and Latest is the step of the last time.
+	Inferred      bool
+	Times, Latest int
 	// Views are all on which its cause was met.
 	Views []string
 	// Early is set while the page could still have caught up by itself.
@@ -88,7 +88,11 @@ type Judge struct {
 	endless map[string]bool
 	// reads has the operations that are sent by POST, and only ask.
 	reads map[string]bool
-	uses  map[string]*uses
+	// totals has the counts that have been the number of rows on all pages of their list.
+	totals map[string]bool
+	// searches has the fields that have narrowed a list, whatever they are called.
+	searches map[string]bool
+	uses     map[string]*uses
 	// scriptless and unstyled are set if the harness refused this page a script or
 	// a style sheet. What follows from that is not the app's fault.
 	scriptless, unstyled bool
@@ -99,7 +103,7 @@ func New(opts Options) *Judge {
 	return &Judge{
 		opts: opts, meetings: map[string][]*Finding{}, views: map[string][]string{}, revealers: map[string]*Step{},
 		fixtures: map[string]bool{}, unprompted: map[string]bool{}, endless: map[string]bool{}, reads: map[string]bool{}, uses: map[string]*uses{},
-		forms: forms{edits: map[string]edit{}, stored: map[string]bool{}},
+		totals: map[string]bool{}, searches: map[string]bool{}, forms: forms{edits: map[string]edit{}, stored: map[string]bool{}},
 	}
 }
 
@@ -209,6 +213,7 @@ func (j *Judge) Finding(id string) (Finding, bool) {
 		return Finding{}, false
 	}
 	early := !slices.ContainsFunc(standing, func(m *Finding) bool { return !m.Early })
+	latest := standing[len(standing)-1].Step
 	standing = slices.CompactFunc(standing, func(a, b *Finding) bool { return a.From == b.From })
 	f := *standing[0]
 	for _, m := range standing {
@@ -217,6 +222,6 @@ func (j *Judge) Finding(id string) (Finding, bool) {
 			f = *m
 		}
 	}
-	f.Times, f.Views, f.Early = len(standing), j.views[id], early
+	f.Times, f.Latest, f.Views, f.Early = len(standing), latest, j.views[id], early
 	return f, true
 }

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,7 +26,7 @@ func isWordy(text string) bool {
 func canName(cell string) bool {
 	word, _, _ := strings.Cut(cell, " ")
 	dated := strings.ContainsAny(cell, "0123456789") && (timeless(cell) != cell || len(cell) < 24 && len(anyDatesIn(cell)) > 0)
-	return isWordy(cell) && !isGenerated(word) && !dated && timeless(cell) != "{time}"
+	return isWordy(cell) && !strings.HasSuffix(cell, ":") && !strings.HasSuffix(cell, "：") && !isGenerated(word) && !dated && timeless(cell) != "{time}"
 }
 
 // Title returns the cell by which a person knows a row: its first words that no row nearby shares.
@@ -130,18 +132,33 @@ func weight(l facts.List) int {
 
 // isWhole reports whether a list seems to show all that it has.
 func isWhole(v *facts.View, l facts.List) bool {
-	return !isPaged(v) && (len(l.Rows) < 10 || len(l.Rows)%5 != 0) && len(l.Rows) < 40
+	_, first, last, all, _ := rangeIn(v)
+	return !isPaged(v) && last-first+1 >= all && (len(l.Rows) < 10 || len(l.Rows)%5 != 0) && len(l.Rows) < 40
 }
 
-// IsSearch reports whether a field says that it searches.
-func IsSearch(c facts.Control) bool {
-	return c.Is("search") || c.Is("text", "editor") && vocab.Search.In(c.Name+" "+c.Field.Key+" "+c.Field.Placeholder+" "+c.Field.Purpose)
+// sameQuery reports whether two views ask for the same rows. A list often has the site's root for a second address.
+func sameQuery(a, b *facts.View) bool {
+	if same := filters(a) == filters(b); !same || a.URL == b.URL {
+		return same
+	}
+	here, asked := route(a.URL)
+	there, also := route(b.URL)
+	for _, query := range []url.Values{asked, also} {
+		maps.DeleteFunc(query, func(name string, values []string) bool {
+			return values[0] == "" || vocab.Notice.Is(name) || name == "page" && values[0] == "1"
+		})
+	}
+	aliased := (here == "/" || there == "/") && a.Heading() != "" && a.Heading() == b.Heading() && a.Title == b.Title && !areOtherTabs(a, b)
+	return (here == there || aliased) && asked.Encode() == also.Encode() && fragmentOf(a.URL) == fragmentOf(b.URL)
 }
 
-// query is the state of a view's searches and of its choices outside dialogs.
-func query(v *facts.View) string { return v.URL + "\n" + filters(v) }
+// fragmentOf is that of an address, unless it is a route.
+func fragmentOf(address string) string {
+	_, fragment, _ := strings.Cut(address, "#")
+	return map[bool]string{false: fragment}[strings.Contains(fragment, "/")]
+}
 
-// filters is that without the address.
+// filters is the state of a view's searches and of its choices outside dialogs.
 func filters(v *facts.View) string {
 	var state []string
 	for _, c := range v.Controls {
@@ -158,7 +175,7 @@ var wholeNumber = regexp.MustCompile(`(^|[^\d.,:/-])(\d{1,4})($|[^\d.,:/+%-]|[.,
 func counts(v *facts.View) map[string]facts.Line {
 	found, twice := map[string]facts.Line{}, map[string]bool{}
 	for _, l := range v.Lines {
-		if l.List > 0 || l.Zone == facts.Message || l.Ticking || len(l.Text) > 60 || !digits.MatchString(l.Text) || timeless(l.Text) != l.Text {
+		if l.List > 0 || l.Zone == facts.Message || l.Ticking || len(l.Text) > 60 || !digits.MatchString(l.Text) || timeless(l.Text) != l.Text || isPageNumber(v, l) {
 			continue
 		}
 		key := l.Where + " " + unnumbered(l.Text)

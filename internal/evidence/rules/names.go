@@ -90,6 +90,19 @@ func (j *Judge) ShapeOf(address string) string {
 	return pathShape(path, j.IsOwn) + routing(query, func(value string) bool { return !j.IsOwn(value) })
 }
 
+var idName = regexp.MustCompile(`(^|_)(id|pk)$|[a-z]I[dD]$`)
+
+// IsOfItem reports whether an address has the id of an item, in its path or its query.
+func (j *Judge) IsOfItem(address string) bool {
+	_, query := route(address)
+	for name := range query {
+		if value := query.Get(name); idName.MatchString(name) && (value != "" && digits.FindString(value) == value || isGenerated(value)) {
+			return true
+		}
+	}
+	return strings.Contains(j.ShapeOf(address), ":id")
+}
+
 // ViewOf is ShapeOf without the parts of the query that only repeat the view's fields.
 func (j *Judge) ViewOf(v *facts.View) string { return j.ShapeOf(pageOf(v)) }
 

@@ -16,6 +16,7 @@ func notSaved(j *Judge, s *Step) {
 		return
 	}
 	j.checkDeletionHolds(s)
+	j.checkDeletionTakes(s)
 	j.checkRowChangeHolds(s)
 	j.checkUndo(s)
 	j.checkOwnNameIsFree(s)
@@ -144,9 +145,9 @@ func (j *Judge) checkFormAgain(sent *Submission, s *Step) {
 	}
 	identified, inPlace := slices.ContainsFunc(pairs, func(r returned) bool { return sent.isHeldBy(r.now) }), isSamePlace(sent, s, pairs[0].now)
 	lost := j.lostAmong(pairs, sent, s, inPlace)
-	saves := isEditor(sent) && vocab.Save.In(sent.Step.Control.Name) || savesChoices(sent)
+	saves := isEditor(sent) && Saves(sent.Step.Before, *sent.Step.Control) || savesChoices(sent)
 	switch {
-	case len(lost) == 0, !identified && !inPlace:
+	case len(lost) == 0, !identified && (!inPlace || holdsOtherItem(lost, s.After)):
 	case j.defers(sent): // what waits is as it was, and a draft has what was typed
 		if i := slices.IndexFunc(lost, func(r returned) bool { return r.Edited && r.IsText() && !r.reverted() && r.now.Field.Value != "" }); i >= 0 && identified {
 			j.reportLost(sent, s, lost[i], fieldID(lost[i].Control), "")
@@ -161,6 +162,13 @@ func (j *Judge) checkFormAgain(sent *Submission, s *Step) {
 	default:
 		j.reportLost(sent, s, lost[0], j.causeOf(sent.Step), "; nothing else that the form saved is kept either")
 	}
+}
+
+// holdsOtherItem reports whether a form has come back with the title of a row that it did not have before.
+func holdsOtherItem(lost []returned, v *facts.View) bool {
+	return slices.ContainsFunc(lost, func(r returned) bool {
+		return r.isFreeText() && !r.reverted() && having(MainList(v), r.now.Field.Value) == 1
+	})
 }
 
 func (s *Submission) isUntouched() bool {
@@ -220,18 +228,23 @@ func isEditor(sent *Submission) bool {
 	return i >= 0 && isWordy(sent.Entries[i].Was) && !vocab.Create.Begins(sent.Step.Control.Name) && !forNew
 }
 
+// Saves reports whether a button says that what its form sends is kept: by its own word, or as the one that applies a page of settings.
+func Saves(v *facts.View, button facts.Control) bool {
+	return vocab.Save.In(button.Name) || (vocab.Apply.Is(button.Name) || vocab.Confirm.Is(button.Name)) && button.Zone == "" && vocab.Preferences.In(v.Heading())
+}
+
 // savesChoices reports whether a form is one of settings: it has no words to type, says Save, and adds to no list.
 func savesChoices(sent *Submission) bool {
 	s := sent.Step
 	return !slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.Is("text", "textarea", "editor", "date") && e.Was == "" }) &&
-		vocab.Save.In(s.Control.Name) && sent.remainsIn(s.After) && slices.EqualFunc(s.Before.Lists, s.After.Lists, sameRows)
+		Saves(s.Before, *s.Control) && sent.remainsIn(s.After) && slices.EqualFunc(s.Before.Lists, s.After.Lists, sameRows)
 }
 
 // mayDiffer reports whether an app can have a good reason for what a field came back with.
 func (j *Judge) mayDiffer(sent *Submission, r returned, inPlace bool) bool {
 	value, got, about := r.Field.Value, r.now.Field.Value, r.Name+" "+r.Field.Key+" "+r.Field.Purpose
 	switch {
-	case isSecret(r.Control), r.Is("radio") && value == "", r.Is("picker") && got == "":
+	case isSecret(r.Control), r.Is("radio") && value == "", r.Is("picker") && got == "", r.Role == "button" && !r.Is("picker") && changesView(sent, r.Control):
 		return true
 	case r.Is("checkbox"):
 		return value == "on" && !sent.auto && !j.stored[fieldID(r.Control)] && isOrder(about) || switchesOthers(sent, r.Control)
@@ -260,6 +273,16 @@ func switchesOthers(sent *Submission, box facts.Control) bool {
 	return false
 }
 
+// changesView reports whether a button that stays pressed has shown or hidden something as the form was filled, as Preview does.
+func changesView(sent *Submission, button facts.Control) bool {
+	for s := sent.first; s != nil && s != sent.Step; s = s.next {
+		if s.Control != nil && s.Control.Place == button.Place && (len(s.News) > 0 || len(s.Before.Controls) != len(s.After.Controls) || slices.ContainsFunc(s.Before.Controls, func(c facts.Control) bool { return c.Is("password") })) {
+			return true
+		}
+	}
+	return false
+}
+
 // isOrder reports whether a box asks for something to be done once, and holds no setting.
 func isOrder(about string) bool {
 	return vocab.Delete.In(about) || vocab.Reset.In(about) || vocab.Spent.In(about) || vocab.Confirm.In(about) || vocab.Once.In(about)
@@ -270,7 +293,7 @@ func (j *Judge) mayRevert(sent *Submission, r returned, inPlace bool) bool {
 	if r.Is("email") && r.Was != "" {
 		return j.shownValueSince(sent, r.Field.Value) || vocab.Deferral.In(r.now.Field.Note)
 	}
-	if r.Was != "" || !inPlace || isEditor(sent) && j.isInMaker(r.Control) {
+	if r.Was != "" || r.Is("radio") || !inPlace || isEditor(sent) && j.isInMaker(r.Control) {
 		return false
 	}
 	return j.shownValueSince(sent, head(r.Field.Value)) || !j.stored[fieldID(r.Control)] && vocab.Spent.In(r.Name+" "+r.Field.Key)
@@ -286,7 +309,7 @@ func (j *Judge) isInMaker(field facts.Control) bool {
 
 // wasEntered reports whether what a field held before is what the participant had put there.
 func (j *Judge) wasEntered(sent *Submission, r returned) bool {
-	return r.Was != "1" && slices.ContainsFunc(j.sent, func(earlier *Submission) bool {
+	return r.Was != "1" && r.Was != "0" && slices.ContainsFunc(j.sent, func(earlier *Submission) bool {
 		return earlier != sent && slices.ContainsFunc(earlier.Entries, func(e Entry) bool {
 			return e.Edited && fieldID(e.Control) == fieldID(r.Control) && e.Field.Value == r.Was
 		})
@@ -319,7 +342,17 @@ func (j *Judge) reportLost(sent *Submission, s *Step, r returned, cause, more st
 		when = "after a reload"
 	}
 	want, got := j.shown(r.Control, r.Field.Value), j.shown(r.Control, r.now.Field.Value)
-	f := j.report(labs.SignalNotSaved, cause, s, s.After, "%s was saved as %s, and %s it is %s%s", label(r.Control), want, when, got, more)
+	subject := label(r.Control)
+	if r.Is("radio") { // its whole group is one field
+		group := s.After.Where(func(c facts.Control) bool {
+			return c.Is("radio") && c.Form == r.now.Form && c.Field.Key == r.now.Field.Key
+		})
+		subject, want, got, r.now, cause = "a choice", label(r.Control), "none", group[0], strings.TrimSuffix(cause, " "+r.Name)
+		if i := slices.IndexFunc(group, isOn); i >= 0 {
+			got = label(group[i])
+		}
+	}
+	f := j.report(labs.SignalNotSaved, cause, s, s.After, "%s was saved as %s, and %s it is %s%s", subject, want, when, got, more)
 	j.compares(j.about(f, s.After, &r.now), sent.first, want, got)
 	f.Requests, f.Early = append(writesOf(sent.Step), s.Requests...), isEarly(sent.Step)
 	if !r.Edited && r.Is("tel", "email", "url") && r.now.Field.Value != "" && !f.Early {

@@ -44,7 +44,7 @@ func (j *Judge) checkItemComes(sent *Submission, s *Step) {
 	}
 	was, tag := MainList(start.Before), sent.Tags()[0]
 	now, name := s.After.List(was.Key), sent.firstText()
-	if len(was.Rows) == 0 || !sameRows(was, now) || !isWhole(s.After, now) || query(start.Before) != query(s.After) || mayHideRows(s.After) || j.timesSaved(sent.text(tag)) > 1 {
+	if len(was.Rows) == 0 || !sameRows(was, now) || !isWhole(s.After, now) || !sameQuery(start.Before, s.After) || mayHideRows(s.After) || j.timesSaved(sent.text(tag)) > 1 {
 		return
 	}
 	listsOthers := slices.ContainsFunc(j.sent, func(o *Submission) bool {

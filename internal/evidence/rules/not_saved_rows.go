@@ -13,14 +13,14 @@ import (
 // The button has written by itself, or a Save has after it.
 func (j *Judge) checkRowChangeHolds(s *Step) {
 	write := s.prev.acted()
-	if !s.reloads() || query(s.Before) != query(s.After) || write == nil || write.Loaded() || write.Control == nil || write.Sent != nil || !write.Wrote() && !j.writesElsewhere(write) {
+	if !s.reloads() || !sameQuery(s.Before, s.After) || write == nil || write.Loaded() || write.Control == nil || write.Sent != nil || !write.Wrote() && !j.writesElsewhere(write) {
 		return
 	}
 	from := write.origin()
 	if from == nil && vocab.Save.In(write.Control.Name) && write.prev.acted() != nil {
 		from = write.prev.acted().origin()
 	}
-	if from == nil || from.Control.Field != nil || Deletes(*from.Control) || vocab.Deferral.In(answerOf(write)) || query(from.Before) != query(s.After) {
+	if from == nil || from.Control.Field != nil || Deletes(*from.Control) || vocab.Deferral.In(answerOf(write)) || !sameQuery(from.Before, s.After) {
 		return
 	}
 	list, title := from.Before.ListOf(*from.Control), rowTitle(from)
@@ -101,7 +101,7 @@ func (j *Judge) checkUndo(s *Step) {
 	}
 	from, title := deleted.origin(), rowTitle(deleted)
 	was := from.Before.ListOf(*from.Control)
-	if now := s.After.List(was.Key); title != "" && query(from.Before) == query(s.After) && !isPaged(from.Before) && len(now.Rows) > 0 && !s.After.Shows(title) {
+	if now := s.After.List(was.Key); title != "" && sameQuery(from.Before, s.After) && !isPaged(from.Before) && len(now.Rows) > 0 && !s.After.Shows(title) {
 		f := j.report(labs.SignalNotSaved, j.causeOf(undo), s, s.After, "%s is pressed after %s was deleted, and on a fresh page that is still gone", undo.did(), j.quote(title))
 		j.compares(j.about(f, undo.Before, undo.Control), from, "a row "+j.quote(title), "no such row")
 		f.Requests, f.Early = writesOf(undo), undo.Write() != nil && isEarly(undo)

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
-	"github.com/humanishtest/humanish/internal/evidence/vocab"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -111,7 +110,7 @@ func itemText(sent *Submission, v *facts.View) string {
 
 // checkItemRemains looks whether what a list showed as saved is still there after a reload.
 func (j *Judge) checkItemRemains(sent *Submission, s *Step) {
-	if !s.reloads() || query(s.Before) != query(s.After) || isPaged(s.After) || !isPlainSince(sent.Step, s) {
+	if !s.reloads() || !sameQuery(s.Before, s.After) || isPaged(s.After) || !isPlainSince(sent.Step, s) {
 		return
 	}
 	for _, tag := range sent.Tags() {
@@ -136,40 +135,6 @@ func wasFoldedBy(reload *Step, l facts.List, text string) bool {
 	was, _ := rowWith(l, text)
 	now := rowTitled(reload.After.List(l.Key), Title(l, was))
 	return now >= 0 && controls(reload.After, now) < controls(reload.Before, was)
-}
-
-// checkDeletionHolds looks whether a row that was deleted is back after a reload, perhaps in place of another.
-func (j *Judge) checkDeletionHolds(s *Step) {
-	if !s.reloads() || query(s.Before) != query(s.After) {
-		return
-	}
-	last := s.prev.acted()
-	if last == nil || !last.done() || last.origin() == nil || !last.Kept() && !slices.ContainsFunc(j.steps, (*Step).Wrote) {
-		return
-	}
-	from, title := last.origin(), rowTitle(last)
-	list := from.Before.ListOf(*from.Control)
-	// A row of fields goes for good only when its form is saved.
-	unsaved := !last.Kept() && slices.ContainsFunc(from.Before.Controls, func(c facts.Control) bool {
-		return c.List == from.Control.List && c.Row == from.Control.Row && c.IsText()
-	})
-	// In an item's editor, Remove may be for a part of that item.
-	deletes := (Deletes(*from.Control) || vocab.Delete.In(last.Control.Name) && (last.Kept() || last.Control.Form == 0)) && !unsaved
-	if n := having(list, title); !deletes || title == "" || having(s.Before.List(list.Key), title) >= n || having(s.After.List(list.Key), title) < n || isPaged(s.After) && n > 1 {
-		return
-	}
-	if row := signature(list.Rows[from.Control.Row-1]); isPaged(s.After) && !slices.ContainsFunc(s.After.List(list.Key).Rows, func(o []string) bool { return signature(o) == row }) {
-		return // another page has a row of that title
-	}
-	if gone := missing(s.Before.List(list.Key), s.After.List(list.Key)); len(gone) == 1 && len(s.After.List(list.Key).Rows) == len(list.Rows)-1 && !isPaged(s.After) {
-		f := j.reportEffect(s, from, from, j.quote(title)+" removed", j.quote(gone[0])+" removed",
-			"%s takes %s off the list; after a reload that is back, and %s is gone instead", from.did(), j.quote(title), j.quote(gone[0]))
-		f.Requests, f.Early, f.Target = writesOf(last), isEarly(last), labs.Target{}
-		return
-	}
-	f := j.report(labs.SignalNotSaved, j.causeOf(from), s, s.After, "%s takes %s off the list, and after a reload it is back", from.did(), j.quote(title))
-	j.compares(j.about(f, from.Before, from.Control), from, "no row "+j.quote(title), "the row is there")
-	f.Requests, f.Early, f.Literal, f.Target = append(writesOf(last), s.Requests...), isEarly(last), title, labs.Target{}
 }
 
 // checkOwnNameIsFree looks for an editor that refuses an item's own name, and takes the same values under a new one.

@@ -2,8 +2,11 @@ package rules
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -49,7 +52,50 @@ func measures(cells []string) (kind string, readings [][]float64) {
 			kind, readings = "dates", append(readings, days)
 		}
 	}
+	if kind == "" {
+		if readings = append(datesOfUnknownMonths(cells), datesWithShortYears(cells)...); len(readings) > 0 && len(cells) > 0 {
+			kind = "dates"
+		}
+	}
 	return kind, readings
+}
+
+// datesWithShortYears reads cells such as "03/04/27" in each way that fits them all.
+func datesWithShortYears(cells []string) (readings [][]float64) {
+	for _, layout := range []string{"1/2/06", "2/1/06", "06/01/02", "02.01.06", "02-01-06", "06-01-02", "06.01.02"} {
+		var days []float64
+		for _, cell := range cells {
+			if day, err := time.Parse(layout, latinDigits(cell)); err == nil {
+				days = append(days, float64(day.Unix()))
+			}
+		}
+		if len(days) == len(cells) {
+			readings = append(readings, days)
+		}
+	}
+	return readings
+}
+
+var namedDate = regexp.MustCompile(`^(\d\d?)\.? (\pL[\pL\pM.׳ ]{1,20}?),? (\d{4})\b[^\d]{0,4}$`)
+
+// datesOfUnknownMonths reads dates in any language. Within a year it takes the months to be in order, one way or the other, as they first come.
+func datesOfUnknownMonths(cells []string) (readings [][]float64) {
+	var months []string
+	var rising, falling []float64
+	for _, cell := range cells {
+		m := namedDate.FindStringSubmatch(latinDigits(cell))
+		if m == nil {
+			return nil
+		}
+		if !slices.Contains(months, m[2]+m[3]) {
+			months = append(months, m[2]+m[3])
+		}
+		day, _ := strconv.Atoi(m[1])
+		year, _ := strconv.Atoi(m[3])
+		date, month := float64(year)*1e6+float64(day), float64(slices.Index(months, m[2]+m[3]))*100
+		rising, falling = append(rising, date+month), append(falling, date-month)
+	}
+	return [][]float64{rising, falling}
 }
 
 // durations reads cells such as "2h" and "12d" as seconds, if all are of that form.

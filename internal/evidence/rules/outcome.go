@@ -78,7 +78,7 @@ func WayOut(v *facts.View, form int) (facts.Control, bool) {
 
 // IsCancel reports whether a control's name says that it gives a form or a question up.
 func IsCancel(name string) bool {
-	return vocab.Cancel.Is(name) || vocab.Cancel.Begins(name) && slices.ContainsFunc([]string{"changes", "edit", "editing", "dialog", "it"}, func(what string) bool {
+	return vocab.Cancel.Is(name) || vocab.Close.In(name) && vocab.Window.In(name) || vocab.Cancel.Begins(name) && slices.ContainsFunc([]string{"changes", "edit", "editing", "dialog", "it"}, func(what string) bool {
 		return strings.HasSuffix(strings.ToLower(name), " "+what)
 	})
 }

@@ -13,11 +13,18 @@ import (
 func pageNumber(c facts.Control) int {
 	shows, _, _ := strings.Cut(c.Reads, "\n")
 	for _, text := range []string{c.Name, shows} {
-		if n, err := strconv.Atoi(text); err == nil && c.Row == 0 && c.Field == nil && len(c.Name) < 24 && strings.Contains(c.Name, text) {
+		if n, err := strconv.Atoi(latinDigits(text)); err == nil && c.Row == 0 && c.Field == nil && len(c.Name) < 24 && strings.Contains(c.Name, text) {
 			return n
 		}
 	}
 	return 0
+}
+
+// isPageNumber reports whether a line is a bare number, and that of a control which turns to a page or the one that such controls leave out.
+func isPageNumber(v *facts.View, l facts.Line) bool {
+	n, err := strconv.Atoi(l.Text)
+	return err == nil && slices.ContainsFunc(v.Controls, func(c facts.Control) bool { return pageNumber(c) > 0 && pageNumber(c) != n }) &&
+		(n == presentPage(v) || slices.ContainsFunc(v.Controls, func(c facts.Control) bool { return pageNumber(c) == n }))
 }
 
 // presentPage is the number that a row of page numbers marks, or leaves out. It is 0 if that does not show.
@@ -51,19 +58,29 @@ func IsNext(v *facts.View, c facts.Control) bool {
 	if n := pageNumber(c); n > 0 {
 		return n == max(presentPage(v), 1)+1 && (!c.Submits || c.Form == 0)
 	}
-	return c.Row == 0 && c.Field == nil && !c.Submits && len(c.Name) < 24 && vocab.Next.Begins(c.Name)
+	return c.Row == 0 && c.Field == nil && !c.Submits && leads(c, vocab.Next)
+}
+
+// leads reports whether a control's name is short, and begins with a direction or has it for a page, as "Go to next page" does.
+func leads(c facts.Control, direction vocab.List) bool {
+	return len(c.Name) < 24 && direction.Begins(c.Name) || len([]rune(c.Name)) < 32 && direction.In(c.Name) && vocab.Page.In(c.Name)
+}
+
+// IsPrevious is [IsNext] for the way back.
+func IsPrevious(c facts.Control) bool {
+	return c.Row == 0 && c.Field == nil && !c.Submits && leads(c, vocab.Back)
 }
 
 // turnsPage reports whether a step has used such a control.
 func (s *Step) turnsPage() bool { return s != nil && s.Control != nil && IsNext(s.Before, *s.Control) }
 
 func isPager(c facts.Control) bool {
-	return pageNumber(c) > 1 || c.Row == 0 && c.Field == nil && len(c.Name) < 24 && (vocab.Next.Begins(c.Name) || vocab.Back.Begins(c.Name) || vocab.More.In(c.Name))
+	return pageNumber(c) > 1 || c.Row == 0 && c.Field == nil && (leads(c, vocab.Next) || leads(c, vocab.Back) || len(c.Name) < 24 && vocab.More.In(c.Name))
 }
 
 func isPaged(v *facts.View) bool {
 	return slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
-		return !c.Disabled && c.Zone != facts.Panel && isPager(c) && (pageNumber(c) > 0 || !strings.Contains(strings.ToLower(c.Name), " to "))
+		return !c.Disabled && c.Zone != facts.Panel && isPager(c) && (pageNumber(c) > 0 || vocab.Page.In(c.Name) || !strings.Contains(strings.ToLower(c.Name), " to "))
 	})
 }
 

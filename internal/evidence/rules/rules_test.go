@@ -88,11 +88,13 @@ func TestNothingIsFoundInSoundApps(t *testing.T) {
 // a page by POST, and users are added on the page that edits another. Then a row is ticked while another's
 // editor is open, a link opens a folder by POST, and a search is emptied while dates beside it filter.
 // Last, a bar of tools goes when its search is emptied, Back leaves a section unfolded, a tab and a choice of
-// view ask for a part of the page by POST, and a box in a form is ticked after a question.
+// view ask for a part of the page by POST, and a box in a form is ticked after a question. In the component
+// libraries, a new row is on a later page, the number of a page is typed, and the open tab is pressed.
 func TestNoComparisonFailsInExcerptsOfRealApps(t *testing.T) {
 	for _, name := range []string{
 		"form-chooses-row", "django-orders", "gitea-search", "dokuwiki-users", "dokuwiki-export", "dokuwiki-media", "dates-beside-search",
 		"gitea-emptied-search", "swagger-section", "dokuwiki-tab", "dokuwiki-view-choice", "pocketbase-question",
+		"mui-next-page", "ag-grid-page-number", "antd-tab",
 	} {
 		path := "testdata/" + name + ".jsonl.gz"
 		judge := rules.New(rules.Options{})

@@ -58,7 +58,7 @@ func lastChange(reload *Step) (write, move *Step) {
 func (j *Judge) compareWithLoad(reload, again *Step) {
 	write, move := lastChange(reload)
 	unmoved := move != nil && move.Action.Do == labs.ActionBack && !move.Changed()
-	if query(reload.Before) != query(reload.After) && !unmoved || reload.Before.Dialog != reload.After.Dialog || reload.After.Spinners > 0 {
+	if !sameQuery(reload.Before, reload.After) && !unmoved || reload.Before.Dialog != reload.After.Dialog || reload.After.Spinners > 0 {
 		return
 	}
 	if write != nil && !unmoved && isPlainSince(cmp.Or(move, write), reload) && (write.Sent == nil || !j.defers(write.Sent)) {

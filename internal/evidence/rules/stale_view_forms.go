@@ -45,7 +45,7 @@ func (j *Judge) checkFormIsFresh(s *Step) {
 func openedFields(s *Step) []facts.Control {
 	return s.After.Where(func(c facts.Control) bool {
 		uncovered := !s.Loaded() && s.Before.Dialog != "" && s.After.Dialog == "" && slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Handle == c.Handle && o.Frame == c.Frame })
-		if !c.Is("text", "textarea") || c.Behind || uncovered {
+		if !c.Is("text", "textarea") || c.Behind || uncovered || s.picks() {
 			return false
 		}
 		was, ok := Twin(s.Before, c)

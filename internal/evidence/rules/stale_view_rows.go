@@ -25,7 +25,7 @@ func (j *Judge) checkRows(write, reload, again *Step) bool {
 	for _, fresh := range reload.After.Lists {
 		was, stale := before.List(fresh.Key), reload.Before.List(fresh.Key)
 		emptied := len(stale.Rows) == 0
-		if len(was.Rows) == 0 || emptied && (!Deletes(*write.begun().Control) || len(reload.Before.Lines) > len(before.Lines)) || !sameRows(fresh, again.After.List(stale.Key)) || query(before) != query(reload.After) ||
+		if len(was.Rows) == 0 || emptied && (!Deletes(*write.begun().Control) || len(reload.Before.Lines) > len(before.Lines)) || !sameRows(fresh, again.After.List(stale.Key)) || !sameQuery(before, reload.After) ||
 			areOtherTabs(before, reload.After) || areOtherTabs(reload.Before, reload.After) {
 			continue
 		}

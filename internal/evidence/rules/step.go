@@ -38,6 +38,7 @@ func (j *Judge) link(r *facts.Record) *Step {
 		j.noteTyped(r.Action.Value)
 	}
 	j.followForms(s)
+	j.learnSearches(s)
 	return s
 }
 
@@ -100,7 +101,7 @@ func placeOf(v *facts.View, c facts.Control) string {
 }
 
 func (j *Judge) noteRevealed(s *Step) {
-	if s.Control == nil || s.Control.Field != nil && s.Action.Do != labs.ActionKeypress {
+	if s.Control == nil || s.Control.Field != nil && s.Action.Do != labs.ActionKeypress || s.picks() {
 		if s.Loaded() {
 			clear(j.revealers)
 		}
@@ -113,6 +114,13 @@ func (j *Judge) noteRevealed(s *Step) {
 		}
 	}
 	filled := formFilledBy(s)
+	if s.OpensBeside() { // what another row had brought is now this one's
+		for key, by := range j.revealers {
+			if by.Control.Place == s.Control.Place && by.OpensBeside() {
+				j.revealers[key] = s
+			}
+		}
+	}
 	for _, c := range s.After.Controls {
 		if c.Behind || c.Row > 0 && c.Field == nil && (s.Control.Row == 0 || slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool {
 			return o.Handle == c.Handle && o.Name == c.Name && !s.Loaded() && !c.Submits
@@ -179,6 +187,17 @@ func (s *Step) Brought(c facts.Control) bool {
 	return !c.Behind && (s.Loaded() && c.Zone != facts.Site || !slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Place == c.Place && o.Name == c.Name && !o.Behind }))
 }
 
+// opensPicker reports whether the step has pressed a list that the page draws itself, which may hide its form until an option is taken.
+func (s *Step) opensPicker() bool {
+	return s != nil && s.Control != nil && s.Control.Is("picker") && s.presses() && !s.Loaded() && s.Write() == nil
+}
+
+// picks reports whether the step has taken an option from such a list, or left it.
+func (s *Step) picks() bool {
+	last := s.prev.acted()
+	return last.opensPicker() && !s.Loaded() && s.Before.URL == s.After.URL && (s.Control == nil || last.Brought(*s.Control))
+}
+
 // unfolds reports whether the step opened a section of a form.
 func (s *Step) unfolds() bool { return s.Control != nil && s.Control.Unfolds > 0 }
 
@@ -242,7 +261,7 @@ func (s *Step) Kept() bool {
 	if s.stores() && s.Sent != nil && s.Sent.Outcome == Accepted && vocab.Save.In(s.Control.Name) {
 		return true
 	}
-	if query(s.Before) != query(s.After) {
+	if !sameQuery(s.Before, s.After) {
 		return false
 	}
 	unsaved := slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.Field == nil && vocab.Save.Begins(c.Name) && !c.Submits })

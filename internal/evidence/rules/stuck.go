@@ -40,10 +40,13 @@ func stuck(j *Judge, s *Step) {
 	}
 }
 
-// busyCause is the same for whatever leaves one view with the same words of waiting.
+// busyCause is the same for whatever leaves one view with the same words of waiting, or with a sign of it in place of a list.
 func (j *Judge) busyCause(s *Step) string {
 	if i := slices.IndexFunc(s.News, saysBusy); i >= 0 {
 		return j.ViewOf(s.After) + s.News[i].Where + s.News[i].Text
+	}
+	if view := j.ViewOf(s.After); len(MainList(s.After).Rows) == 0 && slices.ContainsFunc(j.steps, func(o *Step) bool { return len(MainList(o.After).Rows) > 0 && j.ViewOf(o.After) == view }) {
+		return view
 	}
 	return j.causeOf(s)
 }

@@ -184,7 +184,7 @@ func (j *Judge) forgetEdits(s *Step) {
 	}
 	for id := range j.edits {
 		refused := s.Sent != nil && s.Sent.Outcome == Refused
-		if !present[id] || s.Loaded() && !refused || s.Sent != nil && s.Sent.Outcome == Accepted {
+		if !present[id] && !s.acted().opensPicker() || s.Loaded() && !refused || s.Sent != nil && s.Sent.Outcome == Accepted {
 			delete(j.edits, id)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 var (
 	clockOrAge = regexp.MustCompile(`(?i)\d+:\d\d(:\d\d)?([.,]\d+)?( ?[ap]m)?|\d+(\.\d+)? ?(ms|s)\b|(\d+|an?|a few) ?(sec|min|sek|seg)\pL*( ago)?|just now|\bnow\b`)
-	quantity   = regexp.MustCompile(`^[^\d\pL-]{0,3}(?:(?:[A-Z]{3}|\pL{1,2}\p{Sc}|[kK]r\.?|R[ps]\.?|Fr\.) ?)?([-−]?)\pS?(\d[\d.,' \x{a0}\x{202f}]*) ?(\pL{0,8}|[^\d\pL]{1,2}|\pL{1,3}\.)$`)
+	quantity   = regexp.MustCompile(`^[^\d\pL-]{0,3}(?:(?:[A-Z]{3}|\pL{1,2}\p{Sc}|[kK]r\.?|R[ps]\.?|Fr\.) ?)?([-−]?)\pS?(\d[\d.,' \x{a0}\x{202f}]*) ?(\pL{0,8}|[^\d\pL]{1,2}|\pL{1,3}\.(?:\pL{1,2}\.?)?)$`)
 	dateParts  = regexp.MustCompile(`\b(\d{4})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)|\b(\d\d?)([./-]) ?(\d\d?)[./-] ?(\d{4})\b|\b(\d\d?)\.? (?:de )?(\pL{3,})\.?,? (?:de )?(\d{4})|(\pL{3,})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})`)
 )
 

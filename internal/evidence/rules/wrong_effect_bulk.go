@@ -63,7 +63,7 @@ func (j *Judge) checkSelection(s *Step) {
 	j.checkSelectionEnds(s, sel)
 	after := s.After.List(sel.list.Key)
 	gone := missing(sel.list, after)
-	if query(sel.first.Before) != query(s.After) || len(gone) == 0 || len(after.Rows) == 0 {
+	if !sameQuery(sel.first.Before, s.After) || len(gone) == 0 || len(after.Rows) == 0 {
 		return
 	}
 	// A namesake may have come up from the next page.
@@ -112,7 +112,7 @@ func (j *Judge) checkHiddenRows(s *Step, sel selection) {
 	for whole != nil && whole.Write() == nil && sel.first.Step-whole.Step < farthest && len(whole.Before.List(key).Rows) <= len(sel.list.Rows) {
 		whole = whole.prev
 	}
-	if whole == nil || whole.Write() != nil || len(missing(whole.Before.List(key), sel.list)) == 0 || query(whole.Before) == query(sel.first.Before) || vocab.Resting.In(sel.press.Control.Name) && !deletesTicked(sel.press) {
+	if whole == nil || whole.Write() != nil || len(missing(whole.Before.List(key), sel.list)) == 0 || sameQuery(whole.Before, sel.first.Before) || vocab.Resting.In(sel.press.Control.Name) && !deletesTicked(sel.press) {
 		return
 	}
 	verb, reached := "change", changedAlike
@@ -125,7 +125,7 @@ func (j *Judge) checkHiddenRows(s *Step, sel selection) {
 	f.Inferred = false // it takes a second look already, and uses up its rows
 	f.unless = func() bool {
 		for later := s.next; later != nil && later.Write() == nil; later = later.next {
-			if later.Loaded() && query(later.After) == query(whole.Before) {
+			if later.Loaded() && sameQuery(later.After, whole.Before) {
 				return !reached(whole.Before.List(key), later.After.List(key), sel.list)
 			}
 		}

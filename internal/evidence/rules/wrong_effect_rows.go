@@ -31,7 +31,7 @@ func states(v *facts.View, key string) []string {
 
 // checkOwnRow looks for an action on one row that has changed another.
 func (j *Judge) checkOwnRow(s *Step) {
-	change, ok := rowChangeOf(s)
+	change, ok := rowChangeOf(s, s.After)
 	if !ok {
 		return
 	}
@@ -57,6 +57,23 @@ func (j *Judge) checkOwnRow(s *Step) {
 	}
 }
 
+// checkOwnRowLater is for an edit that has led to another page. Its list shows later whether the new words went to another row.
+func (j *Judge) checkOwnRowLater(s *Step) {
+	sent := j.lastSaved()
+	if sent == nil || sent.Step == s || sent.row == "" || !sent.Step.Wrote() || !isEditor(sent) || len(sent.Tags()) == 0 || s.Before.URL == s.After.URL || sameQuery(sent.Step.origin().Before, sent.Step.After) {
+		return
+	}
+	change, ok := rowChangeOf(sent.Step, s.After)
+	if !ok || !change.untouched || len(change.others) != 1 || len(change.after) != len(change.before) {
+		return
+	}
+	at, once := rowWith(s.After.List(change.list.Key), sent.Tags()[0])
+	if other := Title(change.list, change.others[0]); once && at == change.others[0] && other != change.title && mentioning(change.list, sent.Tags()[0]) == 0 {
+		f := j.reportEffect(s, change.from, change.from, j.quote(change.title), j.quote(other), "an edit of %s changes %s, and leaves its own row as it was", j.quote(change.title), j.quote(other))
+		f.Requests = writesOf(sent.Step)
+	}
+}
+
 // wasSpared reports whether the same control was used just before in the row with that title, and its question declined.
 func (j *Judge) wasSpared(from *Step, title string) bool {
 	return j.declined != nil && from.Step-j.declined.Step < 5 && j.causeOf(j.declined) == j.causeOf(from) && rowTitle(j.declined) == title
@@ -74,9 +91,10 @@ type rowChange struct {
 	others    []int
 }
 
-func rowChangeOf(s *Step) (c rowChange, ok bool) {
+// rowChangeOf gives the change that a step has made, as a view shows it.
+func rowChangeOf(s *Step, after *facts.View) (c rowChange, ok bool) {
 	from := s.origin()
-	if from == nil || query(from.Before) != query(s.After) || s.After.Dialog != from.Before.Dialog || (from.Control.Href != "" || from.Control.Opens) && !s.Wrote() {
+	if from == nil || !sameQuery(from.Before, after) || after.Dialog != from.Before.Dialog || (from.Control.Href != "" || from.Control.Opens) && !s.Wrote() {
 		return c, false
 	}
 	if from == s && s.Control.Href != "" && slices.Contains(s.Before.RowOf(*s.Control), s.Control.Name) && !isAction(s.Before, *s.Control) { // it opens its item, by POST
@@ -91,7 +109,7 @@ func rowChangeOf(s *Step) (c rowChange, ok bool) {
 		}
 	}
 	c.from, c.list, c.own = from, from.Before.ListOf(*from.Control), from.Control.Row-1
-	c.title, c.before, c.after = Title(c.list, c.own), states(from.Before, c.list.Key), states(s.After, c.list.Key)
+	c.title, c.before, c.after = Title(c.list, c.own), states(from.Before, c.list.Key), states(after, c.list.Key)
 	c.untouched = count(c.after, c.before[c.own]) == count(c.before, c.before[c.own])
 	for i, state := range c.before {
 		if state != c.before[c.own] && count(c.after, state) < count(c.before, state) {
@@ -239,7 +257,7 @@ func (j *Judge) checkPanelFollows(s *Step) bool {
 // checkCancelKeepsRow looks for a row's editor whose Cancel does not put that row back.
 func (j *Judge) checkCancelKeepsRow(s *Step) {
 	from := s.origin()
-	if s.Sent == nil || s.Sent.Outcome != Cancelled || from == nil || from == s || s.Write() != nil || s.Control.Zone == facts.Panel && (s.After.Dialog != "" || len(s.Sent.Tags()) == 0) || query(from.Before) != query(s.After) || s.Sent.remainsIn(s.After) && s.Control.Row == 0 {
+	if s.Sent == nil || s.Sent.Outcome != Cancelled || from == nil || from == s || s.Write() != nil || s.Control.Zone == facts.Panel && (s.After.Dialog != "" || len(s.Sent.Tags()) == 0) || !sameQuery(from.Before, s.After) || s.Sent.remainsIn(s.After) && s.Control.Row == 0 {
 		return
 	}
 	list, title := from.Before.ListOf(*from.Control), rowTitle(s)

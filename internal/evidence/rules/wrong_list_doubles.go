@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
@@ -74,7 +73,7 @@ func (j *Judge) checkListedOnce(s *Step) {
 	}
 	editor := func(row int) string {
 		i := slices.IndexFunc(s.After.Controls, func(c facts.Control) bool {
-			return c.Row == row+1 && s.After.ListOf(c).Key == list.Key && vocab.Edit.In(c.Name) && strings.Contains(j.ShapeOf(c.Href), ":id")
+			return c.Row == row+1 && s.After.ListOf(c).Key == list.Key && vocab.Edit.In(c.Name) && j.IsOfItem(c.Href)
 		})
 		if i < 0 {
 			return ""

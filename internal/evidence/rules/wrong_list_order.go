@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -27,7 +26,7 @@ func sortedColumn(s *Step) (list facts.List, column int, ok bool) {
 	column = slices.IndexFunc(list.Columns, func(col facts.Column) bool {
 		return len(letters(col.Name)) > 2 && strings.Contains(letters(name), letters(col.Name))
 	})
-	return list, column, c.Row == 0 && column >= 0 && vocab.Sort.In(name) && !sameRows(list, s.After.List(list.Key))
+	return list, column, c.Row == 0 && column >= 0 && (vocab.Sort.In(name) || Sorts(s.Before, *c)) && !sameRows(list, s.After.List(list.Key))
 }
 
 // unpinned leaves out the leading rows that have stayed where they were.
@@ -222,29 +221,4 @@ func (j *Judge) checkOrderGoesOn(s *Step, first, second facts.List) bool {
 	j.reportList(s, sorted, "order on "+first.Key, s.Control, "the order goes on after "+j.quote(here[len(here)-1]), j.someOf(next),
 		"sorted by %s, the first page ends with %s, and the next does not go on from there: %s", name, j.quote(here[len(here)-1]), j.someOf(next))
 	return true
-}
-
-// checkChosenOrder is for a list without headers that a choice sorts. It cannot know by what, so it finds only amounts in the order of text.
-func (j *Judge) checkChosenOrder(s *Step) bool {
-	before, name := MainList(s.Before), s.Control.Name+" "+s.Action.Value
-	after := s.After.List(before.Key)
-	if len(before.Columns) > 0 || s.Control.Row > 0 || !vocab.Sort.In(name) || sameRows(before, after) || len(after.Rows) < 4 || after.Split {
-		return false
-	}
-	var amiss []string
-	var sort string
-	for i := range after.Rows[0] {
-		cells := columnOf(after, i)
-		kind, dir := orderOf(cells)
-		if dir*dir == 1 {
-			return false
-		}
-		if dir == 0 && kind != "" && len(cells) == len(after.Rows) && direction(cells) != 0 && !slices.Equal(cells, columnOf(j.firstSeen(before), i)) {
-			amiss, sort = cells, kind
-		}
-	}
-	if amiss != nil {
-		j.reportList(s, s, "order "+before.Key+sort, s.Control, "the order of their "+sort, j.someOf(amiss), "sorted by %s, the "+sort+" are in the order of text: %s", j.quote(cmp.Or(s.Action.Value, s.Control.Name)), j.someOf(amiss))
-	}
-	return amiss != nil
 }

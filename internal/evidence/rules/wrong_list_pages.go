@@ -23,7 +23,7 @@ func (j *Judge) checkNextPage(s *Step) {
 		j.checkPageExists(s, first)
 		return
 	}
-	if len(first.Rows) < 2 || j.checkFilterSurvives(s, first, second) || j.checkQuerySurvives(s, first, second) || j.checkOrderGoesOn(s, first, second) || len(second.Rows) > len(first.Rows) {
+	if len(first.Rows) < 2 || j.checkFilterSurvives(s, first, second) || j.checkTotalSurvives(s, first) || j.checkQuerySurvives(s, first, second) || j.checkOrderGoesOn(s, first, second) || len(second.Rows) > len(first.Rows) {
 		return
 	}
 	last := first.Rows[len(first.Rows)-1]
@@ -103,50 +103,6 @@ func (j *Judge) checkPagerStays(s *Step) {
 	}
 }
 
-func (j *Judge) checkFilterSurvives(s *Step, first, second facts.List) bool {
-	for _, c := range s.Before.Where(func(c facts.Control) bool {
-		return c.Row == 0 && (IsSearch(c) || c.Is("select")) && c.Field.Value != ""
-	}) {
-		value := c.Field.Value
-		if mentioning(first, value) < len(first.Rows) || mentioning(second, value) == len(second.Rows) {
-			continue
-		}
-		now, _ := Twin(s.After, c)
-		if (now.Field == nil || now.Field.Value == value) && !c.Is("select") && mentioning(second, value) > 0 {
-			continue // it may search what the rows do not show
-		}
-		from := s
-		for at := s.prev; at != nil && s.Step-at.Step < 4; at = at.prev {
-			if at.Control != nil && at.Control.Field != nil && fieldID(*at.Control) == fieldID(c) {
-				from = at
-			}
-		}
-		j.reportList(s, from, "paging "+first.Key, s.Control, "rows with "+j.quote(value), "rows without it",
-			"with %s set to %s, %s drops the filter: the next page has rows without that", label(c), j.quote(value), s.did())
-		return true
-	}
-	return false
-}
-
-// checkQuerySurvives looks for a link to the next page that leaves a word out of the address: one that all rows so far had, or without which they come again.
-func (j *Judge) checkQuerySurvives(s *Step, first, second facts.List) bool {
-	_, was := route(s.Before.URL)
-	_, now := route(s.After.URL)
-	for _, name := range slices.Sorted(maps.Keys(was)) {
-		value := was.Get(name)
-		if now.Has(name) || !isWordy(value) || pathOf(s.Before) != pathOf(s.After) {
-			continue
-		}
-		filtered := mentioning(first, value) == len(first.Rows) && mentioning(second, value) < len(second.Rows)
-		if repeated := len(missing(second, first)) < len(second.Rows)-1 && Title(second, 0) != ""; filtered || repeated {
-			j.reportList(s, s, "paging "+first.Key, s.Control, "an address with "+j.quote(name+"="+value), "one without it",
-				"%s leaves %s out of the address, and the next page has %s", s.did(), j.quote(name+"="+value), map[bool]string{true: "rows without that", false: "rows of the one before"}[filtered])
-			return true
-		}
-	}
-	return false
-}
-
 var total = regexp.MustCompile(`(?i)\b(\d+) ?(?:[-–]|to|bis|à|a) ?(\d+) (?:of|von|sur|de|di|van|z|av|из|/) (\d+)\b`)
 
 // rangeIn reads a view's one line such as "11 to 20 of 24".
@@ -190,7 +146,8 @@ func (j *Judge) checkPagesAddUp(s *Step, first, second facts.List) {
 	for at := s; at.turnsPage(); at = at.prev.acted() {
 		rows, from = rows+len(at.Before.List(first.Key).Rows), at
 	}
-	if slices.ContainsFunc(from.Before.Controls, func(c facts.Control) bool { return c.Usable() && c.Row == 0 && vocab.Back.Begins(c.Name) }) || presentPage(from.Before) > 1 {
+	jumped := from.Sent != nil && !from.Sent.isUntouched() // the number of a page was typed
+	if slices.ContainsFunc(from.Before.Controls, func(c facts.Control) bool { return c.Usable() && IsPrevious(c) }) || presentPage(from.Before) > 1 || jumped {
 		return
 	}
 	for _, key := range slices.Sorted(maps.Keys(counts(s.After))) {
@@ -198,11 +155,14 @@ func (j *Judge) checkPagesAddUp(s *Step, first, second facts.List) {
 		n, ok := countIn(l.Text)
 		if m := total.FindStringSubmatch(l.Text); m != nil {
 			n, _ = strconv.Atoi(m[3])
-		} else if !ok || counts(from.Before)[key].Text != l.Text || !namesRows(s.After, l) || mayHideRows(from.Before) {
+		} else if !ok || counts(from.Before)[key].Text != l.Text || mayHideRows(from.Before) {
+			continue
+		} else if j.totals[first.Key+key] = j.totals[first.Key+key] || n == rows; !j.totals[first.Key+key] && !namesRows(s.After, l) {
 			continue
 		}
 		if n > rows && n <= rows+len(first.Rows) {
-			j.reportList(s, from, "total "+first.Key, s.Control, rowsWord(n), rowsWord(rows), "the page says %s, and all its pages together have %s", j.quote(l.Text), rowsWord(rows)).Literal = l.Text
+			f := j.reportList(s, from, "total "+first.Key, s.Control, rowsWord(n), rowsWord(rows), "the page says %s, and all its pages together have %s", j.quote(l.Text), rowsWord(rows))
+			f.Key, f.Literal = unnumbered(l.Text), l.Text
 			return
 		}
 	}
@@ -241,7 +201,7 @@ func pagedTo(s *Step) *Step {
 		if at.turnsPage() {
 			return at
 		}
-		if query(at.Before) != query(at.After) || at.Loaded() && !at.Wrote() && !strings.ContainsAny(at.After.URL, "?#") {
+		if !sameQuery(at.Before, at.After) || at.Loaded() && !at.Wrote() && !strings.ContainsAny(at.After.URL, "?#") {
 			break // it is on the first page again
 		}
 	}
@@ -269,7 +229,7 @@ func (j *Judge) checkPageSize(s *Step) {
 func (j *Judge) checkPreviousPage(s *Step) {
 	list, turned := MainList(s.Before), s.prev.acted()
 	now := s.After.List(list.Key)
-	if !isPager(*s.Control) || !vocab.Back.Begins(s.Control.Name) || !turned.turnsPage() || len(now.Rows) == 0 || pathOf(s.After) != pathOf(turned.Before) || !s.Changed() {
+	if !IsPrevious(*s.Control) || !turned.turnsPage() || len(now.Rows) == 0 || pathOf(s.After) != pathOf(turned.Before) || !s.Changed() {
 		return
 	}
 	first := turned
@@ -279,7 +239,7 @@ func (j *Judge) checkPreviousPage(s *Step) {
 		}
 		first = at
 	}
-	if query(first.Before) == first.Before.URL+"\n" && !strings.Contains(first.Before.URL, "?") || first.prev.acted() != nil && first.prev.acted().Control == nil {
+	if filters(first.Before) == "" && !strings.Contains(first.Before.URL, "?") || first.prev.acted() != nil && first.prev.acted().Control == nil {
 		j.reportList(s, first, "previous "+list.Key, s.Control, "the page before", "other rows", "%s does not lead back to the page before: %s is not on it", s.did(), j.quote(missing(turned.Before.List(list.Key), now)[0]))
 	}
 }

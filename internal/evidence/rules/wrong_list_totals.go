@@ -33,7 +33,7 @@ func changeAt(s *Step) (change, bool) {
 	if from == nil && act.Sent != nil && act.Sent.Outcome == Accepted && !isQuery(act.Sent) {
 		from = cmp.Or(act.Sent.first.Parent, act.Sent.first)
 	}
-	if from == nil || from.Control == nil || query(from.Before) != query(s.After) || areOtherTabs(from.Before, s.After) {
+	if from == nil || from.Control == nil || !sameQuery(from.Before, s.After) || areOtherTabs(from.Before, s.After) {
 		return change{}, false
 	}
 	was := MainList(from.Before)

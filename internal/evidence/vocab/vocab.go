@@ -26,16 +26,25 @@ var (
 		"forrige|tilbage|tilbake|edellinen|takaisin|předchozí|zpět|előző|vissza|înapoi|önceki|geri|sebelumnya|kembali|trước|προηγούμεν*|πίσω|предыдущ*|попередн*|السابق|הקודם|返回")
 	Next = list("next|older|continue|proceed|weiter|nächste*|suivant*|continuer|siguiente|continuar|próxim*|seguinte|avanti|successiv*|volgende|dalej|następn*|nästa|далее|след*|вперёд|次|下一|다음|›|»|→|>|" +
 		"næste|neste|seuraava|další|következő|tovább|următo*|sonraki|ileri|berikutnya|selanjutnya|tiếp|επόμεν*|далі|наступн*|التالي|הבא|ถัดไป|següent|kitas|toliau|nākam*|järgmine|sljedeć*|sledeć*|ďalši*|naslednj*|بعدی|अगला|напред|sau")
-	More = list("more|show all|view all|see all|mehr|plus|más|mais|altri|meer|więcej|fler|ещё|もっと|更多|" +
+	// Page is in the name of a control that turns one, and Window in that of one that closes a dialog.
+	Page   = list("page|seite|página|pagina|stron*|sida|side|sivu*|stránk*|oldal*|sayfa*|halaman|trang|σελίδα|страниц*|сторінк*|صفحة|الصفحة|עמוד|ページ|页|頁|페이지")
+	Window = list("dialog|modal|window|drawer|panel|fenster|fenêtre|ventana|janela|окно|对话框|對話框|ダイアログ")
+	More   = list("more|show all|view all|see all|mehr|plus|más|mais|altri|meer|więcej|fler|ещё|もっと|更多|" +
 		"lisää|více|daha fazla|еще|ще|더 보기|더보기|xem thêm|tải thêm|több|továbbiak|mai mult*|περισσότερα|більше|больше|المزيد|עוד|เพิ่มเติม|daugiau|više|més|flere|lainnya|さらに")
 	Save = list("save|update|rename|speichern|aktualisieren|übernehmen|enregistrer|sauvegarder|mettre à jour|guardar|actualizar|salvar|atualizar|salva|aggiorna|opslaan|bewaren|zapisz|spara|tallenna|сохранить|保存|更新|저장|" +
 		"gem|lagre|uložit|mentés|salvează|kaydet|güncelle|simpan|lưu|αποθήκευση|зберегти|запази|حفظ|שמור|שמירה|सहेजें|บันทึก|儲存|desa|išsaugoti|saglabāt|salvesta|spremi|sačuvaj|uložiť|shrani|ذخیره|сачувај")
+	// Apply sends a form, and does not say whether that is kept.
+	Apply  = list("apply|submit|set|done|absenden|anwenden|fertig|appliquer|soumettre|aplicar|enviar|applica|invia|toepassen|verzenden|zatwierdź|zastosuj|verkställ|anvend|bruk|käytä|použít|alkalmaz|aplică|uygula|terapkan|áp dụng|εφαρμογή|применить|застосувати|تطبيق|החל|適用|送信|提交|应用|套用|적용")
 	Create = list("new|add|create|compose|invite|neu*|hinzufügen|erstellen|anlegen|nouve*|ajouter|créer|nuev*|añadir|agregar|crear|nov*|adicionar|criar|nuov*|aggiungi|crea|nieuw*|toevoegen|dodaj|now*|ny|nytt|lägg till|добавить|создать|нов*|追加|新規|作成|添加|新建|추가|+|" +
 		"tilføj|opret|legg til|skapa|lisää|uusi|luo|přidat|vytvořit|új|hozzáad*|adaugă|ekle|yeni|oluştur|tambah*|buat|thêm|tạo|προσθήκη|νέ*|додати|створити|добави|إضافة|أضف|הוסף|הוספ*|जोड़ें|เพิ่ม|新增|登録|등록|afegeix|pridėti|nauj*|pievienot|lisa|uus|pridať|افزودن|创建|新しい|새")
 	Edit = list("edit|rename|change|modify|bearbeiten|ändern|umbenennen|modifier|éditer|renommer|editar|modificar|modifica|bewerk*|wijzig*|edytuj|redigera|ändra|muokkaa|изменить|редактировать|編集|编辑|修改|수정|✎|✏|" +
 		"rediger|upravit|szerkeszt*|editează|modifică|düzenle|ubah|sunting|sửa|επεξεργασία|редагувати|змінити|переименовать|править|редактирай|تعديل|تحرير|ערוך|עריכ*|संपादित*|แก้ไข|編輯|편집|rinomina|renomear|hernoem*|zmień|edita|redaguoti|rediģēt|muuda|uredi|izmeni|upraviť|ویرایش|перейменувати|重命名|名前を変更")
 	Settings = list("settings|options|manage|actions|more|einstellungen|optionen|aktionen|paramètres|ajustes|configuración|opciones|acciones|configurações|impostazioni|instellingen|ustawienia|настройки|設定|设置|⋯|…|⋮")
-	Delete   = list("delete|remove|erase|destroy|drop|purge|trash|truncate|withdraw|revoke|löschen|entfernen|supprimer|retirer|effacer|eliminar|borrar|quitar|excluir|remover|apagar|elimina|rimuovi|verwijder*|usuń|ta bort|radera|poista|удалить|削除|删除|삭제|🗑|" +
+	// Preferences heads a page of settings.
+	Preferences = list("settings|preferences|options|configuration|einstellungen|paramètres|réglages|préférences|ajustes|configuración|preferencias|configurações|preferências|definições|impostazioni|preferenze|instellingen|voorkeuren|ustawienia|nastavení|nastavenia|inställningar|indstillinger|innstillinger|asetukset|beállítások|setări|ayarlar|pengaturan|cài đặt|ρυθμίσεις|настройки|налаштування|الإعدادات|הגדרות|การตั้งค่า|設定|设置|설정")
+	// Clears deletes what an item holds, and may leave the item.
+	Clears = list("purge|truncate|erase|revoke|withdraw|effacer|retirer")
+	Delete = list("delete|remove|erase|destroy|drop|purge|trash|truncate|withdraw|revoke|löschen|entfernen|supprimer|retirer|effacer|eliminar|borrar|quitar|excluir|remover|apagar|elimina|rimuovi|verwijder*|usuń|ta bort|radera|poista|удалить|削除|删除|삭제|🗑|" +
 		"slet|slett|fjern|smazat|odstranit|törlés|șterge|sil|kaldır|hapus|xóa|xoá|διαγραφή|видалити|изтрий|حذف|מחק|מחיק*|हटाएं|हटाएँ|ลบ|刪除|esborra|suprimeix|ištrinti|šalinti|pašalinti|dzēst|kustuta|obriši|izbriši|ukloni|zmazať|odstrániť|eltávolítás|移除")
 	Empty   = list("empty|clear all|clear history|reset all|alles löschen|vider|vaciar|esvaziar|svuota")
 	Confirm = list("yes|ok|confirm|sure|ja|bestätigen|oui|confirmer|valider|sí|sim|confirmar|aceptar|conferma|bevestig*|tak|да|はい|确定|확인|" +
@@ -102,6 +111,8 @@ var (
 	Automatic = list("leave empty|leave blank|auto generate*|auto-generate*|autogenerate*|automatic*|leer lassen|laisser vide")
 	// Telemetry is in the addresses of requests that serve no user.
 	Telemetry = list("analytic*|telemetry|metrics|beacon|gtag|tagmanager|plausible|sentry|matomo|track|tracking|collect|rum|ping|heartbeat|keepalive|keep-alive|pageview*|impression*|pixel")
+	// Notice names the parts of a query that only carry a message to the next page.
+	Notice = list("msg|message|flash|notice|saved|success|deleted|updated|created|ok")
 	// Passing names the parts of a query that change no view's kind.
 	Passing = list("sort*|order*|dir*|o|q|search*|filter*|query|next|redirect*|return*|from|ref|msg|message|flash|notice|saved|lang*|*token|sectok|csrf*|rev*|_*")
 )
@@ -140,8 +151,18 @@ func (l List) Is(text string) bool {
 	return slices.Contains(l, text) || slices.Contains(l, strings.TrimFunc(text, isNoLetter))
 }
 
+// plain also closes the gap that a button puts between two Chinese characters.
 func plain(text string) string {
-	return strings.ToLower(strings.TrimSpace(strings.ReplaceAll(text, "’", "'")))
+	text = strings.ToLower(strings.TrimSpace(strings.ReplaceAll(text, "’", "'")))
+	if first, second, _ := strings.Cut(text, " "); isOneHan(first) && isOneHan(second) {
+		return first + second
+	}
+	return text
+}
+
+func isOneHan(text string) bool {
+	r, size := utf8.DecodeRuneInString(text)
+	return size == len(text) && unicode.Is(unicode.Han, r)
 }
 
 func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }

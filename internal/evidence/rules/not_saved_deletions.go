@@ -1,0 +1,99 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// checkDeletionHolds looks whether a row that was deleted is back after a reload, perhaps in place of another.
+func (j *Judge) checkDeletionHolds(s *Step) {
+	if !s.reloads() || !sameQuery(s.Before, s.After) {
+		return
+	}
+	last := s.prev.acted()
+	if last == nil || !last.done() || last.origin() == nil || !last.Kept() && !slices.ContainsFunc(j.steps, (*Step).Wrote) {
+		return
+	}
+	from, title := last.origin(), rowTitle(last)
+	list := from.Before.ListOf(*from.Control)
+	// A row of fields goes for good only when its form is saved.
+	unsaved := !last.Kept() && slices.ContainsFunc(from.Before.Controls, func(c facts.Control) bool {
+		return c.List == from.Control.List && c.Row == from.Control.Row && c.IsText()
+	})
+	// In an item's editor, Remove may be for a part of that item.
+	deletes := (Deletes(*from.Control) || vocab.Delete.In(last.Control.Name) && (last.Kept() || last.Control.Form == 0)) && !unsaved
+	if n := having(list, title); !deletes || title == "" || having(s.Before.List(list.Key), title) >= n || having(s.After.List(list.Key), title) < n || isPaged(s.After) && n > 1 {
+		return
+	}
+	if row := signature(list.Rows[from.Control.Row-1]); isPaged(s.After) && !slices.ContainsFunc(s.After.List(list.Key).Rows, func(o []string) bool { return signature(o) == row }) {
+		return // another page has a row of that title
+	}
+	if gone := missing(s.Before.List(list.Key), s.After.List(list.Key)); len(gone) == 1 && len(s.After.List(list.Key).Rows) == len(list.Rows)-1 && !isPaged(s.After) {
+		f := j.reportEffect(s, from, from, j.quote(title)+" removed", j.quote(gone[0])+" removed",
+			"%s takes %s off the list; after a reload that is back, and %s is gone instead", from.did(), j.quote(title), j.quote(gone[0]))
+		f.Requests, f.Early, f.Target = writesOf(last), isEarly(last), labs.Target{}
+		return
+	}
+	f := j.report(labs.SignalNotSaved, j.causeOf(from), s, s.After, "%s takes %s off the list, and after a reload it is back", from.did(), j.quote(title))
+	j.compares(j.about(f, from.Before, from.Control), from, "no row "+j.quote(title), "the row is there")
+	f.Requests, f.Early, f.Literal, f.Target = append(writesOf(last), s.Requests...), isEarly(last), title, labs.Target{}
+}
+
+// checkDeletionTakes looks for a deletion that the app has taken without a complaint, and whose row a fresh page has just as before.
+func (j *Judge) checkDeletionTakes(s *Step) {
+	last := s
+	if s.reloads() {
+		last = s.prev.acted()
+	}
+	if !s.Loaded() || last == nil || last.origin() == nil || !last.done() || isAlarmed(last) || last.Declines() || last.Action.Do == labs.ActionDismissDialog || s.After.Dialog != "" || j.hasInferredSince(last) {
+		return
+	}
+	from, title, praised := last.origin(), rowTitle(last), slices.ContainsFunc(last.News, isPraise)
+	press := last
+	for at := last; at != from.Parent; at = at.Parent {
+		if Deletes(*at.Control) {
+			press = at
+		}
+	}
+	quiet := last.Wrote() && len(last.News) == 0 && last.After.Dialog == ""
+	if !deletesItself(press, title) || !praised && !quiet || vocab.Deferral.In(answerOf(last)) || !last.Wrote() && last.Answered == nil || last != press && last.Sent != nil && !Deletes(*last.Control) {
+		return
+	}
+	list := from.Before.ListOf(*from.Control)
+	state := states(from.Before, list.Key)[from.Control.Row-1]
+	if title == "" || having(list, title) > 1 || j.timesSaved(title) > 1 || pathOf(s.After) != pathOf(from.Before) && s.After.Heading() != from.Before.Heading() ||
+		!slices.Contains(states(s.After, list.Key), state) || last != s && !slices.Contains(states(s.Before, list.Key), state) || len(missing(list, s.After.List(list.Key))) > 0 && sameQuery(from.Before, s.After) {
+		return
+	}
+	f := j.report(labs.SignalNotSaved, j.causeOf(from), s, s.After, "%s is used on %s and %s, and on a fresh page that is still in the list", press.did(), j.quote(title),
+		map[bool]string{true: "says that it has worked", false: "makes no complaint"}[praised])
+	j.compares(j.about(f, press.Before, press.Control), from, "no row "+j.quote(title), "the row is there")
+	f.Requests, f.Early, f.Literal, f.Target = writesOf(last), isEarly(last), title, labs.Target{}
+	f.unless = func() bool { // it may be deleted in the background
+		for later := s.next; later != nil && later.Write() == nil; later = later.next {
+			if sameQuery(s.After, later.After) && later.Loaded() && having(later.After.List(list.Key), title) == 0 {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+// deletesItself reports whether a control deletes the item with that title, and not a part of it: it names nothing else, or what the page is about.
+func deletesItself(press *Step, title string) bool {
+	c := *press.Control
+	words := strings.Fields(strings.ToLower(strings.Replace(c.Name, title, "", 1)))
+	if !Deletes(c) || vocab.Clears.In(c.Name) || vocab.Empty.Begins(c.Name) {
+		return false
+	}
+	about := press.Before.Heading()
+	if from := press.origin(); from != nil {
+		about = from.Before.Heading()
+	}
+	return len(words) < 2 && (c.Name == "" || vocab.Delete.Is(strings.Join(words, "")) || len([]rune(c.Name)) == 1) || vocab.Delete.Is(strings.Join(words, " ")) ||
+		len(words) > 1 && len(letters(words[len(words)-1])) > 3 && strings.Contains(letters(about), letters(words[len(words)-1]))
+}
