@@ -73,6 +73,8 @@ type node struct {
 	view, address string
 	parent        *node
 	depth         int
+	// ofItem is set if that address is an item's own.
+	ofItem bool
 	// origin is the address at which it was first seen, and popup is set if only its parent can open that.
 	origin string
 	popup  bool

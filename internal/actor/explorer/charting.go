@@ -60,20 +60,22 @@ func hasShifted(s *rules.Step) bool {
 func (e *Explorer) place(id string, v *facts.View, c facts.Control) *node {
 	const deepest = 10
 	if n := e.nodes[id]; n != nil {
-		if n.view == e.viewOf(v) && strings.Contains(n.view, ":id") {
+		if n.view == e.viewOf(v) && n.ofItem {
 			n.address = e.addressOf(v) // the item on which it was first seen may go
 		}
 		if !strings.HasPrefix(id, "link ") && c.Zone != facts.Site && c.Row == 0 && !n.popup && !v.Popup && e.isMade(v.Heading()+v.Title) {
-			n.view, n.address = e.viewOf(v), e.addressOf(v) // it is from now on used on the explorer's own item
+			e.settleOn(n, v) // it is from now on used on the explorer's own item
 		}
 		e.hastenOwn(n, c)
 		// What was found through a seeded row is from now on reached through the explorer's own.
 		if via := e.via; via != nil && strings.HasPrefix(via.id, "row ") && n.parent != nil && strings.HasPrefix(n.parent.id, "link ") && n.parent.key == via.key && n != via {
-			n.parent, n.view, n.address = via, e.viewOf(v), e.addressOf(v)
+			n.parent = via
+			e.settleOn(n, v)
 		}
 		return nil
 	}
-	n := &node{id: id, control: c, key: e.keyOf(v, c), name: e.judge.KeyOf(v, c), view: e.viewOf(v), address: e.addressOf(v), origin: e.addressOf(v), popup: v.Popup, parent: e.via}
+	n := &node{id: id, control: c, key: e.keyOf(v, c), name: e.judge.KeyOf(v, c), origin: e.addressOf(v), popup: v.Popup, parent: e.via}
+	e.settleOn(n, v)
 	if c.List > 0 {
 		n.list = v.ListOf(c).Key
 	}
@@ -89,6 +91,10 @@ func (e *Explorer) place(id string, v *facts.View, c facts.Control) *node {
 	}
 	e.nodes[id], e.all = n, append(e.all, n)
 	return n
+}
+
+func (e *Explorer) settleOn(n *node, v *facts.View) {
+	n.view, n.address, n.ofItem = e.viewOf(v), e.addressOf(v), e.judge.IsOfItem(e.addressOf(v))
 }
 
 // hastenOwn brings forward what may edit or delete an item of the explorer's own making.

@@ -59,6 +59,24 @@ func (e *Explorer) deleteOwn(n *node) {
 	} else {
 		e.checkDeletion(n, s)
 	}
+	if _, paged := e.nextPage(); paged && n.rowAbove() != nil && e.doing.tries == 0 && e.doing.first {
+		e.enqueue(deletions, n, func() { e.deleteOnFirstPage(n) })
+	}
+}
+
+// deleteOnFirstPage deletes a row that a fresh page would show again. The explorer's own may have been on a later one.
+func (e *Explorer) deleteOnFirstPage(n *node) {
+	e.load(n.rowAbove().address)
+	titles := e.seededRows(n.rowAbove().list)
+	if len(titles) == 0 {
+		return
+	}
+	e.item = titles[len(titles)-1:]
+	if c, ok := e.reach(n); ok && !e.concernsAccount(c) {
+		if s, _ := e.remove(n, c, true); worked(s) && !s.Loaded() {
+			e.compareWithLoad()
+		}
+	}
 }
 
 // undo deletes a row, takes that back, and loads the page afresh.
@@ -128,7 +146,7 @@ func (e *Explorer) concernsOwn(c facts.Control) bool {
 	if ticked := v.Where(func(o facts.Control) bool { return o.Row > 0 && o.Is("checkbox") && isTicked(o) && !o.Behind }); len(ticked) == 1 {
 		return e.concernsOwn(ticked[0])
 	}
-	return e.isMade(v.Heading()+" "+v.Title) || slices.ContainsFunc(v.Controls, func(o facts.Control) bool {
+	return e.isMade(v.Heading()+" "+v.Title) || e.judge.Last().OpensBeside() && e.isMade(e.rowInUse()) || slices.ContainsFunc(v.Controls, func(o facts.Control) bool {
 		return o.IsText() && !o.Behind && !rules.IsSearch(o) && e.isMade(o.Field.Value)
 	})
 }

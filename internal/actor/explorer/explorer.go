@@ -259,6 +259,7 @@ func (e *Explorer) titleOf(c facts.Control) string {
 // press uses a control in the way that its kind calls for.
 func (e *Explorer) press(c facts.Control) *rules.Step {
 	switch {
+	case c.Role == "button":
 	case c.Is("checkbox") && c.Field.Value != "":
 		return e.act(c, labs.Action{Kind: labs.ActionUncheck})
 	case c.Is("checkbox", "radio"):

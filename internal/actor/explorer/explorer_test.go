@@ -86,11 +86,7 @@ func TestAFormIsSentThoughItsSurroundingsChangeAsItIsFilled(t *testing.T) {
 func texts(t *testing.T, page string) string {
 	t.Helper()
 	lab, _ := onPage(page)
-	var all []string
-	for _, s := range runBriskly(t, lab).Signals {
-		all = append(all, s.Text)
-	}
-	return strings.Join(all, "\n")
+	return textsOf(runBriskly(t, lab))
 }
 
 func TestAListIsEmptiedThoughItsButtonsHaveNoTellingName(t *testing.T) {

@@ -56,7 +56,7 @@ func (n *node) rowAbove() *node {
 		if at.control.Row > 0 && at.form == nil && !strings.HasPrefix(at.id, "link ") {
 			return at
 		}
-		if at.parent != nil && at.parent.view != at.view && !strings.Contains(at.view, ":id") && at.parent.control.Row == 0 {
+		if at.parent != nil && at.parent.view != at.view && !at.ofItem && at.parent.control.Row == 0 {
 			break
 		}
 	}

@@ -19,8 +19,8 @@ type form struct {
 	opener *node
 	// sender is the key of the button that has sent it.
 	sender string
-	// editor is set if it opens with values of its own.
-	editor bool
+	// editor is set if it opens with values of its own, and saves if its button says that they are kept.
+	editor, saves bool
 	// asks is set if it is a search or a filter, and lone if it has only choices, and no button to send them.
 	asks, lone bool
 	// repeats is set if another view has the same form, which gets the further experiments.
@@ -126,7 +126,7 @@ func (e *Explorer) chartForm(v *facts.View, template string, number int) {
 	}
 	f.grows, f.polled = slices.ContainsFunc(v.Buttons(number), func(c facts.Control) bool { return e.addsFields(v, c) }), v.Live
 	if senders := e.senders(v, number); len(senders) > 0 {
-		f.name = senders[0].Called()
+		f.name, f.saves = senders[0].Called(), rules.Saves(v, senders[0])
 	}
 	e.enqueueForm(n, v, fields)
 }
@@ -165,7 +165,7 @@ func (e *Explorer) enqueueForm(n *node, v *facts.View, fields []facts.Control) {
 		return
 	}
 	t := editing
-	if len(texts) == 0 && !vocab.Save.In(n.form.name) {
+	if len(texts) == 0 && !n.form.saves {
 		t = buttons
 	} else if len(texts) > 0 && texts[0].Field.Value == "" {
 		t = making

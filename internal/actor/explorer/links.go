@@ -29,14 +29,14 @@ func (f *family) isMenu() bool { return len(slices.Compact(slices.Clone(f.landin
 func (e *Explorer) chartLink(v *facts.View, template string, c facts.Control) {
 	const mostMembers = 40
 	shape, kin, asks := e.judge.ShapeOf(c.Href), c.Place+c.Name, false
-	if changed := changedParts(e.judge.ShapeOf(v.URL), shape); changed != "" && c.Zone != facts.Site && len(v.RowOf(c)) < 3 && !strings.Contains(shape, ":id") {
+	if changed := changedParts(e.judge.ShapeOf(v.URL), shape); changed != "" && c.Zone != facts.Site && len(v.RowOf(c)) < 3 && !e.judge.IsOfItem(c.Href) {
 		kin, asks = changed+c.Place, true
 	} else if c.Row > 0 {
 		kin = template + e.keyOf(v, c)
 	}
 	e.chartSibling(v, template, c)
 	id := "link " + shape
-	if c.Row > 0 && (strings.Contains(shape, ":id") || e.judge.IsOwn(e.titleOf(c))) {
+	if c.Row > 0 && (e.judge.IsOfItem(c.Href) || e.judge.IsOwn(e.titleOf(c))) {
 		id = "row " + kin // the way to an item is through its row
 	}
 	n := e.place(id, v, c)

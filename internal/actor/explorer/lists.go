@@ -1,6 +1,7 @@
 package explorer
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,7 +20,7 @@ func (e *Explorer) chartList(v *facts.View) {
 	}
 	const early, most = 3, 8
 	for i, c := range e.sorters(list.Key) {
-		switch n := e.place("sort "+list.Key+c.Place+strconv.Itoa(c.Column), v, c); {
+		switch n := e.place("sort "+list.Key+c.Place+strconv.Itoa(cmp.Or(c.Column, -i)), v, c); {
 		case n == nil:
 		case i < early:
 			e.enqueue(lists, n, func() { e.trySorting(n) })
@@ -67,30 +68,41 @@ func (e *Explorer) chartCounts(v *facts.View) {
 
 var awkwardSigns = regexp.MustCompile(`[&#+%/?'"]`)
 
-// sorters are the controls in a list's header, one to a column.
+// sorters are the controls in a list's header, one to a column, or else those beside it that sort.
 func (e *Explorer) sorters(key string) []facts.Control {
 	v := e.view()
-	return slices.CompactFunc(v.Where(func(c facts.Control) bool {
+	heads := slices.CompactFunc(v.Where(func(c facts.Control) bool {
 		if c.List == 0 || c.Row > 0 || c.Column == 0 || v.ListOf(c).Key != key || c.Field != nil || !c.Usable() || e.avoids(c) {
 			return false
 		}
-		title := strings.TrimFunc(v.ListOf(c).Columns[c.Column-1].Name, func(r rune) bool { return !isLetter(r) })
+		title := strings.TrimFunc(v.ListOf(c).Columns[c.Column-1].Name, isNoLetter)
 		return title != "" && strings.Contains(lower(c.Name), lower(title))
 	}), func(a, b facts.Control) bool { return a.Column == b.Column })
+	if len(heads) > 0 {
+		return heads
+	}
+	return v.Where(func(c facts.Control) bool { return c.Usable() && rules.Sorts(v, c) && !e.avoids(c) })
 }
 
 func (e *Explorer) nextPage() (facts.Control, bool) {
 	fits := e.view().Where(func(c facts.Control) bool {
-		return rules.IsNext(e.view(), c) && c.Usable() && c.Form == 0 && !e.avoids(c)
+		return rules.IsNext(e.view(), c) && c.Usable() && !e.avoids(c) && !slices.ContainsFunc(e.view().Fields(c.Form), holdsNoNumber)
 	})
 	if len(fits) == 0 {
 		return facts.Control{}, false
 	}
 	// A number may lead back, where the present page is not marked.
-	if i := slices.IndexFunc(fits, func(c facts.Control) bool { return vocab.Next.Begins(c.Name) }); i >= 0 {
+	if i := slices.IndexFunc(fits, func(c facts.Control) bool { return vocab.Next.In(c.Name) }); i >= 0 {
 		return fits[i], true
 	}
 	return fits[len(fits)-1], true
+}
+
+// holdsNoNumber tells the fields of a form of several steps from the size and the number of a page.
+func holdsNoNumber(c facts.Control) bool {
+	first, _, _ := strings.Cut(c.Field.Value, " ")
+	_, err := strconv.Atoi(first)
+	return err != nil || !vocab.Page.In(c.Name+" "+c.Field.Note+" "+c.Field.Value)
 }
 
 // turnPage goes to the list's next page, and reports whether there was one.
@@ -111,8 +123,10 @@ func (e *Explorer) trySorting(n *node) {
 	if !worked(e.pressNode(n)) {
 		return
 	}
-	sorters := e.sorters(n.list)
-	if i := slices.IndexFunc(sorters, func(c facts.Control) bool { return c.Column == n.control.Column }); i >= 0 && worked(e.press(sorters[i])) {
+	sorters := e.sorters(rules.MainList(e.view()).Key)
+	if i := slices.IndexFunc(sorters, func(c facts.Control) bool {
+		return c.Column == n.control.Column && (c.Column > 0 || strings.Contains(c.Name, strings.TrimFunc(n.control.Name, isNoLetter)))
+	}); i >= 0 && worked(e.press(sorters[i])) {
 		if _, paged := e.nextPage(); paged {
 			e.turnPage()
 			e.load(n.address)
@@ -129,7 +143,7 @@ func (e *Explorer) tryPaging(n *node) {
 	e.via, n.used = n, true
 	if e.turnPage() {
 		e.pressAny(e.view(), func(c facts.Control) bool {
-			return c.Row == 0 && c.Field == nil && !c.Submits && c.Zone == n.control.Zone && vocab.Back.Begins(c.Name)
+			return c.Zone == n.control.Zone && rules.IsPrevious(c)
 		})
 		e.load(n.address)
 	}
@@ -172,3 +186,5 @@ func (e *Explorer) emptyLastPage(n *node) {
 func listsDiffer(s *rules.Step) bool {
 	return !slices.EqualFunc(s.Before.Lists, s.After.Lists, func(a, b facts.List) bool { return slices.EqualFunc(a.Rows, b.Rows, slices.Equal) })
 }
+
+func isNoLetter(r rune) bool { return !isLetter(r) }

@@ -211,10 +211,17 @@ func (e *Explorer) complete(t *task) {
 }
 
 // needsConfirming reports whether something that rests on a comparison has been met since an action, and not yet enough.
-func (e *Explorer) needsConfirming(since int) bool {
-	return slices.ContainsFunc(e.judge.Findings(), func(f rules.Finding) bool {
-		return f.Inferred && f.Step >= since && (f.Times < 2 || f.Early && !e.patient)
-	})
+// One task may not be able to meet it with patience, so a second gets its turn.
+func (e *Explorer) needsConfirming(since int) (needed bool) {
+	const mostTasks = 2
+	for _, f := range e.judge.Findings() {
+		if key := "patience " + f.ID; f.Inferred && f.Early && !e.patient && f.Latest >= since && (f.Step >= since || e.kin[key] < mostTasks) {
+			e.kin[key]++
+			needed = true
+		}
+		needed = needed || f.Inferred && f.Step >= since && f.Times < 2
+	}
+	return needed
 }
 
 // revisit sees the main views again, now that the app holds other data.

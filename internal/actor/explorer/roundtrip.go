@@ -21,16 +21,17 @@ func (e *Explorer) tryForm(n *node) {
 	}
 	i := slices.IndexFunc(fields, func(c facts.Control) bool { return c.IsText() && !c.Is("number") })
 	if isFirst {
-		n.form.editor = i >= 0 && fields[i].Field.Value != "" || i < 0 && vocab.Save.In(n.form.name)
+		n.form.editor = i >= 0 && fields[i].Field.Value != "" || i < 0 && n.form.saves
 	}
 	sent := e.roundTrip(n, plainly)
 	took := sent != nil && (sent.Outcome == rules.Accepted || sent.Outcome == rules.Unanswered && sent.Step.Changed() || sent.Step.Write() != nil && sent.Step.Write().Status >= 500) || e.view().Looks != v.Looks && len(fields) == 1
-	if isFirst && sent != nil && i < 0 && opensAnother(sent) {
+	if isFirst && sent != nil && (i < 0 || len(fields) == 1) && opensAnother(sent) {
 		e.separate(n, sent, v, fields)
 		return
 	}
-	if sent != nil && (vocab.Search.Is(sent.Step.Control.Name) || sent.Narrows()) {
-		if n.form.asks, n.form.accepted = true, true; isFirst && sent.Narrows() {
+	narrows := sent != nil && sent.Narrows() || i >= 0 && slices.ContainsFunc(e.fieldsOf(n), func(c facts.Control) bool { return rules.IsSearch(c) && fieldKey(c) == fieldKey(fields[i]) })
+	if narrows || sent != nil && vocab.Search.Is(sent.Step.Control.Name) {
+		if n.form.asks, n.form.accepted = true, true; isFirst && narrows {
 			e.load(n.address)
 			e.enqueueQueries(n, v, fields)
 		}
@@ -46,14 +47,17 @@ func (e *Explorer) tryForm(n *node) {
 	}
 }
 
-// opensAnother reports whether a button has sent nothing, and brought up a form of its own.
+// opensAnother reports whether a button has sent nothing, and brought up a form of its own without what was typed.
 func opensAnother(sent *rules.Submission) bool {
 	s := sent.Step
 	return s.Control != nil && s.Control.Field == nil && !s.Control.Submits && s.Write() == nil && !vocab.Next.Begins(s.Control.Name) &&
-		slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.IsText() && !rules.IsSearch(c) && s.Brought(c) })
+		slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.IsText() && !rules.IsSearch(c) && s.Brought(c) }) &&
+		!slices.ContainsFunc(sent.Tags(), func(tag string) bool {
+			return s.After.Shows(tag) || slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.IsText() && s.Brought(c) && strings.Contains(c.Field.Value, tag) })
+		})
 }
 
-// separate is for choices that only stand beside such a button, as the filters of a list do beside New.
+// separate is for fields that only stand beside such a button, as the filters of a list do beside New.
 func (e *Explorer) separate(n *node, sent *rules.Submission, v *facts.View, fields []facts.Control) {
 	e.beside[sent.Step.Control.Place+sent.Step.Control.Name] = true
 	for _, o := range e.all { // what it has opened is to be found through the button itself
@@ -122,7 +126,7 @@ func (e *Explorer) lookAgain(n *node, sent *rules.Submission, address, row strin
 		return sent
 	}
 	s := sent.Step
-	if !s.Kept() && !(vocab.Save.In(n.form.name) && slices.ContainsFunc(e.all, func(o *node) bool { return o.writes })) || vocab.Next.Begins(s.Control.Name) {
+	if !s.Kept() && !(n.form.saves && slices.ContainsFunc(e.all, func(o *node) bool { return o.writes })) || vocab.Next.Begins(s.Control.Name) {
 		e.retryIdle(n)
 		return sent // it is a step of several, or the app keeps nothing
 	}

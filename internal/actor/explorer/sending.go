@@ -129,8 +129,12 @@ func (e *Explorer) pick(field facts.Control) *rules.Step {
 	}
 	options := e.view().Where(func(c facts.Control) bool {
 		isNew := !slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Handle == c.Handle })
-		return isNew && c.Usable() && c.Field == nil && c.Href == "" && c.Name != "" && !c.Chosen && !e.avoids(c) && !vocab.Language.Is(c.Name) && !rules.Deletes(c) && !vocab.Reset.Begins(c.Name)
+		return isNew && c.Usable() && c.Field == nil && c.Href == "" && c.Name != "" && c.Name != field.Field.Value && !c.Chosen && !e.avoids(c) && !vocab.Language.Is(c.Name) && !rules.Deletes(c) && !vocab.Reset.Begins(c.Name)
 	})
+	// A calendar's own buttons come before its days.
+	if days := slices.DeleteFunc(slices.Clone(options), func(c facts.Control) bool { return c.Name != "14" && c.Name != "15" && c.Name != "16" }); len(days) > 1 && len(options) > 28 {
+		options = days
+	}
 	if len(options) > 0 {
 		s = e.agree(e.press(options[min(1, len(options)-1)]))
 	}
