@@ -110,6 +110,14 @@ func (s *Submission) echoesButton(l facts.Line) bool {
 
 func isMarkedWrong(c facts.Control) bool { return c.Field != nil && c.Field.Invalid }
 
+// saysDone reports whether a step has put up praise, and not only a new page that has such words somewhere.
+func (s *Step) saysDone() bool {
+	const few = 4
+	return slices.ContainsFunc(s.News, func(l facts.Line) bool {
+		return isPraise(l) && (l.Zone == facts.Message || len(s.News) < few && len(l.Quoted) == 0 && !digits.MatchString(l.Text))
+	})
+}
+
 func isPraise(l facts.Line) bool {
 	return l.List == 0 && !l.Bad && (l.Good || len(l.Text) < 120 && vocab.Praise.In(l.Text) && !vocab.Complaint.In(l.Text))
 }

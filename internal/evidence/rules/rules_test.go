@@ -90,11 +90,12 @@ func TestNothingIsFoundInSoundApps(t *testing.T) {
 // Last, a bar of tools goes when its search is emptied, Back leaves a section unfolded, a tab and a choice of
 // view ask for a part of the page by POST, and a box in a form is ticked after a question. In the component
 // libraries, a new row is on a later page, the number of a page is typed, and the open tab is pressed.
+// The last two have a view with words of praise in it, and a new user who pushes another off the page.
 func TestNoComparisonFailsInExcerptsOfRealApps(t *testing.T) {
 	for _, name := range []string{
 		"form-chooses-row", "django-orders", "gitea-search", "dokuwiki-users", "dokuwiki-export", "dokuwiki-media", "dates-beside-search",
 		"gitea-emptied-search", "swagger-section", "dokuwiki-tab", "dokuwiki-view-choice", "pocketbase-question",
-		"mui-next-page", "ag-grid-page-number", "antd-tab",
+		"mui-next-page", "ag-grid-page-number", "antd-tab", "dokuwiki-diff", "dokuwiki-add-by-enter",
 	} {
 		path := "testdata/" + name + ".jsonl.gz"
 		judge := rules.New(rules.Options{})
@@ -104,6 +105,10 @@ func TestNoComparisonFailsInExcerptsOfRealApps(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestARefusalThatIsSaidAgainIsNoSilence(t *testing.T) {
+	assert.Check(t, cmp.Len(textsOf(labs.SignalSilentFailure, session(t, "testdata/gitea-second-toast.jsonl.gz")...), 0))
 }
 
 // Scripts and models act in orders that the explorer never does, and stop anywhere.

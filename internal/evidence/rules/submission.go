@@ -289,7 +289,7 @@ func (j *Judge) autosaved(changed, wrote *Step) *Submission {
 	if c == nil || c.Field == nil || !wrote.Wrote() && (!c.Is("checkbox") || !wrote.Kept()) || IsSearch(*c) || c.Is("file", "picker", "password") || len(changed.Before.Buttons(c.Form)) > 0 && c.IsText() && !wrote.Presses("Tab") {
 		return nil
 	}
-	if q := wrote.Write(); wrote.Wrote() && c.Row == 0 && !slices.ContainsFunc(wrote.News, isPraise) &&
+	if q := wrote.Write(); wrote.Wrote() && c.Row == 0 && !wrote.saysDone() &&
 		(q == wrote.PageRequest() || c.Is("select") && q.Method == http.MethodPost && q.MediaType == "text/html" && wrote.Redrawn) { // it has asked for a page or a part of one, by POST
 		return nil
 	}

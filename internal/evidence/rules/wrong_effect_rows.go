@@ -100,7 +100,7 @@ func rowChangeOf(s *Step, after *facts.View) (c rowChange, ok bool) {
 	if from == s && s.Control.Href != "" && slices.Contains(s.Before.RowOf(*s.Control), s.Control.Name) && !isAction(s.Before, *s.Control) { // it opens its item, by POST
 		return c, false
 	}
-	if from != s && from.Loaded() && vocab.Create.Begins(s.Control.Name) { // its page has a form for something new too
+	if from != s && from.Loaded() && (vocab.Create.Begins(s.Control.Name) || s.Sent != nil && len(s.Sent.Tags()) > 0 && !isEditor(s.Sent)) { // its page has a form for something new too
 		return c, false
 	}
 	for at := s.prev; from != s && at != from; at = at.prev {
