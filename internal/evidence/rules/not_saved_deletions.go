@@ -94,6 +94,6 @@ func deletesItself(press *Step, title string) bool {
 	if from := press.origin(); from != nil {
 		about = from.Before.Heading()
 	}
-	return len(words) < 2 && (c.Name == "" || vocab.Delete.Is(strings.Join(words, "")) || len([]rune(c.Name)) == 1) || vocab.Delete.Is(strings.Join(words, " ")) ||
+	return len([]rune(c.Name)) < 2 || vocab.Delete.Is(strings.Join(words, " ")) ||
 		len(words) > 1 && len(letters(words[len(words)-1])) > 3 && strings.Contains(letters(about), letters(words[len(words)-1]))
 }

@@ -60,7 +60,7 @@ func (j *Judge) checkOwnRow(s *Step) {
 // checkOwnRowLater is for an edit that has led to another page. Its list shows later whether the new words went to another row.
 func (j *Judge) checkOwnRowLater(s *Step) {
 	sent := j.lastSaved()
-	if sent == nil || sent.Step == s || sent.row == "" || !sent.Step.Wrote() || !isEditor(sent) || len(sent.Tags()) == 0 || s.Before.URL == s.After.URL || sameQuery(sent.Step.origin().Before, sent.Step.After) {
+	if sent == nil || sent.Step == s || sent.row == "" || sent.Step.origin() == nil || !sent.Step.Wrote() || !isEditor(sent) || len(sent.Tags()) == 0 || s.Before.URL == s.After.URL || sameQuery(sent.Step.origin().Before, sent.Step.After) {
 		return
 	}
 	change, ok := rowChangeOf(sent.Step, s.After)
