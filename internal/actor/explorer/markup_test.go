@@ -33,6 +33,7 @@ func TestAnOrderIsJudgedInAnyMarkup(t *testing.T) {
 		draw()</script>`
 	for name, markup := range map[string]string{
 		"rows of details":      "'<table><tr><th>Name<th>' + head + each((n, s) => `<tr><td>${n}<td>${s}<tr><td colspan=2>Notes on it`)",
+		"details of some rows": "'<table><tr><th>Name<th>' + head + each((n, s) => `<tr><td>${n}<td>${s}` + (n > 'N' ? '<tr><td colspan=2>Notes on it' : ''))",
 		"a header of its own":  "'<div><table><thead><tr><th>Name<th>' + head + '</table></div><table>' + each((n, s) => `<tr><td>${n}<td>${s}`)",
 		"a header of two rows": "'<table><thead><tr><th rowspan=2>Name<th colspan=2>File<tr><th>' + head + '<th>Kind<tbody>' + each((n, s) => `<tr><td>${n}<td>${s}<td>Text`)",
 		"a header of cells":    "'<table><tr bgcolor=silver><td>Name<td>' + head + each((n, s) => `<tr><td>${n}<td>${s}`)",

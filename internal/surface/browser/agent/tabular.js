@@ -62,7 +62,9 @@ export function tableList(table) {
   if (rows.every(spansColumns)) rows.length = 0;
   if (!header && (isFormLayout(rows) || !rows.length || isSheetOfValues(rows))) return undefined;
   if (width === 2 && isFormLayout(rows) && rows.some((row) => descendants(row).some((el) => isEntryField(el) && labelsOf(el).some(isSeen)))) return undefined;
-  const grouped = !paired && (all.length > rows.length + 2 || body.slice(0, -1).some(spansColumns) || body.some((row) => cells(row).length > cellsOf(row).length));
+  // The titles of groups begin with the first row, or else one parts pinned rows from the rest. Any others are details.
+  const spanning = body.slice(0, -1).filter(spansColumns), details = spanning.length > 1 && spanning[0] !== body[0] ? body.filter((row) => spansColumns(row) && !rows.includes(row)) : [];
+  const grouped = !paired && (all.length - details.length > rows.length + 2 || spanning.some((row) => !details.includes(row)) || body.some((row) => cells(row).length > cellsOf(row).length));
   const parts = new Map(paired ? rows.map((row, i) => [row, [body[2 * i + 1]]]) : []);
   if (header) parts.set(header, heads);
   return {
