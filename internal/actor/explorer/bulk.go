@@ -70,13 +70,31 @@ func (e *Explorer) hasHeaderBox(n *node) bool {
 	return ok && !n.writes && slices.ContainsFunc(e.view().Controls, e.isHeaderBoxOf(n))
 }
 
-func (e *Explorer) listsOwnAccount(n *node) bool {
-	return slices.ContainsFunc(e.rowBoxes(n.list), func(c facts.Control) bool { return e.isOwnRow(e.view(), c) })
+// loadForAll loads a list, and reports whether all of it may be acted on. Such an action can reach rows that a
+// search hides or a later page has, so the explorer's own account must be on no page.
+func (e *Explorer) loadForAll(n *node) bool {
+	const mostPages = 6
+	key := "without the account " + n.view + n.list
+	e.load(n.address)
+	for page := 1; ; page++ {
+		if slices.ContainsFunc(e.rowBoxes(n.list), func(c facts.Control) bool { return e.isOwnRow(e.view(), c) }) {
+			return false
+		}
+		_, more := e.nextPage()
+		if more = more && e.signsIn && e.kin[key] == 0; more && page == mostPages {
+			return false
+		}
+		if !more || !e.turnPage() {
+			if e.kin[key]++; page > 1 {
+				e.load(n.address)
+			}
+			return true
+		}
+	}
 }
 
 func (e *Explorer) actOnAll(n *node) {
-	if e.hasHeaderBox(n) {
-		e.load(n.address)
+	if e.hasHeaderBox(n) && e.loadForAll(n) {
 		e.pressForAll(n)
 	}
 }
@@ -96,7 +114,7 @@ func (e *Explorer) actOnAllFound(n *node) {
 // pressForAll ticks all rows by the box in the header, and presses the first button that this brings up and that does not delete.
 func (e *Explorer) pressForAll(n *node) {
 	before := e.view()
-	if !e.listsOwnAccount(n) && e.pressAny(before, e.isHeaderBoxOf(n)) && e.pressAny(e.view(), func(c facts.Control) bool {
+	if e.pressAny(before, e.isHeaderBoxOf(n)) && e.pressAny(e.view(), func(c facts.Control) bool {
 		isNew := !slices.ContainsFunc(before.Controls, func(o facts.Control) bool { return o.Name == c.Name && o.Usable() })
 		return isNew && c.Role == "button" && c.Row == 0 && !rules.Deletes(c) && !vocab.Reset.Begins(c.Name) && !rules.IsCancel(c.Name)
 	}) {
@@ -105,12 +123,13 @@ func (e *Explorer) pressForAll(n *node) {
 	e.load(n.address)
 }
 
-// findOne loads a list with a box in its header, and narrows it. An action on what is found may ignore that,
-// so the explorer's own account must not be in the list at all.
+// findOne loads a list with a box in its header, and narrows it.
 func (e *Explorer) findOne(n *node) (restore func(), ok bool) {
-	e.load(n.address)
+	if n.writes || !e.loadForAll(n) {
+		return nil, false
+	}
 	list := e.view().List(n.list)
-	if n.writes || len(list.Rows) < 3 || e.listsOwnAccount(n) || !slices.ContainsFunc(e.view().Controls, e.isHeaderBoxOf(n)) {
+	if len(list.Rows) < 3 || !slices.ContainsFunc(e.view().Controls, e.isHeaderBoxOf(n)) {
 		return nil, false
 	}
 	upToMiddle := list // an action on all rows is most apt to miss the first or the last, so those are left as they are

@@ -3,6 +3,7 @@ package explorer_test
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -96,8 +97,13 @@ func TestTickedRowsAreDeletedButNotItsOwnAccount(t *testing.T) {
 }
 
 func TestADeletionThatIgnoresItsSearchDoesNotReachItsOwnAccount(t *testing.T) {
+	t.Run("on the first page", func(t *testing.T) { deleteAllButOwnAccount(t, 20) })
+	t.Run("on the next", func(t *testing.T) { deleteAllButOwnAccount(t, 5) })
+}
+
+func deleteAllButOwnAccount(t *testing.T, pageSize int) {
 	var s site
-	users := []string{"carol", "dora", "emil", "fritz", "gerda", "hanna", "ingo"}
+	users := []string{"anton", "berta", "carol", "dora", "emil", "fritz", "gerda", "gustav", "hanna", "ingo"}
 	lab := s.lab(labs.Explorer{}, func(w http.ResponseWriter, r *http.Request) string {
 		if r.Method == http.MethodPost {
 			users = slices.DeleteFunc(users, func(name string) bool { return r.PostForm.Has("all") || slices.Contains(r.PostForm["user"], name) })
@@ -106,12 +112,17 @@ func TestADeletionThatIgnoresItsSearchDoesNotReachItsOwnAccount(t *testing.T) {
 		}
 		page := `<form><input aria-label=Search type=search name=q></form><form method=post><table><tr><th><input type=checkbox name=all aria-label="Select all"
 			onclick="for (const box of form.querySelectorAll('[name=user]')) box.checked = checked"><th>Name<th>Team`
-		for _, name := range users {
-			if strings.Contains(name, r.FormValue("q")) {
-				page += `<tr><td><input type=checkbox name=user value=` + name + ` aria-label=Tick><td>` + name + `<td>Sales`
-			}
+		found := slices.DeleteFunc(slices.Clone(users), func(name string) bool { return !strings.Contains(name, r.FormValue("q")) })
+		pager := ""
+		if r.URL.Query().Has("page") {
+			found = found[min(pageSize, len(found)):]
+		} else if len(found) > pageSize {
+			found, pager = found[:pageSize], `<a href="?page=2&q=`+url.QueryEscape(r.FormValue("q"))+`">Next</a>`
 		}
-		return page + `</table><button>Delete selected</button></form>`
+		for _, name := range found {
+			page += `<tr><td><input type=checkbox name=user value=` + name + ` aria-label=Tick><td>` + name + `<td>Sales`
+		}
+		return page + `</table><button>Delete selected</button></form>` + pager
 	})
 	lab.Participants = []labs.Participant{{SignIn: labs.SignIn{Steps: []labs.Action{labs.Fill(labs.Field("Search"), "hanna")}}}}
 	runBriskly(t, lab)
