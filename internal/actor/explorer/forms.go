@@ -245,7 +245,7 @@ func (e *Explorer) tryAlone(n *node, field facts.Control) {
 func (e *Explorer) senders(v *facts.View, number int) []facts.Control {
 	rank := func(c facts.Control) (r int) {
 		for i, holds := range []bool{
-			c.Submits, vocab.Save.Begins(c.Name) || vocab.Next.Begins(c.Name) || vocab.Confirm.Begins(c.Name) || vocab.Search.Begins(c.Name),
+			c.Submits, vocab.Save.Begins(c.Name) || vocab.Apply.Begins(c.Name) || vocab.Next.Begins(c.Name) || vocab.Confirm.Begins(c.Name) || vocab.Search.Begins(c.Name),
 			vocab.Create.Begins(c.Name) && (c.Submits || len(strings.Fields(c.Name)) < 2), vocab.Create.Begins(c.Name) || vocab.Save.In(c.Name), c.Primary,
 		} {
 			if holds {

@@ -34,7 +34,7 @@ func (e *Explorer) fill(n *node, style style) (changed int) {
 	}
 	for e.via = n; changed < most; {
 		fields := e.fieldsOf(n)
-		i := slices.IndexFunc(fields, func(c facts.Control) bool { return !done[fieldKey(c)] })
+		i := slices.IndexFunc(fields, func(c facts.Control) bool { return !done[fieldKey(c)] && !f.hasGrown(c) })
 		if i < 0 {
 			break
 		}
@@ -58,6 +58,12 @@ func (e *Explorer) fill(n *node, style style) (changed int) {
 		}
 	}
 	return changed
+}
+
+// hasGrown reports whether a field is yet another of a sort that the form adds whenever the last is filled.
+func (f *form) hasGrown(c facts.Control) bool {
+	const enough = 2
+	return c.Field.Nth >= enough && !f.requires(c) && !slices.Contains(f.fields, fieldKey(c))
 }
 
 // unfold opens the closed sections of a form or, with 0, of any, and reports whether there were some.

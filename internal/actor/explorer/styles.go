@@ -169,7 +169,7 @@ func isLeftToApp(c facts.Control) bool {
 
 func (e *Explorer) freeText(f *form, c facts.Control, was string, leads bool, s style) (string, bool) {
 	// What has no words is in a format that the app knows best.
-	if strings.TrimSpace(was) != "" && !e.isMade(was) && (!strings.ContainsFunc(was, isLetter) || !leads && !strings.Contains(was, " ") && strings.ContainsAny(was, "/:._%{=")) {
+	if strings.TrimSpace(was) != "" && !e.isMade(was) && (!strings.ContainsFunc(was, isLetter) || !leads && !strings.Contains(was, " ") && strings.ContainsAny(was, "/:._%{=,;|")) {
 		return "", false
 	}
 	text := e.values.phrase()

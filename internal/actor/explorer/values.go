@@ -110,6 +110,9 @@ func (v *values) unused() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(v.given)), func(key string) bool { return slices.Contains(v.used, key) })
 }
 
+// newPassword is a variable that the session fills in, and keeps out of the evidence.
+const newPassword = "{{NEW_PASSWORD}}"
+
 // format is a kind of text that is not free. In value, WORD and N are made up.
 type format struct {
 	hints          vocab.List
@@ -119,7 +122,7 @@ type format struct {
 func formats() []format {
 	hints := func(words string) vocab.List { return strings.Split(words, "|") }
 	return []format{
-		{hints("password"), "{{NEW_PASSWORD}}", "abc"},
+		{hints("password"), newPassword, "abc"},
 		{hints("email|e-mail|mail|correo|courriel|メール"), "WORD@example.test", "nobody@example"},
 		{hints("url|website|homepage|link|webseite"), "http://example.test/WORD", ""},
 		{hints("tel|telephone|phone|mobile|telefon*|téléphone|teléfono|電話"), "20255501N", "12"},
@@ -199,7 +202,7 @@ func (v *values) typical(c facts.Control, was string, editor bool) (string, bool
 	}
 	f, ok := formatOf(c)
 	switch {
-	case !ok, c.Is("password") && editor && !c.Field.Required, was != "" && !v.isMade(was) && (f.value != "N" || strings.ContainsFunc(was, isLetter)):
+	case !ok, f.value == newPassword && editor && !c.Field.Required, was != "" && !v.isMade(was) && (f.value != "N" || strings.ContainsFunc(was, isLetter)):
 		return "", false
 	}
 	return v.inFormat(c, f), true
@@ -228,7 +231,7 @@ func (v *values) inFormat(c facts.Control, f format) string {
 	switch {
 	case f.value == "DATE":
 		return inFormatOf(c.Field.Placeholder+" "+c.Field.Note+" "+c.Name, v.date(c, ""))
-	case c.Is("password"):
+	case c.Is("password"), f.value == newPassword:
 		return f.value
 	case f.value == "N" && markOf(c) != "":
 		return fitting(c, strconv.Itoa(11+v.next()%14)+markOf(c)+"75", v.word)
@@ -332,7 +335,7 @@ func (v *values) corrected(c facts.Control, was, said string, nth int, page *fac
 	case c.Is("file"):
 		tries = append([]string{sampleFor(c)}, surface.SampleFiles...)
 	case c.Is("picker", "password"):
-		tries = []string{"{{NEW_PASSWORD}}"}
+		tries = []string{newPassword}
 	case c.Is("date", "datetime-local"):
 		tries = []string{v.date(c, was), strings.Replace(v.date(c, was), "203", "201", 1), was}
 	default:

@@ -22,18 +22,20 @@ type site struct {
 }
 
 func (s *site) lab(actor labs.Explorer, page func(http.ResponseWriter, *http.Request) string) labs.Lab {
-	return labs.Lab{ID: "site", Actor: actor, Subject: labs.Handler(func() http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			if r.Method == http.MethodPost && r.ParseForm() == nil {
-				s.writes = append(s.writes, r.URL.Path+"?"+r.PostForm.Encode())
-			}
-			if body := page(w, r); body != "" {
-				fmt.Fprint(w, `<!DOCTYPE html><meta charset=utf-8>`+body)
-			}
-		})
-	})}
+	return labs.Lab{ID: "site", Actor: actor, Subject: labs.Handler(func() http.Handler { return s.handler(page) })}
+}
+
+func (s *site) handler(page func(http.ResponseWriter, *http.Request) string) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if r.Method == http.MethodPost && r.ParseForm() == nil {
+			s.writes = append(s.writes, r.URL.Path+"?"+r.PostForm.Encode())
+		}
+		if body := page(w, r); body != "" {
+			fmt.Fprint(w, `<!DOCTYPE html><meta charset=utf-8>`+body)
+		}
+	})
 }
 
 func (s *site) written() string {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ func brokenLink(j *Judge, s *Step) {
 		j.report(labs.SignalBrokenLink, q.Path(), s, s.After, "the first page answers %s", q.Outcome()).Requests = []*facts.Request{q}
 	}
 	j.checkAddressLoads(s, q)
-	if c == nil || !s.done() || s.Before.Foreign || q != nil && isBroken(q) && j.isPast(s) {
+	if c == nil || !s.done() || s.Before.Foreign || q != nil && isBroken(q) && j.isPast(s) || j.looksUp(s) || isThePageAskedFor(s) {
 		return
 	}
 	heading := s.After.Heading()
@@ -36,7 +37,7 @@ func brokenLink(j *Judge, s *Step) {
 	default:
 		return
 	}
-	j.about(f, s.Before, c)
+	j.joinMenu(s, j.about(f, s.Before, c))
 	if sent := j.lastSent(s, &facts.Request{Method: http.MethodGet}); sent != nil {
 		f.From, f.odd = sent.first.Step, len(oddityOf(sent))
 	}
@@ -67,12 +68,75 @@ func (j *Judge) isPast(s *Step) bool {
 	})
 }
 
-// linkCause is the same for the links of all rows, and for all links to one address.
+// looksUp reports whether a form has written nothing, and asked for what was typed: in a path, or from one that works. There may be no such item.
+func (j *Judge) looksUp(s *Step) bool {
+	if s.Sent == nil || s.Write() != nil {
+		return false
+	}
+	asked := pathOf(s.After)
+	if slices.ContainsFunc(j.steps, func(o *Step) bool { return pathOf(o.After) == asked && o.Loaded() && o.After.Status == http.StatusOK }) || asked == pathOf(s.Before) {
+		asked = s.After.URL
+	}
+	return slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool {
+		return e.IsText() && letters(e.Field.Value) != "" && strings.Contains(lettersOfAddress(asked), letters(e.Field.Value))
+	})
+}
+
+// isThePageAskedFor reports whether a link has led to a page that is named as it is, and has something to do. By its status that only says that it is empty.
+func isThePageAskedFor(s *Step) bool {
+	const stem = 4
+	v, heading := s.After, s.After.Heading()
+	named := slices.ContainsFunc(strings.Fields(s.Control.Name), func(word string) bool {
+		start := []rune(letters(word))
+		return len(start) >= stem && strings.Contains(letters(heading), string(start[:stem]))
+	})
+	offers := slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
+		return c.Zone == "" && (c.Field != nil && !IsSearch(c) || vocab.Create.Begins(c.Name))
+	})
+	return v.Status == http.StatusNotFound && named && offers && !strings.Contains(heading, pathOf(v)) && !slices.ContainsFunc(v.Lines, func(l facts.Line) bool { return vocab.NotFound.In(l.Text) })
+}
+
+// linkCause is the same for the links of all rows, for all links to one address, and for one link wherever it leads.
 func (j *Judge) linkCause(s *Step, address string) string {
 	if s.Control.Row > 0 && j.IsOwn(rowTitle(s)) && !j.met(labs.SignalBrokenLink, j.ShapeOf(address)) {
 		return j.causeOf(s)
 	}
-	return j.ShapeOf(address)
+	cause := j.ShapeOf(address)
+	if i := slices.IndexFunc(j.deadLinks, func(d deadLink) bool { return d.place == s.Control.Place && d.name == s.Control.Name }); i >= 0 && !j.met(labs.SignalBrokenLink, cause) {
+		return strings.TrimPrefix(j.deadLinks[i].finding.ID, string(labs.SignalBrokenLink)+" ")
+	}
+	return cause
+}
+
+// deadLink is the first meeting of a link that leads nowhere.
+type deadLink struct {
+	place, name string
+	finding     *Finding
+}
+
+// joinMenu lets the first of several links that stand alike speak for the rest, if none of those works.
+func (j *Judge) joinMenu(s *Step, f *Finding) {
+	const fewest = 3
+	c := s.Control
+	if i := slices.IndexFunc(j.deadLinks, func(d deadLink) bool { return d.finding.ID == f.ID }); i >= 0 {
+		f.unless = j.deadLinks[i].finding.unless
+		return
+	}
+	if c.Href == "" || c.Name == "" {
+		return
+	}
+	j.deadLinks = append(j.deadLinks, deadLink{c.Place, c.Name, f})
+	fellows := s.Before.Where(func(o facts.Control) bool { return o.Place == c.Place })
+	menu := func() []deadLink {
+		works := slices.ContainsFunc(j.steps, func(o *Step) bool {
+			return o.After.Status < 400 && slices.ContainsFunc(fellows, func(link facts.Control) bool { return link.Href == o.After.URL }) && !vocab.NotFound.In(o.After.Heading())
+		})
+		return slices.DeleteFunc(slices.Clone(j.deadLinks), func(d deadLink) bool { return works || d.place != c.Place })
+	}
+	f.unless = func() bool { all := menu(); return len(all) >= fewest && all[0].finding != f }
+	f.adds = func() string {
+		return map[bool]string{true: fmt.Sprintf("; %d more links beside it lead nowhere", len(menu())-1)}[len(menu()) >= fewest]
+	}
 }
 
 func (j *Judge) madeWith(s *Step, q *facts.Request) string {

@@ -79,10 +79,26 @@ func (j *Judge) checkLine(s *Step, l facts.Line) {
 	quoted = quoted || token != "" && slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool {              // the lines of an editor are its value
 		return c.Is("editor") && strings.Contains(oneLine(c.Field.Value), oneLine(l.Text))
 	})
+	quoted = quoted || (unfilled.MatchString(token) || escaped.MatchString(token) && token[0] == '<') && listsSettings(s.After, l)
 	// Typed text that comes back mangled is lost input.
 	if token != "" && !quoted && !own && !suggested && (!escaped.MatchString(token) || !j.IsOwn(l.Text)) {
 		j.reportText(s, l, token, what)
 	}
+}
+
+var settingKey = regexp.MustCompile(`^[a-zA-Z]\w*([._]\w+)+$`)
+
+// listsSettings reports whether a line stands in a long table of keys and their values, among which are templates and markup.
+func listsSettings(v *facts.View, l facts.Line) bool {
+	const fewest = 8
+	list := v.ListOf(facts.Control{List: l.List})
+	for column := range list.Columns {
+		keys := slices.DeleteFunc(columnOf(list, column), func(cell string) bool { return !settingKey.MatchString(cell) })
+		if len(keys) >= fewest && 2*len(keys) > len(list.Rows) {
+			return true
+		}
+	}
+	return false
 }
 
 // debrisIn returns the debris in a line, if it has any, and what that is.

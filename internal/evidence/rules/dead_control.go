@@ -219,6 +219,8 @@ func (j *Judge) expectation(s *Step) effect {
 		return cancels(s)
 	case isSender(s):
 		return sends(s, s.Before.Fields(c.Form), j.hasEdits(s))
+	case vocab.Save.In(name) && s.Wrote() && !isChangedSinceLoad(s):
+		return excused
 	case mayRest(s.Before, *c) && !j.isEverDisabled(s), movesOptions(s), vocab.Search.In(name) && hasFollowedTyping(s):
 		return excused
 	case j.mayBeChosen(s):
@@ -233,6 +235,16 @@ func (j *Judge) hasEdits(s *Step) bool {
 		return slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool { return e.Edited && e.Field.Value != e.Was })
 	}
 	return slices.ContainsFunc(s.Before.Fields(s.Control.Form), func(f facts.Control) bool { e, ok := j.edits[fieldID(f)]; return ok && e.was != f.Field.Value })
+}
+
+// isChangedSinceLoad reports whether an earlier step has changed the document in which a step begins.
+func isChangedSinceLoad(s *Step) bool {
+	for at := s.prev; at != nil && at.Before.Document == s.Before.Document; at = at.prev {
+		if at.Control != nil && at.Changed() {
+			return true
+		}
+	}
+	return false
 }
 
 // hasFollowedTyping reports whether the page has already answered what was typed before a step.

@@ -58,8 +58,9 @@ type Finding struct {
 
 	// odd measures how unusual the values were that set it off.
 	odd int
-	// unless withdraws it in the light of later steps.
+	// unless withdraws it in the light of later steps, and adds has what they add to its text.
 	unless func() bool
+	adds   func() string
 }
 
 // Judge follows one session.
@@ -91,8 +92,9 @@ type Judge struct {
 	// totals has the counts that have been the number of rows on all pages of their list.
 	totals map[string]bool
 	// searches has the fields that have narrowed a list, whatever they are called.
-	searches map[string]bool
-	uses     map[string]*uses
+	searches  map[string]bool
+	uses      map[string]*uses
+	deadLinks []deadLink
 	// scriptless and unstyled are set if the harness refused this page a script or
 	// a style sheet. What follows from that is not the app's fault.
 	scriptless, unstyled bool
@@ -221,6 +223,9 @@ func (j *Judge) Finding(id string) (Finding, bool) {
 		if j.opts.Explores && (f.Inferred && plainer || !f.Inferred && m.odd > 0 && m.odd < f.odd) {
 			f = *m
 		}
+	}
+	if f.adds != nil {
+		f.Text += f.adds()
 	}
 	f.Times, f.Latest, f.Views, f.Early = len(standing), latest, j.views[id], early
 	return f, true

@@ -42,7 +42,10 @@ func wipedIn(v *facts.View, entries []Entry) []Entry {
 			return true
 		}
 		now, ok := Twin(v, e.Control)
-		return !ok || now.Field.Value != "" && now.Field.Value != e.Was
+		moved := e.Row > 0 && slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
+			return c.Place == e.Place && c.Field != nil && c.Field.Value == e.Field.Value
+		})
+		return !ok || moved || now.Field.Value != "" && now.Field.Value != e.Was
 	})
 }
 
@@ -61,6 +64,9 @@ func (j *Judge) checkRefusalKeeps(s *Step) {
 	wiped := slices.DeleteFunc(wipedIn(s.After, sent.Entries), func(e Entry) bool {
 		now, _ := Twin(s.After, e.Control)
 		name := letters(e.Name)
+		if s.Loaded() && e.Field.Key == e.Name && !strings.ContainsAny(e.Hint, "#[") {
+			return true // it has no name to be sent by, and only feeds a widget
+		}
 		if last := s.prev.Control; !s.Loaded() && last != nil && last.Handle == e.Handle && len(s.prev.After.Controls) > len(s.prev.Before.Controls) && len(wipedIn(s.After, sent.Entries)) == 1 {
 			return true // a widget with a popup has dropped what it could not read, when the focus left it
 		}
@@ -68,12 +74,17 @@ func (j *Judge) checkRefusalKeeps(s *Step) {
 	})
 	broke := s.Write() != nil && s.Write().Status >= 500
 	if len(wiped) == 0 || slices.ContainsFunc(s.News, isPraise) || broke && slices.ContainsFunc(s.After.Lines, isPraise) || sent.shownIn(s.After) && !sent.shownIn(s.Before) && s.Wrote() || len(sent.Entries) == 1 && len(wiped[0].Field.Value) < essay && !broke ||
-		slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.Is("password") }) && len(wiped) == 1 {
+		slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.Is("password") }) && (len(wiped) == 1 || signsIn(sent)) {
 		return
 	}
 	f := j.report(labs.SignalLostInput, "wiped "+j.causeOf(s), s, s.Before, "when %s is refused, the form comes back without what was entered in %s", s.did(), labels(wiped))
 	j.about(f, s.Before, s.Control)
 	f.From, f.Requests, f.Target = sent.first.Step, writesOf(s), labs.Field(wiped[0].Name)
+}
+
+// signsIn reports whether a form has a name and a password, and nothing else to type.
+func signsIn(sent *Submission) bool {
+	return len(slices.DeleteFunc(slices.Clone(sent.Entries), func(e Entry) bool { return !e.IsText() })) == 2
 }
 
 // checkWayBack looks whether a step of a form has kept its entries, when the form's own control leads back to it.

@@ -253,3 +253,10 @@ func indexWord(text, part string, whole bool) int {
 }
 
 func pathOf(v *facts.View) string { path, _ := route(v.URL); return path }
+
+// lettersOfAddress is letters for the path and the query of an address, in which a text may stand escaped or as a slug.
+func lettersOfAddress(address string) string {
+	path, query := route(address)
+	plain, _ := url.QueryUnescape(path + " " + query.Encode())
+	return letters(plain)
+}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -54,10 +55,17 @@ func (j *Judge) defers(sent *Submission) bool {
 
 // persists reports whether a form is meant to outlast the page. In an app that keeps nothing, none is.
 func (j *Judge) persists(sent *Submission) bool {
-	if c := sent.Step.Control; c.Field == nil && vocab.Trial.Begins(c.Name) && !vocab.Save.In(c.Name) {
+	if c := sent.Step.Control; c.Field == nil && !vocab.Save.In(c.Name) && (vocab.Trial.Begins(c.Name) || sent.awaitsSaving()) {
 		return false
 	}
 	return sent.Step.Kept() || vocab.Save.In(sent.Step.Control.Name) && slices.ContainsFunc(j.steps, (*Step).Wrote) && !isQuery(sent)
+}
+
+// awaitsSaving reports whether a form is still there with what was typed, and has another button than the one pressed that says it saves.
+func (s *Submission) awaitsSaving() bool {
+	pressed := s.Step.Control
+	says := func(c facts.Control) bool { return vocab.Save.In(c.Name) || vocab.Apply.Begins(c.Name) }
+	return !says(*pressed) && !vocab.Create.Begins(pressed.Name) && s.remainsIn(s.Step.After) && !s.Step.saysDone() && slices.ContainsFunc(s.Step.Before.Buttons(pressed.Form), says)
 }
 
 // returned is a field of a form that was opened again.
@@ -202,7 +210,7 @@ func isSamePlace(sent *Submission, s *Step, field facts.Control) bool {
 			return false
 		}
 	}
-	if here != there || !slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.Place == field.Place }) {
+	if here != there || sent.hasMovedFrom(s.After.URL) || !slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.Place == field.Place }) {
 		return false
 	}
 	opener := sent.first.Parent
@@ -218,6 +226,17 @@ func isSamePlace(sent *Submission, s *Step, field facts.Control) bool {
 	again := s.acted()
 	return again != nil && again.Control != nil && opener != nil && again.Control.Place == opener.Control.Place &&
 		rowTitle(again) == sent.row && (sent.row != "" || again.Control.Name == opener.Control.Name)
+}
+
+// hasMovedFrom reports whether the form has led to another address, which has a value that it sent: an item was renamed, or a query changed.
+func (s *Submission) hasMovedFrom(address string) bool {
+	old, now := lettersOfAddress(address), lettersOfAddress(s.Step.settled().After.URL)
+	return slices.ContainsFunc(s.Entries, func(e Entry) bool {
+		was, value := letters(e.Was), letters(e.Field.Value)
+		had := was != "" && strings.Contains(old, was)
+		moved := strings.Contains(now, value) && !strings.Contains(old, value) || value == "" && had && !strings.Contains(now, was)
+		return e.Edited && e.IsText() && moved && (had || slices.ContainsFunc(s.Step.After.Controls, s.isHeldBy))
+	})
 }
 
 // isEditor reports whether a form opened with words of its own, as one that makes something new does not.
@@ -240,14 +259,20 @@ func savesChoices(sent *Submission) bool {
 		Saves(s.Before, *s.Control) && sent.remainsIn(s.After) && slices.EqualFunc(s.Before.Lists, s.After.Lists, sameRows)
 }
 
+var leadsOn = regexp.MustCompile(`(:|：|…|\.\.\.)$`)
+
 // mayDiffer reports whether an app can have a good reason for what a field came back with.
 func (j *Judge) mayDiffer(sent *Submission, r returned, inPlace bool) bool {
 	value, got, about := r.Field.Value, r.now.Field.Value, r.Name+" "+r.Field.Key+" "+r.Field.Purpose
 	switch {
 	case isSecret(r.Control), r.Is("radio") && value == "", r.Is("picker") && got == "", r.Role == "button" && !r.Is("picker") && changesView(sent, r.Control):
 		return true
+	case r.Is("select") && leadsOn.MatchString(value): // it leads on to a field, as "Other…" does
+		return true
 	case r.Is("checkbox"):
-		return value == "on" && !sent.auto && !j.stored[fieldID(r.Control)] && isOrder(about) || switchesOthers(sent, r.Control)
+		rows, counts := countIn(r.Name) // it selects them all
+		return value == "on" && !sent.auto && !j.stored[fieldID(r.Control)] && (isOrder(about) || counts && slices.ContainsFunc(sent.Step.Before.Lists, func(l facts.List) bool { return len(l.Rows) == rows })) ||
+			switchesOthers(sent, r.Control)
 	case value == "0" && r.Field.Min == "0" && got != "":
 		return false
 	case value == "", value == "0": // a default or a minimum may step in

@@ -19,7 +19,7 @@ func serverError(j *Judge, s *Step) {
 		return
 	}
 	for _, q := range s.Requests {
-		if !isServerError(q) || isRetried(s, q) {
+		if !isServerError(q) || isRetried(s, q) || isSwitchedOff(s, q) {
 			continue
 		}
 		key, with := q.Method+" "+pathShape(q.Path(), j.IsOwn), ""
@@ -41,7 +41,7 @@ func serverError(j *Judge, s *Step) {
 		f.odd = len(with)
 		f.Key, f.From, f.Requests = key, from.Step, []*facts.Request{q}
 		f.Request, f.Answer = q.String(), AnswerOf(q)
-		f.unless = func() bool { return j.unprompted[requestKey(q)] && !isWrite(q) || isRetried(s, q) }
+		f.unless = func() bool { return j.unprompted[requestKey(q)] && !isWrite(q) || isRetried(s, q) || hasRestarted(s, q) }
 	}
 }
 
@@ -72,6 +72,24 @@ func isServerError(q *facts.Request) bool {
 	})
 	return q.Failed() && (q.Status >= http.StatusInternalServerError && q.RetryAfter == 0 || dropped) && !isTelemetry(q) &&
 		(q.Resource == facts.Page || q.Resource == facts.Frame || q.Resource == facts.Data)
+}
+
+// isSwitchedOff reports whether a page has asked for something as it loaded, and was told that this server does not offer that.
+func isSwitchedOff(s *Step, q *facts.Request) bool {
+	return (q.Status == http.StatusNotImplemented || q.Status == http.StatusServiceUnavailable) && q.Resource == facts.Data && !isWrite(q) && (s.prev == nil || s.Loaded())
+}
+
+// hasRestarted reports whether a server that has taken a write was then away for a moment, as after a change of its settings.
+func hasRestarted(s *Step, q *facts.Request) bool {
+	if isWrite(q) || !s.Wrote() || !strings.Contains(q.Failure, "no connection") {
+		return false
+	}
+	for at := s; at != nil && !at.Crashed; at = at.next {
+		if at != s && slices.ContainsFunc(at.Requests, func(o *facts.Request) bool { return o.Status > 0 }) {
+			return true
+		}
+	}
+	return false
 }
 
 // isRetried reports whether the page sent a failed request again by itself, and that worked.

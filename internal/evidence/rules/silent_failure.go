@@ -96,7 +96,7 @@ func allSaid(s *Step) []facts.Line {
 	said := slices.Clone(s.News)
 	for _, text := range s.Said {
 		again := len(s.Said) == 1 && slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool { return l.Text == text && (l.List == 0 || vocab.Complaint.In(text)) }) // several toasts are a list
-		if again || !s.After.Shows(text) && !s.Before.Shows(text) {
+		if again || len(s.Said) < 5 && vocab.Complaint.In(text) || !s.After.Shows(text) && !s.Before.Shows(text) {
 			said = append(said, facts.Line{Text: text})
 		}
 	}

@@ -64,7 +64,7 @@ var (
 	SignOut = list("sign out|signout|log out|logout|log off|abmelden|ausloggen|déconn*|cerrar sesión|salir|sair|esci|uitloggen|afmelden|wyloguj*|logga ut|выйти|выход|ログアウト|退出|로그아웃|" +
 		"log ud|logg ut|kirjaudu ulos|odhlásit*|kijelentkezés|çıkış*|keluar|đăng xuất|αποσύνδεση|вийти|تسجيل الخروج|登出")
 	Account  = list("password|passwd|two-factor|2fa|delete account|delete your account|delete my account|deactivate|close account|shut down|shutdown|restart|passwort|mot de passe|contraseña|senha|wachtwoord|hasło|пароль|パスワード|密码")
-	Language = list("language|lang|locale|sprache|langue|idioma|lingua|taal|język|язык|言語|语言|english|deutsch|français|español|italiano|português|nederlands|русский|日本語|中文")
+	Language = list("language|languages|lang|locale|sprache|sprachen|langue|langues|idioma|idiomas|lingua|taal|język|язык|言語|语言|english|deutsch|français|español|italiano|português|nederlands|русский|日本語|中文")
 )
 
 // What pages say.

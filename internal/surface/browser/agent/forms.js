@@ -3,7 +3,7 @@
 import { shellsOf } from './aim.js';
 import { isChecked, isControl, isEditor, isField, nameOf, relatedBy, roleOf, takesText, valueOf } from './aria.js';
 import { invitesPress } from './controls.js';
-import { attr, closest, descendants, holds, is, isDropdown, isShown, lineage, parentOf, textOf, tidy } from './dom.js';
+import { attr, closest, descendants, displayOf, holds, is, isDropdown, isShown, lineage, parentOf, textOf, tidy } from './dom.js';
 import { isConcealing } from './identify.js';
 import { ALARMING } from './lines.js';
 import { memo } from './memo.js';
@@ -158,7 +158,7 @@ function keyOf(el, type) {
 export function fieldFacts(el) {
   const type = fieldTypeOf(el), input = /** @type {HTMLInputElement} */ (el);
   if (!type) return undefined;
-  const options = el.localName === 'select' ? [.../** @type {HTMLSelectElement} */ (el).options].slice(0, 30).filter((o) => !o.disabled && (o.value || !is(el, ':required'))) : [];
+  const options = el.localName === 'select' ? [.../** @type {HTMLSelectElement} */ (el).options].slice(0, 30).filter((o) => !o.disabled && displayOf(o) !== 'none' && (o.value || !is(el, ':required'))) : [];
   const secret = isConcealing(el), note = noteBeside(el);
   return {
     ...keyOf(el, type), type: secret ? 'password' : type,

@@ -23,12 +23,23 @@ const STATES = ['style', 'src', 'd', 'open', 'data-state', 'data-theme', 'aria-c
 const isStateAttribute = (el, name) => (STATES.includes(name) ? !!attr(el, name)
   : name.startsWith('data-') && /^[a-z]{0,12}$/i.test(attr(el, name)) && !PASSING.test(name) && !BOOKKEEPING.test(name) && name !== MARK);
 
+// stateOfOpener is for a popup, whose buttons may act on the page that opened it.
+/** @type {() => string} */
+function stateOfOpener() {
+  try {
+    const page = /** @type {Document | undefined} */ (window.opener?.document);
+    return page ? digest(page.body.innerText + [...page.querySelectorAll('input, select, textarea')].map((el) => /** @type {HTMLInputElement} */ (el).value).join()) : '';
+  } catch {
+    return ''; // it is of another origin
+  }
+}
+
 // looksOfPage is the same for the same content drawn again, also in another document.
 /** @type {() => string} */
 function looksOfPage() {
   const { color, backgroundColor, fontSize } = styleOf(document.body ?? document.documentElement);
   /** @type {unknown[]} */
-  const parts = [color, backgroundColor, fontSize, !!document.fullscreenElement];
+  const parts = [color, backgroundColor, fontSize, !!document.fullscreenElement, stateOfOpener()];
   /** @type {(el: Element) => void} */
   const visit = (el) => {
     const classes = attr(el, 'class'), input = /** @type {HTMLInputElement} */ (el);
@@ -74,7 +85,7 @@ function dialogName(controls) {
 
 // pageState is different whenever the view may be.
 /** @type {() => string} */
-const pageState = () => `${performance.timeOrigin} ${location.href} ${changes - scrolls} `
+const pageState = () => `${performance.timeOrigin} ${location.href} ${changes - scrolls} ${stateOfOpener()} `
   + digest(/** @type {HTMLInputElement[]} */ (queryAll('input, select, textarea')).map((el) => [el.value, el.checked]).join());
 
 // viewOfPage is JSON, which crosses to the harness faster than objects do. It has

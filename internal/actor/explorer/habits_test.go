@@ -1,0 +1,171 @@
+package explorer_test
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	is "gotest.tools/v3/assert/cmp"
+
+	"github.com/humanishtest/humanish/labs"
+)
+
+// A habit is something that real apps rightly do, and that looks like a defect. It keeps what it likes in kept.
+type habit func(w http.ResponseWriter, r *http.Request, kept url.Values) string
+
+func redirect(w http.ResponseWriter, r *http.Request, to string) string {
+	http.Redirect(w, r, to, http.StatusSeeOther)
+	return ""
+}
+
+func notFound(w http.ResponseWriter, page string) string {
+	w.Header().Set("Content-Type", "text/html")
+	w.WriteHeader(http.StatusNotFound)
+	return page
+}
+
+func input(label, value string) string {
+	return fmt.Sprintf(`<p><label>%s <input name=%s value="%s"></label>`, label, strings.ToLower(label), html.EscapeString(value))
+}
+
+// explored gives what an explorer reports of an app whose every world starts with nothing kept.
+func explored(t *testing.T, actions int, app habit) string {
+	t.Helper()
+	return textsOf(runBriskly(t, labs.Lab{ID: "habit", Actor: labs.Explorer{MaxActions: actions}, Subject: labs.Handler(func() http.Handler {
+		kept := url.Values{}
+		return new(site).handler(func(w http.ResponseWriter, r *http.Request) string { return app(w, r, kept) })
+	})}))
+}
+
+func TestTheHabitsOfRealAppsAreNoDefects(t *testing.T) {
+	for name, app := range map[string]habit{
+		"the old address of a renamed item offers to make it anew": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+			stored, asked := cmp.Or(kept.Get("name"), "Spring release"), strings.TrimPrefix(r.URL.Path, "/goals/")
+			switch {
+			case r.Method == http.MethodPost:
+				kept.Set("name", r.FormValue("name"))
+				return redirect(w, r, "/goals/"+url.PathEscape(kept.Get("name")))
+			case r.URL.Path == "/":
+				return redirect(w, r, "/goals/"+url.PathEscape(stored)+"?action=edit")
+			case r.URL.Query().Has("action"):
+				return `<h1>Goal</h1><form method=post>` + input("Name", asked) + `<button>Save</button></form>`
+			}
+			return `<h1>Saved</h1><a href=/>Edit</a>`
+		},
+		"a query is sent by POST, and kept in the address": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+			if r.Method == http.MethodPost {
+				return redirect(w, r, "/?"+r.PostForm.Encode())
+			}
+			if r.URL.RawQuery == "" {
+				return redirect(w, r, "/?owner=Alba+Ruiz")
+			}
+			return `<h1>Tickets</h1><a href=/>Start</a><form method=post>` + input("Owner", r.FormValue("owner")) + `<button>Update</button></form>`
+		},
+		"the first button shows what the last would save": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+			text := cmp.Or(kept.Get("text"), "Some words")
+			if r.Method == http.MethodPost {
+				text = r.FormValue("text")
+				kept.Set("author", r.FormValue("author"))
+			}
+			if r.PostForm.Has("save") {
+				kept.Set("text", text)
+				return redirect(w, r, "/")
+			}
+			return `<h1>Page</h1><form method=post>` + input("Text", text) + input("Author", kept.Get("author")) + `<button name=diff>Compare</button><button name=save>Submit changes</button></form>`
+		},
+		"an item is looked up by its number": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+			if r.URL.Path == "/go" {
+				return redirect(w, r, "/issue"+url.PathEscape(cmp.Or(r.FormValue("number"), "0")))
+			}
+			if r.URL.Path != "/" {
+				return notFound(w, `<h1>No such issue</h1><a href=/>Home</a>`)
+			}
+			return `<form action=/go><label>Number <input name=number required></label><button>Show</button></form>`
+		},
+		"a page that has no entries answers 404": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+			if r.URL.Path == "/" {
+				return `<a href=/wiki/Imprint>Imprint</a>`
+			}
+			return notFound(w, `<h1>Imprint</h1><p>There is no text in this page.<p><a href=/>Create this page</a>`)
+		},
+		"a feature that is switched off answers 503": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+			if r.URL.Path == "/upgrade" {
+				w.WriteHeader(http.StatusServiceUnavailable)
+			}
+			return `<a href=/about>About</a><script>fetch('/upgrade')</script>`
+		},
+		"a popup's button fills a field of its opener": func(_ http.ResponseWriter, r *http.Request, _ url.Values) string {
+			if r.URL.Path == "/pick" {
+				return `<h1>Terms</h1><button onclick="opener.terms.value += 'x'">Take over</button>`
+			}
+			return `<button onclick="window.open('/pick')">Choose</button><input id=terms aria-label=Terms readonly>`
+		},
+		"Save has nothing to save": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+			if r.Method == http.MethodPost {
+				return redirect(w, r, "/")
+			}
+			return `<h1>Queries</h1><form method=post><button>Save selection</button></form>`
+		},
+		"a refused sign-in comes back empty": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+			if r.Method == http.MethodPost {
+				return redirect(w, r, "/in?refused")
+			}
+			if r.URL.Path == "/" {
+				return `<a href=/in>Members</a>`
+			}
+			return map[bool]string{true: `<p class=error>Invalid login`}[r.URL.Query().Has("refused")] + `<form method=post>` + input("Login", "") +
+				`<label>Password <input type=password name=secret></label><label><input type=checkbox name=stay> Remember me</label><button>Enter</button></form>`
+		},
+		"a table of settings has templates and markup": func(http.ResponseWriter, *http.Request, url.Values) string {
+			page := `<a href=/>Home</a><table><tr><th>Name<th>Value<tr><td>mail_subject<td>${prefix} changed<tr><td>page_footer<td>Visit&lt;br /&gt;us`
+			for name := range strings.FieldsSeq("width height depth size age cost") {
+				page += `<tr><td>max_` + name + `<td>8`
+			}
+			return page
+		},
+		"an option leads on to a field, and a list of words is checked": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+			if r.Method == http.MethodPost {
+				kept.Set("title", r.FormValue("title"))
+				return redirect(w, r, "/")
+			}
+			return `<h1>Settings</h1><form method=post>` + input("Title", cmp.Or(kept.Get("title"), "My notes")) + input("Syntaxes", "c,go,ruby") +
+				`<label>Lasts <select name=lasts><option>For good<option>Other time:</select></label><button>Save</button></form>`
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			assert.Check(t, is.Equal(explored(t, 16, app), ""))
+		})
+	}
+}
+
+func TestADeadButtonInAPopupIsFound(t *testing.T) {
+	assert.Equal(t, explored(t, 16, func(_ http.ResponseWriter, r *http.Request, _ url.Values) string {
+		return map[bool]string{true: `<h1>Terms</h1><button>Take over</button>`, false: `<button onclick="window.open('/pick')">Choose</button>`}[r.URL.Path == "/pick"]
+	}), `button "Take over" does nothing: the page is the same after it is used`)
+}
+
+func TestOneCauseOfBrokenLinksIsOneSignal(t *testing.T) {
+	const menu = `<p>See <a href=/usage>Usage</a>, <a href=/themes>Themes</a> and <a href=/backup>Backup</a>`
+	for pages, want := range map[[3]string]string{
+		{menu}: `link "Usage" leads to /usage, which answers 404 Not Found; 2 more links beside it lead nowhere`,
+		{menu + ` or go <a href=/a/>Home</a>`, `<p>Welcome`}: `link "Usage" leads to /usage, which answers 404 Not Found` + "\n" +
+			`link "Themes" leads to /themes, which answers 404 Not Found` + "\n" + `link "Backup" leads to /backup, which answers 404 Not Found`,
+		{`<p><a href=/a/>Notes</a> <a href=/b/>Tags</a>`, `<h1>Notes</h1><div><a href=help>Help</a></div>`, `<h1>Tags</h1><div><a href=help>Help</a></div>`}: `link "Help" leads to /b/help, which answers 404 Not Found`,
+	} {
+		got := explored(t, 30, func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+			if page := map[string]string{"/": pages[0], "/a/": pages[1], "/b/": pages[2]}[r.URL.Path]; page != "" {
+				return page
+			}
+			return notFound(w, `<h1>Sorry</h1>`)
+		})
+		sorted := func(text string) []string { return slices.Sorted(strings.SplitSeq(text, "\n")) }
+		assert.Check(t, is.DeepEqual(sorted(got), sorted(want)))
+	}
+}
