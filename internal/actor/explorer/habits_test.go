@@ -137,12 +137,49 @@ func TestTheHabitsOfRealAppsAreNoDefects(t *testing.T) {
 			return `<h1>Settings</h1><form method=post>` + input("Title", cmp.Or(kept.Get("title"), "My notes")) + input("Syntaxes", "c,go,ruby") +
 				`<label>Lasts <select name=lasts><option>For good<option>Other time:</select></label><button>Save</button></form>`
 		},
+		"an editor also takes a comment, with the time that it took": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+			if r.Method == http.MethodPost {
+				kept.Set("title", r.FormValue("title"))
+				kept.Add("log", "<p>"+html.EscapeString(r.FormValue("comment")))
+				return redirect(w, r, "/")
+			}
+			return `<h1>Ticket</h1>` + strings.Join(kept["log"], "") + `<form method=post>` + input("Title", cmp.Or(kept.Get("title"), "Roof leak")) + input("Comment", "") +
+				`<label><input type=checkbox name=public checked> Public</label><label>Spent <input type=time name=spent></label><button>Save</button></form>`
+		},
+		"a message of success stands in the box for errors": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+			if r.Method == http.MethodPost {
+				kept.Set("said", `<p class="notice-success settings-error">Fini`)
+				return redirect(w, r, "/")
+			}
+			defer kept.Del("said")
+			return `<h1>Invitations</h1>` + kept.Get("said") + `<form method=post>` + input("Guest", "") + input("Greeting", "") + `<button>Invite</button></form>`
+		},
+		"help names the placeholders of a template": func(http.ResponseWriter, *http.Request, url.Values) string {
+			return `<label>Body <textarea aria-describedby=help></textarea></label><p id=help>The context available to you includes {{ ticket }} and more besides`
+		},
+		"links to nowhere name the page, or say that there is nothing": func(http.ResponseWriter, *http.Request, url.Values) string {
+			return `<p><a href=#>Dashboard</a></p><h1>Dashboard</h1><div><a href=#>No tickets in this range</a></div>`
+		},
+		"pictures stand for the words of a toolbar": func(http.ResponseWriter, *http.Request, url.Values) string {
+			return `<style>a {float: left; width: 16px; height: 16px; text-indent: -1000px; white-space: nowrap}</style><a href=/>First level heading</a><a href=/>Second level heading</a>`
+		},
+		"a list without rows has a box to tick them all": func(http.ResponseWriter, *http.Request, url.Values) string {
+			return `<table><thead><tr><th><input type=checkbox aria-label=All onclick="return false"><th>Name<th>Size<tbody></table><a href=/more>More</a>`
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			assert.Check(t, is.Equal(explored(t, 16, app), ""))
 		})
 	}
+}
+
+func TestNoPasswordIsSetOnAPageOfSettings(t *testing.T) {
+	var s site
+	runBriskly(t, s.lab(labs.Explorer{MaxActions: 4}, func(http.ResponseWriter, *http.Request) string {
+		return `<form method=post>` + input("Name", "My device") + input("Password", "") + `<button>Save</button></form>`
+	}))
+	assert.Check(t, is.Regexp(`^/\?name=\w+\+\w+&password=(\n|$)`, s.written()))
 }
 
 func TestADeadButtonInAPopupIsFound(t *testing.T) {

@@ -80,10 +80,18 @@ func (j *Judge) checkLine(s *Step, l facts.Line) {
 		return c.Is("editor") && strings.Contains(oneLine(c.Field.Value), oneLine(l.Text))
 	})
 	quoted = quoted || (unfilled.MatchString(token) || escaped.MatchString(token) && token[0] == '<') && listsSettings(s.After, l)
+	quoted = quoted || unfilled.MatchString(token) && isHelp(s.After, l)
 	// Typed text that comes back mangled is lost input.
 	if token != "" && !quoted && !own && !suggested && (!escaped.MatchString(token) || !j.IsOwn(l.Text)) {
 		j.reportText(s, l, token, what)
 	}
+}
+
+// isHelp reports whether a line is a sentence that stands by a field, and may say which placeholders that takes.
+func isHelp(v *facts.View, l facts.Line) bool {
+	return len(strings.Fields(l.Text)) > 6 && slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
+		return c.IsText() && strings.Contains(c.Field.Note, head(l.Text))
+	})
 }
 
 var settingKey = regexp.MustCompile(`^[a-zA-Z]\w*([._]\w+)+$`)

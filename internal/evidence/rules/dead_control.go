@@ -209,6 +209,8 @@ func isAlike(s *Step) bool {
 func (j *Judge) expectation(s *Step) effect {
 	c, name := s.Control, s.Control.Name
 	switch {
+	case c.Is("checkbox") && c.List > 0 && c.Row == 0 && len(s.Before.ListOf(*c).Rows) < 2: // it may have no row to tick
+		return excused
 	case s.Obstacle == facts.Unchanged && !repeatsMessage(s) && !c.Is("radio"):
 		return idle
 	case c.Field != nil, c.Chosen, repeatsMessage(s), isContainer(s), c.Href != "" && (s.After.Anchored || leadsHere(c.Href, s.Before.URL)):
@@ -219,7 +221,9 @@ func (j *Judge) expectation(s *Step) effect {
 		return cancels(s)
 	case isSender(s):
 		return sends(s, s.Before.Fields(c.Form), j.hasEdits(s))
-	case vocab.Save.In(name) && s.Wrote() && !isChangedSinceLoad(s):
+	case c.Role == "link" && (vocab.Absence.Begins(name) || isBreadcrumb(s.Before, *c)):
+		return excused
+	case (vocab.Save.In(name) || vocab.Apply.Is(name)) && s.Wrote() && !isChangedSinceLoad(s):
 		return excused
 	case mayRest(s.Before, *c) && !j.isEverDisabled(s), movesOptions(s), vocab.Search.In(name) && hasFollowedTyping(s):
 		return excused
@@ -235,6 +239,11 @@ func (j *Judge) hasEdits(s *Step) bool {
 		return slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool { return e.Edited && e.Field.Value != e.Was })
 	}
 	return slices.ContainsFunc(s.Before.Fields(s.Control.Form), func(f facts.Control) bool { e, ok := j.edits[fieldID(f)]; return ok && e.was != f.Field.Value })
+}
+
+// isBreadcrumb reports whether a link is named as the page is that it stands on.
+func isBreadcrumb(v *facts.View, link facts.Control) bool {
+	return link.Name != "" && link.Row == 0 && (link.Name == v.Heading() || strings.HasSuffix(v.Title, link.Name) && strings.Contains(link.Name, " ") || slices.ContainsFunc(v.Controls, func(c facts.Control) bool { return c.Chosen && c.Href != "" && c.Name == link.Name }))
 }
 
 // isChangedSinceLoad reports whether an earlier step has changed the document in which a step begins.

@@ -63,14 +63,13 @@ func (j *Judge) checkRefusalKeeps(s *Step) {
 	// Emptying the one field that was wrong is a choice.
 	wiped := slices.DeleteFunc(wipedIn(s.After, sent.Entries), func(e Entry) bool {
 		now, _ := Twin(s.After, e.Control)
-		name := letters(e.Name)
 		if s.Loaded() && e.Field.Key == e.Name && !strings.ContainsAny(e.Hint, "#[") {
 			return true // it has no name to be sent by, and only feeds a widget
 		}
 		if last := s.prev.Control; !s.Loaded() && last != nil && last.Handle == e.Handle && len(s.prev.After.Controls) > len(s.prev.Before.Controls) && len(wipedIn(s.After, sent.Entries)) == 1 {
 			return true // a widget with a popup has dropped what it could not read, when the focus left it
 		}
-		return len(e.Field.Value) < essay && (now.Field.Invalid || len(name) > 2 && strings.Contains(letters(sent.Said), name) && len(wipedIn(s.After, sent.Entries)) == 1)
+		return len(e.Field.Value) < essay && (now.Field.Invalid || isBlamed(e, sent.Said) && len(wipedIn(s.After, sent.Entries)) == 1)
 	})
 	broke := s.Write() != nil && s.Write().Status >= 500
 	if len(wiped) == 0 || slices.ContainsFunc(s.News, isPraise) || broke && slices.ContainsFunc(s.After.Lines, isPraise) || sent.shownIn(s.After) && !sent.shownIn(s.Before) && s.Wrote() || len(sent.Entries) == 1 && len(wiped[0].Field.Value) < essay && !broke ||
@@ -80,6 +79,15 @@ func (j *Judge) checkRefusalKeeps(s *Step) {
 	f := j.report(labs.SignalLostInput, "wiped "+j.causeOf(s), s, s.Before, "when %s is refused, the form comes back without what was entered in %s", s.did(), labels(wiped))
 	j.about(f, s.Before, s.Control)
 	f.From, f.Requests, f.Target = sent.first.Step, writesOf(s), labs.Field(wiped[0].Name)
+}
+
+// isBlamed reports whether a complaint has a field's label, or a long word of it.
+func isBlamed(e Entry, said string) bool {
+	const long = 8
+	return len(letters(e.Name)) > 2 && strings.Contains(letters(said), letters(e.Name)) ||
+		slices.ContainsFunc(strings.Fields(e.Name), func(word string) bool {
+			return len([]rune(word)) >= long && strings.Contains(letters(said), letters(word))
+		})
 }
 
 // signsIn reports whether a form has a name and a password, and nothing else to type.

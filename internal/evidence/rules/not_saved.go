@@ -186,12 +186,13 @@ func (s *Submission) isUntouched() bool {
 // lostAmong leaves out what was kept or never changed, and what a page that was not loaded afresh may only be late with.
 func (j *Judge) lostAmong(pairs []returned, sent *Submission, s *Step, inPlace bool) []returned {
 	fresh := s.After.Document != sent.Step.Before.Document
+	logs := pathOf(s.After) == pathOf(sent.Step.Before) && j.addsEntry(sent, pairs)
 	return slices.DeleteFunc(slices.Clone(pairs), func(r returned) bool {
 		// What an app works out anew at each saving is rarely of these types, and never empty.
 		chosen := r.Is("select") && isEditor(sent) && !vocab.Vetted.In(r.Field.Value) && !vocab.Deferral.In(r.now.Field.Value) && fieldBefore(sent.first, r.Control) == r.Field.Value
 		beside := (r.Is("tel", "email", "url") || chosen || r.now.Field.Value == "" && !r.Is("radio") && isEditor(sent)) && r.Field.Value != "" && !r.Field.ReadOnly &&
 			(!r.Is("checkbox") || fieldBefore(sent.first, r.Control) != "") // it may only mirror the boxes that were ticked
-		return r.kept() || !r.Edited && !sent.isUntouched() && !beside || r.reverted() && !fresh && inPlace || j.mayDiffer(sent, r, inPlace)
+		return r.kept() || !r.Edited && !sent.isUntouched() && !beside || r.reverted() && (!fresh && inPlace || logs) || j.mayDiffer(sent, r, inPlace)
 	})
 }
 
@@ -318,10 +319,21 @@ func (j *Judge) mayRevert(sent *Submission, r returned, inPlace bool) bool {
 	if r.Is("email") && r.Was != "" {
 		return j.shownValueSince(sent, r.Field.Value) || vocab.Deferral.In(r.now.Field.Note)
 	}
-	if r.Was != "" || r.Is("radio") || !inPlace || isEditor(sent) && j.isInMaker(r.Control) {
+	if r.Was != "" || r.Is("radio") || isEditor(sent) && j.isInMaker(r.Control) {
 		return false
 	}
-	return j.shownValueSince(sent, head(r.Field.Value)) || !j.stored[fieldID(r.Control)] && vocab.Spent.In(r.Name+" "+r.Field.Key)
+	spent := !j.stored[fieldID(r.Control)] && vocab.Spent.In(r.Name+" "+r.Field.Key)
+	if !inPlace { // another form needs more to go by: its help says so too
+		return spent && vocab.Spent.In(r.now.Field.Note)
+	}
+	return spent || j.shownValueSince(sent, head(r.Field.Value))
+}
+
+// addsEntry reports whether a form has added to a log, as with a comment. The fields that stand with that start afresh too.
+func (j *Judge) addsEntry(sent *Submission, pairs []returned) bool {
+	return slices.ContainsFunc(pairs, func(r returned) bool {
+		return r.isFreeText() && r.Was == "" && r.reverted() && !j.stored[fieldID(r.Control)] && vocab.Spent.In(r.Name+" "+r.Field.Key) && j.shownValueSince(sent, head(r.Field.Value))
+	})
 }
 
 // isInMaker reports whether a field is also in a form that makes something new, and so holds a value of the item's.

@@ -41,7 +41,9 @@ func serverError(j *Judge, s *Step) {
 		f.odd = len(with)
 		f.Key, f.From, f.Requests = key, from.Step, []*facts.Request{q}
 		f.Request, f.Answer = q.String(), AnswerOf(q)
-		f.unless = func() bool { return j.unprompted[requestKey(q)] && !isWrite(q) || isRetried(s, q) || hasRestarted(s, q) }
+		f.unless = func() bool {
+			return j.unprompted[requestKey(q)] && !isWrite(q) || isRetried(s, q) || hasRestarted(s, q)
+		}
 	}
 }
 

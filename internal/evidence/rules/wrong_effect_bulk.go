@@ -70,7 +70,10 @@ func (j *Judge) checkSelection(s *Step) {
 	stays := func(title string) bool {
 		return !slices.Contains(gone, title) && (j.timesSaved(title) == 1 || !isPaged(sel.first.Before))
 	}
-	if i := slices.IndexFunc(gone, func(title string) bool { return !slices.Contains(sel.ticked, title) }); i >= 0 {
+	inTicked := func(cell string) bool { // a row without a name of its own is known by one that others have too
+		return slices.ContainsFunc(sel.ticked, func(title string) bool { return slices.Contains(sel.list.Rows[rowTitled(sel.list, title)], cell) })
+	}
+	if i := slices.IndexFunc(gone, func(title string) bool { return !inTicked(title) }); i >= 0 {
 		j.reportEffect(s, sel.first, sel.press, "only the ticked rows removed", j.quote(gone[i])+" removed",
 			"with %s ticked, %s removes %s, which was not", j.someOf(sel.ticked), sel.press.did(), j.quote(gone[i]))
 	} else if i := slices.IndexFunc(sel.ticked, stays); i >= 0 && !isAlarmed(s) && !vocab.Complaint.In(answerOf(s)) {

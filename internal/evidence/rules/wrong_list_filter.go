@@ -64,6 +64,9 @@ func unfiltered(s *Step, field facts.Control) *Step {
 		if twin, ok := Twin(at.Before, field); !ok {
 			return nil
 		} else if twin.Field.Value == "" && len(MainList(at.Before).Rows) > 0 {
+			if at != s && at.Control != nil && at.Control.Field == nil && at.Control.Form != twin.Form && len(at.After.List(MainList(at.Before).Key).Rows) == 0 {
+				return nil // something else has taken that list away
+			}
 			if hasUnsentEdits(at, field) { // the list is not yet the one that the rest of the form asks for
 				return nil
 			}

@@ -166,7 +166,7 @@ func stillComplaint(s *Step, before, after facts.List, column int) (expected, co
 	switch {
 	case claimed && (dir == 0 || dir == -claimOf(header)) && (kind != "" || isDistinct(cells)):
 		return header.Sort, "%s is marked as sorted " + header.Sort + ", and the rows stay as they were"
-	case dir != 2 && isPressedAgain(s, after):
+	case dir != 2 && (kind != "" || count(cells, cells[0]) < len(cells)-1 && count(cells, cells[1]) < len(cells)-1) && isPressedAgain(s, after): // one odd cell may sort as the rest do
 		return "another order", "the header %s is pressed twice, and each time the rows stay as they were"
 	}
 	return "", ""

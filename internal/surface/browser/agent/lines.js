@@ -21,7 +21,8 @@ export const toneOf = memo((el) => {
   const marks = `${attr(el, 'class').replace(/\S*:\S*/g, '')} ${attr(el, 'id')}`, live = is(el, '[role=alert], [role=status], output');
   if (!live && !ALARMING.test(marks) && !PLEASED.test(marks) && !FLASHING.test(marks)) return undefined;
   if (isPageLevel(el) || el.textContent.length > 600 || closest(el, isControl) || el.querySelector('input, select, textarea') || listedAt(el) && !live && !ALARMING.test(marks)) return undefined;
-  return { bad: ALARMING.test(marks), good: PLEASED.test(marks) };
+  const bad = ALARMING.test(marks), good = PLEASED.test(marks); // with both, one is only the name of the box for all messages
+  return { bad: bad && !good, good: good && !bad };
 });
 
 /** @type {(el: Element) => boolean} */

@@ -11,6 +11,11 @@ const MOST_TEXT_BOXES = 1500;
 
 /** @typedef {{el: Element, node: Text, box: Area}} TextBox */
 
+// isOnPage is false of a text that is pushed out of reach, so that a picture stands for it.
+/** @type {(rect: DOMRect) => boolean} */
+const isOnPage = ({ left, right, bottom }) => bottom + scrollY > 0
+  && (styleOf(document.documentElement).direction === 'rtl' ? left + scrollX < innerWidth : right + scrollX > 0);
+
 /** @type {() => TextBox[]} */
 function textBoxes() {
   /** @type {TextBox[]} */
@@ -21,7 +26,7 @@ function textBoxes() {
     for (const node of childrenOf(el)) {
       if (!isText(node) || !/[\p{L}\p{N}]{2}/u.test(node.data) || el instanceof SVGElement || !isSeen(el)) continue;
       range.selectNode(node);
-      for (const rect of range.getClientRects()) boxes.push({ el, node, box: plainArea(rect) });
+      for (const rect of range.getClientRects()) if (isOnPage(rect)) boxes.push({ el, node, box: plainArea(rect) });
     }
   }
   return boxes;

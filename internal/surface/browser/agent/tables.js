@@ -90,7 +90,7 @@ const innerBuildOf = (el) => childrenOf(el).filter(isElement).slice(0, 2).map((c
 /** @type {(box: Element) => FoundList | undefined} */
 function runIn(box) {
   if ((!box.childElementCount && !box.shadowRoot && box.localName !== 'slot') || (isControl(box) && !listsItems(box)) || is(box, 'table, thead, tbody, tr, select, svg, svg *, [role=row], [role=rowgroup], [role=table], [role=grid], [role=tablist], [role=menu], [role=menubar]')) return undefined;
-  const children = childrenOf(box).filter(isElement).filter((el) => !is(el, 'label, button, fieldset, table, ul, ol, h1, h2, h3') && (is(el, 'li, a') || !isInline(el)));
+  const children = childrenOf(box).filter(isElement).filter((el) => !is(el, 'label, button, select, fieldset, table, ul, ol, h1, h2, h3') && (is(el, 'li, a') || !isInline(el)));
   /** @type {(build: string) => number} */
   const known = (build) => Number(knownLists.has(structureOf(box) + build));
   const [build, alike = []] = [...Map.groupBy(children, buildOf)].filter(([name, run]) => !is(run[0], 'section, form') || known(name) || shareAnAction(run))
