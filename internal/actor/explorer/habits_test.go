@@ -94,6 +94,12 @@ func TestTheHabitsOfRealAppsAreNoDefects(t *testing.T) {
 			}
 			return notFound(w, `<h1>Imprint</h1><p>There is no text in this page.<p><a href=/>Create this page</a>`)
 		},
+		"a page that is missing invites to make it": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+			if r.URL.Path == "/" {
+				return `<a href=/talk>Discussion</a> <button title="Show hints" onclick="title = title[0] == 'S' ? 'Hide hints' : 'Show hints'">Hints</button>`
+			}
+			return notFound(w, `<h1>Create a new item</h1><a href=/>Markdown</a>`)
+		},
 		"a feature that is switched off answers 503": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
 			if r.URL.Path == "/upgrade" {
 				w.WriteHeader(http.StatusServiceUnavailable)
@@ -136,6 +142,17 @@ func TestTheHabitsOfRealAppsAreNoDefects(t *testing.T) {
 			}
 			return `<h1>Settings</h1><form method=post>` + input("Title", cmp.Or(kept.Get("title"), "My notes")) + input("Syntaxes", "c,go,ruby") +
 				`<label>Lasts <select name=lasts><option>For good<option>Other time:</select></label><button>Save</button></form>`
+		},
+		"tags are sorted, an option stands for a name, and another adds a watcher": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+			if r.Method == http.MethodPost {
+				kept.Set("title", r.FormValue("title"))
+				kept.Set("tags", strings.Join(slices.Sorted(strings.FieldsSeq(strings.ToLower(r.FormValue("tags")))), ", "))
+				kept.Set("mine", map[bool]string{true: " selected"}[r.FormValue("owner") != "Nobody"])
+				return redirect(w, r, "/")
+			}
+			return `<h1>Task</h1><form method=post>` + input("Title", cmp.Or(kept.Get("title"), "Roof leak")) + input("Tags", kept.Get("tags")) +
+				`<label>Owner <select name=owner><option>Nobody<option>&lt;&lt; me >><option` + kept.Get("mine") + `>Alba Ruiz</select></label>` +
+				`<label>Add a watcher <select name=watcher><option>---<option>Bo Berg</select></label><button>Save</button></form>`
 		},
 		"an editor also takes a comment, with the time that it took": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
 			if r.Method == http.MethodPost {

@@ -82,7 +82,8 @@ func (j *Judge) looksUp(s *Step) bool {
 	})
 }
 
-// isThePageAskedFor reports whether a link has led to a page that is named as it is, and has something to do. By its status that only says that it is empty.
+// isThePageAskedFor reports whether a link has led to a page that is named as it is and has something to do, or that
+// invites to make what is missing, as a wiki's does. Its status only says that it is empty.
 func isThePageAskedFor(s *Step) bool {
 	const stem = 4
 	v, heading := s.After, s.After.Heading()
@@ -93,7 +94,8 @@ func isThePageAskedFor(s *Step) bool {
 	offers := slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
 		return c.Zone == "" && (c.Field != nil && !IsSearch(c) || vocab.Create.Begins(c.Name))
 	})
-	return v.Status == http.StatusNotFound && named && offers && !strings.Contains(heading, pathOf(v)) && !slices.ContainsFunc(v.Lines, func(l facts.Line) bool { return vocab.NotFound.In(l.Text) })
+	invites := slices.ContainsFunc(v.Lines, func(l facts.Line) bool { return l.Heading > 0 && l.Zone == "" && vocab.Create.Begins(l.Text) })
+	return v.Status == http.StatusNotFound && (named && offers && !strings.Contains(heading, pathOf(v)) || invites) && !slices.ContainsFunc(v.Lines, func(l facts.Line) bool { return vocab.NotFound.In(l.Text) })
 }
 
 // linkCause is the same for the links of all rows, for all links to one address, and for one link wherever it leads.

@@ -221,6 +221,10 @@ func (j *Judge) expectation(s *Step) effect {
 		return cancels(s)
 	case isSender(s):
 		return sends(s, s.Before.Fields(c.Form), j.hasEdits(s))
+	case slices.ContainsFunc(s.After.Controls, func(now facts.Control) bool {
+		return now.Handle == c.Handle && now.Frame == c.Frame && now.Reads != c.Reads
+	}) && !s.Loaded():
+		return excused // its tip says that it has switched, and there may be nothing to show or hide
 	case c.Role == "link" && (vocab.Absence.Begins(name) || isBreadcrumb(s.Before, *c)):
 		return excused
 	case (vocab.Save.In(name) || vocab.Apply.Is(name)) && s.Wrote() && !isChangedSinceLoad(s):

@@ -260,7 +260,18 @@ func savesChoices(sent *Submission) bool {
 		Saves(s.Before, *s.Control) && sent.remainsIn(s.After) && slices.EqualFunc(s.Before.Lists, s.After.Lists, sameRows)
 }
 
-var leadsOn = regexp.MustCompile(`(:|：|…|\.\.\.)$`)
+var (
+	leadsOn   = regexp.MustCompile(`(:|：|…|\.\.\.)$`)
+	bracketed = regexp.MustCompile(`^[(<\[«—–-].*[)>\]»—–-]$`)
+)
+
+// holdsNoValue reports whether an option was not meant to stay chosen: it leads on to a field, as "Other…" does, stands for
+// another, as "(me)" does, or has added something to the item.
+func (r returned) holdsNoValue() bool {
+	option := r.Field.Value
+	adds := r.reverted() && IsNone(r.Was) && (vocab.Create.Begins(r.Name) || len(r.now.Field.Options) < len(r.Field.Options) && !slices.Contains(r.now.Field.Options, option))
+	return (leadsOn.MatchString(option) || bracketed.MatchString(option)) && !IsNone(option) || adds
+}
 
 // mayDiffer reports whether an app can have a good reason for what a field came back with.
 func (j *Judge) mayDiffer(sent *Submission, r returned, inPlace bool) bool {
@@ -268,7 +279,7 @@ func (j *Judge) mayDiffer(sent *Submission, r returned, inPlace bool) bool {
 	switch {
 	case isSecret(r.Control), r.Is("radio") && value == "", r.Is("picker") && got == "", r.Role == "button" && !r.Is("picker") && changesView(sent, r.Control):
 		return true
-	case r.Is("select") && leadsOn.MatchString(value): // it leads on to a field, as "Other…" does
+	case r.Is("select") && r.holdsNoValue():
 		return true
 	case r.Is("checkbox"):
 		rows, counts := countIn(r.Name) // it selects them all

@@ -143,5 +143,10 @@ func equivalent(sent, got string) bool {
 	}
 	isSlug := !strings.Contains(got, " ") && strings.Contains(sent, " ") && commonPrefix(a, b) >= min(len(a), 8)
 	isMasked := strings.ContainsAny(got, "•*") && !strings.ContainsAny(sent, "•*")
-	return strings.Contains(b, a) || isSlug || isMasked || strings.HasSuffix(a, b) && len(b) >= len(a)-8 && len(b) > 5
+	return strings.Contains(b, a) || slices.Equal(wordsOf(sent), wordsOf(got)) || isSlug || isMasked || strings.HasSuffix(a, b) && len(b) >= len(a)-8 && len(b) > 5
+}
+
+// wordsOf gives a text's words in the order of the alphabet, as a field of tags may.
+func wordsOf(text string) []string {
+	return slices.Sorted(slices.Values(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordChar(r) })))
 }
