@@ -3,6 +3,7 @@ package explorer_test
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -140,4 +141,17 @@ func TestAnEditThatChangesAnotherItemIsSeenInTheListLater(t *testing.T) {
 		return page + fmt.Sprintf(`<h1>Edit</h1><form method=post><label>Name <input name=name value="%s"></label><button>Save</button></form>`, strings.ReplaceAll(names[id], `"`, "&quot;"))
 	}))
 	assert.Check(t, cmp.Regexp(`an edit of "[\w ]+" changes ".+", and leaves its own row as it was`, textsOf(run)))
+}
+
+func TestASettingIsFollowedOnAPageThatListens(t *testing.T) {
+	for _, keeps := range []bool{true, false} {
+		got := explored(t, 8, func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+			if r.Method == http.MethodPost {
+				kept.Set(map[bool]string{true: "motto"}[keeps], r.FormValue("motto"))
+				return redirect(w, r, "/")
+			}
+			return `<h1>Settings</h1><form method=post>` + input("Motto", kept.Get("motto")+" Be kind") + `<button>Save</button></form><script>new EventSource('/news')</script>`
+		})
+		assert.Check(t, cmp.Equal(strings.HasPrefix(got, `"Motto" was saved as "Quince kettle", and when the form is opened again it is "Be kind"`), !keeps), got)
+	}
 }

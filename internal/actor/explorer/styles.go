@@ -176,7 +176,7 @@ func (e *Explorer) freeText(f *form, c facts.Control, was string, leads bool, s 
 	switch {
 	case s.text != nil && (leads || !s.onlyFirst && (!s.brief || c.Is("textarea"))):
 		return s.text(text, c), true
-	case f.simpler > 0, was != "" && !leads && !strings.Contains(was, " "):
+	case f.simpler > 0, was != "" && (!leads || was == lower(was) && was != strings.ToUpper(was)) && !strings.Contains(was, " "):
 		return e.values.word(), true
 	}
 	return fitting(c, text, e.values.word), true

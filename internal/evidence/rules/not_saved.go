@@ -417,7 +417,8 @@ func writesOf(s *Step) []*facts.Request {
 }
 
 // isEarly reports whether the page could still have been at work on a step when the participant moved on.
+// A page that was loaded in answer to a write has nothing to catch up with, whatever it listens for.
 func isEarly(s *Step) bool {
 	last := s.settled()
-	return (last.After.Pending() || last.After.Live) && last.Action.Do != labs.ActionWait
+	return (last.After.Awaiting || (last.After.Due > 0 || last.After.Live) && (!s.Loaded() || !s.Wrote())) && last.Action.Do != labs.ActionWait
 }
