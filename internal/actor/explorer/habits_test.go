@@ -106,6 +106,12 @@ func TestTheHabitsOfRealAppsAreNoDefects(t *testing.T) {
 			}
 			return `<a href=/about>About</a><script>fetch('/upgrade')</script>`
 		},
+		"Refresh also asks for a feature that is not there": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+			if r.URL.Path == "/shares" {
+				return notFound(w, "")
+			}
+			return `<button onclick="fetch('/', {method: 'PROPFIND'}).then(() => fetch('/shares', {method: 'POST'}))">Refresh</button>`
+		},
 		"a popup's button fills a field of its opener": func(_ http.ResponseWriter, r *http.Request, _ url.Values) string {
 			if r.URL.Path == "/pick" {
 				return `<h1>Terms</h1><button onclick="opener.terms.value += 'x'">Take over</button>`

@@ -66,7 +66,7 @@ func (j *Judge) unspoken(s *Step) (failed *facts.Request, claim bool) {
 	if s.Control == nil || !s.done() || !slices.ContainsFunc(s.Requests, (*facts.Request).Failed) {
 		return nil, false
 	}
-	if failed = failureOf(s); failed == nil || failed.Status == http.StatusTooManyRequests || s.After.Foreign || isAlarmed(s) {
+	if failed = failureOf(s); failed == nil || failed.Status == http.StatusTooManyRequests || s.After.Foreign || isAlarmed(s) || isProbe(s, failed) {
 		return nil, false
 	}
 	silent := failed.Resource != facts.Page
@@ -85,6 +85,12 @@ func (j *Judge) unspoken(s *Step) (failed *facts.Request, claim bool) {
 		return failed, claim
 	}
 	return nil, false
+}
+
+// isProbe reports whether a page that was told to refresh has got its data, and has also asked for a feature that this server lacks.
+func isProbe(s *Step, failed *facts.Request) bool {
+	return failed.Status == http.StatusNotFound && vocab.Refresh.Is(s.Control.Name) &&
+		slices.ContainsFunc(s.Requests, func(q *facts.Request) bool { return q.Resource == facts.Data && q.Done && !q.Failed() })
 }
 
 func (j *Judge) claimsSuccess(failed *facts.Request, l facts.Line) bool {

@@ -224,8 +224,10 @@ func (s *Step) settled() *Step {
 
 func isTelemetry(q *facts.Request) bool { return vocab.Telemetry.In(q.URL) }
 
+var safeMethods = []string{http.MethodGet, http.MethodHead, http.MethodOptions, "QUERY", "PROPFIND", "REPORT", "SEARCH"}
+
 func isWrite(q *facts.Request) bool {
-	return q.Method != http.MethodGet && q.Method != http.MethodHead && q.Method != http.MethodOptions && q.Resource != "" && !q.Reads && !isTelemetry(q)
+	return !slices.Contains(safeMethods, q.Method) && q.Resource != "" && !q.Reads && !isTelemetry(q)
 }
 
 func requestKey(q *facts.Request) string {
