@@ -169,6 +169,15 @@ func TestTheHabitsOfRealAppsAreNoDefects(t *testing.T) {
 			return `<h1>Ticket</h1>` + strings.Join(kept["log"], "") + `<form method=post>` + input("Title", cmp.Or(kept.Get("title"), "Roof leak")) + input("Comment", "") +
 				`<label><input type=checkbox name=public checked> Public</label><label>Spent <input type=time name=spent></label><button>Save</button></form>`
 		},
+		"a form is saved, but for one field of which it says so": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+			if r.Method == http.MethodPost {
+				kept.Set("title", r.FormValue("title"))
+				kept.Set("said", `<p>Failed to change the branch.<p class=success>The settings are saved.`)
+				return redirect(w, r, "/")
+			}
+			defer kept.Del("said")
+			return `<h1>Settings</h1>` + kept.Get("said") + `<form method=post>` + input("Title", cmp.Or(kept.Get("title"), "My notes")) + input("Branch", "main") + `<button>Save</button></form>`
+		},
 		"a message of success stands in the box for errors": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
 			if r.Method == http.MethodPost {
 				kept.Set("said", `<p class="notice-success settings-error">Fini`)

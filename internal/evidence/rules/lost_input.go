@@ -69,7 +69,7 @@ func (j *Judge) checkRefusalKeeps(s *Step) {
 		if last := s.prev.Control; !s.Loaded() && last != nil && last.Handle == e.Handle && len(s.prev.After.Controls) > len(s.prev.Before.Controls) && len(wipedIn(s.After, sent.Entries)) == 1 {
 			return true // a widget with a popup has dropped what it could not read, when the focus left it
 		}
-		return len(e.Field.Value) < essay && (now.Field.Invalid || isBlamed(e, sent.Said) && len(wipedIn(s.After, sent.Entries)) == 1)
+		return len(e.Field.Value) < essay && (now.Field.Invalid || isBlamed(e.Control, sent.Said) && len(wipedIn(s.After, sent.Entries)) == 1)
 	})
 	broke := s.Write() != nil && s.Write().Status >= 500
 	if len(wiped) == 0 || slices.ContainsFunc(s.News, isPraise) || broke && slices.ContainsFunc(s.After.Lines, isPraise) || sent.shownIn(s.After) && !sent.shownIn(s.Before) && s.Wrote() || len(sent.Entries) == 1 && len(wiped[0].Field.Value) < essay && !broke ||
@@ -81,13 +81,16 @@ func (j *Judge) checkRefusalKeeps(s *Step) {
 	f.From, f.Requests, f.Target = sent.first.Step, writesOf(s), labs.Field(wiped[0].Name)
 }
 
-// isBlamed reports whether a complaint has a field's label, or a long word of it.
-func isBlamed(e Entry, said string) bool {
-	const long = 8
-	return len(letters(e.Name)) > 2 && strings.Contains(letters(said), letters(e.Name)) ||
-		slices.ContainsFunc(strings.Fields(e.Name), func(word string) bool {
-			return len([]rune(word)) >= long && strings.Contains(letters(said), letters(word))
-		})
+// isBlamed reports whether a complaint has a field's label, or enough of its words.
+func isBlamed(field facts.Control, said string) bool {
+	const shortest, enough = 4, 8 // letters
+	shared := 0
+	for _, word := range wordsOf(field.Name) {
+		if n := utf8.RuneCountInString(word); n >= shortest && strings.Contains(letters(said), word) {
+			shared += n
+		}
+	}
+	return shared >= enough || len(letters(field.Name)) > 2 && strings.Contains(letters(said), letters(field.Name))
 }
 
 // signsIn reports whether a form has a name and a password, and nothing else to type.

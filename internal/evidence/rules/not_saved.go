@@ -277,7 +277,7 @@ func (r returned) holdsNoValue() bool {
 func (j *Judge) mayDiffer(sent *Submission, r returned, inPlace bool) bool {
 	value, got, about := r.Field.Value, r.now.Field.Value, r.Name+" "+r.Field.Key+" "+r.Field.Purpose
 	switch {
-	case isSecret(r.Control), r.Is("radio") && value == "", r.Is("picker") && got == "", r.Role == "button" && !r.Is("picker") && changesView(sent, r.Control):
+	case isSecret(r.Control), sent.objectsTo(r.Control), r.Is("radio") && value == "", r.Is("picker") && got == "", r.Role == "button" && !r.Is("picker") && changesView(sent, r.Control):
 		return true
 	case r.Is("select") && r.holdsNoValue():
 		return true
@@ -294,6 +294,13 @@ func (j *Judge) mayDiffer(sent *Submission, r returned, inPlace bool) bool {
 	}
 	// Damage is lost input.
 	return r.isFreeText() && got != "" && (damageOf(value, got) != intact || strings.HasPrefix(oneLine(value), strings.TrimLeftFunc(oneLine(got), unicode.IsPunct)))
+}
+
+// objectsTo reports whether a form that was taken has said of one field that it has failed.
+func (s *Submission) objectsTo(field facts.Control) bool {
+	return slices.ContainsFunc(s.Step.News, func(l facts.Line) bool {
+		return l.List == 0 && len(l.Text) < 200 && (l.Bad || vocab.Complaint.In(l.Text)) && !isLabel(s.Step.After, l.Text) && isBlamed(field, l.Text)
+	})
 }
 
 // switchesOthers reports whether a box has ticked or cleared others as the form was filled, and so holds no value of its own.
