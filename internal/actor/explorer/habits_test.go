@@ -238,3 +238,8 @@ func TestOneCauseOfBrokenLinksIsOneSignal(t *testing.T) {
 		assert.Check(t, is.DeepEqual(sorted(got), sorted(want)))
 	}
 }
+
+func TestOneCauseOfDebrisOrExceptionsIsOneSignal(t *testing.T) {
+	assert.Check(t, is.Equal(texts(t, `<a href=/>Home</a><table><tr><th>Mo<th>Tu<th>We<tr><td>NaN<td>NaN<td>NaN<tr><td>NaN<td>NaN<td>NaN</table>`), `the page shows "NaN" in the column "Mo"`))
+	assert.Check(t, is.Regexp(`^[^\n]*Invalid regular expression[^\n]*$`, texts(t, `<input type=search aria-label=Filter oninput="new RegExp(value)">`)))
+}

@@ -212,6 +212,8 @@ func (j *Judge) reportText(s *Step, l facts.Line, token, what string) {
 	cause := unnumbered(token) + l.Where
 	if escaped.MatchString(token) {
 		cause = "mis-decoded " + l.Where
+	} else if list := s.After.ListOf(facts.Control{List: l.List}); fillsRow(list, l.Text) {
+		cause = unnumbered(token) + list.Key
 	} else if j.hasOtherCause(s.After, l, token) {
 		cause += j.textKey(l, token)
 	}
@@ -239,6 +241,11 @@ func (j *Judge) reportText(s *Step, l facts.Line, token, what string) {
 	f.unless = func() bool {
 		return s.next != nil && s.next.isIdle() && l.Zone != facts.Message && s.After.Pending() && !s.next.After.Shows(l.Text)
 	}
+}
+
+// fillsRow reports whether a row has the same text in more than two columns.
+func fillsRow(l facts.List, text string) bool {
+	return slices.ContainsFunc(l.Rows, func(row []string) bool { return count(row, text) > 2 })
 }
 
 // hasOtherCause reports whether a line's debris follows other words than the first such debris of its page. Rows share theirs.

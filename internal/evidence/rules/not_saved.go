@@ -298,8 +298,14 @@ func (j *Judge) mayDiffer(sent *Submission, r returned, inPlace bool) bool {
 
 // objectsTo reports whether a form that was taken has said of one field that it has failed.
 func (s *Submission) objectsTo(field facts.Control) bool {
-	return slices.ContainsFunc(s.Step.News, func(l facts.Line) bool {
-		return l.List == 0 && len(l.Text) < 200 && (l.Bad || vocab.Complaint.In(l.Text)) && !isLabel(s.Step.After, l.Text) && isBlamed(field, l.Text)
+	said := s.Step.News
+	for at := s.Step.prev; at != nil && (!at.Loaded() || at.Sent != nil); at = at.prev { // it may say the same again
+		if at.Sent != nil && at.Sent.Outcome == Accepted {
+			said = slices.Concat(said, at.News)
+		}
+	}
+	return slices.ContainsFunc(said, func(l facts.Line) bool {
+		return len(l.Text) < 200 && (l.Bad || vocab.Complaint.In(l.Text)) && s.Step.After.Shows(l.Text) && !isLabel(s.Step.After, l.Text) && !s.isEchoedBy(l) && isBlamed(field, l.Text)
 	})
 }
 

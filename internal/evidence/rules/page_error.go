@@ -15,12 +15,15 @@ func pageError(j *Judge, s *Step) {
 	if confined || s.After.Foreign || s.Opened != nil {
 		return
 	}
-	for _, e := range s.Exceptions {
+	for i, e := range s.Exceptions {
 		if s.isIdle() {
 			j.unprompted[e.Message] = true
 		}
 		if s.isIdle() || strings.Contains(e.Message, "ResizeObserver loop") { // a notice, not an error
 			continue
+		}
+		if len(e.Stack) > 0 && slices.ContainsFunc(s.Exceptions[:i], func(o facts.Exception) bool { return len(o.Stack) > 0 && o.Stack[0] == e.Stack[0] }) {
+			continue // one line has thrown again, as it may for each letter that is typed
 		}
 		cause := unnumbered(j.withoutTyped(e.Message))
 		if len(e.Stack) > 0 {

@@ -133,7 +133,8 @@ func equivalent(sent, got string) bool {
 		return ok && (math.Abs(x-y) <= 0.5 || a == b) || !ok && strings.Contains(b, a)
 	}
 	if dates := datesIn(sent, false); len(dates) > 0 && len(sent) <= len(time.DateOnly) {
-		return slices.Contains(anyDatesIn(got), dates[0])
+		hasDay := slices.ContainsFunc(digits.FindAllString(latinDigits(got), -1), func(n string) bool { return strings.TrimLeft(n, "0") == strconv.Itoa(dates[0].Day()) })
+		return slices.Contains(anyDatesIn(got), dates[0]) || hasDay && len(anyDatesIn(got)) == 0 // in a format that is not known here
 	}
 	if a == "" || b == "" {
 		return a == b

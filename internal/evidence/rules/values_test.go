@@ -14,7 +14,7 @@ func TestWhatAnAppMayMakeOfAValue(t *testing.T) {
 		{" Maple grove ", "MAPLE GROVE"}: true, {"Maple grove", "maple-grove"}: true, {"12.75", "13"}: true, {"12", "12,00 €"}: true,
 		{"2025550143", "(202) 555-0143"}: true, {"2033-03-15", "15.03.2033"}: true, {"2033-03-15", "Mar 15, 2033"}: true, {"Zoë", "Zoe"}: true,
 		{"12.75", "12"}: false, {"2033-03-15", "2033-03-14"}: false, {"Maple grove", ""}: false, {"", "Maple grove"}: false, {"4", "40"}: false,
-		{"Maple grove", "Maple grove\nMaple grove"}: false,
+		{"Maple grove", "Maple grove\nMaple grove"}: false, {"Maple grove", "grove, maple"}: true, {"2033-03-15", "15/03/33"}: true, {"2033-03-15", "14/03/33"}: false,
 	} {
 		assert.Check(t, equivalent(pair[0], pair[1]) == want, pair)
 	}
