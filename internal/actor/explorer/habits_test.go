@@ -141,13 +141,14 @@ func TestTheHabitsOfRealAppsAreNoDefects(t *testing.T) {
 			}
 			return page
 		},
-		"an option leads on to a field, and a list of words is checked": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+		"options lead on to a field or move the item, and a list of words is checked": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
 			if r.Method == http.MethodPost {
 				kept.Set("title", r.FormValue("title"))
 				return redirect(w, r, "/")
 			}
 			return `<h1>Settings</h1><form method=post>` + input("Title", cmp.Or(kept.Get("title"), "My notes")) + input("Syntaxes", "c,go,ruby") +
-				`<label>Lasts <select name=lasts><option>For good<option>Other time:</select></label><button>Save</button></form>`
+				`<label>Lasts <select name=lasts><option>For good<option>Other time:</select></label>` +
+				`<label>Position <select name=position><option>First child of<option>After</select></label><button>Save</button></form>`
 		},
 		"tags are sorted, an option stands for a name, and another adds a watcher": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
 			if r.Method == http.MethodPost {

@@ -266,11 +266,11 @@ var (
 )
 
 // holdsNoValue reports whether an option was not meant to stay chosen: it leads on to a field, as "Other…" does, stands for
-// another, as "(me)" does, or has added something to the item.
+// another, as "(me)" does, or has moved the item or added something to it.
 func (r returned) holdsNoValue() bool {
 	option := r.Field.Value
 	adds := r.reverted() && IsNone(r.Was) && (vocab.Create.Begins(r.Name) || len(r.now.Field.Options) < len(r.Field.Options) && !slices.Contains(r.now.Field.Options, option))
-	return (leadsOn.MatchString(option) || bracketed.MatchString(option)) && !IsNone(option) || adds
+	return (leadsOn.MatchString(option) || bracketed.MatchString(option)) && !IsNone(option) || vocab.Relative.Is(option) || adds
 }
 
 // mayDiffer reports whether an app can have a good reason for what a field came back with.
@@ -279,7 +279,7 @@ func (j *Judge) mayDiffer(sent *Submission, r returned, inPlace bool) bool {
 	switch {
 	case isSecret(r.Control), sent.objectsTo(r.Control), r.Is("radio") && value == "", r.Is("picker") && got == "", r.Role == "button" && !r.Is("picker") && changesView(sent, r.Control):
 		return true
-	case r.Is("select") && r.holdsNoValue():
+	case r.Is("select", "picker") && r.holdsNoValue():
 		return true
 	case r.Is("checkbox"):
 		rows, counts := countIn(r.Name) // it selects them all

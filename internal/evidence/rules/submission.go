@@ -359,6 +359,9 @@ func (s *Submission) Narrows() bool {
 
 // label is how a sentence names a field.
 func label(c facts.Control) string {
+	if c.Is("picker") && c.Name == c.Field.Value { // it is named by what it shows
+		c.Name = ""
+	}
 	if c.Name == "" || len(c.Name) > 80 {
 		return c.Called()
 	}

@@ -210,7 +210,7 @@ func (j *Judge) checkOpensOwnRow(s *Step) {
 		list = whole.Before.List(list.Key)
 	}
 	for i := range list.Rows {
-		if other := Title(list, i); other != "" && slices.Contains(shown, other) && !strings.Contains(strings.Join(own, " "), other) {
+		if other := Title(list, i); other != "" && slices.Contains(shown, other) && !strings.Contains(strings.Join(own, " ")+s.Before.Title, other) { // in the title, it is what the whole page is about
 			j.reportEffect(s, cmp.Or(wholeBefore(s, list.Key), s), s, j.quote(title), j.quote(other), "%s in the row %s opens %s", s.did(), j.quote(title), j.quote(other)).Literal = other
 			return
 		}

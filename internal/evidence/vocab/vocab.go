@@ -105,6 +105,8 @@ var (
 	Title   = list("name|title|alphabetical|sort by name|titel|nom|titre|nombre|título|nome|titolo|naam|nazwa|namn|navn|nimi")
 	Rising  = list("low*|cheap*|asc*|least|aufsteigend|niedrig*|günstig*|croissant|menor|crescente|oplopend|laag|rosnąco|stigande|stigende|возраст*|安い|↑")
 	Falling = list("high*|expensive|desc*|absteigend|hoch|höchst*|décroissant|mayor|maior|decrescente|aflopend|hoog|malejąco|fallande|faldende|убыван*|高い|↓")
+	// Relative is an option that moves an item, and is not kept as its value.
+	Relative = list("before|after|above|below|vor|nach|avant|après|antes|después|depois|prima|dopo|перед|после")
 	// Trial begins the name of a button that sends a form without saving it.
 	Trial = list("preview*|test|try|validate|calculate|vorschau|aperçu|vista previa")
 	// Automatic is in the placeholder of a field that the app fills.
