@@ -74,7 +74,7 @@ func (j *Judge) looksUp(s *Step) bool {
 		return false
 	}
 	asked := pathOf(s.After)
-	if slices.ContainsFunc(j.steps, func(o *Step) bool { return pathOf(o.After) == asked && o.Loaded() && o.After.Status == http.StatusOK }) || asked == pathOf(s.Before) {
+	if asked == pathOf(s.Before) || slices.ContainsFunc(j.steps, func(o *Step) bool { return o.Loaded() && o.After.Status == http.StatusOK && pathOf(o.After) == asked }) {
 		asked = s.After.URL
 	}
 	return slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool {
@@ -86,7 +86,11 @@ func (j *Judge) looksUp(s *Step) bool {
 // invites to make what is missing, as a wiki's does. Its status only says that it is empty.
 func isThePageAskedFor(s *Step) bool {
 	const stem = 4
-	v, heading := s.After, s.After.Heading()
+	v := s.After
+	if v.Status != http.StatusNotFound || slices.ContainsFunc(v.Lines, func(l facts.Line) bool { return vocab.NotFound.In(l.Text) }) {
+		return false
+	}
+	heading := v.Heading()
 	named := slices.ContainsFunc(strings.Fields(s.Control.Name), func(word string) bool {
 		start := []rune(letters(word))
 		return len(start) >= stem && strings.Contains(letters(heading), string(start[:stem]))
@@ -95,7 +99,7 @@ func isThePageAskedFor(s *Step) bool {
 		return c.Zone == "" && (c.Field != nil && !IsSearch(c) || vocab.Create.Begins(c.Name))
 	})
 	invites := slices.ContainsFunc(v.Lines, func(l facts.Line) bool { return l.Heading > 0 && l.Zone == "" && vocab.Create.Begins(l.Text) })
-	return v.Status == http.StatusNotFound && (named && offers && !strings.Contains(heading, pathOf(v)) || invites) && !slices.ContainsFunc(v.Lines, func(l facts.Line) bool { return vocab.NotFound.In(l.Text) })
+	return named && offers && !strings.Contains(heading, pathOf(v)) || invites
 }
 
 // linkCause is the same for the links of all rows, for all links to one address, and for one link wherever it leads.

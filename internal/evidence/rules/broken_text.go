@@ -73,16 +73,19 @@ func (j *Judge) checkField(s *Step, c facts.Control) {
 
 func (j *Judge) checkLine(s *Step, l facts.Line) {
 	token, what := debrisIn(l, s.After)
+	if token == "" {
+		return
+	}
 	quoted := slices.ContainsFunc(l.Quoted, func(part string) bool { return strings.Contains(part, token) })
 	own := slices.ContainsFunc(j.typed, func(typed string) bool { return strings.Contains(typed, token) })
 	suggested := s.Action.Do == labs.ActionFill && messageKey.MatchString(token) && l.Zone != facts.Message && !l.Bad // as an editor of code does
-	quoted = quoted || token != "" && slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool {              // the lines of an editor are its value
+	quoted = quoted || slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool {                             // the lines of an editor are its value
 		return c.Is("editor") && strings.Contains(oneLine(c.Field.Value), oneLine(l.Text))
 	})
 	quoted = quoted || (unfilled.MatchString(token) || escaped.MatchString(token) && token[0] == '<') && listsSettings(s.After, l)
 	quoted = quoted || unfilled.MatchString(token) && isHelp(s.After, l)
 	// Typed text that comes back mangled is lost input.
-	if token != "" && !quoted && !own && !suggested && (!escaped.MatchString(token) || !j.IsOwn(l.Text)) {
+	if !quoted && !own && !suggested && (!escaped.MatchString(token) || !j.IsOwn(l.Text)) {
 		j.reportText(s, l, token, what)
 	}
 }

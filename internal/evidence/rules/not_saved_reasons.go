@@ -96,17 +96,22 @@ func (j *Judge) mayRevert(sent *Submission, r returned, inPlace bool) bool {
 	if r.Was != "" || r.Is("radio") || isEditor(sent) && j.isInMaker(r.Control) {
 		return false
 	}
-	spent := !j.stored[fieldID(r.Control)] && vocab.Spent.In(r.Name+" "+r.Field.Key)
+	spent := j.isSpent(r.Control)
 	if !inPlace { // another form needs more to go by: its help says so too
 		return spent && vocab.Spent.In(r.now.Field.Note)
 	}
 	return spent || j.shownValueSince(sent, head(r.Field.Value))
 }
 
+// isSpent reports whether a field is named as one that a sending uses up, and has never opened with a value.
+func (j *Judge) isSpent(field facts.Control) bool {
+	return !j.stored[fieldID(field)] && vocab.Spent.In(field.Name+" "+field.Field.Key)
+}
+
 // addsEntry reports whether a form has added to a log, as with a comment. The fields that stand with that start afresh too.
 func (j *Judge) addsEntry(sent *Submission, pairs []returned) bool {
 	return slices.ContainsFunc(pairs, func(r returned) bool {
-		return r.isFreeText() && r.Was == "" && r.reverted() && !j.stored[fieldID(r.Control)] && vocab.Spent.In(r.Name+" "+r.Field.Key) && j.shownValueSince(sent, head(r.Field.Value))
+		return r.isFreeText() && r.Was == "" && r.reverted() && j.isSpent(r.Control) && j.shownValueSince(sent, head(r.Field.Value))
 	})
 }
 
