@@ -1,6 +1,7 @@
 package explorer
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
@@ -75,6 +76,10 @@ func (e *Explorer) hasHeaderBox(n *node) bool {
 func (e *Explorer) loadForAll(n *node) bool {
 	const mostPages = 6
 	key := "without the account " + n.view + n.list
+	tooLong := fmt.Sprintf("an action on all rows on %s: the list has more than %d pages, and one may have the explorer's own account", n.view, mostPages)
+	if slices.Contains(e.passedOver, tooLong) {
+		return false
+	}
 	e.load(n.address)
 	for page := 1; ; page++ {
 		if slices.ContainsFunc(e.rowBoxes(n.list), func(c facts.Control) bool { return e.isOwnRow(e.view(), c) }) {
@@ -82,6 +87,7 @@ func (e *Explorer) loadForAll(n *node) bool {
 		}
 		_, more := e.nextPage()
 		if more = more && e.signsIn && e.kin[key] == 0; more && page == mostPages {
+			e.passedOver = append(e.passedOver, tooLong)
 			return false
 		}
 		if !more || !e.turnPage() {

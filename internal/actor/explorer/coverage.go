@@ -51,6 +51,7 @@ func (e *Explorer) coverage() labs.Coverage {
 	for view, keys := range e.met {
 		c.Met[view] = slices.Sorted(slices.Values(keys))
 	}
+	c.Controls, c.Untried = len(e.passedOver), slices.Clone(e.passedOver)
 	for _, n := range e.all {
 		if strings.HasPrefix(n.id, "focus ") || n.seenIn != nil {
 			continue

@@ -89,6 +89,8 @@ type Explorer struct {
 	// patient is set while a task is done again to confirm what it found.
 	patient bool
 	newView bool
+	// passedOver has the experiments that were left out.
+	passedOver []string
 	// stopped is set if the session ended before the walk did.
 	stopped bool
 	// limit is what ended the walk early, and failure why the app was not explored.

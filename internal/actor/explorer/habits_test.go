@@ -88,6 +88,15 @@ func TestTheHabitsOfRealAppsAreNoDefects(t *testing.T) {
 			}
 			return `<form action=/go><label>Number <input name=number required></label><button>Show</button></form>`
 		},
+		"an item is looked up by a query, and there is none": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+			if r.URL.Path == "/track" {
+				return notFound(w, `<h1>Unknown parcel</h1><a href=/>Home</a>`)
+			}
+			return `<form action=/track>` + input("Parcel", "") + `<button>Track</button></form>`
+		},
+		"a link has no address on the page to which it leads": func(_ http.ResponseWriter, r *http.Request, _ url.Values) string {
+			return `<h1>Manual</h1><p><a href=` + map[bool]string{true: "#", false: "/"}[r.URL.Path == "/"] + `>Contents</a></p><div><a href=/setup>Setting up</a></div>`
+		},
 		"a page that has no entries answers 404": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
 			if r.URL.Path == "/" {
 				return `<a href=/wiki/Imprint>Imprint</a>`
@@ -104,13 +113,13 @@ func TestTheHabitsOfRealAppsAreNoDefects(t *testing.T) {
 			if r.URL.Path == "/upgrade" {
 				w.WriteHeader(http.StatusServiceUnavailable)
 			}
-			return `<a href=/about>About</a><script>fetch('/upgrade')</script>`
+			return `<p>All is up to date.</p><a href=/about>About</a><script>fetch('/upgrade')</script>`
 		},
-		"Refresh also asks for a feature that is not there": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+		"a page gets its data, and also asks for a feature that is not there": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
 			if r.URL.Path == "/shares" {
 				return notFound(w, "")
 			}
-			return `<button onclick="fetch('/', {method: 'PROPFIND'}).then(() => fetch('/shares', {method: 'POST'}))">Refresh</button>`
+			return `<button onclick="fetch('/', {method: 'PROPFIND'}).then(() => { out.innerHTML = out.innerHTML; fetch('/shares', {method: 'POST'}) })">Show all</button><p id=out><b>One calendar</b>`
 		},
 		"a popup's button fills a field of its opener": func(_ http.ResponseWriter, r *http.Request, _ url.Values) string {
 			if r.URL.Path == "/pick" {

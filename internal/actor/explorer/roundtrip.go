@@ -37,6 +37,9 @@ func (e *Explorer) tryForm(n *node) {
 		}
 		return
 	}
+	if sent != nil && sent.Dropped && !e.patient {
+		e.roundTrip(n, inFormats)
+	}
 	if isFirst && took && n.form.editor {
 		e.restoreBoxes(n, sent)
 	}

@@ -43,6 +43,14 @@ var (
 	blankly = style{once: true, onlyFirst: true, text: func(_ string, field facts.Control) string {
 		return map[bool]string{true: "  "}[field.Field.Required]
 	}}
+	// A box that drops plain words may take only lines of one format. Such a one keeps a line from the middle of these.
+	inFormats = style{once: true, brief: true, text: func(phrase string, field facts.Control) string {
+		const lines = "\nhttp://example.test/WORD\nWORD@example.test\nWORD.example.test\nWORD = http://example.test/\n"
+		if !field.Is("textarea") {
+			return phrase
+		}
+		return phrase + strings.ReplaceAll(lines, "WORD", lower(strings.ReplaceAll(phrase, " ", ""))) + "by the river"
+	}}
 )
 
 func awkwardParts() []string {

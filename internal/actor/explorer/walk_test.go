@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -130,6 +131,20 @@ func deleteAllButOwnAccount(t *testing.T, pageSize int) {
 	runBriskly(t, lab)
 	assert.Check(t, cmp.Contains(s.written(), "user="))
 	assert.Check(t, cmp.Contains(users, "hanna"), s.written())
+}
+
+func TestAListThatIsTooLongToLookForItsOwnAccountIsNamedInTheCoverage(t *testing.T) {
+	var s site
+	lab := s.lab(labs.Explorer{MaxActions: 150}, func(_ http.ResponseWriter, r *http.Request) string {
+		n, _ := strconv.Atoi(r.FormValue("page"))
+		page := `<input aria-label=Who><table><tr><th><input type=checkbox aria-label=All><th>Name<th>Team`
+		for _, name := range []string{"anton", "berta", "carol"} {
+			page += fmt.Sprintf(`<tr><td><input type=checkbox aria-label=Tick><td>%s%c<td>Sales`, name, 'a'+n%26)
+		}
+		return page + fmt.Sprintf(`</table><a href="?page=%d">Next</a>`, n+1)
+	})
+	lab.Participants = []labs.Participant{{SignIn: labs.SignIn{Steps: []labs.Action{labs.Fill(labs.Field("Who"), "hanna")}}}}
+	assert.Check(t, cmp.Contains(strings.Join(runBriskly(t, lab).Participants[0].Coverage.Untried, "\n"), "an action on all rows on /: the list has more than 6 pages"))
 }
 
 func TestAnItemIsMadeEditedAndDeletedHoweverManyViewsThereAre(t *testing.T) {

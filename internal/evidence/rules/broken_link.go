@@ -68,7 +68,8 @@ func (j *Judge) isPast(s *Step) bool {
 	})
 }
 
-// looksUp reports whether a form has written nothing, and asked for what was typed: in a path, or from one that works. There may be no such item.
+// looksUp reports whether a form has written nothing, and asked for what was typed: in a path, from one that works, or
+// from one whose answer names what the field is for, as a page for any unknown address does not. There may be no such item.
 func (j *Judge) looksUp(s *Step) bool {
 	if s.Sent == nil || s.Write() != nil {
 		return false
@@ -78,7 +79,10 @@ func (j *Judge) looksUp(s *Step) bool {
 		asked = s.After.URL
 	}
 	return slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool {
-		return e.IsText() && letters(e.Field.Value) != "" && strings.Contains(lettersOfAddress(asked), letters(e.Field.Value))
+		named := !IsSearch(e.Control) && slices.ContainsFunc(s.News, func(l facts.Line) bool {
+			return l.Zone != facts.Site && !strings.Contains(l.Text, pathOf(s.After)) && isBlamed(e.Control, l.Text)
+		})
+		return e.IsText() && (named || letters(e.Field.Value) != "" && strings.Contains(lettersOfAddress(asked), letters(e.Field.Value)))
 	})
 }
 

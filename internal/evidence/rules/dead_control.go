@@ -86,8 +86,17 @@ func deadControl(j *Judge, s *Step) {
 	staysOpen := verdict == idle && s.Sent != nil && s.Sent.Outcome == Cancelled && s.Sent.isUntouched() && s.Parent != nil && !vocab.Reset.In(s.Control.Name) && s.Parent == s.prev.acted() && len(openedFields(s.Parent)) > 0
 	f.unless = func() bool {
 		late := s.next != nil && s.next.isIdle() && (s.next.Changed() || s.next.Noticed)
-		return u.worked && !staysOpen || late || !u.certain && len(u.states) < 2
+		return u.worked && !staysOpen || late || !u.certain && len(u.states) < 2 || j.leadsHereElsewhere(s)
 	}
+}
+
+// leadsHereElsewhere reports whether a link has no address on its own page only: on another, it leads to this one.
+func (j *Judge) leadsHereElsewhere(s *Step) bool {
+	link := s.Control
+	here, _, _ := strings.Cut(s.Before.URL, "#")
+	return link.Role == "link" && link.Href == "" && slices.ContainsFunc(j.steps, func(o *Step) bool {
+		return o.Loaded() && slices.ContainsFunc(o.After.Controls, func(c facts.Control) bool { return c.Href == here && c.Place == link.Place && c.Name == link.Name })
+	})
 }
 
 // checkNewRow looks for a control that did nothing in a row that had just been added, and works in it after a reload.

@@ -105,7 +105,8 @@ func New(opts Options) *Judge {
 	return &Judge{
 		opts: opts, meetings: map[string][]*Finding{}, views: map[string][]string{}, revealers: map[string]*Step{},
 		fixtures: map[string]bool{}, unprompted: map[string]bool{}, endless: map[string]bool{}, reads: map[string]bool{}, uses: map[string]*uses{},
-		totals: map[string]bool{}, searches: map[string]bool{}, forms: forms{edits: map[string]edit{}, stored: map[string]bool{}},
+		totals: map[string]bool{}, searches: map[string]bool{},
+		forms: forms{edits: map[string]edit{}, stored: map[string]bool{}, openings: map[string][]opening{}, sifting: map[string]bool{}},
 	}
 }
 

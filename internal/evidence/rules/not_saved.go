@@ -70,6 +70,10 @@ func (s *Submission) awaitsSaving() bool {
 type returned struct {
 	Entry
 	now facts.Control
+	// key is that of its openings.
+	key string
+	// besideEntry is set if its form has added to a log.
+	besideEntry bool
 }
 
 func (r returned) kept() bool {
@@ -103,7 +107,7 @@ func (j *Judge) reopened(sent *Submission, s *Step) (pairs []returned) {
 		if edited || was && !s.unfolds() && !s.Loaded() && s.Before.URL == s.After.URL && (before.Field.Value == now.Field.Value || !s.isIdle()) {
 			return nil
 		}
-		pairs = append(pairs, returned{e, now})
+		pairs = append(pairs, returned{Entry: e, now: now, key: openingsKey(s.After, now)})
 	}
 	return pairs
 }
@@ -150,7 +154,17 @@ func (j *Judge) checkFormAgain(sent *Submission, s *Step) {
 		return
 	}
 	identified, inPlace := slices.ContainsFunc(pairs, func(r returned) bool { return sent.isHeldBy(r.now) }), isSamePlace(sent, s, pairs[0].now)
+	logs := pathOf(s.After) == pathOf(sent.Step.Before) && j.addsEntry(sent, pairs)
+	for i, r := range pairs {
+		if pairs[i].besideEntry = logs; r.Is("textarea") && isSifted(r.Field.Value, r.now.Field.Value) {
+			j.sifting[r.key] = true
+		}
+	}
 	lost := j.lostAmong(pairs, sent, s, inPlace)
+	slices.SortStableFunc(lost, func(a, b returned) int { // the surest come first
+		doubt := map[bool]int{true: 1}
+		return doubt[j.mayBeNoValue(sent, a)] - doubt[j.mayBeNoValue(sent, b)]
+	})
 	saves := isEditor(sent) && Saves(sent.Step.Before, *sent.Step.Control) || savesChoices(sent)
 	switch {
 	case len(lost) == 0, !identified && (!inPlace || holdsOtherItem(lost, s.After)):
@@ -184,13 +198,12 @@ func (s *Submission) isUntouched() bool {
 // lostAmong leaves out what was kept or never changed, and what a page that was not loaded afresh may only be late with.
 func (j *Judge) lostAmong(pairs []returned, sent *Submission, s *Step, inPlace bool) []returned {
 	fresh := s.After.Document != sent.Step.Before.Document
-	logs := pathOf(s.After) == pathOf(sent.Step.Before) && j.addsEntry(sent, pairs)
 	return slices.DeleteFunc(slices.Clone(pairs), func(r returned) bool {
 		// What an app works out anew at each saving is rarely of these types, and never empty.
 		chosen := r.Is("select") && isEditor(sent) && !vocab.Vetted.In(r.Field.Value) && !vocab.Deferral.In(r.now.Field.Value) && fieldBefore(sent.first, r.Control) == r.Field.Value
 		beside := (r.Is("tel", "email", "url") || chosen || r.now.Field.Value == "" && !r.Is("radio") && isEditor(sent)) && r.Field.Value != "" && !r.Field.ReadOnly &&
 			(!r.Is("checkbox") || fieldBefore(sent.first, r.Control) != "") // it may only mirror the boxes that were ticked
-		return r.kept() || !r.Edited && !sent.isUntouched() && !beside || r.reverted() && (!fresh && inPlace || logs) || j.mayDiffer(sent, r, inPlace)
+		return r.kept() || !r.Edited && !sent.isUntouched() && !beside || r.reverted() && !fresh && inPlace || j.mayDiffer(sent, r, inPlace)
 	})
 }
 
@@ -300,9 +313,10 @@ func (j *Judge) reportLost(sent *Submission, s *Step, r returned, cause, more st
 	if !r.Edited && r.Is("tel", "email", "url") && r.now.Field.Value != "" && !f.Early {
 		f.usesUp()
 	}
+	sent.Dropped = sent.Dropped || r.Is("textarea") && r.isFreeText() && r.now.Field.Value == "" && !j.varies(r)
 	f.unless = func() bool {
 		later, ok := Twin(s.settled().After, r.now)
-		return ok && r.now.Row == 0 && later.Field.Value != r.now.Field.Value
+		return ok && r.now.Row == 0 && later.Field.Value != r.now.Field.Value || j.mayBeNoValue(sent, r) || j.sifting[r.key]
 	}
 }
 

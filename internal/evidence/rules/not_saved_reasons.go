@@ -13,6 +13,7 @@ import (
 var (
 	leadsOn   = regexp.MustCompile(`(:|：|…|\.\.\.)$`)
 	bracketed = regexp.MustCompile(`^[(<\[«—–-].*[)>\]»—–-]$`)
+	keyword   = regexp.MustCompile(`^[a-z][a-zA-Z\d]*$`)
 )
 
 // holdsNoValue reports whether an option was not meant to stay chosen: it leads on to a field, as "Other…" does, stands for
@@ -43,7 +44,7 @@ func (j *Judge) mayDiffer(sent *Submission, r returned, inPlace bool) bool {
 		return j.mayRevert(sent, r, inPlace)
 	}
 	// Damage is lost input.
-	return r.isFreeText() && got != "" && (damageOf(value, got) != intact || strings.HasPrefix(oneLine(value), strings.TrimLeftFunc(oneLine(got), unicode.IsPunct)))
+	return r.isFreeText() && got != "" && (damageOf(value, got) != intact || isSifted(value, got) || strings.HasPrefix(oneLine(value), strings.TrimLeftFunc(oneLine(got), unicode.IsPunct)))
 }
 
 // objectsTo reports whether a form that was taken has said of one field that it has failed.
@@ -96,22 +97,24 @@ func (j *Judge) mayRevert(sent *Submission, r returned, inPlace bool) bool {
 	if r.Was != "" || r.Is("radio") || isEditor(sent) && j.isInMaker(r.Control) {
 		return false
 	}
-	spent := j.isSpent(r.Control)
-	if !inPlace { // another form needs more to go by: its help says so too
-		return spent && vocab.Spent.In(r.now.Field.Note)
+	spent := j.isSpent(sent, r)
+	if !inPlace { // a new item's editor needs more to go by: its help says so too
+		return spent && (isEditor(sent) || vocab.Spent.In(r.now.Field.Note))
 	}
 	return spent || j.shownValueSince(sent, head(r.Field.Value))
 }
 
-// isSpent reports whether a field is named as one that a sending uses up, and has never opened with a value.
-func (j *Judge) isSpent(field facts.Control) bool {
-	return !j.stored[fieldID(field)] && vocab.Spent.In(field.Name+" "+field.Field.Key)
+// isSpent reports whether a field is named as one that a sending uses up, and has never opened with a value: in any form or, in an editor, in that one.
+func (j *Judge) isSpent(sent *Submission, r returned) bool {
+	return vocab.Spent.In(r.Name+" "+r.Field.Key) && (!j.stored[fieldID(r.Control)] || isEditor(sent) && !j.varies(r))
 }
 
-// addsEntry reports whether a form has added to a log, as with a comment. The fields that stand with that start afresh too.
+// addsEntry reports whether a form has added to a log, as with a comment: a text is used up, by its name or since it shows
+// on a page and not in its field. The fields that stand with that may hold for one entry too.
 func (j *Judge) addsEntry(sent *Submission, pairs []returned) bool {
 	return slices.ContainsFunc(pairs, func(r returned) bool {
-		return r.isFreeText() && r.Was == "" && r.reverted() && j.isSpent(r.Control) && j.shownValueSince(sent, head(r.Field.Value))
+		return r.isFreeText() && r.Was == "" && r.reverted() &&
+			(j.isSpent(sent, r) || !j.varies(r) && !j.isInMaker(r.Control) && j.shownValueSince(sent, head(r.Field.Value)))
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -76,9 +77,17 @@ func isServerError(q *facts.Request) bool {
 		(q.Resource == facts.Page || q.Resource == facts.Frame || q.Resource == facts.Data)
 }
 
-// isSwitchedOff reports whether a page has asked for something as it loaded, and was told that this server does not offer that.
+// isSwitchedOff reports whether a page has asked for something as it loaded, was told that this server does not offer that, and does without it.
 func isSwitchedOff(s *Step, q *facts.Request) bool {
-	return (q.Status == http.StatusNotImplemented || q.Status == http.StatusServiceUnavailable) && q.Resource == facts.Data && !isWrite(q) && (s.prev == nil || s.Loaded())
+	refused := q.Status == http.StatusNotImplemented || q.Status == http.StatusServiceUnavailable
+	return refused && q.Resource == facts.Data && !isWrite(q) && (s.prev == nil || s.Loaded()) && lacksNothing(s.After)
+}
+
+// lacksNothing reports whether a page shows no sign of missing data: it has content, and no complaint, spinner or list without rows.
+func lacksNothing(v *facts.View) bool {
+	lacks := v.Spinners > 0 || slices.ContainsFunc(v.Lists, func(l facts.List) bool { return len(l.Rows) == 0 }) ||
+		slices.ContainsFunc(v.Lines, func(l facts.Line) bool { return l.List == 0 && l.Zone != facts.Site && vocab.Complaint.In(l.Text) })
+	return !lacks && slices.ContainsFunc(v.Lines, func(l facts.Line) bool { return l.Zone == "" && l.Heading == 0 && !isLabel(v, l.Text) })
 }
 
 // hasRestarted reports whether a server that has taken a write was then away for a moment, as after a change of its settings.

@@ -66,10 +66,10 @@ func (j *Judge) unspoken(s *Step) (failed *facts.Request, claim bool) {
 	if s.Control == nil || !s.done() || !slices.ContainsFunc(s.Requests, (*facts.Request).Failed) {
 		return nil, false
 	}
-	if failed = failureOf(s); failed == nil || failed.Status == http.StatusTooManyRequests || s.After.Foreign || isAlarmed(s) || isProbe(s, failed) {
+	if failed = failureOf(s); failed == nil || failed.Status == http.StatusTooManyRequests || s.After.Foreign || isAlarmed(s) {
 		return nil, false
 	}
-	silent := failed.Resource != facts.Page
+	silent := failed.Resource != facts.Page && !isProbe(s, failed)
 	for _, l := range allSaid(s) {
 		switch {
 		case vocab.Complaint.In(l.Text):
@@ -87,10 +87,10 @@ func (j *Judge) unspoken(s *Step) (failed *facts.Request, claim bool) {
 	return nil, false
 }
 
-// isProbe reports whether a page that was told to refresh has got its data, and has also asked for a feature that this server lacks.
+// isProbe reports whether a control of no form or row has had its data fetched and drawn, and the page has then asked for a feature that this server lacks.
 func isProbe(s *Step, failed *facts.Request) bool {
-	return failed.Status == http.StatusNotFound && vocab.Refresh.Is(s.Control.Name) &&
-		slices.ContainsFunc(s.Requests, func(q *facts.Request) bool { return q.Resource == facts.Data && q.Done && !q.Failed() })
+	return failed.Status == http.StatusNotFound && s.Redrawn && s.Sent == nil && s.origin() == nil &&
+		slices.ContainsFunc(s.Requests[:slices.Index(s.Requests, failed)], func(q *facts.Request) bool { return q.Resource == facts.Data && q.Done && !q.Failed() })
 }
 
 func (j *Judge) claimsSuccess(failed *facts.Request, l facts.Line) bool {

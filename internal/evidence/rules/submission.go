@@ -32,6 +32,8 @@ type Submission struct {
 	Outcome Outcome
 	// Said is what the page said in answer.
 	Said string
+	// Dropped is set once a box for several lines has come back without the words that it was sent with.
+	Dropped bool
 	// first is the step of its first edit, and row the title of the row that it belongs to.
 	first *Step
 	row   string
@@ -58,7 +60,10 @@ type forms struct {
 	edits map[string]edit
 	sent  []*Submission
 	// stored has the keys of the fields that have been seen to open with a value.
-	stored map[string]bool
+	stored   map[string]bool
+	openings map[string][]opening
+	// sifting has the fields that keep only lines of one format.
+	sifting map[string]bool
 }
 
 // fieldID is the same for a field whenever its form is drawn.
@@ -168,6 +173,7 @@ func (j *Judge) followForms(s *Step) {
 		}
 	}
 	j.forgetEdits(s)
+	j.noteOpenings(s)
 }
 
 // forgetEdits drops those of the fields that are gone, loaded anew or saved, and notes which fields open with a value.

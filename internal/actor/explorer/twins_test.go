@@ -1,0 +1,110 @@
+package explorer_test
+
+import (
+	"cmp"
+	"html"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+	is "gotest.tools/v3/assert/cmp"
+)
+
+// files is an app with three items, each with an editor. It keeps their titles, and has more draw the rest of a form and take what that sends.
+func files(more func(r *http.Request, kept url.Values) string) habit {
+	titles := map[string]string{"/akte/1": "Dach undicht", "/akte/2": "Fenster klemmt", "/akte/3": "Heizung kalt"}
+	return func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+		title := func(path string) string { return cmp.Or(kept.Get(path), titles[path]) }
+		if titles[r.URL.Path] == "" {
+			page := `<h1>Akten</h1><ul>`
+			for _, path := range []string{"/akte/1", "/akte/2", "/akte/3"} {
+				page += `<li><a href=` + path + `>` + html.EscapeString(title(path)) + `</a>`
+			}
+			return page
+		}
+		rest := more(r, kept)
+		if r.Method == http.MethodPost {
+			kept.Set(r.URL.Path, r.FormValue("titel"))
+			return redirect(w, r, r.URL.Path)
+		}
+		return `<h1>Akte</h1><a href=/>Alle</a><form method=post>` + input("Titel", title(r.URL.Path)) + rest + `<button>Speichern</button></form>`
+	}
+}
+
+// logged draws a log with the field that adds to it.
+func logged(r *http.Request, kept url.Values) string {
+	if r.Method == http.MethodPost {
+		kept.Add("log"+r.URL.Path, "<p>"+html.EscapeString(r.FormValue("x")))
+	}
+	return strings.Join(kept["log"+r.URL.Path], "") + `<p><label>Notiz zum Vorgang <textarea name=x></textarea></label>`
+}
+
+// Each sound app has a twin that differs only in what the control case can see.
+func TestAFieldThatComesBackAsItWasIsJudgedByAControlCase(t *testing.T) {
+	second := func(r *http.Request, text string) string { return map[bool]string{true: text}[r.URL.Path != "/akte/2"] }
+	lines := func(takes string) habit {
+		return files(func(r *http.Request, kept url.Values) string {
+			if r.Method == http.MethodPost {
+				all := strings.Split(r.FormValue("x"), "\n")
+				kept.Set("x", strings.Join(slices.DeleteFunc(all, func(line string) bool { return !strings.Contains(line, takes) }), "\n"))
+			}
+			return `<label>Programme <textarea name=x>` + html.EscapeString(kept.Get("x")) + `</textarea></label>`
+		})
+	}
+	for name, c := range map[string]struct {
+		app  habit
+		want string
+	}{
+		"a box holds for one entry of a log": {files(func(r *http.Request, kept url.Values) string {
+			return logged(r, kept) + `<label><input type=checkbox name=m checked> Intern</label>`
+		}), ""},
+		"a box beside a log differs between items": {files(func(r *http.Request, kept url.Values) string {
+			return logged(r, kept) + `<label><input type=checkbox name=m` + second(r, " checked") + `> Intern</label>`
+		}), `"Intern" was saved as`},
+		"a select says how to save": {files(func(*http.Request, url.Values) string {
+			return `<label>Reihenfolge <select name=d><option>Unverändert<option>Ans Ende</select></label>`
+		}), ""},
+		"a select differs between items": {files(func(r *http.Request, _ url.Values) string {
+			return `<label>Stufe <select name=d><option>Niedrig<option` + second(r, " selected") + `>Hoch</select></label>`
+		}), `"Stufe" was saved as`},
+		"a field takes only words that the app knows": {files(func(*http.Request, url.Values) string { return input("Modus", "standard") }), ""},
+		"a field of one word differs between items": {files(func(r *http.Request, _ url.Values) string {
+			return input("Modus", cmp.Or(second(r, "leise"), "standard"))
+		}), `"Modus" was saved as`},
+		"a box keeps only settings":  {lines(" = "), ""},
+		"a box keeps only addresses": {lines("@"), ""},
+		"a box keeps nothing":        {lines("\x00"), `"Programme" was saved as`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if got := explored(t, 30, c.app); c.want == "" {
+				assert.Check(t, is.Equal(got, ""))
+			} else {
+				assert.Check(t, is.Contains(got, c.want))
+			}
+		})
+	}
+}
+
+func TestAPageThatLacksItsDataIsNotExcused(t *testing.T) {
+	for _, page := range []string{`<h1>Orders</h1>`, `<p>Your orders<table><tr><th>Name<th>Sum</table>`, `<p>Your orders<p>Something went wrong`} {
+		assert.Check(t, is.Contains(explored(t, 2, func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+			if r.URL.Path == "/orders" {
+				w.WriteHeader(http.StatusServiceUnavailable)
+			}
+			return `<a href=/>Home</a>` + page + `<script>fetch('/orders')</script>`
+		}), "GET /orders, which answers 503"), page)
+	}
+}
+
+func TestAFormThatAsksAnUnknownAddressIsBroken(t *testing.T) {
+	assert.Check(t, is.Contains(explored(t, 8, func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+		if r.URL.Path != "/" {
+			return notFound(w, `<pre>Cannot GET `+r.URL.Path)
+		}
+		return `<form action=/parcel>` + input("Parcel", "") + `<button>Track</button></form>`
+	}), `leads to /parcel, which answers 404`))
+}
