@@ -33,7 +33,7 @@ func (r *run) openBrowser(ctx context.Context, s *session) (labs.Executor, error
 		Redact:   r.redactor.Placeholders,
 		Secrets:  r.redactor,
 		Report:   s.log.PageEvent,
-		Follower: follower, Listeners: s.actor.Explores, Pastes: s.actor.Explores,
+		Follower: follower, Listeners: s.actor.Explores, Pastes: s.actor.Explores, AnswerLimit: r.opts.Bounds.Answer,
 		Avoid: s.actor.Avoid, WritesStayLocal: s.actor.Explores && leavesLoopback(r.lab.Browser.Origins),
 	}
 	signIn := func(ctx context.Context, opts *browser.Options) error { return r.signIn(ctx, s, opts) }

@@ -174,6 +174,9 @@ func (r *run) served(w *subject.World, q *facts.Request) (s cause) {
 		code.Handler = locate.First(1, route)
 	}
 	deeper := code.Panic
+	if q.Hung() {
+		deeper = m.Named(record.Waiting())
+	}
 	if deeper == nil && q.Failed() {
 		deeper = m.Named(output + "\n" + q.Body)
 	}

@@ -127,9 +127,30 @@ func TestAnExplorerGoesOnAfterItsAppHasCrashed(t *testing.T) {
 	assert.Assert(t, cmp.Len(result.Signals, 2))
 	assert.Check(t, cmp.Equal(result.Participants[0].Coverage.Tried, 2))
 	crash := result.Signals[0]
-	assert.Check(t, crash.Kind == labs.SignalServerError && crash.Confirmed && result.Signals[1].Kind == labs.SignalBrokenLink)
+	assert.Check(t, crash.Kind == labs.SignalServerError && crash.Confirmed && result.Signals[1].Kind == labs.SignalBrokenLink, result.Signals)
 	assert.Check(t, strings.HasPrefix(marks(t, crash.Source), "panics"), crash.Source)
 	assert.Check(t, slices.ContainsFunc(crash.Log, func(line string) bool { return strings.HasSuffix(line, "serving /report") }), crash.Log)
+}
+
+func TestARequestThatHangsIsNamedWhereItWaits(t *testing.T) {
+	const hangs = `button "Tidy" sends POST /tidy, which gets no answer (timed out after 2s)`
+	testenv.Browser(t)
+	t.Setenv("HUMANISH_DIR", t.TempDir())
+	for forGood, want := range map[bool][]string{
+		false: {hangs, `button "Pin" does nothing: the page is the same after it is used`},
+		true:  {hangs + "; nor is the next page answered"},
+	} {
+		app := labs.App(func(context.Context, *labs.World) (http.Handler, error) { return notes.Locked(forGood), nil })
+		result, err := engine.Run(t.Context(), labs.Lab{ID: "locked", Actor: labs.Explorer{}, Subject: app}, engine.Options{Bounds: loop.Bounds{Late: 50 * time.Millisecond, Answer: 2 * time.Second}})
+		assert.NilError(t, err)
+		var got []string
+		for _, s := range result.Signals {
+			got = append(got, s.Text)
+		}
+		assert.Assert(t, cmp.DeepEqual(got, want))
+		assert.Check(t, cmp.Equal(marks(t, result.Signals[0].Source), "waits tidies"))
+		assert.Check(t, cmp.Equal(result.Participants[0].Coverage.Failure, map[bool]string{true: "it has stopped answering, since POST /tidy"}[forGood]))
+	}
 }
 
 func TestNoSecretLeavesInAnAnswerALogOrAPanic(t *testing.T) {

@@ -170,13 +170,19 @@ func (e *Explorer) slowsDown(s *rules.Step) bool {
 	return true
 }
 
-// checkAccess sees whether a step has met a rate limit or the end of the session, and gets back in.
+// checkAccess sees whether a step has met a crash, a hang, a rate limit or the end of the session, and gets back in.
 func (e *Explorer) checkAccess(s *rules.Step) {
+	if (s.Crashed || s.Hangs()) && e.doing != nil && e.doing.node != nil {
+		e.doing.node.used = true
+	}
 	if s.Crashed {
-		if e.doing != nil && e.doing.node != nil {
-			e.doing.node.used = true
-		}
 		e.perform(labs.Action{Kind: actor.KindSignIn})
+		panic(abandon{})
+	}
+	if s.Hangs() {
+		if e.perform(labs.Visit(pathOf(e.entry))).Hangs() {
+			e.fail("it has stopped answering, since %s", s.PageRequest())
+		}
 		panic(abandon{})
 	}
 	if e.slowsDown(s) {

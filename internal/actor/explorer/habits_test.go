@@ -253,3 +253,14 @@ func TestOneCauseOfDebrisOrExceptionsIsOneSignal(t *testing.T) {
 	assert.Check(t, is.Equal(texts(t, `<a href=/>Home</a><table><tr><th>Mo<th>Tu<th>We<tr><td>NaN<td>NaN<td>NaN<tr><td>NaN<td>NaN<td>NaN</table>`), `the page shows "NaN" in the column "Mo"`))
 	assert.Check(t, is.Regexp(`^[^\n]*Invalid regular expression[^\n]*$`, texts(t, `<input type=search aria-label=Filter oninput="new RegExp(value)">`)))
 }
+
+func TestTransitionsBetweenPagesThrowNothing(t *testing.T) {
+	assert.Equal(t, explored(t, 60, func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+		if r.Method == http.MethodPost {
+			return redirect(w, r, r.URL.Path)
+		}
+		return `<style>@view-transition {navigation: auto}</style><h1>` + r.URL.Path + `</h1><a href=/one>One</a> <a href=/two>Two</a> <a href=/three>Three</a>
+			<form method=post>` + input("Name", "") + `<button>Send</button></form>
+			<button onclick="for (const n of [1, 2]) document.startViewTransition(() => { out.textContent += n })">Count</button><p id=out>`
+	}), "")
+}

@@ -81,6 +81,8 @@ type Bounds struct {
 	Wait time.Duration
 	// Patience replaces model.Patience.
 	Patience time.Duration
+	// Answer replaces how long a page's server has to answer.
+	Answer time.Duration
 }
 
 func (b Bounds) orDefaults(slow bool) Bounds {
@@ -95,7 +97,7 @@ func (b Bounds) orDefaults(slow bool) Bounds {
 		Late:    cmp.Or(b.Late, 2*time.Second),
 		Wait:    cmp.Or(b.Wait, surface.DefaultWait),
 
-		Patience: b.Patience,
+		Patience: b.Patience, Answer: b.Answer,
 	}
 }
 

@@ -145,6 +145,12 @@ func (r *Request) String() string { return r.Method + " " + r.Path() }
 // Failed reports whether the app answered with an error, or not at all.
 func (r *Request) Failed() bool { return !r.Blocked && (r.Status >= 400 || r.Failure != "") }
 
+// TimedOut begins the Failure of a request for a page whose loading was stopped.
+const TimedOut = "timed out"
+
+// Hung reports whether the server kept a request for a page waiting until that was given up.
+func (r *Request) Hung() bool { return r != nil && strings.HasPrefix(r.Failure, TimedOut) }
+
 // Outcome puts the answer in words.
 func (r *Request) Outcome() string {
 	if r.Status == 0 {

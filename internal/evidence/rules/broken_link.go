@@ -158,8 +158,7 @@ func (j *Judge) madeWith(s *Step, q *facts.Request) string {
 
 // isBroken leaves out the answers that a link may rightly get, such as 403.
 func isBroken(q *facts.Request) bool {
-	return !q.Blocked && (slices.Contains([]int{http.StatusNotFound, http.StatusGone, http.StatusMethodNotAllowed}, q.Status) ||
-		strings.Contains(q.Failure, "TOO_MANY_REDIRECTS") || strings.Contains(q.Failure, "did not answer"))
+	return !q.Blocked && (slices.Contains([]int{http.StatusNotFound, http.StatusGone, http.StatusMethodNotAllowed}, q.Status) || strings.Contains(q.Failure, "TOO_MANY_REDIRECTS"))
 }
 
 func (j *Judge) checkImages(s *Step) {

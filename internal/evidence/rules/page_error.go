@@ -2,12 +2,15 @@ package rules
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/labs"
 )
+
+// notice is what a browser throws to say that it has put off some drawing, or left out an animation.
+var notice = regexp.MustCompile(`ResizeObserver loop|^(Abort|InvalidState)Error: .*Transition`)
 
 // pageError finds an uncaught exception that an action led to.
 func pageError(j *Judge, s *Step) {
@@ -19,7 +22,7 @@ func pageError(j *Judge, s *Step) {
 		if s.isIdle() {
 			j.unprompted[e.Message] = true
 		}
-		if s.isIdle() || strings.Contains(e.Message, "ResizeObserver loop") { // a notice, not an error
+		if s.isIdle() || notice.MatchString(e.Message) {
 			continue
 		}
 		if len(e.Stack) > 0 && slices.ContainsFunc(s.Exceptions[:i], func(o facts.Exception) bool { return len(o.Stack) > 0 && o.Stack[0] == e.Stack[0] }) {

@@ -111,7 +111,7 @@ func TestARefusalThatIsSaidAgainIsNoSilence(t *testing.T) {
 	assert.Check(t, cmp.Len(textsOf(labs.SignalSilentFailure, session(t, "testdata/gitea-second-toast.jsonl.gz")...), 0))
 }
 
-// Scripts and models act in orders that the explorer never does, and stop anywhere.
+// Scripts and models act in orders that the explorer never does, and stop anywhere. An app can crash after any of them.
 func TestActionsInAnyOrderCanBeJudged(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, path := range stored(t, "defective") {
@@ -122,7 +122,7 @@ func TestActionsInAnyOrderCanBeJudged(t *testing.T) {
 				from := random.IntN(len(records))
 				for _, r := range records[from:min(len(records), from+1+random.IntN(6))] {
 					mixed = append(mixed, new(*r))
-					mixed[len(mixed)-1].Step = len(mixed) - 1
+					mixed[len(mixed)-1].Step, mixed[len(mixed)-1].Crashed = len(mixed)-1, random.IntN(12) == 0
 				}
 			}
 			for _, s := range held(mixed, rules.Options{Explores: random.IntN(2) == 0}) {

@@ -14,13 +14,13 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// serverError finds a 5xx or a dropped connection in answer to an action, whatever the page makes of it.
+// serverError finds a 5xx, a dropped connection or no answer at all to an action, whatever the page makes of it.
 func serverError(j *Judge, s *Step) {
 	if s.isIdle() && s.prev != nil || s.Opened != nil {
 		return
 	}
 	for _, q := range s.Requests {
-		if !isServerError(q) || isRetried(s, q) || isSwitchedOff(s, q) {
+		if !isServerError(q) || isRetried(s, q) || isSwitchedOff(s, q) || q.Hung() && s.prev.acted().Hangs() {
 			continue
 		}
 		key, with := q.Method+" "+pathShape(q.Path(), j.IsOwn), ""
@@ -42,11 +42,17 @@ func serverError(j *Judge, s *Step) {
 		f.odd = len(with)
 		f.Key, f.From, f.Requests = key, from.Step, []*facts.Request{q}
 		f.Request, f.Answer = q.String(), AnswerOf(q)
+		if q.Hung() {
+			f.adds = func() string { return map[bool]string{true: "; nor is the next page answered"}[s.next.Hangs()] }
+		}
 		f.unless = func() bool {
 			return j.unprompted[requestKey(q)] && !isWrite(q) || isRetried(s, q) || hasRestarted(s, q)
 		}
 	}
 }
+
+// Hangs reports whether a step has asked for a page, and had no answer.
+func (s *Step) Hangs() bool { return s != nil && s.PageRequest().Hung() }
 
 // searchedBy returns the search field, as a step left it, for which a page's script has made a request.
 func searchedBy(s *Step, q *facts.Request) (Entry, bool) {
@@ -64,13 +70,13 @@ func searchCause(asked Entry, q *facts.Request) string {
 
 func fateOf(q *facts.Request) string {
 	if q.Status == 0 {
-		return "gets " + q.Outcome()
+		return "gets no answer (" + q.Failure + ")"
 	}
 	return "answers " + q.Outcome()
 }
 
 func isServerError(q *facts.Request) bool {
-	dropped := q.Status == 0 && slices.ContainsFunc([]string{"EMPTY_RESPONSE", "CONNECTION_RESET", "CONNECTION_CLOSED", "no connection"}, func(how string) bool {
+	dropped := q.Status == 0 && slices.ContainsFunc([]string{"EMPTY_RESPONSE", "CONNECTION_RESET", "CONNECTION_CLOSED", "no connection", facts.TimedOut}, func(how string) bool {
 		return strings.Contains(q.Failure, how)
 	})
 	return q.Failed() && (q.Status >= http.StatusInternalServerError && q.RetryAfter == 0 || dropped) && !isTelemetry(q) &&

@@ -318,7 +318,7 @@ func (j *Judge) lastSaved() *Submission { return savedBy(j.Last()) }
 func savedBefore(s *Step) *Submission { return savedBy(s.prev) }
 
 func savedBy(s *Step) *Submission {
-	for ; s != nil; s = s.prev {
+	for ; s != nil && (!s.Crashed || s.next == nil); s = s.prev {
 		if s.Sent != nil && s.Sent.Outcome == Accepted && (s.Wrote() || !isQuery(s.Sent)) {
 			return s.Sent
 		}

@@ -85,6 +85,12 @@ func (h *heard) open(id network.RequestID) *heardRequest {
 	return &heardRequest{}
 }
 
+// giveUp ends a request for a page that has had no answer.
+func (h *heard) giveUp(id network.RequestID, after time.Duration) {
+	r := h.open(id)
+	r.Done, r.Failure = true, facts.TimedOut+" after "+after.String()
+}
+
 // bindFacts lets the agent of a new tab, or of a cross-site frame, tell of what it hears.
 func (s *Session) bindFacts(session chrome.Session) {
 	if s.opts.Follower != nil {

@@ -72,6 +72,8 @@ type Options struct {
 	// With it or a Follower, an action waits for a page that draws in stages. To know of
 	// both, the page's requestAnimationFrame and setTimeout are wrapped.
 	Patient bool
+	// AnswerLimit, if set, replaces the 30 s that a page's server has to answer.
+	AnswerLimit time.Duration
 	// Redact, if set, takes secrets out of a long text before the outline cuts it up.
 	Redact func(string) string
 	Report surface.Reporter

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
@@ -82,7 +83,7 @@ func (s *Session) followLoading(t *tab, e chrome.Event) {
 		if e.NavigationType == "sameDocument" || e.NavigationType == "historySameDocument" {
 			return
 		}
-		load(e.FrameID, responseCeiling+hintCeiling)
+		load(e.FrameID, s.answerLimit()+hintCeiling)
 		if e.FrameID == t.id {
 			t.navigation = e.LoaderID
 			s.spawn(func() { s.stopIfUnanswered(t, e.LoaderID, e.URL) })
@@ -121,16 +122,19 @@ func (s *Session) followLoading(t *tab, e chrome.Event) {
 	})
 }
 
+func (s *Session) answerLimit() time.Duration { return cmp.Or(s.opts.AnswerLimit, responseCeiling) }
+
 // stopIfUnanswered gives up on a page as a person would. Until then the browser
 // lets nobody look at the old one.
 func (s *Session) stopIfUnanswered(t *tab, navigation cdp.LoaderID, address string) {
 	over := func() bool { return t.navigation != navigation || s.dialog != nil }
-	if !errors.Is(s.until(s.life, s.stretch(responseCeiling), over), errTimeout) {
+	if !errors.Is(s.until(s.life, s.stretch(s.answerLimit()), over), errTimeout) {
 		return
 	}
 	s.update(func() {
 		s.notify("The page did not answer, and loading it was stopped.")
-		s.report(labs.EventRequestFailed, "%s did not answer within %s, and loading it was stopped", address, responseCeiling)
+		s.report(labs.EventRequestFailed, "%s did not answer within %s, and loading it was stopped", address, s.answerLimit())
+		s.facts.heard.giveUp(network.RequestID(navigation), s.answerLimit())
 	})
 	chrome.Send(t.session, page.StopLoading, cdp.Empty{})
 }

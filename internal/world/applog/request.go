@@ -32,12 +32,29 @@ type Request struct {
 	Panicked, Wrote, Read Stack
 
 	id int
+	// goroutine is how a dump of all stacks heads the one that serves it.
+	goroutine string
 }
 
 // String gives the method and the path.
 func (r Request) String() string {
 	path, _, _ := strings.Cut(r.URI, "?")
 	return r.Method + " " + path
+}
+
+// Waiting returns the present stack of a request that is still being served, as a panic would print it.
+func (r Request) Waiting() string {
+	if r.goroutine == "" || !r.Ended.IsZero() {
+		return ""
+	}
+	all := make([]byte, 8<<20)
+	for stack := range strings.SplitSeq(string(all[:runtime.Stack(all, true)]), "\n\n") {
+		if strings.HasPrefix(stack, r.goroutine) {
+			calls, _, _ := strings.Cut(stack, "applog.(*Log).Serve")
+			return calls
+		}
+	}
+	return ""
 }
 
 // Stack is a goroutine's calls, the innermost first.
@@ -98,9 +115,11 @@ func (l *Log) Serve(app http.Handler, w http.ResponseWriter, r *http.Request) {
 }
 
 func (l *Log) begin(r *http.Request) *Request {
+	var head [40]byte
+	goroutine, _, _ := strings.Cut(string(head[:runtime.Stack(head[:], false)]), "[")
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	record := &Request{Method: r.Method, URI: r.URL.RequestURI(), Began: time.Now(), id: 1}
+	record := &Request{Method: r.Method, URI: r.URL.RequestURI(), Began: time.Now(), id: 1, goroutine: goroutine}
 	if n := len(l.requests); n > 0 {
 		record.id += l.requests[n-1].id
 	} else {

@@ -57,7 +57,6 @@ func (c Config) flags(profile string) []string {
 		"--disable-features=" + strings.Join([]string{
 			"AutofillServerCommunication", "OptimizationHints", "Translate", "MediaRouter", "HttpsUpgrades",
 			"PaintHolding", "SpareRendererForSitePerProcess", "LocalNetworkAccessChecks",
-			"RenderDocument", // or each page of a site gets a new frame and compositor
 		}, ","),
 
 		// A page never gets this machine's real camera or microphone.
