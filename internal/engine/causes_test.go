@@ -133,7 +133,7 @@ func TestAnExplorerGoesOnAfterItsAppHasCrashed(t *testing.T) {
 }
 
 func TestARequestThatHangsIsNamedWhereItWaits(t *testing.T) {
-	const hangs = `button "Tidy" sends POST /tidy, which gets no answer (timed out after 2s)`
+	const hangs = `button "Tidy" sends POST /tidy, which gets no answer (timed out after 5s)`
 	testenv.Browser(t)
 	t.Setenv("HUMANISH_DIR", t.TempDir())
 	for forGood, want := range map[bool][]string{
@@ -141,7 +141,7 @@ func TestARequestThatHangsIsNamedWhereItWaits(t *testing.T) {
 		true:  {hangs + "; nor is the next page answered"},
 	} {
 		app := labs.App(func(context.Context, *labs.World) (http.Handler, error) { return notes.Locked(forGood), nil })
-		result, err := engine.Run(t.Context(), labs.Lab{ID: "locked", Actor: labs.Explorer{}, Subject: app}, engine.Options{Bounds: loop.Bounds{Late: 50 * time.Millisecond, Answer: 2 * time.Second}})
+		result, err := engine.Run(t.Context(), labs.Lab{ID: "locked", Actor: labs.Explorer{}, Subject: app}, engine.Options{Bounds: loop.Bounds{Late: 50 * time.Millisecond, Answer: 5 * time.Second}})
 		assert.NilError(t, err)
 		var got []string
 		for _, s := range result.Signals {

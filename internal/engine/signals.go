@@ -14,6 +14,7 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/rules"
 	"github.com/humanishtest/humanish/internal/evidence/words"
+	"github.com/humanishtest/humanish/internal/surface/browser"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -33,7 +34,7 @@ type follower struct {
 func (r *run) newFollower(s *session) *follower {
 	limit := min(cmp.Or(3*r.opts.Bounds.Late, answerLimit), cmp.Or(r.opts.Bounds.Wait, answerLimit))
 	return &follower{run: r, session: s, judge: rules.New(rules.Options{
-		Limit: limit, Keyboard: s.Limits.KeyboardOnly || s.Limits.ScreenReader, Explores: s.actor.Explores, Confirms: s.rehearsal != nil,
+		Limit: limit, Answer: cmp.Or(r.opts.Bounds.Answer, browser.AnswerLimit), Keyboard: s.Limits.KeyboardOnly || s.Limits.ScreenReader, Explores: s.actor.Explores, Confirms: s.rehearsal != nil,
 	})}
 }
 

@@ -172,16 +172,19 @@ func (e *Explorer) slowsDown(s *rules.Step) bool {
 
 // checkAccess sees whether a step has met a crash, a hang, a rate limit or the end of the session, and gets back in.
 func (e *Explorer) checkAccess(s *rules.Step) {
-	if (s.Crashed || s.Hangs()) && e.doing != nil && e.doing.node != nil {
+	if (s.Crashed || s.Hung() != nil || s.Froze > 0) && e.doing != nil && e.doing.node != nil {
 		e.doing.node.used = true
 	}
 	if s.Crashed {
 		e.perform(labs.Action{Kind: actor.KindSignIn})
 		panic(abandon{})
 	}
-	if s.Hangs() {
-		if e.perform(labs.Visit(pathOf(e.entry))).Hangs() {
-			e.fail("it has stopped answering, since %s", s.PageRequest())
+	if s.Hung() != nil || s.Froze > 0 {
+		switch first := e.perform(labs.Visit(pathOf(e.entry))); {
+		case first.Froze > 0:
+			e.fail("a script keeps its first page from responding")
+		case s.Hung() != nil && e.judge.Stalls(first):
+			e.fail("it has stopped answering, since %s", s.Hung())
 		}
 		panic(abandon{})
 	}

@@ -97,6 +97,22 @@ func TestTheHabitsOfRealAppsAreNoDefects(t *testing.T) {
 		"a link has no address on the page to which it leads": func(_ http.ResponseWriter, r *http.Request, _ url.Values) string {
 			return `<h1>Manual</h1><p><a href=` + map[bool]string{true: "#", false: "/"}[r.URL.Path == "/"] + `>Contents</a></p><div><a href=/setup>Setting up</a></div>`
 		},
+		"the options of a choice are named anew once it is saved": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+			if r.Method == http.MethodPost {
+				kept.Set("title", r.FormValue("title"))
+				kept.Set("shelf", r.FormValue("shelf"))
+				return redirect(w, r, "/")
+			}
+			options := map[bool]string{false: `<option value=a>Hall (one)<option value=b>Attic (none)`, true: `<option value=a>Hall (none)<option value=b selected>Attic (one)`}
+			return `<h1>Book</h1><form method=post>` + input("Title", cmp.Or(kept.Get("title"), "Tide tables")) + `<label>Shelf <select name=shelf>` + options[kept.Get("shelf") == "b"] + `</select></label><button>Save</button></form>`
+		},
+		"a console gives back its command, and not the list that helps to write it": func(_ http.ResponseWriter, r *http.Request, _ url.Values) string {
+			return `<h1>Console</h1><form method=post>` + input("Command", cmp.Or(r.FormValue("command"), "list all books")) +
+				`<label>Columns <select multiple><option>title<option>pages</select></label><button>Go</button></form>`
+		},
+		"a file is named like a translation key": func(http.ResponseWriter, *http.Request, url.Values) string {
+			return `<h1>depot.sqlite</h1><a href="/?open=depot.sqlite">Open</a>`
+		},
 		"a page that has no entries answers 404": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
 			if r.URL.Path == "/" {
 				return `<a href=/wiki/Imprint>Imprint</a>`
@@ -222,6 +238,14 @@ func TestNoPasswordIsSetOnAPageOfSettings(t *testing.T) {
 		return `<form method=post>` + input("Name", "My device") + input("Password", "") + `<button>Save</button></form>`
 	}))
 	assert.Check(t, is.Regexp(`^/\?name=\w+\+\w+&password=(\n|$)`, s.written()))
+}
+
+func TestTheLanguageIsNotChangedInPassing(t *testing.T) {
+	var s site
+	runBriskly(t, s.lab(labs.Explorer{MaxActions: 4}, func(http.ResponseWriter, *http.Request) string {
+		return `<form method=post>` + input("Name", "My device") + `<select name=in aria-label=In><option>English<option>German<option>Arabic</select><button>Save</button></form>`
+	}))
+	assert.Check(t, is.Contains(s.written(), "in=English"))
 }
 
 func TestADeadButtonInAPopupIsFound(t *testing.T) {

@@ -222,7 +222,7 @@ func (e *Explorer) choiceFor(c facts.Control, was string, rank int, required boo
 		return map[string]string{"": "on"}[was], rank < mostBoxes && !vocab.Delete.In(c.Name) && !vocab.Account.In(c.Name)
 	case c.Is("select", "multiple"):
 		options := e.optionsOf(c)
-		if len(options) == 0 || slices.ContainsFunc(options, vocab.Language.Is) {
+		if len(options) == 0 || slices.ContainsFunc(c.Field.Options, vocab.Language.Is) {
 			return "", false
 		}
 		// The first is what a form that forgets comes back with.

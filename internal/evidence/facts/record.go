@@ -37,6 +37,8 @@ type Record struct {
 	Answered *Dialog `json:"answered,omitempty"`
 	// Focus has what went wrong with the focus while Tab moved it.
 	Focus []Flaw `json:"focus,omitempty"`
+	// Froze is for how long a script kept the page from responding, if it had to be stopped.
+	Froze time.Duration `json:"froze,omitempty"`
 	// Crashed is set if the app has ended. The next record is of a fresh world.
 	Crashed bool `json:"crashed,omitempty"`
 	Traces
@@ -145,11 +147,11 @@ func (r *Request) String() string { return r.Method + " " + r.Path() }
 // Failed reports whether the app answered with an error, or not at all.
 func (r *Request) Failed() bool { return !r.Blocked && (r.Status >= 400 || r.Failure != "") }
 
-// TimedOut begins the Failure of a request for a page whose loading was stopped.
+// TimedOut begins the Failure of a request that was given up for want of an answer.
 const TimedOut = "timed out"
 
-// Hung reports whether the server kept a request for a page waiting until that was given up.
-func (r *Request) Hung() bool { return r != nil && strings.HasPrefix(r.Failure, TimedOut) }
+// Hung reports whether the server kept a request waiting until that was given up.
+func (r *Request) Hung() bool { return strings.HasPrefix(r.Failure, TimedOut) }
 
 // Outcome puts the answer in words.
 func (r *Request) Outcome() string {

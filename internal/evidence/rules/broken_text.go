@@ -203,9 +203,12 @@ func isMessageKey(l facts.Line, v *facts.View) bool {
 	if ending := l.Text[strings.LastIndex(l.Text, ".")+1:]; len(ending) <= 3 && ending != "add" && ending != "new" && ending != "ok" || strings.Contains(strings.ToLower(v.URL), strings.ToLower(l.Text)) {
 		return false
 	}
+	if slices.ContainsFunc(v.Controls, func(c facts.Control) bool { return strings.Contains(c.Href, l.Text) }) { // it names a thing
+		return false
+	}
 	alike := slices.DeleteFunc(slices.Clone(v.Lines), func(o facts.Line) bool { return !messageKey.MatchString(o.Text) })
 	names := slices.ContainsFunc(v.Controls, func(c facts.Control) bool {
-		return c.Name == l.Text && !strings.Contains(c.Href, l.Text) && (c.Field == nil || !strings.Contains(c.Field.Key, l.Text))
+		return c.Name == l.Text && (c.Field == nil || !strings.Contains(c.Field.Key, l.Text))
 	})
 	return len(alike) <= 4 && (names || l.Heading > 0 || l.Zone == facts.Message || strings.Contains(l.Where, "th") || strings.Contains(l.Text, "_") && strings.Contains(l.Text, "."))
 }

@@ -25,6 +25,8 @@ func allRules() []rule {
 type Options struct {
 	// Limit is how long a page that has something under way may take to answer an action.
 	Limit time.Duration
+	// Answer is how long an explorer waits for the answer to a write.
+	Answer time.Duration
 	// Keyboard turns on focus problems.
 	Keyboard bool
 	// Explores is for a participant that tries an idle control again in other

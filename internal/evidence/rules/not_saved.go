@@ -78,9 +78,16 @@ type returned struct {
 
 func (r returned) kept() bool {
 	if r.Is("checkbox", "radio", "select") {
-		return r.now.Field.Value == r.Field.Value
+		return r.now.Field.Value == r.Field.Value || r.isReworded()
 	}
 	return equivalent(r.Field.Value, r.now.Field.Value)
+}
+
+// isReworded reports whether the option that was chosen is so still, under a new name: in another language, or with another count.
+func (r returned) isReworded() bool {
+	was, now := r.Field.Options, r.now.Field.Options
+	at := slices.Index(was, r.Field.Value)
+	return at >= 0 && len(was) == len(now) && now[at] == r.now.Field.Value && !slices.Contains(now, r.Field.Value)
 }
 
 func (r returned) reverted() bool { return r.now.Field.Value == r.Was }
@@ -150,7 +157,7 @@ func withOnlyRow(v *facts.View, title string) *facts.View {
 
 func (j *Judge) checkFormAgain(sent *Submission, s *Step) {
 	pairs := j.reopened(sent, s)
-	if len(pairs) == 0 || len(pairs) < len(sent.Entries)/2 || s == sent.Step && !s.Loaded() {
+	if len(pairs) == 0 || len(pairs) < len(sent.Entries)/2 || s == sent.Step && !s.Loaded() || s == sent.Step && s.echoes() && !Saves(s.Before, *s.Control) {
 		return
 	}
 	identified, inPlace := slices.ContainsFunc(pairs, func(r returned) bool { return sent.isHeldBy(r.now) }), isSamePlace(sent, s, pairs[0].now)

@@ -20,7 +20,7 @@ func openingsKey(v *facts.View, field facts.Control) string {
 
 // noteOpenings remembers the fields of each editor that a step has brought up. They are the control case for one that comes back as it was.
 func (j *Judge) noteOpenings(s *Step) {
-	if s.Loaded() && s.PageRequest() == s.Write() && s.Write() != nil || s.Sent != nil && !s.Loaded() { // it has what was sent
+	if s.echoes() || s.Sent != nil && !s.Loaded() {
 		return
 	}
 	for form := range s.After.Forms {

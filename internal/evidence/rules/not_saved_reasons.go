@@ -42,6 +42,8 @@ func (j *Judge) mayDiffer(sent *Submission, r returned, inPlace bool) bool {
 		return !r.reverted() || !j.wasEntered(sent, r)
 	case r.reverted():
 		return j.mayRevert(sent, r, inPlace)
+	case j.opts.Explores && r.Is("text") && got == "0" && !digits.MatchString(value): // nothing said that it takes numbers
+		return true
 	}
 	// Damage is lost input.
 	return r.isFreeText() && got != "" && (damageOf(value, got) != intact || isSifted(value, got) || strings.HasPrefix(oneLine(value), strings.TrimLeftFunc(oneLine(got), unicode.IsPunct)))

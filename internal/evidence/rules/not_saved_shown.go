@@ -115,6 +115,9 @@ func (j *Judge) checkItemRemains(sent *Submission, s *Step) {
 	}
 	for _, tag := range sent.Tags() {
 		for _, before := range s.Before.Lists {
+			if showing(s.Before, tag) == 0 && !sent.auto && len(before.Rows) == len(sent.Step.Before.List(before.Key).Rows) { // it only stands in its field still, in a table that lays out the form
+				continue
+			}
 			after := s.After.List(before.Key)
 			if mentioning(before, tag) == 0 || s.After.Shows(tag) || isUnfolded(s.Before, before, tag) || wasFoldedBy(s, before, tag) || len(after.Rows) == 0 || len(missing(before, after)) > 1 || !sent.Step.Kept() && isEditor(sent) {
 				continue

@@ -20,6 +20,9 @@ func (j *Judge) Patience(r *facts.Record) time.Duration {
 		return !q.Done && (q.Resource == facts.Data || q.Resource == facts.Script) && !isTelemetry(q) && !j.endless[requestKey(q)]
 	})
 	limit, moment := j.opts.Limit, j.opts.Limit/40
+	if j.awaitsWrite(s) {
+		return j.opts.Answer
+	}
 	if !j.owesAnswer(s) {
 		return j.patienceToExplore(s, loading)
 	}
@@ -27,6 +30,13 @@ func (j *Judge) Patience(r *facts.Record) time.Duration {
 		return limit
 	}
 	return moment
+}
+
+// awaitsWrite reports whether an explorer has pressed something whose only write is unanswered, and the page says at most that it is busy.
+func (j *Judge) awaitsWrite(s *Step) bool {
+	writes := writesOf(s)
+	return j.opts.Explores && s.Control != nil && !s.Loaded() && len(writes) == 1 && !writes[0].Done && !j.endless[requestKey(writes[0])] &&
+		!slices.ContainsFunc(s.News, func(l facts.Line) bool { return !saysBusy(l) })
 }
 
 // owesAnswer reports whether a signal would follow if the page stayed as it is.

@@ -20,13 +20,19 @@ func serverError(j *Judge, s *Step) {
 		return
 	}
 	for _, q := range s.Requests {
-		if !isServerError(q) || isRetried(s, q) || isSwitchedOff(s, q) || q.Hung() && s.prev.acted().Hangs() {
+		if !isServerError(q) || isRetried(s, q) || isSwitchedOff(s, q) || q.Hung() && s.prev.acted().Hung() != nil {
 			continue
 		}
 		key, with := q.Method+" "+pathShape(q.Path(), j.IsOwn), ""
 		from := s
 		if sent := j.lastSent(s, q); sent != nil && oddityOf(sent) != "" {
 			with, from = ", with "+oddityOf(sent), sent.first
+		}
+		if last := s.prev.acted(); q.Hung() && s.Write() == nil && last != nil && last.Write() != nil { // it may have left a lock held
+			with, from = ", after "+last.did()+" has sent "+last.Write().String(), last
+			if last.Sent != nil {
+				from = last.Sent.first
+			}
 		}
 		cause := key
 		if asked, ok := searchedBy(s, q); ok {
@@ -43,7 +49,9 @@ func serverError(j *Judge, s *Step) {
 		f.Key, f.From, f.Requests = key, from.Step, []*facts.Request{q}
 		f.Request, f.Answer = q.String(), AnswerOf(q)
 		if q.Hung() {
-			f.adds = func() string { return map[bool]string{true: "; nor is the next page answered"}[s.next.Hangs()] }
+			f.adds = func() string {
+				return map[bool]string{true: "; nor is the next page answered"}[j.Stalls(s.settled().next)]
+			}
 		}
 		f.unless = func() bool {
 			return j.unprompted[requestKey(q)] && !isWrite(q) || isRetried(s, q) || hasRestarted(s, q)
@@ -51,8 +59,23 @@ func serverError(j *Judge, s *Step) {
 	}
 }
 
-// Hangs reports whether a step has asked for a page, and had no answer.
-func (s *Step) Hangs() bool { return s != nil && s.PageRequest().Hung() }
+// Hung returns the request of a step's that was given up for want of an answer, or nil.
+func (s *Step) Hung() *facts.Request {
+	if s != nil {
+		if i := slices.IndexFunc(s.Requests, (*facts.Request).Hung); i >= 0 {
+			return s.Requests[i]
+		}
+	}
+	return nil
+}
+
+// Stalls reports whether a step has had no page, or none of some data that the first page got at once.
+func (j *Judge) Stalls(s *Step) bool {
+	return s.Hung() != nil || s != nil && slices.ContainsFunc(s.Requests, func(q *facts.Request) bool {
+		first := slices.DeleteFunc(slices.Clone(j.steps[0].Requests), func(o *facts.Request) bool { return o.URL != q.URL || o.Method != q.Method })
+		return !q.Done && q.Resource == facts.Data && len(first) == 1 && first[0].Status == http.StatusOK
+	})
+}
 
 // searchedBy returns the search field, as a step left it, for which a page's script has made a request.
 func searchedBy(s *Step, q *facts.Request) (Entry, bool) {

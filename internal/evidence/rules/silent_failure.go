@@ -66,7 +66,7 @@ func (j *Judge) unspoken(s *Step) (failed *facts.Request, claim bool) {
 	if s.Control == nil || !s.done() || !slices.ContainsFunc(s.Requests, (*facts.Request).Failed) {
 		return nil, false
 	}
-	if failed = failureOf(s); failed == nil || failed.Status == http.StatusTooManyRequests || s.After.Foreign || isAlarmed(s) {
+	if failed = failureOf(s); failed == nil || failed.Hung() || failed.Status == http.StatusTooManyRequests || s.After.Foreign || isAlarmed(s) {
 		return nil, false
 	}
 	silent := failed.Resource != facts.Page && !isProbe(s, failed)

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
@@ -10,7 +11,10 @@ import (
 
 // stuck finds a page from which a person cannot go on.
 func stuck(j *Judge, s *Step) {
-	if s.Control == nil || s.After.Foreign || s.Opened != nil {
+	if s.Froze > 0 && !s.After.Foreign {
+		j.reportFrozen(s)
+	}
+	if s.Control == nil || s.After.Foreign || s.Opened != nil || s.Froze > 0 {
 		return
 	}
 	underWay := s.After.Pending() || slices.ContainsFunc(s.Requests, func(q *facts.Request) bool { return !q.Done || q.Blocked })
@@ -37,6 +41,15 @@ func stuck(j *Judge, s *Step) {
 		}
 		j.compares(j.about(f, s.Before, s.Control), from, "a page that can be used", "a page that waits for ever")
 		f.Requests, f.Early = s.Requests, isEarly(s)
+	}
+}
+
+// reportFrozen blames the last action, which may have set the script off by a timer.
+func (j *Judge) reportFrozen(s *Step) {
+	by := cmp.Or(s.acted(), s)
+	f := j.report(labs.SignalStuck, "frozen "+j.causeOf(by), s, by.Before, "after %s a script keeps the page from responding, until it is stopped after %s", by.did(), s.Froze)
+	if j.about(f, by.Before, by.Control).From = by.Step; by.Sent != nil {
+		f.From = by.Sent.first.Step
 	}
 }
 

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"time"
 
@@ -93,7 +94,7 @@ func (f *factReader) catchUp(ctx context.Context, acting bool) {
 	f.complete(ctx, r, readOptions{begin: acting, layout: true})
 	f.session.update(func() { f.heard.reset() })
 	if r.After.Looks != r.Before.Looks || !slices.EqualFunc(r.After.Lines, r.Before.Lines, sameText) || r.Loaded() || r.After.URL != r.Before.URL ||
-		len(r.Requests)+len(r.Exceptions) > 0 || r.Noticed && !f.noticed {
+		len(r.Requests)+len(r.Exceptions) > 0 || r.Froze > 0 || r.Noticed && !f.noticed {
 		f.add(ctx, r)
 	}
 }
@@ -121,6 +122,13 @@ func (f *factReader) record(ctx context.Context, a labs.Action, failure error) {
 		f.complete(ctx, r, readOptions{layout: !typing, listeners: !typing})
 		if r.Opened != nil || time.Since(start) >= f.follower.Patience(r) || pause(ctx, gap) != nil {
 			break
+		}
+	}
+	if limit := f.session.answerLimit(); time.Since(start) >= limit && f.follower.Patience(r) >= limit {
+		for _, q := range r.Requests {
+			if !q.Done && q.Resource == facts.Data && q.Method != http.MethodGet && time.Since(q.Began) >= limit {
+				f.session.giveUp(q)
+			}
 		}
 	}
 	if f.asking = nil; r.Opened != nil {

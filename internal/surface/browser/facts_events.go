@@ -34,6 +34,7 @@ type heard struct {
 	focus      []facts.Flaw
 	used       usedControl
 	noticed    bool
+	froze      time.Duration
 }
 
 type heardRequest struct {
@@ -74,6 +75,7 @@ func (h *heard) copyTo(r *facts.Record) {
 		}
 	}
 	r.Exceptions, r.Focus, r.Noticed = slices.Clone(h.exceptions), slices.Clone(h.focus), r.Noticed || h.noticed
+	r.Froze = h.froze
 }
 
 func (h *heard) open(id network.RequestID) *heardRequest {
@@ -83,12 +85,6 @@ func (h *heard) open(id network.RequestID) *heardRequest {
 		}
 	}
 	return &heardRequest{}
-}
-
-// giveUp ends a request for a page that has had no answer.
-func (h *heard) giveUp(id network.RequestID, after time.Duration) {
-	r := h.open(id)
-	r.Done, r.Failure = true, facts.TimedOut+" after "+after.String()
 }
 
 // bindFacts lets the agent of a new tab, or of a cross-site frame, tell of what it hears.

@@ -39,7 +39,7 @@ func (s *Session) Observe(ctx context.Context) (labs.Observation, error) {
 func (s *Session) Peek(ctx context.Context) (labs.Observation, error) { return s.look(ctx, false) }
 
 func (s *Session) look(ctx context.Context, inFull bool) (o labs.Observation, err error) {
-	for deadline := time.Now().Add(responseCeiling); ; {
+	for deadline := time.Now().Add(AnswerLimit); ; {
 		if d := s.openDialog(); d != nil && s.life.Err() == nil {
 			return s.underDialog(d, inFull)
 		}
@@ -239,7 +239,7 @@ func (s *Session) capture(ctx context.Context, clip *page.Viewport) ([]byte, err
 	defer cancel(nil)
 	top, _ := s.frame(s.fronted.id)
 	go func() {
-		_ = s.until(ctx, responseCeiling, func() bool { return s.worlds[s.front().frameID()] != top.world })
+		_ = s.until(ctx, AnswerLimit, func() bool { return s.worlds[s.front().frameID()] != top.world })
 		cancel(errReplaced)
 	}()
 	shot, err := chrome.Call(ctx, tab, page.CaptureScreenshot, params)

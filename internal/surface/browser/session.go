@@ -72,7 +72,7 @@ type Options struct {
 	// With it or a Follower, an action waits for a page that draws in stages. To know of
 	// both, the page's requestAnimationFrame and setTimeout are wrapped.
 	Patient bool
-	// AnswerLimit, if set, replaces the 30 s that a page's server has to answer.
+	// AnswerLimit, if set, replaces the 30 s that a server has to answer, and a script to end.
 	AnswerLimit time.Duration
 	// Redact, if set, takes secrets out of a long text before the outline cuts it up.
 	Redact func(string) string
@@ -147,6 +147,9 @@ func Open(ctx context.Context, opts Options) (*Session, error) {
 	s, err := newSession(opts)
 	if err != nil {
 		return nil, err
+	}
+	if !opts.Settings.Visible { // a person may hold a script at a breakpoint
+		s.spawn(s.stopEndlessScripts)
 	}
 	if err := s.start(ctx); err != nil {
 		closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)

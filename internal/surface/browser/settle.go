@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"net/url"
 	"slices"
@@ -11,18 +10,16 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/humanishtest/humanish/internal/surface/browser/chrome"
-	"github.com/humanishtest/humanish/labs"
 )
 
 // The ceilings on waiting for a page. None is waited out unless something is
 // still going on.
 const (
-	// responseCeiling is for a page's server to answer. The load is then stopped.
-	responseCeiling = 30 * time.Second
+	// AnswerLimit is for a page's server to answer, or its script to end. That is then stopped.
+	AnswerLimit = 30 * time.Second
 	// parseCeiling is for a page that has been answered to become usable.
 	parseCeiling = 15 * time.Second
 	// quietCeiling is for everything else: requests, images, popups, downloads.
@@ -122,23 +119,6 @@ func (s *Session) followLoading(t *tab, e chrome.Event) {
 	})
 }
 
-func (s *Session) answerLimit() time.Duration { return cmp.Or(s.opts.AnswerLimit, responseCeiling) }
-
-// stopIfUnanswered gives up on a page as a person would. Until then the browser
-// lets nobody look at the old one.
-func (s *Session) stopIfUnanswered(t *tab, navigation cdp.LoaderID, address string) {
-	over := func() bool { return t.navigation != navigation || s.dialog != nil }
-	if !errors.Is(s.until(s.life, s.stretch(s.answerLimit()), over), errTimeout) {
-		return
-	}
-	s.update(func() {
-		s.notify("The page did not answer, and loading it was stopped.")
-		s.report(labs.EventRequestFailed, "%s did not answer within %s, and loading it was stopped", address, s.answerLimit())
-		s.facts.heard.giveUp(network.RequestID(navigation), s.answerLimit())
-	})
-	chrome.Send(t.session, page.StopLoading, cdp.Empty{})
-}
-
 // dropBackground stops counting the requests and downloads that are under way
 // before an action, such as a long poll.
 func (s *Session) dropBackground() {
@@ -172,7 +152,7 @@ func (s *Session) settle(ctx context.Context, frames int) error {
 // awaitLoading waits for the pending activities. However many follow one
 // another, they get quietCeiling from start, which a page load moves on.
 func (s *Session) awaitLoading(ctx context.Context, start *time.Time) error {
-	last := time.Now().Add(s.stretch(responseCeiling + parseCeiling))
+	last := time.Now().Add(s.stretch(AnswerLimit + parseCeiling))
 	for {
 		var end time.Time
 		s.mu.Lock()

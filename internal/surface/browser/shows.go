@@ -108,7 +108,7 @@ func (d document) Capture(ctx context.Context, area pixels.Area) (image.Image, e
 func (d document) Restore(ctx context.Context) (err error) {
 	for f := d.f; f != nil; f = f.parent {
 		// Under a dialog the page takes the call later, and nobody waits for that.
-		limit := responseCeiling
+		limit := AnswerLimit
 		if ctx.Err() != nil {
 			limit = 50 * time.Millisecond
 		}
