@@ -248,6 +248,22 @@ func TestTheLanguageIsNotChangedInPassing(t *testing.T) {
 	assert.Check(t, is.Contains(s.written(), "in=English"))
 }
 
+func TestWhatTheBrowserWithholdsIsNoDefect(t *testing.T) {
+	page := `<canvas id=scene></canvas>`
+	for name, script := range map[string]string{
+		"Record":  `navigator.mediaDevices.getUserMedia({audio: true})`,
+		"Keep":    `showSaveFilePicker()`,
+		"Wake":    `navigator.wakeLock.request()`,
+		"Badge":   `navigator.setAppBadge(3)`,
+		"Spin":    `scene.getContext('webgl2')?.clear(16384)`,
+		"Passkey": `navigator.credentials.get({publicKey: {challenge: new Uint8Array(16)}})`,
+		"Play":    `navigator.vibrate(1); tune()`,
+	} {
+		page += `<p><button onclick="` + script + `">` + name + `</button>`
+	}
+	assert.Check(t, is.Regexp(`^button "Play" throws an uncaught exception: ReferenceError: tune is not defined$`, texts(t, page)))
+}
+
 func TestADeadButtonInAPopupIsFound(t *testing.T) {
 	assert.Equal(t, explored(t, 16, func(_ http.ResponseWriter, r *http.Request, _ url.Values) string {
 		return map[bool]string{true: `<h1>Terms</h1><button>Take over</button>`, false: `<button onclick="window.open('/pick')">Choose</button>`}[r.URL.Path == "/pick"]

@@ -9,8 +9,12 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// notice is what a browser throws to say that it has put off some drawing, or left out an animation.
-var notice = regexp.MustCompile(`ResizeObserver loop|^(Abort|InvalidState)Error: .*Transition`)
+var (
+	// notice is what a browser throws to say that it has put off some drawing, or left out an animation.
+	notice = regexp.MustCompile(`ResizeObserver loop|^(Abort|InvalidState)Error: .*Transition`)
+	// withheld is its answer to a page that asks for a device or a permission, with no person there to give it.
+	withheld = regexp.MustCompile(`^(NotAllowed|Abort|Security)Error: |^NotSupportedError: Not supported|^NotFoundError: .*(device|port|adapter)`)
+)
 
 // pageError finds an uncaught exception that an action led to.
 func pageError(j *Judge, s *Step) {
@@ -22,7 +26,7 @@ func pageError(j *Judge, s *Step) {
 		if s.isIdle() {
 			j.unprompted[e.Message] = true
 		}
-		if s.isIdle() || notice.MatchString(e.Message) {
+		if s.isIdle() || notice.MatchString(e.Message) || (s.Noticed || s.prev.Noticed) && withheld.MatchString(e.Message) {
 			continue
 		}
 		if len(e.Stack) > 0 && slices.ContainsFunc(s.Exceptions[:i], func(o facts.Exception) bool { return len(o.Stack) > 0 && o.Stack[0] == e.Stack[0] }) {

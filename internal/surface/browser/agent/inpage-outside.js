@@ -10,8 +10,9 @@
   for (const [owner, ...methods] of [
     [world, 'print', 'showOpenFilePicker', 'showSaveFilePicker', 'showDirectoryPicker'],
     [Document.prototype, 'execCommand'],
-    [Navigator.prototype, 'share', 'vibrate'],
-    [Element.prototype, 'requestFullscreen'],
+    [Navigator.prototype, 'share', 'vibrate', 'setAppBadge', 'clearAppBadge', 'requestMIDIAccess'],
+    [Element.prototype, 'requestFullscreen', 'requestPointerLock'],
+    [HTMLVideoElement.prototype, 'requestPictureInPicture'],
     [HTMLInputElement.prototype, 'showPicker'],
     [HTMLMediaElement.prototype, 'play'],
     [world.AudioScheduledSourceNode?.prototype, 'start'],
@@ -21,6 +22,15 @@
     [world.MediaDevices?.prototype, 'getUserMedia', 'getDisplayMedia'],
     [world.CredentialsContainer?.prototype, 'create', 'get'],
     [world.Notification, 'requestPermission'],
+    [world.WakeLock?.prototype, 'request'],
+    [world.PushManager?.prototype, 'subscribe'],
+    [world.PaymentRequest?.prototype, 'show'],
+    [world.EyeDropper?.prototype, 'open'],
+    [world.ScreenOrientation?.prototype, 'lock'],
+    [world.StorageManager?.prototype, 'persist'],
+    ...['Bluetooth', 'USB', 'HID', 'Serial'].map((kind) => [world[kind]?.prototype, 'requestDevice', 'requestPort']),
+    // What these draw cannot be read back. A frame begins so.
+    ...['WebGLRenderingContext', 'WebGL2RenderingContext'].map((kind) => [world[kind]?.prototype, 'clear']),
   ]) {
     for (const name of methods.filter((method) => owner?.[method])) {
       owner[name] = new Proxy(owner[name], { apply: (method, self, args) => (tell(), Reflect.apply(method, self, args)) });
