@@ -172,17 +172,17 @@ func (e *Explorer) slowsDown(s *rules.Step) bool {
 
 // checkAccess sees whether a step has met a crash, a hang, a rate limit or the end of the session, and gets back in.
 func (e *Explorer) checkAccess(s *rules.Step) {
-	if (s.Crashed || s.Hung() != nil || s.Froze > 0) && e.doing != nil && e.doing.node != nil {
+	if (s.Crashed || s.Hung() != nil || s.RanAway()) && e.doing != nil && e.doing.node != nil {
 		e.doing.node.used = true
 	}
 	if s.Crashed {
 		e.perform(labs.Action{Kind: actor.KindSignIn})
 		panic(abandon{})
 	}
-	if s.Hung() != nil || s.Froze > 0 {
+	if s.Hung() != nil || s.RanAway() {
 		switch first := e.perform(labs.Visit(pathOf(e.entry))); {
-		case first.Froze > 0:
-			e.fail("a script keeps its first page from responding")
+		case first.RanAway():
+			e.fail("its first page had to be stopped")
 		case s.Hung() != nil && e.judge.Stalls(first):
 			e.fail("it has stopped answering, since %s", s.Hung())
 		}

@@ -47,7 +47,9 @@ func TestWhatNeverEndsIsASignal(t *testing.T) {
 		"a write":                   {hanging(writes, false), unanswered + goesOn, ""},
 		"a write that holds a lock": {hanging(writes, true), unanswered + "; nor is the next page answered", "it has stopped answering, since POST /notes"},
 		"a loop":                    {hanging(`<button onclick="for (;;);">Tidy</button>`, false), frozen + goesOn, ""},
-		"a loop in a timer":         {hanging(`<button onclick="setTimeout(() => { for (;;); }, 20)">Tidy</button>`, false), frozen + goesOn, ""},
+		"a loop of loads": {hanging(`<a href="/?again">Tidy</a><script>if (location.search) location.reload()</script>`, false),
+			`after link "Tidy" the page loads again and again, until it is stopped` + goesOn, ""},
+		"a loop in a timer": {hanging(`<button onclick="setTimeout(() => { for (;;); }, 20)">Tidy</button>`, false), frozen + goesOn, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -39,6 +39,8 @@ type Record struct {
 	Focus []Flaw `json:"focus,omitempty"`
 	// Froze is for how long a script kept the page from responding, if it had to be stopped.
 	Froze time.Duration `json:"froze,omitempty"`
+	// Circled is set if pages went on loading one another until that was stopped.
+	Circled bool `json:"circled,omitempty"`
 	// Crashed is set if the app has ended. The next record is of a fresh world.
 	Crashed bool `json:"crashed,omitempty"`
 	Traces

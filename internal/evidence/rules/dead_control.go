@@ -190,7 +190,7 @@ func (j *Judge) effectOf(s *Step) effect {
 		return effective
 	case vocab.Refresh.In(c.Name) && (s.Redrawn || len(s.Requests) > 0):
 		return effective
-	case j.scriptless, s.Froze > 0, len(s.Exceptions) > 0, slices.ContainsFunc(s.Requests, explained), isBusy(s), isAlike(s) && !j.isEverDisabled(s), j.hasOpenedAlready(s):
+	case j.scriptless, s.RanAway(), len(s.Exceptions) > 0, slices.ContainsFunc(s.Requests, explained), isBusy(s), isAlike(s) && !j.isEverDisabled(s), j.hasOpenedAlready(s):
 		return unjudged
 	}
 	return j.expectation(s)

@@ -19,7 +19,7 @@ var (
 // pageError finds an uncaught exception that an action led to.
 func pageError(j *Judge, s *Step) {
 	confined := j.scriptless || slices.ContainsFunc(s.Requests, func(q *facts.Request) bool { return q.Blocked && q.Resource == facts.Data })
-	if confined || s.After.Foreign || s.Opened != nil {
+	if confined || s.RanAway() || s.After.Foreign || s.Opened != nil {
 		return
 	}
 	for i, e := range s.Exceptions {
@@ -28,6 +28,9 @@ func pageError(j *Judge, s *Step) {
 		}
 		if s.isIdle() || notice.MatchString(e.Message) || (s.Noticed || s.prev.Noticed) && withheld.MatchString(e.Message) {
 			continue
+		}
+		if e.Message == "TypeError: Failed to fetch" && !slices.ContainsFunc(slices.Concat(s.prev.Requests, s.Requests), (*facts.Request).Failed) {
+			continue // the request was cut off, as by leaving the page
 		}
 		if len(e.Stack) > 0 && slices.ContainsFunc(s.Exceptions[:i], func(o facts.Exception) bool { return len(o.Stack) > 0 && o.Stack[0] == e.Stack[0] }) {
 			continue // one line has thrown again, as it may for each letter that is typed

@@ -11,10 +11,10 @@ import (
 
 // stuck finds a page from which a person cannot go on.
 func stuck(j *Judge, s *Step) {
-	if s.Froze > 0 && !s.After.Foreign {
-		j.reportFrozen(s)
+	if s.RanAway() && !s.After.Foreign && (s.prev == nil || !s.prev.RanAway()) {
+		j.reportRunaway(s)
 	}
-	if s.Control == nil || s.After.Foreign || s.Opened != nil || s.Froze > 0 {
+	if s.Control == nil || s.After.Foreign || s.Opened != nil || s.RanAway() {
 		return
 	}
 	underWay := s.After.Pending() || slices.ContainsFunc(s.Requests, func(q *facts.Request) bool { return !q.Done || q.Blocked })
@@ -44,10 +44,16 @@ func stuck(j *Judge, s *Step) {
 	}
 }
 
-// reportFrozen blames the last action, which may have set the script off by a timer.
-func (j *Judge) reportFrozen(s *Step) {
-	by := cmp.Or(s.acted(), s)
-	f := j.report(labs.SignalStuck, "frozen "+j.causeOf(by), s, by.Before, "after %s a script keeps the page from responding, until it is stopped after %s", by.did(), s.Froze)
+// RanAway reports whether the page had to be stopped.
+func (s *Step) RanAway() bool { return s.Froze > 0 || s.Circled }
+
+// reportRunaway blames the last action, which may have set the script off by a timer.
+func (j *Judge) reportRunaway(s *Step) {
+	by, how := cmp.Or(s.acted(), s), "the page loads again and again, until it is stopped"
+	if s.Froze > 0 {
+		how = "a script keeps the page from responding, until it is stopped after " + s.Froze.String()
+	}
+	f := j.report(labs.SignalStuck, "runaway "+j.causeOf(by), s, by.Before, "after %s %s", by.did(), how)
 	if j.about(f, by.Before, by.Control).From = by.Step; by.Sent != nil {
 		f.From = by.Sent.first.Step
 	}

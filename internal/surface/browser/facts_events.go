@@ -29,12 +29,12 @@ const mostHeard = 500
 
 // heard is what the browser's events have told since the last record.
 type heard struct {
-	requests   []*heardRequest
-	exceptions []facts.Exception
-	focus      []facts.Flaw
-	used       usedControl
-	noticed    bool
-	froze      time.Duration
+	requests         []*heardRequest
+	exceptions       []facts.Exception
+	focus            []facts.Flaw
+	used             usedControl
+	noticed, circled bool
+	froze            time.Duration
 }
 
 type heardRequest struct {
@@ -75,7 +75,7 @@ func (h *heard) copyTo(r *facts.Record) {
 		}
 	}
 	r.Exceptions, r.Focus, r.Noticed = slices.Clone(h.exceptions), slices.Clone(h.focus), r.Noticed || h.noticed
-	r.Froze = h.froze
+	r.Froze, r.Circled = h.froze, h.circled
 }
 
 func (h *heard) open(id network.RequestID) *heardRequest {

@@ -38,6 +38,8 @@ type frame struct {
 	parent   *frame
 	children map[handle]*frame
 	owner    handle // its element in parent
+	// stopped, if set, is called when it was the agent's own script that ran too long.
+	stopped func()
 }
 
 // handle is the agent's name for an element of its document.
@@ -86,7 +88,7 @@ func (s *Session) frame(id cdp.FrameID) (*frame, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	w, ok := s.worlds[id]
-	return &frame{world: w}, ok
+	return &frame{world: w, stopped: func() { s.update(func() { s.facts.heard.froze = 0 }) }}, ok
 }
 
 // tab returns the tab in front, and has the browser draw it.
@@ -242,6 +244,9 @@ func (f *frame) evaluate(ctx context.Context, expression string, byValue bool) (
 		ReturnByValue: &byValue, AwaitPromise: new(true), Silent: new(true),
 	})
 	if err != nil {
+		if f.stopped != nil && strings.Contains(err.Error(), "Execution was terminated") {
+			f.stopped()
+		}
 		return nil, err
 	}
 	if thrown := result.ExceptionDetails; thrown != nil && thrown.Exception != nil && thrown.Exception.ClassName == "TooLarge" {

@@ -32,6 +32,27 @@ func (s *Session) stopIfUnanswered(t *tab, navigation cdp.LoaderID, address stri
 	chrome.Send(t.session, page.StopLoading, cdp.Empty{})
 }
 
+// stopIfCircling stops a page that loads itself, or another, again and again. The browser ends only a server's loop of redirects. The caller holds mu.
+func (s *Session) stopIfCircling(t *tab, address string) {
+	const most, atOnce = 12, 200 * time.Millisecond // a page that stays longer may be polling
+	stayed := time.Since(t.arrived)
+	if stayed > time.Second {
+		t.hops = 0
+	}
+	if stayed > atOnce {
+		return
+	}
+	if t.hops++; t.hops <= most {
+		return
+	}
+	if t.hops == most+1 {
+		s.notify("The page loaded again and again, and was stopped.")
+		s.report(labs.EventRequestFailed, "%s loaded again and again, and was stopped", address)
+	}
+	s.facts.heard.circled = true
+	chrome.Send(t.session, page.StopLoading, cdp.Empty{})
+}
+
 func (s *Session) giveUp(q *facts.Request) {
 	q.Done, q.Failure = true, facts.TimedOut+" after "+s.answerLimit().String()
 }

@@ -83,6 +83,7 @@ func (s *Session) followLoading(t *tab, e chrome.Event) {
 		load(e.FrameID, s.answerLimit()+hintCeiling)
 		if e.FrameID == t.id {
 			t.navigation = e.LoaderID
+			s.stopIfCircling(t, e.URL)
 			s.spawn(func() { s.stopIfUnanswered(t, e.LoaderID, e.URL) })
 		}
 	})
@@ -92,6 +93,7 @@ func (s *Session) followLoading(t *tab, e chrome.Event) {
 		}
 		u, err := url.Parse(cmp.Or(e.Frame.UnreachableURL, e.Frame.URL))
 		t.navigation, t.turnedAway = "", err == nil && u.Host != "" && !s.origins.Allows(u)
+		t.arrived = time.Now()
 		load(t.id, parseCeiling)
 		s.forgetRequests(t, e.Frame.LoaderID)
 		s.show(t)
@@ -124,6 +126,9 @@ func (s *Session) followLoading(t *tab, e chrome.Event) {
 func (s *Session) dropBackground() {
 	s.update(func() {
 		maps.DeleteFunc(s.pending, func(a activity, _ time.Time) bool { return a.kind == fetching || a.kind == saving })
+		for _, t := range s.tabs {
+			t.hops = 0
+		}
 	})
 }
 

@@ -32,6 +32,9 @@ type tab struct {
 	navigation cdp.LoaderID // the one that has begun and has no response yet
 	// turnedAway is set while it shows what stands in for a page of an undeclared origin.
 	turnedAway bool
+	// hops counts the loads that have followed one another at once, with no action between. The last came at arrived.
+	hops    int
+	arrived time.Time
 }
 
 // front is the tab that the participant sees. The caller holds mu.
