@@ -113,6 +113,20 @@ func TestTheHabitsOfRealAppsAreNoDefects(t *testing.T) {
 		"a file is named like a translation key": func(http.ResponseWriter, *http.Request, url.Values) string {
 			return `<h1>depot.sqlite</h1><a href="/?open=depot.sqlite">Open</a>`
 		},
+		"a text field takes numbers, and says nothing of that": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+			if r.Method == http.MethodPost {
+				kept.Set("title", r.FormValue("title"))
+				kept.Set("quota", "0")
+				return redirect(w, r, "/")
+			}
+			return `<h1>Mailbox</h1><form method=post>` + input("Title", cmp.Or(kept.Get("title"), "Front desk")) + input("Quota", kept.Get("quota")) + `<button>Save</button></form>`
+		},
+		"a form that is laid out by a table sends a download": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+			if r.Method == http.MethodPost {
+				w.Header().Set("Content-Disposition", "attachment")
+			}
+			return `<table><tr><td><a href=/>Home</a><td><h1>Export</h1><form method=post>` + input("File", "all books") + `<button>Export</button></form></table>`
+		},
 		"a page that has no entries answers 404": func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
 			if r.URL.Path == "/" {
 				return `<a href=/wiki/Imprint>Imprint</a>`

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -22,14 +23,15 @@ func pageError(j *Judge, s *Step) {
 	if confined || s.RanAway() || s.After.Foreign || s.Opened != nil {
 		return
 	}
+	last := cmp.Or(s.prev, s) // an exception may come a little late
 	for i, e := range s.Exceptions {
 		if s.isIdle() {
 			j.unprompted[e.Message] = true
 		}
-		if s.isIdle() || notice.MatchString(e.Message) || (s.Noticed || s.prev.Noticed) && withheld.MatchString(e.Message) {
+		if s.isIdle() || notice.MatchString(e.Message) || (s.Noticed || last.Noticed) && withheld.MatchString(e.Message) {
 			continue
 		}
-		if e.Message == "TypeError: Failed to fetch" && !slices.ContainsFunc(slices.Concat(s.prev.Requests, s.Requests), (*facts.Request).Failed) {
+		if e.Message == "TypeError: Failed to fetch" && !slices.ContainsFunc(slices.Concat(last.Requests, s.Requests), (*facts.Request).Failed) {
 			continue // the request was cut off, as by leaving the page
 		}
 		if len(e.Stack) > 0 && slices.ContainsFunc(s.Exceptions[:i], func(o facts.Exception) bool { return len(o.Stack) > 0 && o.Stack[0] == e.Stack[0] }) {
