@@ -41,6 +41,9 @@ func (r *run) recordExploration(s *session, b *measuredBrowser, provider labs.Pr
 		return false
 	}
 	coverage := e.Coverage()
+	if s.outcome.Reason == labs.ActorError {
+		coverage.Complete, coverage.Failure = false, s.outcome.Detail
+	}
 	s.log.Covered(coverage)
 	for _, part := range slices.DeleteFunc(e.Unmatched(), b.Avoided) {
 		r.bundle.Warn(fmt.Sprintf("%s: %q in Explorer.Avoid matched no control and no request", s.id, part))

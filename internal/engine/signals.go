@@ -81,7 +81,7 @@ func (r *run) recordSignals(ctx context.Context, s *session, config loop.Config)
 	if !s.reachedGoal() {
 		s.outcome.Seen = append(s.outcome.Seen, r.whatFailed(s.world, b.Judge().Steps())...)
 	}
-	if s.outcome.Reason == labs.HarnessError && !words.AppFault(s.outcome.Detail) || s.outcome.Reason == labs.ActorError {
+	if s.outcome.Reason == labs.HarnessError && !words.AppFault(s.outcome.Detail) || s.outcome.Reason == labs.ActorError && len(b.Judge().Findings()) == 0 {
 		return
 	}
 	if err != nil {

@@ -1,8 +1,10 @@
 package explorer_test
 
 import (
+	"context"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -61,4 +63,94 @@ func TestWhatNeverEndsIsASignal(t *testing.T) {
 			assert.Check(t, cmp.Equal(run.Participants[0].Coverage.Failure, c.failure))
 		})
 	}
+}
+
+func briefly(t *testing.T, app http.HandlerFunc) (*labs.Result, error) {
+	t.Helper()
+	testenv.Browser(t)
+	return engine.Run(t.Context(), labs.Lab{ID: "hangs", Actor: labs.Explorer{}, Subject: labs.Handler(func() http.Handler { return app })},
+		engine.Options{Dir: t.TempDir(), Bounds: loop.Bounds{Late: 300 * time.Millisecond, Answer: 4 * time.Second}})
+}
+
+func TestHalfAnAnswerIsASignal(t *testing.T) {
+	const broken = `link "Report" sends GET /report, which answers 200 OK with a broken or unfinished body (`
+	begin := func(w http.ResponseWriter) {
+		_, _ = io.WriteString(w, `<!doctype html><h1>Report</h1><a href=/>Home</a>`+strings.Repeat("<p>Some words", 200))
+		_ = http.NewResponseController(w).Flush()
+	}
+	with := func(markup string) http.HandlerFunc {
+		return func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = io.WriteString(w, markup+`<h1>Report</h1><a href=/>Home</a>`)
+		}
+	}
+	for name, c := range map[string]struct {
+		report http.HandlerFunc
+		want   string
+	}{
+		"a page stops": {func(w http.ResponseWriter, r *http.Request) { begin(w); <-r.Context().Done() }, broken + "timed out after 4s)"},
+		"a page is aborted": {func(w http.ResponseWriter, _ *http.Request) { begin(w); panic(http.ErrAbortHandler) },
+			broken + "net::ERR_INCOMPLETE_CHUNKED_ENCODING)"},
+		"a page is shorter than it says": {func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "9000"); begin(w) },
+			broken + "net::ERR_CONTENT_LENGTH_MISMATCH)"},
+		"a page is not packed as it says": {func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Encoding", "gzip"); begin(w) },
+			"net::ERR_CONTENT_DECODING_FAILED)"},
+		"a script never comes":      {with(`<script src=/never></script>`), `link "Report" sends GET /never, which gets no answer (timed out after 4s)`},
+		"a style sheet never comes": {with(`<link rel=stylesheet href=/never>`), `link "Report" sends GET /never, which gets no answer (timed out after 4s)`},
+		"data breaks off":           {with(`<script>fetch('/cut?application/json').then(r => r.text()).catch(() => {})</script>`), "GET /cut, which answers 200 OK with a broken"},
+		"a stream breaks off":       {with(`<script>new EventSource('/cut?text/event-stream')</script>`), ""},
+		"a script polls at length":  {with(`<script async src=/never></script>`), ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			run, err := briefly(t, func(w http.ResponseWriter, r *http.Request) {
+				w.Header().Set("Content-Type", "text/html")
+				switch r.URL.Path {
+				case "/report":
+					c.report(w, r)
+				case "/never":
+					<-r.Context().Done()
+				case "/cut":
+					w.Header().Set("Content-Type", r.URL.RawQuery)
+					begin(w)
+					panic(http.ErrAbortHandler)
+				default:
+					_, _ = io.WriteString(w, `<!doctype html><h1>Home</h1><a href=/report>Report</a>`)
+				}
+			})
+			assert.NilError(t, err)
+			got := textsOf(run)
+			assert.Check(t, cmp.Contains(got, c.want))
+			assert.Check(t, (got == "") == (c.want == "") && !strings.Contains(got, "\n"), got)
+		})
+	}
+}
+
+func TestAWriteMayTakeLongerWhileThePageSaysThatItIsAtWork(t *testing.T) {
+	for name, sign := range map[string]string{"words": `out.textContent = 'Processing…'`, "a disabled button": `this.disabled = true`} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			run, err := briefly(t, func(w http.ResponseWriter, r *http.Request) {
+				if r.Method == http.MethodPost { // a job that outlasts the limit
+					job, done := context.WithTimeout(r.Context(), 6*time.Second)
+					defer done()
+					<-job.Done()
+				}
+				_, _ = io.WriteString(w, `<!doctype html><meta charset=utf-8><h1>Archive</h1><p id=out></p>
+					<button onclick="`+sign+`; fetch('/', {method: 'POST'}).then(() => { out.textContent = 'All read in'; this.remove() })">Import</button>`)
+			})
+			assert.NilError(t, err)
+			assert.Check(t, cmp.Equal(textsOf(run), ""))
+		})
+	}
+}
+
+func TestATabThatCrashesFailsTheRunAndLosesNoSignal(t *testing.T) {
+	t.Parallel()
+	run, err := briefly(t, func(w http.ResponseWriter, _ *http.Request) { // no array can be that long
+		_, _ = io.WriteString(w, `<!doctype html><h1>Tree</h1><p>Owner: undefined</p><button onclick="'a'.repeat(2 ** 28).split('')">Expand</button>`)
+	})
+	assert.Check(t, cmp.ErrorContains(err, "the browser tab crashed"))
+	assert.Check(t, cmp.Len(run.Signals, 1))
+	assert.Check(t, cmp.Contains(textsOf(run), "undefined"))
+	assert.Check(t, cmp.Regexp(`"Expand".*the browser tab crashed`, run.Participants[0].Coverage.Failure))
 }

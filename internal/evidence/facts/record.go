@@ -152,6 +152,11 @@ func (r *Request) Failed() bool { return !r.Blocked && (r.Status >= 400 || r.Fai
 // TimedOut begins the Failure of a request that was given up for want of an answer.
 const TimedOut = "timed out"
 
+// IsServersFault reports whether a Failure says that the server broke off, was away, or sent what is no HTTP or cannot be unpacked.
+func IsServersFault(failure string) bool { return serversFault.MatchString(failure) }
+
+var serversFault = regexp.MustCompile(`EMPTY_RESPONSE|CONNECTION_(RESET|CLOSED)|no connection|CONTENT_(LENGTH_MISMATCH|DECODING)|CHUNKED_ENCODING|RESPONSE_HEADERS_|INVALID_(HTTP_RESPONSE|REDIRECT)|^` + TimedOut)
+
 // Hung reports whether the server kept a request waiting until that was given up.
 func (r *Request) Hung() bool { return strings.HasPrefix(r.Failure, TimedOut) }
 
@@ -160,7 +165,11 @@ func (r *Request) Outcome() string {
 	if r.Status == 0 {
 		return "with nothing (" + r.Failure + ")"
 	}
-	return strings.TrimSpace(fmt.Sprintf("%d %s", r.Status, http.StatusText(r.Status)))
+	status := strings.TrimSpace(fmt.Sprintf("%d %s", r.Status, http.StatusText(r.Status)))
+	if IsServersFault(r.Failure) {
+		return status + " with a broken or unfinished body (" + r.Failure + ")"
+	}
+	return status
 }
 
 // Loaded reports whether After is another document than Before.

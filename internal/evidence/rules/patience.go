@@ -8,6 +8,9 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
+// longJob is how many times as long a write may take while the page says that it is at work.
+const longJob = 4
+
 // Patience says for how long after an action a later page could still change the
 // judgement of a record. It is zero for a page that has answered.
 func (j *Judge) Patience(r *facts.Record) time.Duration {
@@ -21,6 +24,9 @@ func (j *Judge) Patience(r *facts.Record) time.Duration {
 	})
 	limit, moment := j.opts.Limit, j.opts.Limit/40
 	if j.awaitsWrite(s) {
+		if isBusy(s) || r.After.Where(func(c facts.Control) bool { return c.Disabled && c.Handle == r.Control.Handle }) != nil {
+			return longJob * j.opts.Answer
+		}
 		return j.opts.Answer
 	}
 	if !j.owesAnswer(s) {

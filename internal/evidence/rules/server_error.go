@@ -14,7 +14,7 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// serverError finds a 5xx, a dropped connection or no answer at all to an action, whatever the page makes of it.
+// serverError finds a 5xx, a dropped connection, half an answer or none at all to an action, whatever the page makes of it.
 func serverError(j *Judge, s *Step) {
 	if s.isIdle() && s.prev != nil || s.Opened != nil {
 		return
@@ -99,10 +99,13 @@ func fateOf(q *facts.Request) string {
 }
 
 func isServerError(q *facts.Request) bool {
-	dropped := q.Status == 0 && slices.ContainsFunc([]string{"EMPTY_RESPONSE", "CONNECTION_RESET", "CONNECTION_CLOSED", "no connection", facts.TimedOut}, func(how string) bool {
-		return strings.Contains(q.Failure, how)
-	})
-	return q.Failed() && (q.Status >= http.StatusInternalServerError && q.RetryAfter == 0 || dropped) && !isTelemetry(q) &&
+	if !q.Failed() || isTelemetry(q) {
+		return false
+	}
+	if q.Resource == facts.Script || q.Resource == facts.Style {
+		return q.Hung() || q.Status > 0 && facts.IsServersFault(q.Failure)
+	}
+	return (q.Status >= http.StatusInternalServerError && q.RetryAfter == 0 || facts.IsServersFault(q.Failure)) &&
 		(q.Resource == facts.Page || q.Resource == facts.Frame || q.Resource == facts.Data)
 }
 

@@ -79,7 +79,11 @@ type request struct {
 	tab         *tab
 	loader      cdp.LoaderID
 	method, url string
-	answered    bool
+	kind        network.ResourceType
+	// isHTML is set once a document has been answered as such.
+	answered, isHTML bool
+	// fed is when it was sent, or last got a part of its answer.
+	fed time.Time
 }
 
 // forgetRequests drops those of a tab's documents other than current.
@@ -102,7 +106,7 @@ func (s *Session) followRequests(t *tab, e chrome.Event) {
 		if !strings.HasPrefix(e.Request.URL, "http") {
 			return
 		}
-		s.requests[e.RequestID] = request{tab: t, loader: e.LoaderID, method: e.Request.Method, url: e.Request.URL}
+		s.requests[e.RequestID] = request{tab: t, loader: e.LoaderID, method: e.Request.Method, url: e.Request.URL, kind: e.Type, fed: time.Now()}
 		s.opts.Secrets.Address(e.Request.URL)
 		s.checkDirect(e.Request.URL)
 		if e.Type == network.ResourceTypeScript && e.LoaderID == "" {
@@ -140,7 +144,7 @@ func (s *Session) onResponse(e network.EventResponseReceived) {
 	if !known || r.answered {
 		return
 	}
-	r.answered = true
+	r.answered, r.isHTML, r.fed = true, r.kind == network.ResourceTypeDocument && e.Response.MimeType == "text/html", time.Now()
 	s.requests[e.RequestID] = r
 	if status := int(e.Response.Status); status >= http.StatusInternalServerError {
 		s.report(labs.EventServerError, "%s %s answered %d %s", r.method, r.url, status, http.StatusText(status))

@@ -124,10 +124,10 @@ func (f *factReader) record(ctx context.Context, a labs.Action, failure error) {
 			break
 		}
 	}
-	if limit := f.session.answerLimit(); time.Since(start) >= limit && f.follower.Patience(r) >= limit {
+	if limit := f.follower.Patience(r); time.Since(start) >= limit && limit >= f.session.answerLimit() {
 		for _, q := range r.Requests {
 			if !q.Done && q.Resource == facts.Data && q.Method != http.MethodGet && time.Since(q.Began) >= limit {
-				f.session.giveUp(q)
+				giveUp(q, limit)
 			}
 		}
 	}
@@ -140,6 +140,9 @@ func (f *factReader) record(ctx context.Context, a labs.Action, failure error) {
 }
 
 func (f *factReader) add(ctx context.Context, r *facts.Record) {
+	if f.session.life.Err() != nil { // the tab has crashed, and r has the page before
+		return
+	}
 	f.noticed = r.Noticed
 	f.readAnswers(ctx, r)
 	f.follower.Add(ctx, r)

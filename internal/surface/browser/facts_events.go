@@ -78,11 +78,19 @@ func (h *heard) copyTo(r *facts.Record) {
 	r.Froze, r.Circled = h.froze, h.circled
 }
 
-func (h *heard) open(id network.RequestID) *heardRequest {
+// last returns a request's latest hop.
+func (h *heard) last(id network.RequestID) *heardRequest {
 	for _, r := range slices.Backward(h.requests) {
-		if r.id == id && !r.Done {
+		if r.id == id {
 			return r
 		}
+	}
+	return &heardRequest{}
+}
+
+func (h *heard) open(id network.RequestID) *heardRequest {
+	if r := h.last(id); !r.Done {
+		return r
 	}
 	return &heardRequest{}
 }
@@ -127,12 +135,19 @@ func (s *Session) followFacts(t *tab, session chrome.Session, e chrome.Event) {
 	})
 	chrome.On(e, network.ResponseReceived, func(e network.EventResponseReceived) { h.open(e.RequestID).answer(e.Response) })
 	chrome.On(e, network.LoadingFailed, func(e network.EventLoadingFailed) {
-		r := h.open(e.RequestID)
-		r.Done, r.Failure = true, failureOf(e)
+		if r := h.last(e.RequestID); !r.Done || r.Failure == "" && isSpoilt(r.Request, e) {
+			r.Done, r.Failure = true, failureOf(e)
+		}
 	})
 	if e.Method == page.FileChooserOpened.Method || e.Method == page.WindowOpen.Method {
 		h.noticed = true
 	}
+}
+
+// isSpoilt reports whether an answer that began well has broken off, or cannot be unpacked. A stream may end as it likes.
+func isSpoilt(q facts.Request, e network.EventLoadingFailed) bool {
+	whole := q.Resource == facts.Script || q.Resource == facts.Style || q.MediaType == "text/html" || q.MediaType == "application/json"
+	return whole && q.Status < http.StatusMultipleChoices && facts.IsServersFault(e.ErrorText)
 }
 
 func operationOf(e network.EventRequestWillBeSent) string {

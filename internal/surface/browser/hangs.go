@@ -27,9 +27,54 @@ func (s *Session) stopIfUnanswered(t *tab, navigation cdp.LoaderID, address stri
 	s.update(func() {
 		s.notify("The page did not answer, and loading it was stopped.")
 		s.report(labs.EventRequestFailed, "%s did not answer within %s, and loading it was stopped", address, s.answerLimit())
-		s.giveUp(&s.facts.heard.open(network.RequestID(navigation)).Request)
+		giveUp(&s.facts.heard.open(network.RequestID(navigation)).Request, s.answerLimit())
 	})
 	chrome.Send(t.session, page.StopLoading, cdp.Empty{})
+}
+
+// stopIfUnfinished gives up on a page whose server has fallen silent in the middle of its text, of a script that it
+// waits for or of a style sheet. One that goes on coming, as a log does, is left alone.
+func (s *Session) stopIfUnfinished(t *tab, document cdp.LoaderID) {
+	limit, waiting := s.stretch(s.answerLimit()), activity{navigating, string(t.id)}
+	for over := false; !over && pause(s.life, hintCeiling) == nil; {
+		s.update(func() {
+			id, q := s.heldUpBy(t, document)
+			_, awaited := s.pending[waiting]
+			switch silent := time.Since(q.fed); {
+			case id == "" || !awaited || t.navigation != "" || s.dialog != nil:
+				over = true
+			case silent >= limit:
+				over = true
+				s.notify("The page did not finish loading, and was stopped.")
+				s.report(labs.EventRequestFailed, "%s sent nothing for %s, and loading the page was stopped", q.url, s.answerLimit())
+				giveUp(&s.facts.heard.last(id).Request, s.answerLimit())
+				chrome.Send(t.session, page.StopLoading, cdp.Empty{})
+			case silent > time.Since(t.arrived)/2 && time.Until(s.pending[waiting]) < 2*hintCeiling:
+				s.expect(waiting, 2*hintCeiling)
+			}
+		})
+	}
+}
+
+// heldUpBy returns the request without which a page cannot be shown whole, and that has been silent longest. The caller holds mu.
+func (s *Session) heldUpBy(t *tab, document cdp.LoaderID) (id network.RequestID, found request) {
+	for other, q := range s.requests {
+		blocks := q.kind == network.ResourceTypeStylesheet || q.kind == network.ResourceTypeScript && !t.parsed || q.isHTML
+		if q.tab == t && q.loader == document && blocks && (id == "" || q.fed.Before(found.fed)) {
+			id, found = other, q
+		}
+	}
+	return id, found
+}
+
+// noteData takes an event that is too frequent to wake anybody for.
+func (s *Session) noteData(e network.EventDataReceived) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if q, known := s.requests[e.RequestID]; known {
+		q.fed = time.Now()
+		s.requests[e.RequestID] = q
+	}
 }
 
 // stopIfCircling stops a page that loads itself, or another, again and again. The browser ends only a server's loop of redirects. The caller holds mu.
@@ -53,8 +98,8 @@ func (s *Session) stopIfCircling(t *tab, address string) {
 	chrome.Send(t.session, page.StopLoading, cdp.Empty{})
 }
 
-func (s *Session) giveUp(q *facts.Request) {
-	q.Done, q.Failure = true, facts.TimedOut+" after "+s.answerLimit().String()
+func giveUp(q *facts.Request, after time.Duration) {
+	q.Done, q.Failure = true, facts.TimedOut+" after "+after.String()
 }
 
 // stopEndlessScripts ends a script that keeps the page from answering, as a person does when the browser offers it.

@@ -93,12 +93,14 @@ func (s *Session) followLoading(t *tab, e chrome.Event) {
 		}
 		u, err := url.Parse(cmp.Or(e.Frame.UnreachableURL, e.Frame.URL))
 		t.navigation, t.turnedAway = "", err == nil && u.Host != "" && !s.origins.Allows(u)
-		t.arrived = time.Now()
+		t.arrived, t.parsed = time.Now(), false
 		load(t.id, parseCeiling)
+		s.spawn(func() { s.stopIfUnfinished(t, e.Frame.LoaderID) })
 		s.forgetRequests(t, e.Frame.LoaderID)
 		s.show(t)
 	})
 	chrome.On(e, page.DomContentEventFired, func(page.EventDomContentEventFired) {
+		t.parsed = true
 		if _, loading := s.pending[activity{navigating, string(t.id)}]; loading && t.navigation == "" {
 			load(t.id, quietCeiling)
 		}

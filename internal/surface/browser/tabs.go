@@ -35,6 +35,8 @@ type tab struct {
 	// hops counts the loads that have followed one another at once, with no action between. The last came at arrived.
 	hops    int
 	arrived time.Time
+	// parsed is set once its document has been read to the end.
+	parsed bool
 }
 
 // front is the tab that the participant sees. The caller holds mu.
@@ -143,6 +145,7 @@ func (s *Session) listen(t *tab, session chrome.Session) {
 	session.Listen(func(e chrome.Event) {
 		s.followSecrets(e)
 		answerCertificateErrors(session, e)
+		chrome.On(e, network.DataReceived, s.noteData)
 		if e.Method == network.DataReceived.Method || strings.HasSuffix(e.Method, "ExtraInfo") {
 			return
 		}
