@@ -54,6 +54,14 @@ func TestAFieldThatComesBackAsItWasIsJudgedByAControlCase(t *testing.T) {
 			return `<label>Programme <textarea name=x>` + html.EscapeString(kept.Get("x")) + `</textarea></label>`
 		})
 	}
+	becomes := func(value string) habit {
+		return files(func(r *http.Request, kept url.Values) string {
+			if r.Method == http.MethodPost {
+				kept.Set("grenze"+r.URL.Path, value)
+			}
+			return input("Grenze", kept.Get("grenze"+r.URL.Path))
+		})
+	}
 	for name, c := range map[string]struct {
 		app  habit
 		want string
@@ -71,6 +79,14 @@ func TestAFieldThatComesBackAsItWasIsJudgedByAControlCase(t *testing.T) {
 			return `<label>Stufe <select name=d><option>Niedrig<option` + second(r, " selected") + `>Hoch</select></label>`
 		}), `"Stufe" was saved as`},
 		"a field takes only words that the app knows": {files(func(*http.Request, url.Values) string { return input("Modus", "standard") }), ""},
+		"the app's words are in capitals":             {files(func(*http.Request, url.Values) string { return input("Stufe", "INFO") }), ""},
+		"the app's words have hyphens":                {files(func(*http.Request, url.Values) string { return input("Folge", "round-robin") }), ""},
+		"a field holds a person's word":               {files(func(*http.Request, url.Values) string { return input("Ort", "Keller") }), `"Ort" was saved as`},
+		"a name is no keyword":                        {files(func(*http.Request, url.Values) string { return input("Name", "keller") }), `"Name" was saved as`},
+		"words are read as an amount":                 {becomes("0,00 €"), ""},
+		"words are read as a time":                    {becomes("00:00"), ""},
+		"words give way to a default number":          {becomes("25"), ""},
+		"words give way to other words":               {becomes("Unbekannt"), `"Grenze" was saved as`},
 		"a field of one word differs between items": {files(func(r *http.Request, _ url.Values) string {
 			return input("Modus", cmp.Or(second(r, "leise"), "standard"))
 		}), `"Modus" was saved as`},

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -88,8 +89,13 @@ func (j *Judge) isCommand(sent *Submission, r returned) bool {
 
 // takesKeywords reports whether a field may take only words that the app knows, which the explorer cannot guess: it is one of several, and holds such a word.
 func (j *Judge) takesKeywords(sent *Submission, r returned) bool {
-	return j.opts.Explores && r.Is("text") && keyword.MatchString(r.Was) && !j.IsOwn(r.Was) && len(sent.Entries) > 1
+	return j.opts.Explores && r.Is("text") && isKeyword(r.Was) && !j.IsOwn(r.Was) && len(sent.Entries) > 1 && !vocab.Title.Is(r.Name)
 }
+
+var token, capitalised = regexp.MustCompile(`^[A-Za-z][\w+/:,|-]*$`), regexp.MustCompile(`^[A-Z][a-z]+$`)
+
+// isKeyword reports whether a text is spelled as a program's word, in any of its styles, and not as a person's.
+func isKeyword(text string) bool { return token.MatchString(text) && !capitalised.MatchString(text) }
 
 // isSifted reports whether a text has come back with only some lines from its middle: the field takes one format, and drops the rest.
 func isSifted(sent, got string) bool {

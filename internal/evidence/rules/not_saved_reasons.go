@@ -13,7 +13,6 @@ import (
 var (
 	leadsOn   = regexp.MustCompile(`(:|：|…|\.\.\.)$`)
 	bracketed = regexp.MustCompile(`^[(<\[«—–-].*[)>\]»—–-]$`)
-	keyword   = regexp.MustCompile(`^[a-z][a-zA-Z\d]*$`)
 )
 
 // holdsNoValue reports whether an option was not meant to stay chosen: it leads on to a field, as "Other…" does, stands for
@@ -42,7 +41,7 @@ func (j *Judge) mayDiffer(sent *Submission, r returned, inPlace bool) bool {
 		return !r.reverted() || !j.wasEntered(sent, r)
 	case r.reverted():
 		return j.mayRevert(sent, r, inPlace)
-	case j.opts.Explores && r.Is("text") && got == "0" && !digits.MatchString(value): // nothing said that it takes numbers
+	case j.opts.Explores && r.Is("text") && isFigure(got) && !isFigure(value) && (r.Was == "" || isFigure(r.Was)) && damageOf(value, got) == intact: // nothing said that it takes numbers
 		return true
 	}
 	// Damage is lost input.

@@ -32,6 +32,12 @@ func isMoment(text string) bool {
 	return timeless(text) == "{time}" || strings.HasSuffix(text, " ago") || dateParts.MatchString(text) && !isWordy(clockOrAge.ReplaceAllString(dateParts.ReplaceAllString(text, ""), ""))
 }
 
+// isFigure reports whether a text is a number, a time or a date, with at most a unit.
+func isFigure(text string) bool {
+	_, _, ok := numberIn(text)
+	return ok || isMoment(text) || digits.MatchString(text) && !isWordy(text)
+}
+
 // numberIn reads a cell as an amount, in either convention of marks, with a unit of size if it has one.
 func numberIn(text string) (n float64, unit string, ok bool) {
 	m := quantity.FindStringSubmatch(strings.TrimSpace(latinDigits(text)))
