@@ -15,6 +15,9 @@ func (e *Explorer) tryControl(n *node) {
 	if _, ok := s.Destination(); ok && e.doing.first && e.doing.tries == 0 {
 		e.enqueue(again+2, n, func() { e.followItem(n) })
 	}
+	if _, ok := s.MovedTo(); ok && e.doing.first && e.doing.tries == 0 {
+		e.enqueue(again+2, n, func() { e.putAway(n) })
+	}
 	switch {
 	case !worked(s):
 	case rules.StepsOn(*s.Control) && s.Write() == nil && s.Before.Heading() != s.After.Heading() && e.pressAny(e.view(), func(c facts.Control) bool { return rules.StepsBack(c) && c.Place == s.Control.Place }):
@@ -216,7 +219,9 @@ func (e *Explorer) enqueueOtherRows(n *node) {
 			row := []int{len(list.Rows) - 1, 0, 2, 3}[i]
 			if title := rules.Title(list, min(row, len(list.Rows)-1)); !e.isMade(title) {
 				e.item = []string{title}
-				e.pressNode(n)
+				if s := e.pressNode(n); e.view().Dialog == "" {
+					e.checkWrite(s)
+				}
 			}
 		}
 	})

@@ -16,6 +16,7 @@ func (e *Explorer) enqueueDeletion(n *node) {
 	if n.control.Row > 0 {
 		e.enqueueNarrowed(deletions, n)
 		e.enqueue(deletions, n, func() { e.deleteNamesake(n) })
+		e.enqueue(bulk, n, func() { e.deleteUsed(n) })
 		e.enqueue(emptying, n, func() { e.empty(n) })
 	}
 }

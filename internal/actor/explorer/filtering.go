@@ -224,6 +224,7 @@ func (e *Explorer) tryChoosing(n *node, field facts.Control) {
 		if s.Sent != nil {
 			n.writes = true
 			e.compareWithLoad()
+			e.takeBack(n, field, "")
 			return
 		}
 		if _, paged := e.nextPage(); paged && i < len(options) {

@@ -216,31 +216,6 @@ func (e *Explorer) enqueueQueries(n *node, v *facts.View, fields []facts.Control
 	}
 }
 
-// tryAlone changes a field that has no button, and sees whether that lasts if it was sent.
-func (e *Explorer) tryAlone(n *node, field facts.Control) {
-	c, ok := e.reach(n)
-	if ok && field.Row == 0 {
-		c, ok = rules.Twin(e.view(), field)
-	}
-	if field = c; !ok {
-		return
-	}
-	e.via, n.form.typed, n.form.was = n, map[string]string{}, map[string]string{}
-	value, change := e.valueFor(n.form, field, 0, plainly)
-	if !change {
-		return
-	}
-	if s := e.set(field, value); worked(s) {
-		if n.used, n.form.accepted = true, true; s.Sent != nil {
-			n.writes = true
-			e.compareWithLoad()
-			e.reach(n)
-		} else {
-			e.retryIdle(n)
-		}
-	}
-}
-
 // senders are the buttons that may send a form, the likeliest first.
 func (e *Explorer) senders(v *facts.View, number int) []facts.Control {
 	rank := func(c facts.Control) (r int) {

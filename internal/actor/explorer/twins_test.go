@@ -62,10 +62,7 @@ func TestAFieldThatComesBackAsItWasIsJudgedByAControlCase(t *testing.T) {
 			return input("Grenze", kept.Get("grenze"+r.URL.Path))
 		})
 	}
-	for name, c := range map[string]struct {
-		app  habit
-		want string
-	}{
+	exploreTwins(t, 30, map[string]twin{
 		"a box holds for one entry of a log": {files(func(r *http.Request, kept url.Values) string {
 			return logged(r, kept) + `<label><input type=checkbox name=m checked> Intern</label>`
 		}), ""},
@@ -93,16 +90,7 @@ func TestAFieldThatComesBackAsItWasIsJudgedByAControlCase(t *testing.T) {
 		"a box keeps only settings":  {lines(" = "), ""},
 		"a box keeps only addresses": {lines("@"), ""},
 		"a box keeps nothing":        {lines("\x00"), `"Programme" was saved as`},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			if got := explored(t, 30, c.app); c.want == "" {
-				assert.Check(t, is.Equal(got, ""))
-			} else {
-				assert.Check(t, is.Contains(got, c.want))
-			}
-		})
-	}
+	})
 }
 
 func TestAPageThatLacksItsDataIsNotExcused(t *testing.T) {

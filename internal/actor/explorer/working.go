@@ -94,8 +94,20 @@ func (e *Explorer) pressTwice(n *node) {
 		if last := e.judge.Last(); last.Feeds() != "" {
 			e.useInNextRow(n, last)
 		}
-		e.compareWithLoad()
 	}
+	e.compareWithLoad()
+}
+
+// sendAllButName edits an item so that another view can still be seen to list it. It returns nil unless that was taken.
+func (e *Explorer) sendAllButName(n *node) *rules.Submission {
+	sent := e.send(n, style{once: true, keepsName: true})
+	if sent == nil || sent.Outcome != rules.Accepted {
+		return nil
+	}
+	if !sent.Step.Loaded() && e.view().Dialog != "" {
+		e.closeDialog()
+	}
+	return sent
 }
 
 // seededRows returns the titles of the rows that the explorer has not made, first those that have most to lose.
@@ -122,23 +134,44 @@ func (e *Explorer) lookElsewhere(n *node) {
 	if !n.writes || !e.inPage() {
 		return
 	}
-	for i := range most + 1 {
-		e.load(e.wayTo(n)[0].address)
-		here, others := e.view().URL, e.otherViews()
-		if i > len(others) || len(others) == 0 || !e.pressLike(others[min(i, len(others)-1)]) || e.judge.Last().Loaded() {
+	e.load(e.wayTo(n)[0].address)
+	others := min(len(e.otherViews()), most)
+	for i := range others {
+		if !e.sendBetweenVisits(n, i, e.values.made, e.sendBriefly) {
 			return
-		}
-		e.goTo(here)
-		e.item = e.values.made
-		if _, ok := e.reach(n); !ok {
-			return
-		}
-		if sent := e.sendBriefly(n); sent == nil || sent.Step.Loaded() || !e.pressLike(others[min(i, len(others)-1)]) {
-			return
-		}
-		if i == min(most, len(others)) {
-			e.goTo(here)
 		}
 		e.compareWithLoad()
+		if row := n.rowAbove(); row != nil && n.form.editor && len(n.form.fields) > 1 {
+			e.load(row.address)
+			if titles := e.seededRows(row.list); len(titles) > 0 && e.sendBetweenVisits(n, i, titles[:1], e.sendAllButName) {
+				e.compareWithLoad()
+			}
+		}
 	}
+	if others > 0 && e.sendBetweenVisits(n, most, e.values.made, e.sendBriefly) {
+		e.goTo(e.wayTo(n)[0].address)
+		e.compareWithLoad()
+	}
+}
+
+// sendBetweenVisits sends a form for an item, with a look at one of the other views before and after. It reports whether all that went without a load.
+func (e *Explorer) sendBetweenVisits(n *node, view int, item []string, send func(*node) *rules.Submission) bool {
+	if start := e.wayTo(n)[0].address; !e.hasJustLoaded(start) {
+		e.load(start)
+	}
+	here, others := e.view().URL, e.otherViews()
+	if len(others) == 0 {
+		return false
+	}
+	link := others[min(view, len(others)-1)]
+	if !e.pressLike(link) || e.judge.Last().Loaded() {
+		return false
+	}
+	e.goTo(here)
+	e.item = item
+	if _, ok := e.reach(n); !ok {
+		return false
+	}
+	sent := send(n)
+	return sent != nil && !sent.Step.Loaded() && e.pressLike(link)
 }

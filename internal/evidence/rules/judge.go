@@ -97,6 +97,7 @@ type Judge struct {
 	searches  map[string]bool
 	uses      map[string]*uses
 	deadLinks []deadLink
+	deleted   []deletion
 	// scriptless and unstyled are set if the harness refused this page a script or
 	// a style sheet. What follows from that is not the app's fault.
 	scriptless, unstyled bool

@@ -23,6 +23,9 @@ func notSaved(j *Judge, s *Step) {
 	j.checkCaptions(s)
 	j.checkSwitchHolds(s)
 	j.checkItemArrives(s)
+	j.checkMovedArrives(s)
+	j.checkGone(s)
+	j.checkRenameCarries(s)
 	sent := j.lastSaved()
 	if sent == nil || !j.persists(sent) {
 		return

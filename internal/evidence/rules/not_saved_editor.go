@@ -103,3 +103,24 @@ func (j *Judge) pastOfRow(opened *Step) (written, edited bool) {
 	}
 	return written, edited
 }
+
+// checkRenameCarries looks for a row of a fresh page that has the old name of something, while its own editor has the new one chosen.
+func (j *Judge) checkRenameCarries(s *Step) {
+	for _, field := range editorOf(s) {
+		row := s.Before.RowOf(*s.Control)
+		if !field.Is("select") || !j.IsOwn(field.Field.Value) || mentioning(facts.List{Rows: [][]string{row}}, head(field.Field.Value)) > 0 {
+			continue
+		}
+		for _, sent := range j.sent {
+			if sent.Outcome != Accepted || len(sent.Tags()) == 0 || sent.firstText().Field.Value != field.Field.Value || sent.Step.Before.Document == s.Before.Document {
+				continue
+			}
+			if old := sent.firstText().Was; old != "" && slices.Contains(row, old) && !slices.Contains(field.Field.Options, old) {
+				f := j.report(labs.SignalStaleView, "renamed "+fieldID(field), s, s.Before, "%s was renamed to %s, and on a fresh page the row %s still has the old name, although its form has the new one",
+					j.quote(old), j.quote(field.Field.Value), j.quote(rowTitle(s)))
+				j.compares(j.about(f, s.Before, s.Control), sent.first, j.quote(field.Field.Value), j.quote(old))
+				f.Requests, f.Literal = writesOf(sent.Step), old
+			}
+		}
+	}
+}

@@ -23,7 +23,8 @@ func (j *Judge) checkStaysSaved(other *Submission, s *Step) {
 		shared := slices.ContainsFunc(other.Entries, func(o Entry) bool { return fieldID(o.Control) == fieldID(e.Control) || o.Name == e.Name })
 		excludes := other.auto && fieldIn(other.Step.After, e.Control) != e.Field.Value // the page has shown that the two do not go together
 		lost := now.Field.Value != e.Field.Value && (now.Field.Value == "" || e.Edited && now.Field.Value == e.Was)
-		if lost && !shared && !excludes && !now.Disabled && wasSeenKept(own, e, other.Step, s.After.URL) {
+		told := other.auto && j.met(labs.SignalWrongEffect, j.clearsCause(other.Step))
+		if lost && !shared && !excludes && !told && !now.Disabled && wasSeenKept(own, e, other.Step, s.After.URL) {
 			want, got := j.shown(e.Control, e.Field.Value), j.shown(e.Control, now.Field.Value)
 			f := j.reportEffect(s, own.first, other.Step, want, got, "%s was saved as %s; after %s has saved %s, it is %s", label(e.Control), want, other.Step.did(), labels(other.Entries), got)
 			f.Requests, f.Early = writesOf(other.Step), isEarly(other.Step)

@@ -140,14 +140,14 @@ func wasFoldedBy(reload *Step, l facts.List, text string) bool {
 	return now >= 0 && controls(reload.After, now) < controls(reload.Before, was)
 }
 
-// checkOwnNameIsFree looks for an editor that refuses an item's own name, and takes the same values under a new one.
-func (j *Judge) checkOwnNameIsFree(s *Step) {
+// refusedForOne returns the refusal that a step has got past by changing one field, and that field as it was refused.
+func (j *Judge) refusedForOne(s *Step) (*Submission, Entry, bool) {
 	if s.Sent == nil || s.Sent.Outcome != Accepted || !s.Wrote() || len(j.sent) < 2 {
-		return
+		return nil, Entry{}, false
 	}
 	refused := j.sent[len(j.sent)-2]
-	if refused.Outcome != Refused || refused.Step.Rejected || !isEditor(refused) || refused.isUntouched() || len(refused.Entries) != len(s.Sent.Entries) || s.Step-refused.Step.Step > 2 {
-		return
+	if refused.Outcome != Refused || refused.Step.Rejected || refused.isUntouched() || len(refused.Entries) != len(s.Sent.Entries) || s.Step-refused.Step.Step > 2 {
+		return nil, Entry{}, false
 	}
 	var changed []Entry
 	for i, e := range refused.Entries {
@@ -155,10 +155,18 @@ func (j *Judge) checkOwnNameIsFree(s *Step) {
 			changed = append(changed, e)
 		}
 	}
-	if len(changed) != 1 || changed[0].Edited || j.timesSaved(changed[0].Field.Value) != 1 {
+	if len(changed) != 1 {
+		return nil, Entry{}, false
+	}
+	return refused, changed[0], true
+}
+
+// checkOwnNameIsFree looks for an editor that refuses an item's own name, and takes the same values under a new one.
+func (j *Judge) checkOwnNameIsFree(s *Step) {
+	refused, name, ok := j.refusedForOne(s)
+	if !ok || !isEditor(refused) || name.Edited || j.timesSaved(name.Field.Value) != 1 {
 		return
 	}
-	name := changed[0]
 	f := j.report(labs.SignalNotSaved, "own name "+fieldID(name.Control), s, refused.Step.Before, "%s refuses an edit that keeps %s as %s, and takes the same edit once that is changed; it said %s",
 		refused.Step.did(), label(name.Control), j.shown(name.Control, name.Field.Value), j.quote(refused.Said))
 	j.compares(j.about(f, refused.Step.Before, refused.Step.Control), refused.first, "the edit saved", j.quote(refused.Said))

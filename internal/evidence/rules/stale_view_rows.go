@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
@@ -90,7 +91,7 @@ func (j *Judge) checkCells(write, reload *Step, title string, lists ...facts.Lis
 		logged := i < len(lists[0].Columns) && vocab.Logged.In(lists[0].Columns[i].Name)
 		switch {
 		case stale[i] == fresh[i], logged, timeless(all) != all, areQuantities([]string{stale[i], fresh[i]}), equivalent(stale[i], fresh[i]) && !digits.MatchString(all), vocab.Busy.In(all):
-		case stale[i] == was[i] && len(anyDatesIn(all)) == 0 && !vocab.Deferral.In(was[i]):
+		case stale[i] == was[i] && (len(anyDatesIn(all)) == 0 || write.hasSentDateIn(fresh[i])) && !vocab.Deferral.In(was[i]):
 			j.reportStale(write, reload, j.causeOf(write), j.quote(fresh[i]), j.quote(stale[i]),
 				"after %s the row %s still shows %s; only a reload shows %s", write.did(), j.quote(title), j.quote(stale[i]), j.quote(fresh[i])).Literal = title
 			return true
@@ -103,6 +104,13 @@ func (j *Judge) checkCells(write, reload *Step, title string, lists ...facts.Lis
 		}
 	}
 	return false
+}
+
+// hasSentDateIn reports whether a cell has a date that the step's form was given, and so is no stamp of the app's.
+func (s *Step) hasSentDateIn(cell string) bool {
+	return s.Sent != nil && slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool {
+		return e.Edited && e.Is("date") && slices.ContainsFunc(datesIn(e.Field.Value, false), func(day time.Time) bool { return slices.Contains(anyDatesIn(cell), day) })
+	})
 }
 
 // checkBadges is for a row that has a word more or less than on the fresh page. That counts if it is a state that loaded rows have shown.

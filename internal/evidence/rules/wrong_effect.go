@@ -25,6 +25,8 @@ func wrongEffect(j *Judge, s *Step) {
 	j.checkEditAdds(s)
 	j.checkEditKeepsRest(s)
 	j.checkOwnRowLater(s)
+	j.checkOthersHold(s)
+	j.checkItemPages(s)
 	if s.Control == nil {
 		return
 	}
@@ -41,6 +43,8 @@ func wrongEffect(j *Judge, s *Step) {
 	j.checkCancelKeepsRow(s)
 	j.checkOpensOwnRow(s)
 	j.checkDirection(s)
+	j.checkBoxesCoexist(s)
+	j.checkCountedOnce(s)
 }
 
 func (j *Judge) reportEffect(s, from *Step, c *Step, expected, got, format string, args ...any) *Finding {

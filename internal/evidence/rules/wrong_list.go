@@ -21,6 +21,7 @@ func wrongList(j *Judge, s *Step) {
 		return
 	}
 	j.checkFiltersHold(s)
+	j.checkHides(s)
 	j.checkOrderHolds(s)
 	if s.Wrote() && (s.Sent == nil || !isQuery(s.Sent)) && (s.Control.Field == nil || !IsSearch(*s.Control)) {
 		return

@@ -33,6 +33,16 @@ func searchIn(s *Step) (search, bool) {
 	return search{s, *s.Control, s.Action.Value}, live
 }
 
+// isLater reports whether the same search, with no write between, has had a result that fits. An index may take a moment to follow.
+func (asked search) isLater(fits func(*facts.View) bool) bool {
+	for s := asked.step.next; s != nil && (!s.Wrote() || s.Sent != nil && isQuery(s.Sent)); s = s.next {
+		if again, ok := searchIn(s); ok && again.text == asked.text && fits(s.After) {
+			return true
+		}
+	}
+	return false
+}
+
 // listsBeside leaves out the list that has a field in a row, as a bar of tools seems to be while the field has text.
 func listsBeside(v *facts.View, field facts.Control) []facts.List {
 	twin, _ := Twin(v, field)
@@ -155,8 +165,12 @@ func (j *Judge) checkSearchFinds(asked search, start *Step, all, found facts.Lis
 		}
 		for _, row := range rows {
 			if column < len(row) && hasWords(row[column], asked.text, other.text, had, column) && having(found, row[column]) == 0 && !s.After.Shows(row[column]+" ") && mentioning(found, row[column]) == 0 {
-				j.reportList(s, earlierOf(o, start), cause, &asked.field, "a row "+j.quote(row[column]), rowsWord(len(found.Rows))+" without it",
+				f := j.reportList(s, earlierOf(o, start), cause, &asked.field, "a row "+j.quote(row[column]), rowsWord(len(found.Rows))+" without it",
 					"a search for %s in %s%s does not find %s, though a search for %s finds its rows", j.quote(asked.text), label(asked.field), fromLaterPage(start), j.quote(row[column]), j.quote(other.text))
+				settles := f.unless
+				f.unless = func() bool {
+					return settles() || j.timesSaved(row[column]) > 0 && asked.isLater(func(v *facts.View) bool { return having(v.List(all.Key), row[column]) > 0 })
+				}
 				return
 			}
 		}

@@ -120,3 +120,24 @@ func (j *Judge) checkChoiceStays(s *Step) {
 		j.reportList(s, chosen.first, "forgets "+fieldID(now), &chosen.field, j.quote(chosen.option), value, "%s, the list is narrowed, and that field shows %s again", j.with(chosen), value)
 	}
 }
+
+// checkHides looks for a switch that is named for hiding rows, and adds some when it is turned on or takes some when it is turned off.
+func (j *Judge) checkHides(s *Step) {
+	c := *s.Control
+	if c.Row > 0 || !c.Is("checkbox") && c.Role != "switch" || !vocab.Hide.In(c.Name) || vocab.Negation.In(c.Name) || pathOf(s.Before) != pathOf(s.After) {
+		return
+	}
+	now := s.After.Where(func(o facts.Control) bool { return o.Place == c.Place && o.Name == c.Name })
+	if len(now) != 1 || isOn(now[0]) == isOn(c) {
+		return
+	}
+	on, off := s.After, s.Before
+	if isOn(c) {
+		on, off = off, on
+	}
+	with := MainList(on)
+	without := off.List(with.Key)
+	if more := missing(with, without); len(more) > 0 && len(missing(without, with)) == 0 && len(without.Rows) > 0 {
+		j.reportList(s, s, "hides "+j.causeOf(s), &c, "fewer rows while it is on", "more rows", "%s works the wrong way round: the list has %s only while it is on", c.Called(), j.quote(more[0]))
+	}
+}

@@ -56,6 +56,13 @@ var (
 	Refresh = list("refresh|reload|retry|try again|sync|recalculate|check again|check now|check for|aktualisieren|neu laden|actualiser|recargar|actualizar|atualizar|обновить|更新|刷新|↻|⟳")
 	Reset   = list("revert|reset|clear|zurücksetzen|leeren|réinitialiser|restablecer|limpiar|limpar|azzera|wissen|wyczyść|rensa|сбросить|очистить|クリア|リセット|重置|" +
 		"nulstil|nullstill|återställ|tyhjennä|vymazat|temizle|sıfırla|καθαρισμός|скинути|清除|초기화|очистити|resetuj|neteja|išvalyti|xóa bộ lọc|清空")
+	// Hide has verbs only, since "hidden" may name what a switch shows. Negation turns one round.
+	Hide     = list("hide|exclude|ausblenden|verbergen|verstecken|masquer|cacher|ocultar|esconder|nascondi|verberg|ukryj|dölj|skjul|piilota|skrýt|elrejtése|elrejt|ascunde|gizle|sembunyikan|απόκρυψη|скрыть|скрывать|приховати|隠す|숨기기")
+	Negation = list("not|don't|don’t|never|no|nicht|nie|pas|não|non|niet|inte|ikke|älä|ne|nu|jangan|не")
+	// Bin is where deleted items wait, and Restore brings one back from there or from an Archive.
+	Bin     = list("trash*|bin|recycle*|deleted|papierkorb|gelöscht*|corbeille|papelera|lixeira|cestino|prullenbak|kosz|papperskorg*|papirkurv*|roskakori*|koš|kuka|çöp|корзин*|кошик|ゴミ箱|回收站|휴지통")
+	Archive = list("archiv*|archief*|archiw*|arkiv*|arkisto*|arquiv*|arhiv*|arşiv*|arsip*|архив*|архів*|アーカイブ|归档|보관*")
+	Restore = list("restore|unarchive|recover|put back|wiederherstellen|restaurer|désarchiver|restaurar|desarchivar|desarquivar|ripristina|herstel*|przywróć|återställ|gendan|gjenopprett|palauta|obnovit|visszaállít*|geri yükle|pulihkan|восстановить|відновити|復元|恢复|복원")
 	Undo    = list("undo|rückgängig|deshacer|desfazer|ongedaan*|cofnij|ångra|fortryd|angre|kumoa|geri al|вернуть|元に戻す|撤销|실행 취소")
 	Select  = list("select*|checked|marked|ausgewählt*|auswähl*|markiert*|sélection*|selecci*|seleci*|selezion*|geselecteerd|zaznacz*|valda|выбра*|選択|已选|选择|선택")
 	Ticked  = list("completed|done|selected|checked|finished|erledigte|ausgewählte|terminé*|sélection*|completad*|seleccionad*")
