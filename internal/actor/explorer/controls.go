@@ -35,6 +35,7 @@ func (e *Explorer) tryControl(n *node) {
 		e.retryIdle(n)
 		if s.Control.Row > 0 && s.Control.Field == nil && e.doing.tries == 0 && e.doing.first {
 			e.enqueue(again+2, n, func() { e.pressTwice(n) })
+			e.enqueue(again+3, n, func() { e.pressBetweenVisits(n) })
 		}
 	case s.Switches():
 		e.compareWithLoad()

@@ -58,6 +58,9 @@ func (e *Explorer) outlive(n *node) {
 			e.send(n, style{once: true, brief: true, onlyFirst: true})
 		}
 	}
+	if e.doing.tries == 0 {
+		e.enqueue(deletions, n, func() { e.deleteOlder(n, deleter) })
+	}
 }
 
 // searchFor searches from a fresh page. If the result is not as expected, it gives an index time to follow, and sees that older rows are found.
@@ -82,7 +85,9 @@ func (e *Explorer) searchFor(searcher *node, name string, expected bool) {
 
 // deleteItem deletes the task's item from a fresh page, and reports whether that was sent.
 func (e *Explorer) deleteItem(deleter *node) bool {
-	e.load(deleter.rowAbove().address)
+	if !deleter.rowAbove().ofItem || !e.showsItem() {
+		e.load(deleter.rowAbove().address)
+	}
 	if !e.showsItem() {
 		return false
 	}

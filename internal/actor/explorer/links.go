@@ -129,6 +129,7 @@ func (e *Explorer) enqueueRowLink(n *node, shape string) {
 		e.enqueue(buttons, n, func() { e.tryControl(n) })
 	default:
 		e.enqueue(views, n, func() { e.tryControl(n) })
+		e.enqueue(again, n, func() { e.visitInTurn(n) })
 	}
 	e.enqueueOtherRows(n)
 }

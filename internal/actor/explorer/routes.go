@@ -37,7 +37,8 @@ func (e *Explorer) Routes(f rules.Finding) [][]labs.SignalStep {
 }
 
 func (e *Explorer) routesTo(f rules.Finding) (routes [][]labs.SignalStep) {
-	const longest, mostEarlier = 60, 3
+	const longestWalk, mostEarlier = 250, 3
+	longest := 60
 	add := func(parts ...[]labs.SignalStep) {
 		route := slices.Concat(parts...)
 		if len(route) > 0 && len(route) <= longest && !e.needsEarlierItem(route) && !slices.ContainsFunc(routes, func(known []labs.SignalStep) bool { return reflect.DeepEqual(known, route) }) {
@@ -68,6 +69,7 @@ func (e *Explorer) routesTo(f rules.Finding) (routes [][]labs.SignalStep) {
 		}
 		add(append(parts, e.continuation(from, f.Step))...)
 	}
+	longest = longestWalk
 	add(e.steps(1, f.Step))
 	return routes
 }

@@ -40,12 +40,19 @@ func (j *Judge) noteDeletion(s *Step) {
 	_, undoes := UndoOf(write)
 	keeps := undoes || vocab.Bin.In(write.Control.Name) || vocab.Deferral.In(answerOf(write)) ||
 		slices.ContainsFunc(slices.Concat(from.Before.Controls, s.After.Controls), func(c facts.Control) bool { return c.Row == 0 && isBin(c) })
-	i := slices.IndexFunc(j.sent, func(o *Submission) bool {
-		return o.Outcome == Accepted && !isEditor(o) && len(o.Tags()) > 0 && o.firstText().Field.Value == title
-	})
-	if i >= 0 && !keeps && sameQuery(from.Before, s.After) && showing(s.After, head(title)) == 0 && !slices.ContainsFunc(j.deleted, func(d deletion) bool { return d.title == title }) {
-		j.deleted = append(j.deleted[max(0, len(j.deleted)-most):], deletion{j.sent[i], from, write, title})
+	if maker := j.makerOf(title); maker != nil && !keeps && sameQuery(from.Before, s.After) && showing(s.After, head(title)) == 0 && !slices.ContainsFunc(j.deleted, func(d deletion) bool { return d.title == title }) {
+		j.deleted = append(j.deleted[max(0, len(j.deleted)-most):], deletion{maker, from, write, title})
 	}
+}
+
+// makerOf returns the form that made an item of that title, or nil.
+func (j *Judge) makerOf(title string) *Submission {
+	for _, sent := range j.sent {
+		if sent.Outcome == Accepted && !isEditor(sent) && len(sent.Tags()) > 0 && sent.firstText().Field.Value == title {
+			return sent
+		}
+	}
+	return nil
 }
 
 // isBin reports whether a control leads to deleted items.

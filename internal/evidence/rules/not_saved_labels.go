@@ -9,8 +9,14 @@ import (
 )
 
 // captioned returns what a page shows after a field's label, outside fields and lists.
-func captioned(v *facts.View, field facts.Control) (value string, ok bool) {
-	name := bareName(field.Name)
+func captioned(v *facts.View, field facts.Control) (string, bool) {
+	value, ok := captionedAs(v, field.Name)
+	_, isField := Twin(v, field)
+	return value, ok && !isField
+}
+
+func captionedAs(v *facts.View, name string) (value string, ok bool) {
+	name = bareName(name)
 	for i, l := range v.Lines {
 		caption, rest, _ := strings.Cut(l.Text, ": ")
 		if name == "" || l.Zone == facts.Site || l.Zone == facts.Message || bareName(caption) != name {
@@ -23,8 +29,7 @@ func captioned(v *facts.View, field facts.Control) (value string, ok bool) {
 			value = v.Lines[i+1].Text
 		}
 	}
-	_, isField := Twin(v, field)
-	return value, ok && !isField
+	return value, ok
 }
 
 // checkCaptions looks at an item's page, or the summary of a form's steps, that gives one text under its label and not another.

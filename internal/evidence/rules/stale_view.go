@@ -74,6 +74,9 @@ func (j *Judge) compareWithLoad(reload, again *Step) {
 	if move != nil && again != nil && move == reload.prev.acted() && (write == nil || unmoved) {
 		j.checkMove(move, reload, again)
 	}
+	if move != nil && again != nil && move == reload.prev.acted() {
+		j.checkItemIsOwn(move, reload, again)
+	}
 }
 
 // hasInferredSince reports whether a comparison has already failed at a step or after it.

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
@@ -32,7 +33,7 @@ func stuck(j *Judge, s *Step) {
 			sign = j.quote(s.News[i].Text)
 		}
 		f = j.report(labs.SignalStuck, j.busyCause(s), s, s.After, "after %s the page shows %s for good: no request or timer is left that could end that", s.did(), sign)
-		f.unless = func() bool { return s.settled() != s && s.settled().After.Looks != s.After.Looks }
+		f.unless = func() bool { return s.settled() != s && s.settled().After.Looks != s.After.Looks || isState(s) }
 	}
 	if f != nil {
 		from := s
@@ -73,6 +74,19 @@ func (j *Judge) busyCause(s *Step) string {
 func saysBusy(l facts.Line) bool {
 	trails := elision.MatchString(l.Text) || vocab.Busy.Is(l.Text)
 	return len(l.Text) < 40 && trails && vocab.Busy.Begins(l.Text) && l.List == 0
+}
+
+// isState reports whether the word that a write has put up is what it has set, as "Processing" is for an order: its
+// control names that, or a fresh page has it too.
+func isState(s *Step) bool {
+	i, later := slices.IndexFunc(s.News, saysBusy), s.settled().next
+	if i < 0 || s.After.Spinners > s.Before.Spinners || !s.Kept() && s.Control.Field == nil {
+		return false
+	}
+	word := s.News[i]
+	chosen := s.Sent != nil && slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool { return letters(e.Field.Value) == letters(word.Text) })
+	lasts := s.Loaded() || later != nil && later.reloads() && hasLine(later.After, word.Text, word.Where)
+	return !elision.MatchString(word.Text) && (chosen || lasts || strings.Contains(letters(s.Control.Name+s.Action.Value), letters(word.Text)))
 }
 
 // isBusy reports whether a step has put up a sign that the page is at work.

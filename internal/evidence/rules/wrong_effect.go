@@ -45,6 +45,7 @@ func wrongEffect(j *Judge, s *Step) {
 	j.checkDirection(s)
 	j.checkBoxesCoexist(s)
 	j.checkCountedOnce(s)
+	j.checkStep(s)
 }
 
 func (j *Judge) reportEffect(s, from *Step, c *Step, expected, got, format string, args ...any) *Finding {

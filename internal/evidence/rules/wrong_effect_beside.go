@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -140,4 +141,39 @@ func figures(v *facts.View) map[string]reading {
 		}
 	}
 	return found
+}
+
+// checkStep looks for a row's plus that writes a 1 after its number, and for a minus that does what the plus beside it does.
+func (j *Judge) checkStep(s *Step) {
+	column, was, now := steppedBy(s)
+	switch title := j.quote(rowTitle(s)); {
+	case column == "":
+	case now == 10*was+1 && was > 0 && vocab.Plus.Begins(s.Control.Name):
+		j.reportEffect(s, s, s, strconv.Itoa(was+1), strconv.Itoa(now), "%s in the row %s turns %d into %d", s.did(), title, was, now)
+	case now == was+1 && vocab.Minus.Begins(s.Control.Name):
+		f := j.reportEffect(s, s, s, strconv.Itoa(was-1), strconv.Itoa(now), "%s in the row %s turns %d into %d, as the button that adds does", s.did(), title, was, now)
+		f.unless = func() bool {
+			return !j.opts.Confirms && !slices.ContainsFunc(j.steps, func(o *Step) bool {
+				same, from, to := steppedBy(o)
+				return same == column && to == from+1 && vocab.Plus.Begins(o.Control.Name)
+			})
+		}
+	}
+}
+
+// steppedBy returns the first whole number of its row that a button has changed, and a name for where that stands.
+func steppedBy(s *Step) (column string, was, now int) {
+	if s.Control == nil || s.Control.Row == 0 || s.Control.Field != nil || !s.done() || rowTitle(s) == "" {
+		return "", 0, 0
+	}
+	list := s.Before.ListOf(*s.Control)
+	after := s.After.List(list.Key)
+	row, at := list.Rows[s.Control.Row-1], rowTitled(after, rowTitle(s))
+	for i := 0; at >= 0 && len(after.Rows[at]) == len(row) && i < len(row); i++ {
+		was, notWas := strconv.Atoi(row[i])
+		if now, notNow := strconv.Atoi(after.Rows[at][i]); notWas == nil && notNow == nil && was != now && Title(after, at) == Title(list, at) {
+			return list.Key + strconv.Itoa(i), was, now
+		}
+	}
+	return "", 0, 0
 }

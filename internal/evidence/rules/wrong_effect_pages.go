@@ -2,15 +2,18 @@ package rules
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
 )
 
 // checkItemPages holds an item's own page against what was added to it, and against the pages of other items.
 func (j *Judge) checkItemPages(s *Step) {
+	j.checkPartStaysPart(s)
 	sent := j.lastSaved()
 	if sent == nil || !sent.Step.Wrote() || j.defers(sent) || s.After.Status >= 400 || s.After.Spinners > 0 || s.After.Dialog != "" || !s.Loaded() && s.Before.URL == s.After.URL {
 		return
@@ -18,6 +21,7 @@ func (j *Judge) checkItemPages(s *Step) {
 	if isEditor(sent) {
 		j.checkEditKeepsEntries(sent, s)
 		j.checkTicksOnce(sent, s)
+		j.checkEditKeepsPage(sent, s)
 	} else if len(sent.Tags()) > 0 {
 		j.checkEntryIsOwn(sent, s)
 		j.checkAddsBeside(sent, s)
@@ -148,5 +152,71 @@ func (j *Judge) checkTicksOnce(edit *Submission, s *Step) {
 				return
 			}
 		}
+	}
+}
+
+// checkEditKeepsPage looks for an edit of an item's words after which its page lacks a file, or all the rows of a list.
+func (j *Judge) checkEditKeepsPage(edit *Submission, s *Step) {
+	seen := loadedBefore(edit, s.After.URL)
+	if seen == nil || !s.Loaded() || len(edit.Tags()) == 0 || slices.ContainsFunc(edit.Entries, func(e Entry) bool { return e.Edited && !e.isFreeText() }) || j.hasInferredSince(edit.Step) {
+		return
+	}
+	name := edit.firstText()
+	if name.Was == "" || seen.After.Heading() != name.Was || s.After.Heading() != name.Field.Value || s.After.Pending() {
+		return
+	}
+	report := func(what string) {
+		f := j.report(labs.SignalWrongEffect, "page keeps "+j.causeOf(edit.Step), s, s.After, "saving an edit of %s also takes %s off the item's page", label(name.Control), j.quote(what))
+		j.compares(j.about(f, edit.Step.Before, edit.Step.Control), seen, j.quote(what), "it is gone")
+		f.Requests, f.Early, f.Target = writesOf(edit.Step), isEarly(edit.Step), labs.Target{}
+		f.unless = func() bool { return showing(s.settled().After, what) > 0 }
+	}
+	for _, e := range edit.Entries {
+		if was, ok := captionedAs(seen.After, e.Name); e.Is("file") && ok && path.Ext(was) != "" && showing(s.After, was) == 0 {
+			if now, _ := captionedAs(s.After, e.Name); path.Ext(now) == "" {
+				report(was)
+				return
+			}
+		}
+	}
+	for _, l := range seen.After.Lists {
+		// Other items that are listed for their like names have links.
+		own := slices.ContainsFunc(seen.After.Controls, func(c facts.Control) bool { return c.Row > 0 && seen.After.ListOf(c).Key == l.Key && Deletes(c) })
+		if own && len(l.Rows) > 1 && Title(l, 0) != "" && showing(s.After, Title(l, 0))+showing(s.After, Title(l, 1)) == 0 && len(s.After.List(l.Key).Rows) == 0 {
+			report(Title(l, 0))
+			return
+		}
+	}
+}
+
+// checkPartStaysPart looks for a control in a row of an item's page that renames or deletes the item itself.
+func (j *Judge) checkPartStaysPart(s *Step) {
+	write := s
+	if s.reloads() {
+		write = s.prev.acted()
+	}
+	if write == nil || !write.Wrote() || write.origin() == nil || !j.IsOfItem(write.origin().Before.URL) {
+		return
+	}
+	from, row := write.origin(), rowTitle(write)
+	item, list := from.Before.Heading(), from.Before.ListOf(*from.Control)
+	if row == "" || item == "" || strings.Contains(item, row) || mentioning(list, item) > 0 {
+		return
+	}
+	if sent := write.Sent; sent != nil && len(sent.Tags()) > 0 && sent.firstText().Was == row && s.After.URL == from.Before.URL &&
+		s.After.Heading() == sent.firstText().Field.Value && having(s.After.List(list.Key), row) > 0 {
+		j.reportEffect(s, from, from, j.quote(row), j.quote(item), "%s in the row %s renames %s, on whose page it stands, and leaves that row", from.did(), j.quote(row), j.quote(item)).Requests = writesOf(write)
+	}
+	led := from.prev
+	for led != nil && (led.Control == nil || led.After.URL != from.Before.URL || led.Before.URL == led.After.URL) && (led.Write() == nil || led.Before.URL == from.Before.URL) {
+		led = led.prev
+	}
+	if led == nil || led.Control == nil || led.Control.Row == 0 || rowTitle(led) != item || !Deletes(*from.Control) || len(list.Rows) < 2 || !s.Loaded() || !sameQuery(led.Before, s.After) {
+		return
+	}
+	items := led.Before.ListOf(*led.Control)
+	if now := s.After.List(items.Key); slices.Equal(missing(items, now), []string{item}) && isWhole(s.After, now) && len(now.Rows) == len(items.Rows)-1 {
+		f := j.reportEffect(s, led, from, j.quote(row)+" removed", j.quote(item)+" removed", "%s in the row %s takes all of %s off its list", from.did(), j.quote(row), j.quote(item))
+		f.Requests, f.unless = writesOf(write), func() bool { return showsAfter(s, item) }
 	}
 }

@@ -48,6 +48,8 @@ func (j *Judge) checkOwnRow(s *Step) {
 		j.reportEffect(s, from, from, "1 row removed", rowsWord(lost)+" removed", "%s in the row %s also removes another row of that name", from.did(), title)
 	case lost == 2 && len(change.others) == 1 && j.wasSpared(from, Title(change.list, change.others[0])):
 		j.reportEffect(s, j.declined, from, "1 row removed", "2 rows removed", "%s in the row %s also removes %s, whose question was answered with no", from.did(), title, j.quote(Title(change.list, change.others[0])))
+	case lost >= 2 && !change.untouched && Deletes(*from.Control) && j.strangerAmong(change) != "" && !hasSelection(from):
+		j.reportEffect(s, from, from, "1 row removed", rowsWord(lost)+" removed", "%s in the row %s also removes %s", from.did(), title, j.quote(j.strangerAmong(change)))
 	case change.untouched && lost == -1 && addsCopy(s, change):
 		j.reportEffect(s, from, from, "the row changed", "a second row", "saving an edit of %s adds a second row, and leaves the first as it was", title)
 	case lost == 0 && s.Sent != nil && s.Sent.auto:
@@ -72,6 +74,19 @@ func (j *Judge) checkOwnRowLater(s *Step) {
 		f := j.reportEffect(s, change.from, change.from, j.quote(change.title), j.quote(other), "an edit of %s changes %s, and leaves its own row as it was", j.quote(change.title), j.quote(other))
 		f.Requests = writesOf(sent.Step)
 	}
+}
+
+// strangerAmong returns another row that has changed, and that the same form made without a word of the row that was used.
+func (j *Judge) strangerAmong(c rowChange) string {
+	own := j.makerOf(c.title)
+	for _, i := range c.others {
+		title := Title(c.list, i)
+		if other := j.makerOf(title); own != nil && other != nil && other != own && other.isFormOf(own) && other.row == "" && other.first.Before.URL == own.first.Before.URL &&
+			!slices.ContainsFunc(other.Entries, func(e Entry) bool { return strings.Contains(e.Field.Value, head(c.title)) }) {
+			return title
+		}
+	}
+	return ""
 }
 
 // wasSpared reports whether the same control was used just before in the row with that title, and its question declined.

@@ -38,7 +38,8 @@ func rowsAfter(s *Step) (rows int, ok bool) {
 // or if one beside it has led to as many as it said.
 func (j *Judge) checkAnnouncedCount(s *Step) {
 	n, name := Announces(*s.Control), uncounted(s.Control.Name)
-	if n == 0 {
+	numbered := !strings.ContainsAny(s.Control.Name, ")）") && s.Before.URL != s.After.URL && headsPanel(s.After, s.Control.Name) && !headsPanel(s.Before, s.Control.Name) // as "Room 12" is
+	if n == 0 || numbered && (s.Control.Row > 0 || j.IsOfItem(s.After.URL)) {
 		return
 	}
 	list := MainList(s.After)

@@ -63,6 +63,9 @@ var (
 	Bin     = list("trash*|bin|recycle*|deleted|papierkorb|gelöscht*|corbeille|papelera|lixeira|cestino|prullenbak|kosz|papperskorg*|papirkurv*|roskakori*|koš|kuka|çöp|корзин*|кошик|ゴミ箱|回收站|휴지통")
 	Archive = list("archiv*|archief*|archiw*|arkiv*|arkisto*|arquiv*|arhiv*|arşiv*|arsip*|архив*|архів*|アーカイブ|归档|보관*")
 	Restore = list("restore|unarchive|recover|put back|wiederherstellen|restaurer|désarchiver|restaurar|desarchivar|desarquivar|ripristina|herstel*|przywróć|återställ|gendan|gjenopprett|palauta|obnovit|visszaállít*|geri yükle|pulihkan|восстановить|відновити|復元|恢复|복원")
+	// Plus and Minus step a number.
+	Plus    = list("+|＋|increase|increment|plus|erhöhen|augmenter|aumentar|aumenta|verhogen|zwiększ|öka|увеличить|増やす|增加")
+	Minus   = list("-|−|–|－|decrease|decrement|minus|verringern|diminuer|disminuir|diminuir|diminuisci|verlagen|zmniejsz|minska|уменьшить|減らす|减少")
 	Undo    = list("undo|rückgängig|deshacer|desfazer|ongedaan*|cofnij|ångra|fortryd|angre|kumoa|geri al|вернуть|元に戻す|撤销|실행 취소")
 	Select  = list("select*|checked|marked|ausgewählt*|auswähl*|markiert*|sélection*|selecci*|seleci*|selezion*|geselecteerd|zaznacz*|valda|выбра*|選択|已选|选择|선택")
 	Ticked  = list("completed|done|selected|checked|finished|erledigte|ausgewählte|terminé*|sélection*|completad*|seleccionad*")
