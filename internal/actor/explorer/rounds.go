@@ -18,7 +18,7 @@ func (e *Explorer) rounds(typed bool) []func(*node) {
 	}
 	return []func(*node){
 		e.sendAwkwardly, e.sendSparsely, e.editBetweenVisits, e.workOn, e.cancel, e.sendWrongly, e.keepName, e.useNewRow, e.sendCleared, e.saveAnother,
-		e.sendTwice, e.lookElsewhere, e.outlive, e.addUnder, e.renameUsed, e.takeName, e.sendAtLength, e.sendByEnter, e.stepBack, e.switchTab, e.doubleClick, e.sendBackwards, e.sendThousands, e.interruptTyping,
+		e.sendTwice, e.lookElsewhere, e.outlive, e.addUnder, e.renameUsed, e.sendAtLength, e.sendByEnter, e.stepBack, e.switchTab, e.doubleClick, e.sendBackwards, e.sendThousands, e.interruptTyping,
 	}
 }
 

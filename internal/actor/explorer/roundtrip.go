@@ -47,6 +47,7 @@ func (e *Explorer) tryForm(n *node) {
 		for i, round := range e.rounds(slices.ContainsFunc(fields, facts.Control.IsText)) {
 			e.enqueue(max(again+tier(i), e.doing.tier), n, func() { round(n) })
 		}
+		e.enqueue(max(bulk, e.doing.tier), n, func() { e.takeName(n) })
 	}
 }
 

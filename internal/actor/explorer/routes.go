@@ -69,7 +69,9 @@ func (e *Explorer) routesTo(f rules.Finding) (routes [][]labs.SignalStep) {
 		}
 		add(append(parts, e.continuation(from, f.Step))...)
 	}
-	longest = longestWalk
+	if f.Inferred && f.Times < 2 { // it would go unreported
+		longest = longestWalk
+	}
 	add(e.steps(1, f.Step))
 	return routes
 }

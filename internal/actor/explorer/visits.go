@@ -105,7 +105,7 @@ func (e *Explorer) visitInTurn(link *node) {
 	}
 }
 
-// takeName gives an item the name of another.
+// takeName gives an item the name of another. It comes late, since the two can then not be told apart.
 func (e *Explorer) takeName(n *node) {
 	row := n.rowAbove()
 	if !n.form.editor || !n.writes || row == nil {
@@ -123,10 +123,7 @@ func (e *Explorer) takeName(n *node) {
 	}
 	e.item = own[:1]
 	if _, ok := e.reach(n); ok && e.holdsOwnName(n) {
-		if sent := e.send(n, style{once: true, brief: true, onlyFirst: true, text: func(string, facts.Control) string { return own[1] }}); sent != nil && sent.Outcome == rules.Accepted {
-			e.item = own[1:2]
-			e.roundTrip(n, briefly) // two rows of one name cannot be told apart
-		}
+		e.send(n, style{once: true, brief: true, onlyFirst: true, text: func(string, facts.Control) string { return own[1] }})
 	}
 }
 

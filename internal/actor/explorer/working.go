@@ -74,6 +74,9 @@ func (e *Explorer) workOnNewRow(maker, editor *node, list string) {
 // pressTwice uses a row's button, and then that or its successor in the same row, before it loads the page afresh.
 // One that feeds another list is used in the next row too.
 func (e *Explorer) pressTwice(n *node) {
+	if !e.judge.Last().Loaded() && !n.popup { // an editor that was left open would count as a change
+		e.load(e.wayTo(n)[0].address)
+	}
 	c, ok := e.reach(n)
 	if !ok {
 		return

@@ -27,7 +27,7 @@ func notSaved(j *Judge, s *Step) {
 	j.checkGone(s)
 	j.checkRenameCarries(s)
 	sent := j.lastSaved()
-	if sent == nil || !j.persists(sent) {
+	if sent == nil || !j.persists(sent) || j.takesName(sent) {
 		return
 	}
 	if last := j.sent[len(j.sent)-1]; last.Outcome == Cancelled && len(last.Tags()) > 0 && last.isFormOf(sent) {
@@ -41,6 +41,11 @@ func notSaved(j *Judge, s *Step) {
 	j.checkCellsShow(sent, s)
 	j.checkItemRemains(sent, s)
 	j.checkItemComes(sent, s)
+}
+
+// takesName reports whether an edit has given its item the name of another, from which it can then not be told.
+func (j *Judge) takesName(sent *Submission) bool {
+	return len(sent.Tags()) > 0 && isEditor(sent) && j.timesSaved(sent.firstText().Field.Value) > 1
 }
 
 // defers reports whether a form has ever said that what it sends takes effect later, or elsewhere.

@@ -15,7 +15,7 @@ func (j *Judge) checkDeletionHolds(s *Step) {
 		return
 	}
 	last := s.prev.acted()
-	if last == nil || !last.done() || last.origin() == nil || !last.Kept() && !slices.ContainsFunc(j.steps, (*Step).Wrote) {
+	if last == nil || !last.done() || last.origin() == nil || last.After.Status >= 400 || !last.Kept() && !slices.ContainsFunc(j.steps, (*Step).Wrote) {
 		return
 	}
 	from, title := last.origin(), rowTitle(last)

@@ -12,7 +12,7 @@ import (
 // checkStaysSaved looks for a setting that a fresh page has shown as saved, and that the saving of another form takes away.
 func (j *Judge) checkStaysSaved(other *Submission, s *Step) {
 	own := savedBefore(other.first)
-	if own == nil || own.row != "" || own.isFormOf(other) || !own.Step.Wrote() || !savesSettings(own) || !savesSettings(other) || !other.auto && !isEditor(other) && !savesChoices(other) || s.After.Document == other.Step.Before.Document {
+	if own == nil || own.row != "" || own.isFormOf(other) || !own.Step.Wrote() || !savesSettings(own) || !savesSettings(other) || !keepsValues(other) || s.After.Document == other.Step.Before.Document {
 		return
 	}
 	for _, e := range own.Entries {
@@ -37,6 +37,12 @@ func (j *Judge) checkStaysSaved(other *Submission, s *Step) {
 func savesSettings(sent *Submission) bool {
 	return (sent.auto || vocab.Save.In(sent.Step.Control.Name)) &&
 		slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.IsText() || e.Is("checkbox") || !sent.auto && len(sent.Entries) > 1 })
+}
+
+// keepsValues reports whether a form makes nothing new: it opened with values, or a fresh page has it with those that it sent.
+func keepsValues(sent *Submission) bool {
+	s := sent.Step
+	return sent.auto || isEditor(sent) || savesChoices(sent) || s.Loaded() && !s.echoes() && s.Before.URL == s.After.URL && slices.ContainsFunc(s.After.Controls, sent.isHeldBy)
 }
 
 // wasSeenKept reports whether a page at an address, loaded between a saving and a later step, had an entry's value.

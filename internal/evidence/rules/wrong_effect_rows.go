@@ -278,7 +278,8 @@ func (j *Judge) checkCancelKeepsRow(s *Step) {
 	list, title := from.Before.ListOf(*from.Control), rowTitle(s)
 	now := s.After.List(list.Key)
 	applied := len(j.sent) > 1 && j.sent[len(j.sent)-2].Step.Step > from.Step && j.sent[len(j.sent)-2].Outcome != Refused // by another of its buttons
-	if title != "" && !applied && len(now.Rows) == len(list.Rows) && !s.After.Shows(title) && mentioning(now, title) == 0 && !s.Sent.shownIn(s.After) {
+	editing := slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.IsText() && c.Row == from.Control.Row && s.After.ListOf(c).Key == list.Key })
+	if title != "" && !applied && !editing && len(now.Rows) == len(list.Rows) && !s.After.Shows(title) && mentioning(now, title) == 0 && !s.Sent.shownIn(s.After) {
 		other := j.quote(Title(now, from.Control.Row-1))
 		j.reportEffect(s, from, s, j.quote(title), other, "%s in the editor of the row %s puts %s in its place", s.Sent.wayOut(), j.quote(title), other)
 	}
