@@ -110,6 +110,10 @@ func TestTheHabitsOfRealAppsAreNoDefects(t *testing.T) {
 			return `<h1>Console</h1><form method=post>` + input("Command", cmp.Or(r.FormValue("command"), "list all books")) +
 				`<label>Columns <select multiple><option>title<option>pages</select></label><button>Go</button></form>`
 		},
+		"a bar of tools is boxed as the item below it is": func(http.ResponseWriter, *http.Request, url.Values) string {
+			return `<h1>Links</h1><div><div class=grid><span>Filters</span> <span>Links per page</span> <span>Twenty</span> <button onclick="pick.checked = !pick.checked">Select all</button></div>
+				<div class=grid><b>Sticky</b> <i>Tide tables</i> <label><input type=checkbox id=pick aria-label=Pick></label></div></div>`
+		},
 		"a file is named like a translation key": func(http.ResponseWriter, *http.Request, url.Values) string {
 			return `<h1>depot.sqlite</h1><a href="/?open=depot.sqlite">Open</a>`
 		},

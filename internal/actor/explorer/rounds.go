@@ -258,7 +258,7 @@ func (e *Explorer) sendByEnter(n *node) {
 
 // isSlow reports whether the server took long enough over a write for a person to click again.
 func isSlow(s *rules.Step) bool {
-	const slow = 250 * time.Millisecond
+	const slow = 240 * time.Millisecond // the browser times a quarter of a second as a little less
 	return s.Wrote() && s.Write().Took >= slow
 }
 

@@ -76,17 +76,20 @@ func saysBusy(l facts.Line) bool {
 	return len(l.Text) < 40 && trails && vocab.Busy.Begins(l.Text) && l.List == 0
 }
 
-// isState reports whether the word that a write has put up is what it has set, as "Processing" is for an order: its
-// control names that, or a fresh page has it too.
+// isState reports whether a word of waiting is a value, as "Processing" is for an order: it stands under a caption
+// among others, the control that set it names it, or a fresh page has it too.
 func isState(s *Step) bool {
 	i, later := slices.IndexFunc(s.News, saysBusy), s.settled().next
-	if i < 0 || s.After.Spinners > s.Before.Spinners || !s.Kept() && s.Control.Field == nil {
+	if i < 0 || s.After.Spinners > s.Before.Spinners || elision.MatchString(s.News[i].Text) {
 		return false
 	}
 	word := s.News[i]
+	if !s.Kept() && s.Control.Field == nil { // it has only been opened
+		return i > 0 && len(s.News) > 3 && s.News[i-1].Heading == 0 && isCaption(s.News[i-1], word, s.After)
+	}
 	chosen := s.Sent != nil && slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool { return letters(e.Field.Value) == letters(word.Text) })
 	lasts := s.Loaded() || later != nil && later.reloads() && hasLine(later.After, word.Text, word.Where)
-	return !elision.MatchString(word.Text) && (chosen || lasts || strings.Contains(letters(s.Control.Name+s.Action.Value), letters(word.Text)))
+	return chosen || lasts || strings.Contains(letters(s.Control.Name+s.Action.Value), letters(word.Text))
 }
 
 // isBusy reports whether a step has put up a sign that the page is at work.

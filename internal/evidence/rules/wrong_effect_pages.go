@@ -207,14 +207,19 @@ func (j *Judge) checkPartStaysPart(s *Step) {
 		s.After.Heading() == sent.firstText().Field.Value && having(s.After.List(list.Key), row) > 0 {
 		j.reportEffect(s, from, from, j.quote(row), j.quote(item), "%s in the row %s renames %s, on whose page it stands, and leaves that row", from.did(), j.quote(row), j.quote(item)).Requests = writesOf(write)
 	}
-	led := from.prev
-	for led != nil && (led.Control == nil || led.After.URL != from.Before.URL || led.Before.URL == led.After.URL) && (led.Write() == nil || led.Before.URL == from.Before.URL) {
-		led = led.prev
-	}
-	if led == nil || led.Control == nil || led.Control.Row == 0 || rowTitle(led) != item || !Deletes(*from.Control) || len(list.Rows) < 2 || !s.Loaded() || !sameQuery(led.Before, s.After) {
+	if !Deletes(*from.Control) || len(list.Rows) < 2 || !s.Loaded() {
 		return
 	}
-	items := led.Before.ListOf(*led.Control)
+	led := from
+	for ; led != nil && !sameQuery(led.Before, s.After); led = led.prev {
+		if led != from && led.Write() != nil && (led.Sent == nil || !j.isEntry(led.Sent)) {
+			return
+		}
+	}
+	if led == nil || led != from && led.Write() != nil && (rowTitle(led) == item || led.origin() == nil && led.Sent == nil) {
+		return
+	}
+	items := MainList(led.Before)
 	if now := s.After.List(items.Key); slices.Equal(missing(items, now), []string{item}) && isWhole(s.After, now) && len(now.Rows) == len(items.Rows)-1 {
 		f := j.reportEffect(s, led, from, j.quote(row)+" removed", j.quote(item)+" removed", "%s in the row %s takes all of %s off its list", from.did(), j.quote(row), j.quote(item))
 		f.Requests, f.unless = writesOf(write), func() bool { return showsAfter(s, item) }

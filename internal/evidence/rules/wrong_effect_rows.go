@@ -40,6 +40,7 @@ func (j *Judge) checkOwnRow(s *Step) {
 	case len(change.others) == 1 && s.Sent != nil && slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool {
 		return e.Edited && e.Is("select") && strings.Contains(e.Field.Value, Title(change.list, change.others[0]))
 	}): // the form has chosen that row
+	case !s.Kept() && change.isToolbar():
 	case change.untouched && len(change.others) == 1 && lost >= 0 && Title(change.list, change.others[0]) != change.title:
 		other := j.quote(Title(change.list, change.others[0]))
 		what := map[bool]string{true: "removes", false: "changes"}[lost > 0]
@@ -133,6 +134,13 @@ func rowChangeOf(s *Step, after *facts.View) (c rowChange, ok bool) {
 	}
 	const longest = 40 // beyond that, a view leaves out the controls of some rows
 	return c, c.title != "" && len(c.before) <= longest && (len(c.after) > 0 || len(c.before) == 1) && (s.Sent == nil || s.Sent.Outcome == Accepted)
+}
+
+// isToolbar reports whether the row only stands before an item, in a box like that item's, and shares no control with it.
+func (c rowChange) isToolbar() bool {
+	own := c.from.Control
+	return c.own == 0 && len(c.list.Rows) > 1 && len(c.list.Rows[0]) != len(c.list.Rows[1]) && len(c.list.Columns) == 0 &&
+		!slices.ContainsFunc(c.from.Before.Controls, func(o facts.Control) bool { return o.List == own.List && o.Row > 1 && o.Place == own.Place })
 }
 
 func (c rowChange) tookNamesake() bool {
@@ -278,7 +286,9 @@ func (j *Judge) checkCancelKeepsRow(s *Step) {
 	list, title := from.Before.ListOf(*from.Control), rowTitle(s)
 	now := s.After.List(list.Key)
 	applied := len(j.sent) > 1 && j.sent[len(j.sent)-2].Step.Step > from.Step && j.sent[len(j.sent)-2].Outcome != Refused // by another of its buttons
-	editing := slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.IsText() && c.Row == from.Control.Row && s.After.ListOf(c).Key == list.Key })
+	editing := slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool {
+		return c.IsText() && c.Row == from.Control.Row && s.After.ListOf(c).Key == list.Key
+	})
 	if title != "" && !applied && !editing && len(now.Rows) == len(list.Rows) && !s.After.Shows(title) && mentioning(now, title) == 0 && !s.Sent.shownIn(s.After) {
 		other := j.quote(Title(now, from.Control.Row-1))
 		j.reportEffect(s, from, s, j.quote(title), other, "%s in the editor of the row %s puts %s in its place", s.Sent.wayOut(), j.quote(title), other)
