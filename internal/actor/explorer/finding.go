@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/rules"
 )
 
 // find returns a node's control in the present view. Of several rows it takes that of
@@ -22,7 +23,7 @@ func (e *Explorer) find(n *node) (facts.Control, bool) {
 		return c.Place == n.control.Place && !c.Behind && (c.Field != nil || !c.Disabled) && e.keyOf(v, c) == n.key
 	})
 	fits = slices.DeleteFunc(fits, func(c facts.Control) bool {
-		return e.avoids(c) || len(fits) > 1 && e.isOwnRow(v, c)
+		return e.avoids(c) || rules.Deletes(c) && !rules.Deletes(n.control) || len(fits) > 1 && e.isOwnRow(v, c)
 	})
 	return e.preferred(v, fits)
 }

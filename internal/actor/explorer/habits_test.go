@@ -322,3 +322,26 @@ func TestTransitionsBetweenPagesThrowNothing(t *testing.T) {
 			<button onclick="for (const n of [1, 2]) document.startViewTransition(() => { out.textContent += n })">Count</button><p id=out>`
 	}), "")
 }
+
+func TestTheImagesOfAMissingFolderAreOneSignal(t *testing.T) {
+	got := explored(t, 2, func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+		if r.URL.Path != "/" {
+			return notFound(w, "Sorry")
+		}
+		return `<a href=/>Home</a><img alt=Logo src=/logo.png><img alt=Oslo src=/trip/oslo.jpg><img alt=Riga src=/trip/riga.jpg><img alt=Bern src=/trip/bern.jpg>`
+	})
+	assert.Equal(t, got, "the image /logo.png answers 404 Not Found\nthe image /trip/oslo.jpg answers 404 Not Found, as do others in its folder")
+}
+
+func TestTheDetailsOfAFrameworksErrorPageAreNoDebris(t *testing.T) {
+	for _, details := range []string{
+		`<table><tr><th>Raised by:<td>shop.views.order_detail</table>`, `<ol><li>/orders/{id} (GET)<li>/orders/{id} (POST)</ol>`, `<p>Handler: <b>&lt;nil></b>`,
+	} {
+		assert.Check(t, is.Equal(explored(t, 4, func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+			if r.URL.Path != "/" {
+				return notFound(w, `<h1>No route</h1>`+details)
+			}
+			return `<a href=/gone>Order</a>`
+		}), `link "Order" leads to /gone, which answers 404 Not Found`))
+	}
+}

@@ -36,7 +36,7 @@ func (e *Explorer) chartLink(v *facts.View, template string, c facts.Control) {
 	}
 	e.chartSibling(v, template, c)
 	id := "link " + shape
-	if c.Row > 0 && (e.judge.IsOfItem(c.Href) || e.judge.IsOwn(e.titleOf(c))) {
+	if c.Row > 0 && (e.judge.IsOfItem(c.Href) && !e.isOfItemsMenu(v, c) || e.judge.IsOwn(e.titleOf(c))) {
 		id = "row " + kin // the way to an item is through its row
 	}
 	n := e.place(id, v, c)
@@ -115,6 +115,14 @@ func gist(v *facts.View) string {
 // isBare reports whether a link is all of its row, in a list that is short enough to be a menu.
 func isBare(v *facts.View, c facts.Control) bool {
 	return len(v.RowOf(c)) == 1 && len(v.ListOf(c).Rows) <= longestMenu
+}
+
+// isOfItemsMenu reports whether a link is one of a menu on an item's page, each of which leads to another kind of page.
+func (e *Explorer) isOfItemsMenu(v *facts.View, c facts.Control) bool {
+	shape := e.judge.ShapeOf(c.Href)
+	return isBare(v, c) && e.judge.IsOfItem(v.URL) && len(v.ListOf(c).Rows) > 1 && !slices.ContainsFunc(v.Controls, func(o facts.Control) bool {
+		return o.List == c.List && o.Row != c.Row && o.Href != "" && e.judge.ShapeOf(o.Href) == shape
+	})
 }
 
 func (e *Explorer) enqueueRowLink(n *node, shape string) {

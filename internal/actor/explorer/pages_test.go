@@ -2,9 +2,13 @@ package explorer_test
 
 import (
 	"cmp"
+	"fmt"
+	"html"
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -63,5 +67,35 @@ func TestAnItemsPageIsHeldAgainstItsRowAndItsPast(t *testing.T) {
 		"a note is left from the item before":                    {shed("keeps the note"), `which is left from "Hand saw"`},
 		"a plus joins its digit":                                 {shed("joins"), `button "Increase" in the row`},
 		"a minus adds":                                           {shed("only adds"), "as the button that adds does"},
+	})
+}
+
+// chores are edited in a closed section of their pages, and the page is the answer to its form.
+func chores(quirk string) habit {
+	return func(_ http.ResponseWriter, r *http.Request, kept url.Values) string {
+		all := names(kept, "Oil the hinges", "Sweep the yard")
+		id, err := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/chores/"))
+		if err != nil {
+			return fmt.Sprintf(`<h1>Chores</h1><ul><li><a href=/chores/0>%s</a><li><a href=/chores/1>%s</a></ul>`, html.EscapeString(all[0]), html.EscapeString(all[1]))
+		}
+		title, place, due := all[id], kept.Get("place"+r.URL.Path), kept.Get("due"+r.URL.Path)
+		if r.Method == http.MethodPost {
+			title, place, due = r.FormValue("title"), r.FormValue("place"), ""
+			if strings.TrimSpace(title) != "" {
+				all[id], due = title, r.FormValue("due")
+				kept.Set("due"+r.URL.Path, due)
+				kept.Set(map[bool]string{true: "nowhere", false: "place" + r.URL.Path}[quirk == "only echoes"], place)
+			}
+		}
+		return `<style>*{overflow-wrap: anywhere}</style><nav><a href=/>Chores</a></nav><h1>` + html.EscapeString(all[id]) + `</h1><button onclick="f.hidden=false">Edit</button><form id=f hidden method=post>` +
+			`<label>Title <input name=title required value="` + html.EscapeString(title) + `"></label>` + input("Place", place) +
+			`<label>Due <input type=date name=due value="` + due + `"></label><button>Save</button></form>`
+	}
+}
+
+func TestTheAnswerToAFormDoesNotShowWhatIsKept(t *testing.T) {
+	exploreTwins(t, 120, map[string]twin{
+		"a blank title is turned down without a word": {chores(""), ""},
+		"a value is shown back and not kept":          {chores("only echoes"), `"Place" was saved as`},
 	})
 }

@@ -161,13 +161,15 @@ func (e *Explorer) reopen(n *node, s *rules.Step, address string) {
 	case !n.form.editor:
 		e.openItem(n)
 	case n.rowAbove() == nil || n.form.opener == nil && n.parent.view != n.view && !e.showsItem():
-		if !e.isHere(n) || s.Loaded() && s.PageRequest() == s.Write() {
+		if !e.isHere(n) || s.Echoes() {
 			e.load(address)
 		}
 		e.reach(n)
 	default:
 		if landed := pathOf(s.After.URL); strings.Contains(e.viewOf(s.After), ":id") && !strings.HasPrefix(pathOf(address), landed) {
 			e.goTo(n.rowAbove().address) // it has led to another item
+		} else if s.Echoes() && (e.isHere(n) || s.After.URL == address) {
+			e.load(address)
 		}
 		e.reach(n)
 	}

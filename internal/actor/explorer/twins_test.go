@@ -69,6 +69,12 @@ func TestAFieldThatComesBackAsItWasIsJudgedByAControlCase(t *testing.T) {
 		"a box beside a log differs between items": {files(func(r *http.Request, kept url.Values) string {
 			return logged(r, kept) + `<label><input type=checkbox name=m` + second(r, " checked") + `> Intern</label>`
 		}), `"Intern" was saved as`},
+		"an order is ticked by default": {files(func(*http.Request, url.Values) string {
+			return `<label><input type=checkbox name=m checked> Notify the owner</label>`
+		}), ""},
+		"such a box differs between items": {files(func(r *http.Request, _ url.Values) string {
+			return `<label><input type=checkbox name=m` + cmp.Or(second(r, " "), " checked") + `> Send reminders</label>`
+		}), `"Send reminders" was saved as`},
 		"a select says how to save": {files(func(*http.Request, url.Values) string {
 			return `<label>Reihenfolge <select name=d><option>Unverändert<option>Ans Ende</select></label>`
 		}), ""},

@@ -195,3 +195,21 @@ func TestEveryItemOfAShortListIsOpened(t *testing.T) {
 	assert.Assert(t, cmp.Len(run.Signals, 1))
 	assert.Check(t, cmp.Equal(run.Signals[0].Page, "/items/71"))
 }
+
+func TestTheMenuAndTheButtonsOfAnItemsPageAreNoRows(t *testing.T) {
+	var s site
+	var opened []string
+	run := runBriskly(t, s.lab(labs.Explorer{MaxActions: 20}, func(_ http.ResponseWriter, r *http.Request) string {
+		if opened = append(opened, r.URL.Path); r.URL.Path == "/" {
+			return `<h1>Boats</h1><a href=/boats/7>Heron</a>`
+		}
+		return `<h1>Heron</h1><ul><li><a href=/boats/7/crew>Crew</a><li><a href=/boats/7/scrap>Delete this boat</a><li><a href=/boats/7/log>Logbook</a></ul>
+			<ul><li><button>Polish</button> <button>Launch</button><li>Length: <b>9 m</b><li>Berth: <b>North</b></ul>`
+	}))
+	first := slices.Index(append(opened, "/boats/7/scrap"), "/boats/7/scrap")
+	assert.Check(t, cmp.Contains(opened[:first], "/boats/7/crew"))
+	assert.Check(t, cmp.Contains(opened[:first], "/boats/7/log"))
+	assert.Assert(t, len(run.Signals) > 0)
+	steps := run.Signals[0].Reproduce
+	assert.Check(t, cmp.Equal(steps[len(steps)-1], `labs.Click(labs.Button("Polish"))`))
+}

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -161,20 +162,38 @@ func isBroken(q *facts.Request) bool {
 	return !q.Blocked && (slices.Contains([]int{http.StatusNotFound, http.StatusGone, http.StatusMethodNotAllowed}, q.Status) || strings.Contains(q.Failure, "TOO_MANY_REDIRECTS"))
 }
 
+// checkImages gives the images of one folder one cause, if several of them fail.
 func (j *Judge) checkImages(s *Step) {
+	const several = 3
+	var broken []*facts.Request
+	inFolder := map[string]int{}
+	folderOf := func(q *facts.Request) string { return "in " + path.Dir(pathShape(q.Path(), j.IsOwn)) + imageFault(q) }
 	for _, address := range s.After.Images {
-		i := slices.IndexFunc(s.Requests, func(q *facts.Request) bool { return q.URL == address })
-		if i < 0 || s.After.Foreign {
-			continue
+		if i := slices.IndexFunc(s.Requests, func(q *facts.Request) bool { return q.URL == address }); i >= 0 && !s.After.Foreign && imageFault(s.Requests[i]) != "" && !slices.Contains(broken, s.Requests[i]) {
+			broken = append(broken, s.Requests[i])
+			inFolder[folderOf(s.Requests[i])]++
 		}
-		q := s.Requests[i]
-		answer, shape := q.Outcome(), pathShape(q.Path(), j.IsOwn)
-		if q.Status == http.StatusOK && q.MediaType == "text/html" {
-			answer = "with a web page"
-		} else if !q.Failed() || q.Status == http.StatusTooManyRequests {
+	}
+	for _, q := range broken {
+		shape, folder := pathShape(q.Path(), j.IsOwn), folderOf(q)
+		cause, more := shape, ""
+		if j.met(labs.SignalBrokenLink, folder) {
 			continue
+		} else if inFolder[folder] >= several && !j.met(labs.SignalBrokenLink, shape) {
+			cause, more = folder, ", as do others in its folder"
 		}
-		f := j.report(labs.SignalBrokenLink, shape, s, s.After, "the image %s answers %s", q.Path(), answer)
+		f := j.report(labs.SignalBrokenLink, cause, s, s.After, "the image %s answers %s%s", q.Path(), imageFault(q), more)
 		f.Key, f.Request, f.Requests, f.Target = "image "+shape, q.String(), []*facts.Request{q}, labs.CSS(`img[src$="`+q.Path()[strings.LastIndex(q.Path(), "/")+1:]+`"]`)
 	}
+}
+
+// imageFault says how the request for an image that did not load was answered, if that is the app's fault.
+func imageFault(q *facts.Request) string {
+	switch {
+	case q.Status == http.StatusOK && q.MediaType == "text/html":
+		return "with a web page"
+	case q.Failed() && q.Status != http.StatusTooManyRequests:
+		return q.Outcome()
+	}
+	return ""
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -50,7 +51,9 @@ func brokenText(j *Judge, s *Step) {
 		lines = v.Lines
 	}
 	for _, l := range lines {
-		j.checkLine(s, l)
+		if !isDiagnostic(v, l) {
+			j.checkLine(s, l)
+		}
 	}
 	if s.Loaded() || s.prev == nil || v.Title != s.Before.Title {
 		j.checkLine(s, facts.Line{Text: v.Title, Where: "its title"})
@@ -59,6 +62,11 @@ func brokenText(j *Judge, s *Step) {
 		j.checkField(s, c)
 	}
 	j.checkAddresses(s)
+}
+
+// isDiagnostic reports whether a line is a detail of a page that turns a request down. In development, frameworks list routes and names of code there.
+func isDiagnostic(v *facts.View, l facts.Line) bool {
+	return v.Status > http.StatusBadRequest && v.Status <= http.StatusGone && v.Status != http.StatusConflict && l.Heading == 0 && l.Zone != facts.Message
 }
 
 func (j *Judge) checkField(s *Step, c facts.Control) {

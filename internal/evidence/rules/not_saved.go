@@ -165,7 +165,7 @@ func withOnlyRow(v *facts.View, title string) *facts.View {
 
 func (j *Judge) checkFormAgain(sent *Submission, s *Step) {
 	pairs := j.reopened(sent, s)
-	if len(pairs) == 0 || len(pairs) < len(sent.Entries)/2 || s == sent.Step && !s.Loaded() || s == sent.Step && s.echoes() && !Saves(s.Before, *s.Control) {
+	if len(pairs) == 0 || len(pairs) < len(sent.Entries)/2 || s == sent.Step && !s.Loaded() || sent.mayBeEchoedIn(s.After) {
 		return
 	}
 	identified, inPlace := slices.ContainsFunc(pairs, func(r returned) bool { return sent.isHeldBy(r.now) }), isSamePlace(sent, s, pairs[0].now)
@@ -197,6 +197,12 @@ func (j *Judge) checkFormAgain(sent *Submission, s *Step) {
 	default:
 		j.reportLost(sent, s, lost[0], j.causeOf(sent.Step), "; nothing else that the form saved is kept either")
 	}
+}
+
+// mayBeEchoedIn reports whether a view is the very answer to a form, which may have been turned down without a word.
+func (s *Submission) mayBeEchoedIn(v *facts.View) bool {
+	lacking := slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.IsText() && e.Field.Required && strings.TrimSpace(e.Field.Value) == "" })
+	return s.Step.Echoes() && v.Document == s.Step.After.Document && (lacking || !Saves(s.Step.Before, *s.Step.Control))
 }
 
 // holdsOtherItem reports whether a form has come back with the title of a row that it did not have before.

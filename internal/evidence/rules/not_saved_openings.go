@@ -21,7 +21,7 @@ func openingsKey(v *facts.View, field facts.Control) string {
 
 // noteOpenings remembers the fields of each editor that a step has brought up. They are the control case for one that comes back as it was.
 func (j *Judge) noteOpenings(s *Step) {
-	if s.echoes() || s.Sent != nil && !s.Loaded() {
+	if s.Echoes() || s.Sent != nil && !s.Loaded() {
 		return
 	}
 	for form := range s.After.Forms {
@@ -73,7 +73,13 @@ func (j *Judge) wasSent(fits func(*Submission, Entry) bool) bool {
 // mayBeNoValue reports whether a field that is as it was has given no sign of holding a value that the participant could set.
 // Another item's form may yet give one.
 func (j *Judge) mayBeNoValue(sent *Submission, r returned) bool {
-	return r.reverted() && !j.opts.Confirms && !j.varies(r) && (r.besideEntry || j.takesKeywords(sent, r) || j.isCommand(sent, r))
+	return r.reverted() && !j.opts.Confirms && !j.varies(r) && (r.besideEntry || j.takesKeywords(sent, r) || j.isCommand(sent, r) || j.isStandingOrder(sent, r))
+}
+
+// isStandingOrder reports whether a box of an item's form asks for something to be done as it is saved, and is ticked by default.
+func (j *Judge) isStandingOrder(sent *Submission, r returned) bool {
+	ofItem := sent.row != "" || j.IsOfItem(sent.Step.Before.URL) || !isEditor(sent) && len(sent.Tags()) > 0 && !vocab.Preferences.In(sent.Step.Before.Heading())
+	return r.Is("checkbox") && r.Was != "" && !sent.auto && ofItem && vocab.Once.Begins(r.Name)
 }
 
 // isCommand reports whether a select says how to save, and is nothing of the item's: it opens alike for

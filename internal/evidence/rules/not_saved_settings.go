@@ -42,7 +42,7 @@ func savesSettings(sent *Submission) bool {
 // keepsValues reports whether a form makes nothing new: it opened with values, or a fresh page has it with those that it sent.
 func keepsValues(sent *Submission) bool {
 	s := sent.Step
-	return sent.auto || isEditor(sent) || savesChoices(sent) || s.Loaded() && !s.echoes() && s.Before.URL == s.After.URL && slices.ContainsFunc(s.After.Controls, sent.isHeldBy)
+	return sent.auto || isEditor(sent) || savesChoices(sent) || s.Loaded() && !s.Echoes() && s.Before.URL == s.After.URL && slices.ContainsFunc(s.After.Controls, sent.isHeldBy)
 }
 
 // wasSeenKept reports whether a page at an address, loaded between a saving and a later step, had an entry's value.

@@ -165,8 +165,8 @@ func (j *Judge) noteRequests(s *Step) {
 	}
 }
 
-// echoes reports whether a page is the answer to a write itself. Its form has what was sent, and not what is kept.
-func (s *Step) echoes() bool { return s.Loaded() && s.Write() != nil && s.PageRequest() == s.Write() }
+// Echoes reports whether a page is the answer to a write itself. Its form has what was sent, and not what is kept.
+func (s *Step) Echoes() bool { return s.Loaded() && s.Write() != nil && s.PageRequest() == s.Write() }
 
 // isIdle reports whether the participant only looked or waited.
 func (s *Step) isIdle() bool {

@@ -97,13 +97,21 @@ function runIn(box) {
     .sort((a, b) => known(b[0]) - known(a[0]) || b[1].length - a[1].length)[0] ?? [];
   const key = structureOf(box) + build, declared = is(alike[0] ?? box, 'li, article, [role=listitem], [role=listbox] > [role=option]');
   if (!alike.length || (box === document.body && !knownLists.has(key) && !(declared ? alike.length > 1 : alike[0].classList[0] && shareAnAction(alike))) || (!declared && alike.length < 2 && !knownLists.has(key)) || closest(box, (a) => ['navigation', 'banner', 'tablist'].includes(roleOf(a)))) return undefined;
-  const rows = alike.filter((row) => isShown(row) && piecesIn(row).length);
+  const rows = withoutBar(alike.filter((row) => isShown(row) && piecesIn(row).length));
   if (!rows.length || isFormLayout(rows) || rows.every((row) => piecesIn(row).length === 1 && /^[\d\W]+$/.test(piecesIn(row)[0])) || /pagin|pager|breadcrumb/i.test(attr(box, 'class'))) return undefined;
   if (/(^| )(nav|navbar-nav|tabs)( |$)/.test(attr(box, 'class')) && rows.every((row) => descendants(row).filter(isControl).length === 1)) return undefined;
   if (ALARMING.test(attr(box, 'class')) || rows.every((row) => /^(success|error|warning|info)$|(^| )(flash|alert|toast)( |$)|flash-/.test(attr(row, 'class')))) return undefined; // messages
   if (!declared && !knownLists.has(key) && !looksLikeRows(rows)) return undefined;
   const header = captionsOver(rows);
   return header ? { key, header, rows: rows.filter((row) => row !== header), cells: boxesIn, split: false } : { key, rows, parts: trailersOf(rows), split: false };
+}
+
+// withoutBar leaves out the one row that holds only buttons, among an item's properties. Those act on the item, and not on a row.
+/** @type {(rows: Element[]) => Element[]} */
+function withoutBar(rows) {
+  const [bar, other] = rows.length > 2 && rows.length < 20 ? rows.filter((row) => row.querySelector('button')) : [];
+  const buttons = bar && !other ? [...bar.querySelectorAll('button')] : [];
+  return buttons.length > 1 && piecesIn(bar).every((piece) => buttons.some((button) => textOf(button) === piece)) ? rows.filter((row) => row !== bar) : rows;
 }
 
 // trailersOf gives each row the line of buttons or links that follows it, if every row has such a line.
