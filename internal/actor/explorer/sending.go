@@ -52,12 +52,34 @@ func (e *Explorer) fill(n *node, style style) (changed int) {
 		value, change := e.valueFor(f, field, rankAmong(fields, i), style.within(len(fields)))
 		if change && (value != field.Field.Value || field.Is("picker")) && (field.Field.Value == "" || !field.Is("password", "file")) {
 			e.filling = field.Form
-			e.sayYes(e.set(field, value))
+			e.answerChooser(e.sayYes(e.set(field, value)))
 			e.filling = 0
 			changed++
 		}
 	}
 	return changed
+}
+
+// answerChooser takes an item from a dialog that typing into a field has put over its form, or else closes that.
+func (e *Explorer) answerChooser(s *rules.Step) {
+	if !worked(s) || !s.OpensChooser() {
+		return
+	}
+	via, blind := e.via, e.blind
+	defer func() { e.via, e.blind = via, blind }()
+	e.blind = true
+	items := e.view().Where(func(c facts.Control) bool { return c.Row > 0 && s.Brought(c) && e.isOption(c) })
+	if len(items) > 0 {
+		e.agree(e.press(items[min(1, len(items)-1)]))
+	}
+	if e.view().Dialog == s.After.Dialog {
+		e.closeDialog()
+	}
+}
+
+// isOption reports whether a control may be pressed to choose it.
+func (e *Explorer) isOption(c facts.Control) bool {
+	return c.Usable() && c.Field == nil && c.Href == "" && c.Name != "" && !c.Chosen && !e.avoids(c) && !vocab.Language.Is(c.Name) && !rules.Deletes(c) && !vocab.Reset.Begins(c.Name)
 }
 
 // hasGrown reports whether a field is yet another of a sort that the form adds whenever the last is filled.
@@ -135,7 +157,7 @@ func (e *Explorer) pick(field facts.Control) *rules.Step {
 	}
 	options := e.view().Where(func(c facts.Control) bool {
 		isNew := !slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Handle == c.Handle })
-		return isNew && c.Usable() && c.Field == nil && c.Href == "" && c.Name != "" && c.Name != field.Field.Value && !c.Chosen && !e.avoids(c) && !vocab.Language.Is(c.Name) && !rules.Deletes(c) && !vocab.Reset.Begins(c.Name)
+		return isNew && c.Name != field.Field.Value && e.isOption(c)
 	})
 	// A calendar's own buttons come before its days.
 	if days := slices.DeleteFunc(slices.Clone(options), func(c facts.Control) bool { return c.Name != "14" && c.Name != "15" && c.Name != "16" }); len(days) > 1 && len(options) > 28 {
@@ -291,6 +313,11 @@ func (e *Explorer) correct(n *node, sent *rules.Submission) bool {
 	blamed := slices.DeleteFunc(e.fieldsOf(n), func(c facts.Control) bool {
 		return !c.Field.Invalid && !c.Field.Unfit && !isNamedIn(c, sent.Said)
 	})
+	if len(blamed) == 0 { // an API names its fields by their keys
+		blamed = slices.DeleteFunc(e.fieldsOf(n), func(c facts.Control) bool {
+			return !c.IsText() || !isNamedIn(facts.Control{Name: c.Field.Key}, sent.Said)
+		})
+	}
 	if sent.Step.Rejected {
 		blamed = slices.DeleteFunc(blamed, func(c facts.Control) bool { return !c.Field.Unfit })
 	}

@@ -123,7 +123,7 @@ func formats() []format {
 	hints := func(words string) vocab.List { return strings.Split(words, "|") }
 	return []format{
 		{hints("password"), newPassword, "abc"},
-		{hints("email|e-mail|mail|correo|courriel|メール"), "WORD@example.test", "nobody@example"},
+		{hints("email|e-mail|mail|correo|courriel|メール"), "WORD@example.com", "nobody@example"}, // validators refuse .test, and this domain takes no mail
 		{hints("url|website|homepage|link|webseite"), "http://example.test/WORD", ""},
 		{hints("tel|telephone|phone|mobile|telefon*|téléphone|teléfono|電話"), "20255501N", "12"},
 		{hints("zip|zipcode|postcode|postal*|plz|postleitzahl|cep"), "021N", "1"},

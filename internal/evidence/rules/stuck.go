@@ -68,6 +68,9 @@ func (j *Judge) busyCause(s *Step) string {
 	if view := j.ViewOf(s.After); len(MainList(s.After).Rows) == 0 && slices.ContainsFunc(j.steps, func(o *Step) bool { return len(MainList(o.After).Rows) > 0 && j.ViewOf(o.After) == view }) {
 		return view
 	}
+	if s.Control.Row > 0 { // one list may serve several views
+		return s.Control.Place + j.KeyOf(s.Before, *s.Control)
+	}
 	return j.causeOf(s)
 }
 

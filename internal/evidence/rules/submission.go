@@ -245,6 +245,10 @@ func (j *Judge) submissionOf(s *Step) *Submission {
 		if isTransferList(s.Before, field) {
 			continue
 		}
+		if edited && e.step.OpensChooser() { // it holds what was chosen, and not what was typed
+			field.Field = new(*field.Field)
+			field.Field.Type = "picker"
+		}
 		sent.Entries = append(sent.Entries, Entry{field, e.was, edited})
 		if e.step.Step < sent.first.Step {
 			sent.first = e.step
@@ -255,6 +259,12 @@ func (j *Judge) submissionOf(s *Step) *Submission {
 	}
 	sent.Outcome, sent.Said = sent.outcome(), answerOf(s)
 	return sent
+}
+
+// OpensChooser reports whether typing into a field has put a dialog over it.
+func (s *Step) OpensChooser() bool {
+	return s.Action.Do == labs.ActionFill && s.Control != nil && !s.Loaded() && s.Write() == nil && s.After.Dialog != "" && s.After.Dialog != s.Before.Dialog &&
+		slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.Handle == s.Control.Handle && c.Frame == s.Control.Frame && c.Behind })
 }
 
 // prompted is the submission of the browser's own dialog with one field, if that has made or renamed something.

@@ -72,6 +72,8 @@ export function isFormLayout(rows) {
   if (fields.length < Math.min(rows.length, 6) / 2) return false;
   const names = fields.map((field) => (attr(field, 'name') || attr(field, 'class') || nameOf(field).split(' ')[0]).replace(/\d+/g, ''));
   const labelled = fields.every((field) => labelsOf(field).some((label) => isSeen(label)));
+  const captions = new Set(rows.slice(0, 6).map(({ firstElementChild: el }) => (el && is(el, 'label') && !el.querySelector('input') && textOf(el)) || ''));
+  if (!labelled && rows[0].closest('form') && !captions.has('') && captions.size === Math.min(rows.length, 6)) return true; // its labels lack a for
   return labelled ? new Set(fields.map(nameOf)).size === fields.length : new Set(names).size > 1;
 }
 
