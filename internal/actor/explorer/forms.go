@@ -235,7 +235,7 @@ func (e *Explorer) senders(v *facts.View, number int) []facts.Control {
 	fields := v.Fields(number)
 	searches := slices.ContainsFunc(fields, rules.IsSearch) && !slices.ContainsFunc(fields, func(c facts.Control) bool { return c.IsText() && !rules.IsSearch(c) })
 	fits := slices.DeleteFunc(v.Buttons(number), func(c facts.Control) bool {
-		if e.beside[c.Place+c.Name] || c.Unfolds > 0 || searches && !c.Submits && !vocab.Search.In(c.Name) && !vocab.Confirm.In(c.Name) && c.Zone != facts.Panel {
+		if e.beside[c.Place+c.Name] || c.Unfolds > 0 || searches && !c.Submits && (!vocab.Search.In(c.Name) || c.Opens) && !vocab.Confirm.In(c.Name) && c.Zone != facts.Panel {
 			return true // it only stands in the same bar
 		}
 		return c.Behind || c.Href != "" || c.Opens && !c.Submits && !vocab.Save.In(c.Name) && !vocab.Create.Begins(c.Name) || e.avoids(c) || rules.Deletes(c) || rules.IsCancel(c.Name) || vocab.Back.Begins(c.Name) || vocab.Reset.Begins(c.Name) || c.Name == "" && !c.Submits

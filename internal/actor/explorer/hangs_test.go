@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync"
 	"testing"
@@ -153,4 +154,19 @@ func TestATabThatCrashesFailsTheRunAndLosesNoSignal(t *testing.T) {
 	assert.Check(t, cmp.Len(run.Signals, 1))
 	assert.Check(t, cmp.Contains(textsOf(run), "undefined"))
 	assert.Check(t, cmp.Regexp(`"Expand".*the browser tab crashed`, run.Participants[0].Coverage.Failure))
+}
+
+func TestOnlyWhatTurnsRoundIsASpinner(t *testing.T) {
+	shelves := func(frames string) habit {
+		return func(_ http.ResponseWriter, r *http.Request, _ url.Values) string {
+			const row = `<td><button onclick="this.className='on'; out.textContent += '*'"><i>+</i> Count</button>`
+			return `<style>i {display: inline-block} .on i {animation: a 1s infinite} @keyframes a {` + frames + `}</style><nav><a href=/tools>Tools</a> <a href=/paint>Paint</a></nav><h1>Shelf ` + r.URL.Path +
+				`</h1><table><tr><th>Name<th><tr><td>Upper box` + row + `<tr><td>Lower box` + row + `</table><p id=out>`
+		}
+	}
+	exploreTwins(t, 30, map[string]twin{
+		"it shakes":     {shelves(`25% {transform: rotate(-10deg)} 75% {transform: rotate(10deg)}`), ""},
+		"it swings":     {shelves(`50% {rotate: 0.05turn}`), ""},
+		"it goes round": {shelves(`to {transform: translateY(1px) rotate(1turn)}`), "busy for good"},
+	})
 }

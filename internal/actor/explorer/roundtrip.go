@@ -191,7 +191,9 @@ func (e *Explorer) showsItem() bool {
 
 // openItem finds what a form has made, follows its link, and opens the form that edits it.
 func (e *Explorer) openItem(maker *node) {
-	if !e.showsItem() && maker.parent != nil && maker.parent.view != maker.view {
+	if _, paged := e.nextPage(); paged && e.seeking && e.viewOf(e.view()) != maker.view {
+		e.item = e.item[:len(e.item)-1] // the row from which the form was opened is not what it has made
+	} else if !e.showsItem() && maker.parent != nil && maker.parent.view != maker.view {
 		e.goTo(maker.parent.address)
 	}
 	if e.seeking && e.kin["sought "+maker.id] < 2 { // its first items are enough

@@ -259,6 +259,7 @@ func (e *Explorer) send(n *node, style style) *rules.Submission {
 			return nil
 		}
 		e.learn(n, sent)
+		n.writes = e.awaitHeld() || n.writes
 		broke := sent.Step.Write() != nil && sent.Step.Write().Status >= 500
 		if sent.Outcome != rules.Refused || style.once || broke && try > 0 || e.isHopeless(n, try) || !e.correct(n, sent) {
 			return sent

@@ -251,10 +251,23 @@ func (e *Explorer) cancelButton(form int) (facts.Control, bool) {
 
 // settle lets a page finish by itself, when a task is done again to confirm what it found.
 func (e *Explorer) settle() {
+	e.awaitHeld()
 	for waited := 0; e.patient && waited < secondsFor(e.view()); waited++ {
 		e.wait()
 		e.unplanned++
 	}
+}
+
+// awaitHeld waits for a write that the last action has held back while it offers an Undo, and reports whether that came.
+func (e *Explorer) awaitHeld() bool {
+	last := e.judge.Last()
+	held := last.Write() == nil && !last.Kept() && slices.ContainsFunc(last.After.Controls, func(c facts.Control) bool { return vocab.Undo.Begins(c.Name) && last.Brought(c) })
+	for waited := 0; held && waited < secondsFor(e.view()); waited++ {
+		if e.unplanned++; e.wait().Write() != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // secondsFor is how long a page may still be at work by itself.

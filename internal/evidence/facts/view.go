@@ -110,6 +110,8 @@ type Control struct {
 	// styled unlike the rest of its group.
 	Chosen    bool `json:"chosen,omitempty"`
 	StandsOut bool `json:"standsOut,omitempty"`
+	// PointedAt is set if the pointer has opened its menu or its tip.
+	PointedAt bool `json:"pointedAt,omitempty"`
 	// Submits is set for a form's own submit button, and Primary for one that is styled as the main one.
 	Submits bool `json:"submits,omitempty"`
 	Primary bool `json:"primary,omitempty"`

@@ -222,7 +222,7 @@ func (j *Judge) expectation(s *Step) effect {
 		return excused
 	case s.Obstacle == facts.Unchanged && !repeatsMessage(s) && !c.Is("radio"):
 		return idle
-	case c.Field != nil, c.Chosen, repeatsMessage(s), isContainer(s), c.Href != "" && (s.After.Anchored || leadsHere(c.Href, s.Before.URL)):
+	case c.Field != nil, c.Chosen, c.PointedAt, repeatsMessage(s), isContainer(s), c.Href != "" && (s.After.Anchored || leadsHere(c.Href, s.Before.URL)):
 		return excused
 	case vocab.Reset.Begins(name) || vocab.Ticked.In(name) && strings.Contains(name, " ") && c.Row == 0:
 		return clears(s, j.hasEdits(s))

@@ -23,7 +23,7 @@ func (j *Judge) checkDeletionHolds(s *Step) {
 	// A row of fields goes for good only when its form is saved.
 	unsaved := !last.Kept() && slices.ContainsFunc(from.Before.Controls, func(c facts.Control) bool {
 		return c.List == from.Control.List && c.Row == from.Control.Row && c.IsText()
-	})
+	}) || !last.Kept() && isWithinForm(from.Before, *from.Control)
 	// In an item's editor, Remove may be for a part of that item.
 	deletes := (Deletes(*from.Control) || vocab.Delete.In(last.Control.Name) && (last.Kept() || last.Control.Form == 0)) && !unsaved
 	if n := having(list, title); !deletes || title == "" || having(s.Before.List(list.Key), title) >= n || having(s.After.List(list.Key), title) < n || isPaged(s.After) && n > 1 {
@@ -41,6 +41,15 @@ func (j *Judge) checkDeletionHolds(s *Step) {
 	f := j.report(labs.SignalNotSaved, j.causeOf(from), s, s.After, "%s takes %s off the list, and after a reload it is back", from.did(), j.quote(title))
 	j.compares(j.about(f, from.Before, from.Control), from, "no row "+j.quote(title), "the row is there")
 	f.Requests, f.Early, f.Literal, f.Target = append(writesOf(last), s.Requests...), isEarly(last), title, labs.Target{}
+}
+
+// isWithinForm reports whether a control stands between the fields of a form and its Save, as the chips of a choice do.
+func isWithinForm(v *facts.View, c facts.Control) bool {
+	at := slices.IndexFunc(v.Controls, func(o facts.Control) bool { return o.Handle == c.Handle && o.Frame == c.Frame })
+	return at > 0 && slices.ContainsFunc(v.Controls[at:], func(save facts.Control) bool {
+		return save.Form > 0 && save.Row == 0 && save.Field == nil && vocab.Save.In(save.Name) &&
+			slices.ContainsFunc(v.Controls[:at], func(o facts.Control) bool { return o.Form == save.Form && o.Field != nil })
+	})
 }
 
 // checkDeletionTakes looks for a deletion that the app has taken without a complaint, and whose row a fresh page has just as before.

@@ -22,12 +22,13 @@ const FIRST_ROWS = 40, LAST_ROWS = 5;
 function isChosen(el) {
   const parent = parentOf(el);
   if (is(el, '[aria-current]:not([aria-current=false]), [aria-selected=true], [aria-pressed=true], [aria-expanded=true], details[open] > summary') || CHOSEN.test(attr(el, 'class'))) return true;
-  if (!parent) return false;
-  // A menu or a tip that the pointer has opened already.
-  const opened = is(el, ':hover') && ([...parent.children].some((other) => other !== el && positionOf(other) === 'absolute' && isShown(other) && textOf(other)
-    && (!isControl(other) || descendants(other).length > 1)) || queryAll('[role=tooltip]').some(isShown));
-  return opened || (parent.childElementCount === 1 && CHOSEN.test(attr(parent, 'class')));
+  return !!parent && parent.childElementCount === 1 && CHOSEN.test(attr(parent, 'class'));
 }
+
+// isPointedAt is true if the pointer has opened a control's menu or tip already.
+/** @type {(el: Element) => boolean} */
+const isPointedAt = (el) => is(el, ':hover') && ([...parentOf(el)?.children ?? []].some((other) => other !== el && positionOf(other) === 'absolute' && isShown(other) && textOf(other)
+  && (!isControl(other) || descendants(other).length > 1)) || queryAll('[role=tooltip]').some(isShown));
 
 // standsOut is true of the one control in a group that is styled unlike the rest.
 /** @type {(el: Element) => boolean} */
@@ -58,10 +59,14 @@ export const comesWithHover = (el) => (styledAs('uncovered').has(el) || styledAs
 const waitsForHover = memo(() => new Set(matchMedia('(hover)').matches ? pageLists().flatMap(({ rows }) => [...rows.slice(0, FIRST_ROWS), ...rows.slice(FIRST_ROWS).slice(-LAST_ROWS)])
   .flatMap((row) => [...row.querySelectorAll('button, a[href]')].filter((el) => !isShown(el) && lineage(el).some((a) => holds(row, a) && styledAs('uncovered').has(a)))) : []));
 
+// isStandIn is true of the unseen input in which a widget keeps its value.
+/** @type {(el: Element) => boolean} */
+const isStandIn = (el) => is(el, 'input[aria-hidden=true][tabindex="-1"]:is([type=text], :not([type]))');
+
 /** @type {(wanted: string[]) => Element[]} */
 export function offeredElements(wanted) {
   const shown = everything().filter((el) => isInGivenRow(el, wanted) && (isControl(el) || is(el, 'input[type=file]') || invitesPress(el))
-    && !is(el, 'option') && (roleOf(el) !== 'listbox' || is(el, 'select')) && isPresent(el) && (isSeen(el) || showsOnHover(el)));
+    && !is(el, 'option') && !isStandIn(el) && (roleOf(el) !== 'listbox' || is(el, 'select')) && isPresent(el) && (isSeen(el) || showsOnHover(el)));
   return [...shown, ...waitsForHover()];
 }
 
@@ -93,7 +98,7 @@ export function controlFacts(el, forms) {
     list: at?.list, row: at?.row, column: columnAt(el),
     disabled: isDisabled(el) || (!isField(el) && is(el, '.disabled, .disabled > *')) || isDimmedLink(el), onHover: hidden,
     behind: isBehind(el) || (styleOf(el).pointerEvents === 'none' && styleOf(document.body).pointerEvents === 'none'),
-    chosen: isChosen(el), standsOut: !at?.row && standsOut(el), submits: isSubmitButton(el), primary: PRIMARY.test(attr(el, 'class')),
+    chosen: isChosen(el), pointedAt: isPointedAt(el), standsOut: !at?.row && standsOut(el), submits: isSubmitButton(el), primary: PRIMARY.test(attr(el, 'class')),
     opens: !isField(el) && is(el, '[aria-expanded=false], [aria-haspopup]:not([aria-haspopup=false], [aria-expanded=true]), details:not([open]) > summary, .dropdown, .dropdown-toggle'),
     wraps: !isControl(el) || is(el, '[draggable=true], [aria-roledescription]') || (!isField(el) && descendants(el).some((inner) => inner !== el && isControl(inner))),
     nameless: isControl(el) && !hidden && !nameOf(el) && roleOf(el) !== 'option' && !is(el, '[type=file]') && !isBackground(el) && !el.querySelector('[title]:not([title=""])')

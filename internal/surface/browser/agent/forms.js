@@ -18,6 +18,7 @@ function fieldTypeOf(el) {
   if (el.localName === 'select') return isDropdown(el) || !/** @type {HTMLSelectElement} */ (el).multiple ? 'select' : 'multiple';
   if (toggleRoles.has(roleOf(el))) return /radio/.test(roleOf(el)) ? 'radio' : 'checkbox';
   if ((roleOf(el) === 'combobox' && !is(el, 'input[list]')) || (attr(el, 'aria-haspopup') === 'listbox' && !takesText(el))) return 'picker';
+  if (attr(el, 'role') === 'searchbox') return 'search';
   if (is(el, 'input')) return roleOf(el) === 'button' && el.type !== 'file' ? '' : el.type;
   if (is(el, 'textarea')) return el.closest('.CodeMirror, .ace_editor') ? 'editor' : 'textarea';
   if (holdsChoice(el)) return pressedGroupOf(el).length > 1 && pressedGroupOf(el).filter(isPressed).length === 1 ? 'radio' : 'checkbox';

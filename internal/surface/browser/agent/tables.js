@@ -102,6 +102,7 @@ function runIn(box) {
   const rows = withoutBar(alike.filter((row) => isShown(row) && piecesIn(row).length));
   if (!rows.length || isFormLayout(rows) || rows.every((row) => piecesIn(row).length === 1 && /^[\d\W]+$/.test(piecesIn(row)[0])) || /pagin|pager|breadcrumb/i.test(attr(box, 'class'))) return undefined;
   if (/(^| )(nav|navbar-nav|tabs)( |$)/.test(attr(box, 'class')) && rows.every((row) => descendants(row).filter(isControl).length === 1)) return undefined;
+  if (rows.length < 7 && rows.every((row) => is(row, 'a:is([role=button], .btn, .button)') && piecesIn(row).length === 1)) return undefined;
   if (ALARMING.test(attr(box, 'class')) || rows.every((row) => /^(success|error|warning|info)$|(^| )(flash|alert|toast)( |$)|flash-/.test(attr(row, 'class')))) return undefined; // messages
   if (!declared && !knownLists.has(key) && !looksLikeRows(rows)) return undefined;
   const header = captionsOver(rows);

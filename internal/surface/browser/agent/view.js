@@ -55,11 +55,18 @@ function looksOfPage() {
   return digest(parts.join('\n'));
 }
 
+// turnsRound is false of the few degrees by which an icon shakes or swings.
+/** @type {(frame: ComputedKeyframe) => boolean} */
+function turnsRound({ rotate, transform }) {
+  const angles = `${rotate} ${`${transform}`.match(/rotate\w*\([^)]*/g)}`.match(/[\d.]+(deg|turn|rad)/g) ?? [];
+  return angles.some((angle) => CSSNumericValue.parse(angle).to('deg').value >= 180);
+}
+
 /** @type {() => number} */
 function countSpinners() {
   const turning = roots().flatMap((root) => root.getAnimations()).flatMap(({ effect, playState }) => {
     const target = effect instanceof KeyframeEffect && playState === 'running' && effect.getComputedTiming().endTime === Infinity && effect.target;
-    return target && (/spin|load|skelet|busy/i.test(attr(target, 'class')) || effect.getKeyframes().some((frame) => frame.rotate || /rotate/.test(`${frame.transform}`))) ? [target] : [];
+    return target && (/spin|load|skelet|busy/i.test(attr(target, 'class')) || effect.getKeyframes().some(turnsRound)) ? [target] : [];
   });
   return new Set([...turning, ...queryAll('[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]), .spinner')].filter(isSeen)).size;
 }
