@@ -159,6 +159,10 @@ func (e *Explorer) pick(field facts.Control) *rules.Step {
 		isNew := !slices.ContainsFunc(s.Before.Controls, func(o facts.Control) bool { return o.Handle == c.Handle })
 		return isNew && c.Name != field.Field.Value && e.isOption(c)
 	})
+	// The box around the options may listen for a press too.
+	options = slices.DeleteFunc(slices.Clone(options), func(box facts.Control) bool {
+		return len(slices.DeleteFunc(slices.Clone(options), func(c facts.Control) bool { return c.Name == box.Name || !strings.Contains(box.Name, c.Name) })) > 1 && box.Role == ""
+	})
 	// A calendar's own buttons come before its days.
 	if days := slices.DeleteFunc(slices.Clone(options), func(c facts.Control) bool { return c.Name != "14" && c.Name != "15" && c.Name != "16" }); len(days) > 1 && len(options) > 28 {
 		options = days

@@ -86,10 +86,14 @@ func TestAFieldThatComesBackAsItWasIsJudgedByAControlCase(t *testing.T) {
 		"the app's words have hyphens":                {files(func(*http.Request, url.Values) string { return input("Folge", "round-robin") }), ""},
 		"a field holds a person's word":               {files(func(*http.Request, url.Values) string { return input("Ort", "Keller") }), `"Ort" was saved as`},
 		"a name is no keyword":                        {files(func(*http.Request, url.Values) string { return input("Name", "keller") }), `"Name" was saved as`},
-		"words are read as an amount":                 {becomes("0,00 €"), ""},
-		"words are read as a time":                    {becomes("00:00"), ""},
-		"words give way to a default number":          {becomes("25"), ""},
-		"words give way to other words":               {becomes("Unbekannt"), `"Grenze" was saved as`},
+		"a date is written in another way":            {files(func(r *http.Request, _ url.Values) string { return input("Datum", second(r, "3. Mai 2027")) }), ""},
+		"a date is written as it was typed": {files(func(*http.Request, url.Values) string {
+			return `<label>Datum <input name=d placeholder=JJJJ-MM-TT></label>`
+		}), `"Datum" was saved as`},
+		"words are read as an amount":        {becomes("0,00 €"), ""},
+		"words are read as a time":           {becomes("00:00"), ""},
+		"words give way to a default number": {becomes("25"), ""},
+		"words give way to other words":      {becomes("Unbekannt"), `"Grenze" was saved as`},
 		"a field of one word differs between items": {files(func(r *http.Request, _ url.Values) string {
 			return input("Modus", cmp.Or(second(r, "leise"), "standard"))
 		}), `"Modus" was saved as`},

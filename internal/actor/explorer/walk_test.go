@@ -218,14 +218,20 @@ func TestAFormIsSentWhateverStandsInItsWay(t *testing.T) {
 	const films = `<div id=d role=dialog aria-modal=true aria-label=Films hidden style="position: fixed; inset: 0; background: white"><h2>Films</h2><ul>
 		<li><button type=button onclick="film.value='1'; d.hidden=true">None at all</button><li><button type=button onclick="film.value='7'; d.hidden=true">Night train</button></ul></div>`
 	for name, c := range map[string]struct{ form, want string }{
-		"labels lack a for":                  {`<div class=row><label>First number</label><input type=number name=n1></div><div class=row><label>Second number</label><input type=number name=n2></div>`, `n1=\d+&n2=\d+`},
-		"a field opens a chooser":            {`<label>Film <input id=film name=film onfocus="d.hidden=value!=''"></label>` + films + input("Seat", ""), `film=7&seat=\w+`},
-		"an address must have a real ending": {`<label>Email <input name=email></label>`, `email=\w+%40example.com`},
+		"labels lack a for": {`<div class=row><label>First number</label><input type=number name=n1></div><div class=row><label>Second number</label><input type=number name=n2></div>`, `n1=\d+&n2=\d+`},
+		"its button is in the footer of a card": {`<div><div><div><form id=f method=post>` + input("Row", "") + input("Seat", "") + `</form></div></div>
+			<ul><li><button type=button onclick="f.submit()"><span role=img aria-label=floppy></span> Save</button></ul></div>`, `row=[\w+]+&seat=\w+`},
+		"a text field is a spinner of numbers": {`<label>Seats <input role=spinbutton name=seats aria-valuemin=40></label>`, `seats=4\d`},
+		"a field opens a chooser":              {`<label>Film <input id=film name=film onfocus="d.hidden=value!=''"></label>` + films + input("Seat", ""), `film=7&seat=\w+`},
+		"an address must have a real ending":   {`<label>Email <input name=email></label>`, `email=\w+%40example.com`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var s site
 			runBriskly(t, s.lab(labs.Explorer{MaxActions: 6}, func(http.ResponseWriter, *http.Request) string {
+				if strings.Contains(c.form, "<form") {
+					return `<h1>Tickets</h1>` + c.form
+				}
 				return `<h1>Tickets</h1><form method=post><div>` + c.form + `</div><button>Create</button></form>`
 			}))
 			assert.Check(t, cmp.Regexp(`^/\?`+c.want, s.written()))

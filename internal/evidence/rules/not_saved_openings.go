@@ -73,7 +73,16 @@ func (j *Judge) wasSent(fits func(*Submission, Entry) bool) bool {
 // mayBeNoValue reports whether a field that is as it was has given no sign of holding a value that the participant could set.
 // Another item's form may yet give one.
 func (j *Judge) mayBeNoValue(sent *Submission, r returned) bool {
-	return r.reverted() && !j.opts.Confirms && !j.varies(r) && (r.besideEntry || j.takesKeywords(sent, r) || j.isCommand(sent, r) || j.isStandingOrder(sent, r))
+	unproven := !j.varies(r) && (r.besideEntry || j.takesKeywords(sent, r) || j.isCommand(sent, r) || j.isStandingOrder(sent, r))
+	return r.reverted() && !j.opts.Confirms && (unproven || j.isGuessedDate(r))
+}
+
+var isoDate = regexp.MustCompile(`(?i)(\d{4}|yyyy|jjjj|aaaa)-(\d\d|mm)-(\d\d|dd|tt|jj)`)
+
+// isGuessedDate reports whether the explorer has typed a date into a text field in a form that the field has never shown.
+func (j *Judge) isGuessedDate(r returned) bool {
+	return j.opts.Explores && r.Is("text") && isoDate.MatchString(r.Field.Value) && !isoDate.MatchString(r.Name+r.Field.Placeholder+r.Field.Note) &&
+		!slices.ContainsFunc(j.openings[r.key], func(o opening) bool { return isoDate.MatchString(o.value) })
 }
 
 // isStandingOrder reports whether a box of an item's form asks for something to be done as it is saved, and is ticked by default.

@@ -80,6 +80,13 @@ function hrefOf(el) {
 /** @type {(el: Element) => boolean} */
 const isDimmedLink = (el) => is(el, 'a:not([href], [onclick], [tabindex])') && (Number(styleOf(el).opacity) < 0.7 || styleOf(el).filter.includes('grayscale'));
 
+// wordsOf is a control's name without that of an icon before its text, as in "plus-square Create".
+/** @type {(el: Element) => string} */
+function wordsOf(el) {
+  const icon = !isField(el) && el.querySelector('[role=img][aria-label]');
+  return icon && textOf(el) && nameOf(el) === `${attr(icon, 'aria-label')} ${textOf(el)}` ? textOf(el) : nameOf(el);
+}
+
 // readsOf is all that a person may read on a control or beside it, other than its name.
 /** @type {(el: Element, name: string) => string} */
 function readsOf(el, name) {
@@ -91,7 +98,7 @@ function readsOf(el, name) {
 /** @type {(el: Element, forms: Map<Element, number>) => object} */
 export function controlFacts(el, forms) {
   const at = listedAt(el), hidden = waitsForHover().has(el);
-  const name = hidden ? tidy(attr(el, 'aria-label') || el.textContent || attr(el, 'title')) : nameOf(el) || (isField(el) ? '' : textOf(el));
+  const name = hidden ? tidy(attr(el, 'aria-label') || el.textContent || attr(el, 'title')) : wordsOf(el) || (isField(el) ? '' : textOf(el));
   return {
     handle: hold(el), role: roleOf(el), name: name.length < 300 ? name : '', reads: readsOf(el, name), href: hrefOf(el),
     hint: selectorHint(el), place: structureOf(el), zone: zoneOf(el), form: forms.get(el), unfolds: formFoldedIn(el, forms),

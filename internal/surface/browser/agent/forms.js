@@ -19,6 +19,7 @@ function fieldTypeOf(el) {
   if (toggleRoles.has(roleOf(el))) return /radio/.test(roleOf(el)) ? 'radio' : 'checkbox';
   if ((roleOf(el) === 'combobox' && !is(el, 'input[list]')) || (attr(el, 'aria-haspopup') === 'listbox' && !takesText(el))) return 'picker';
   if (attr(el, 'role') === 'searchbox') return 'search';
+  if (is(el, 'input[role=spinbutton]')) return 'number';
   if (is(el, 'input')) return roleOf(el) === 'button' && el.type !== 'file' ? '' : el.type;
   if (is(el, 'textarea')) return el.closest('.CodeMirror, .ace_editor') ? 'editor' : 'textarea';
   if (holdsChoice(el)) return pressedGroupOf(el).length > 1 && pressedGroupOf(el).filter(isPressed).length === 1 ? 'radio' : 'checkbox';
@@ -64,7 +65,7 @@ const formBoxOf = memo((el) => {
   return near.find((a) => buttonsWithin(a).some((b) => isButton(b) && precedes(el, b) && !b.closest('form') && !hasListBetween(el, b) && isInSiteFrame(b) === isInSiteFrame(el))) ?? el;
 });
 
-// formButtons are a form's own, and those after it in the panel around it, as in a dialog's footer.
+// formButtons are a form's own, and those after it in the panel around it, as in the footer of a dialog or a card.
 /** @type {(box: Element, fields: Element[], others: Element[]) => Element[]} */
 function formButtons(box, fields, others) {
   if (box === fields[0]) return [];
@@ -73,9 +74,11 @@ function formButtons(box, fields, others) {
   // The boxes of a form's layout may look like rows, of which one has its button.
   const all = isForm ? [.../** @type {HTMLFormElement} */ (box).elements].filter(isPlainButton) : [], submits = all.filter(isSubmitButton);
   const tied = all.filter((b) => !holds(box, b) || (submits.includes(b) && submits.every((other) => listedAt(other)?.el === listedAt(b)?.el)));
-  const panel = lineage(box).slice(1, 6).find((a) => isDialogBox(a) || positionOf(a) === 'fixed') ?? (own.some(isSubmitButton) || tied.length || !isForm ? undefined : parentOf(box));
-  const near = panel && !others.some((field) => holds(panel, field) && !holds(box, field))
-    ? buttonsWithin(panel).filter((b) => isButton(b) && !holds(box, b) && precedes(box, b) && !b.closest('form') && !hasListBetween(box, b)) : [];
+  /** @type {(around: Element) => Element[]} */
+  const following = (around) => buttonsWithin(around).filter((b) => isButton(b) && !holds(box, b) && precedes(box, b) && !b.closest('form') && !hasListBetween(box, b));
+  const card = isForm && !submits.length ? lineage(box).slice(1, fields.length > 1 ? 6 : 2).find((a) => following(a).some((b) => a === parentOf(box) || !isInSiteFrame(b))) : undefined;
+  const panel = lineage(box).slice(1, 6).find((a) => isDialogBox(a) || positionOf(a) === 'fixed') ?? (tied.length ? undefined : card);
+  const near = panel && !others.some((field) => holds(panel, field) && !holds(box, field)) ? following(panel) : [];
   // A panel's cross stands above its form.
   const around = isForm && lineage(box).slice(1, 6).find((a) => isDialogBox(a) || is(a, 'aside') || positionOf(a) === 'fixed');
   const crosses = around && !others.some((field) => holds(around, field) && !holds(box, field))
@@ -165,7 +168,7 @@ export function fieldFacts(el) {
     ...keyOf(el, type), type: secret ? 'password' : type,
     value: secret ? '•'.repeat(input.value.length) : fieldValueOf(el, type), options: options.map((o) => tidy(o.label)),
     purpose: `${attr(el, 'autocomplete')} ${attr(el, 'inputmode')} ${attr(el, 'class').match(/(date|time)(?=-?picker|field)/i)?.[0] ?? ''} ${closest(el, (a) => /search/.test(roleOf(a))) ? 'search' : ''}`.trim(), note: note.length < 300 ? note : '',
-    ...Object.fromEntries(['placeholder', 'pattern', 'accept', 'min', 'max', 'step'].map((name) => [name, attr(el, name)])),
+    ...Object.fromEntries(['placeholder', 'pattern', 'accept', 'min', 'max', 'step'].map((name) => [name, attr(el, name) || attr(el, `aria-value${name}`)])),
     minLength: Math.max(0, input.minLength ?? 0), maxLength: Math.max(0, input.maxLength ?? 0),
     required: is(el, ':required, [aria-required=true]'), readOnly: is(el, '[readonly], [aria-readonly=true]') && type !== 'picker',
     invalid: attr(el, 'aria-invalid') === 'true' || lineage(el).slice(0, 3).some((a) => ALARMING.test(attr(a, 'class').replace(/\bng-\S+|\S*:\S*/g, '')) && a.localName !== 'form'),

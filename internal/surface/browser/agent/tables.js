@@ -72,9 +72,15 @@ export function isFormLayout(rows) {
   if (fields.length < Math.min(rows.length, 6) / 2) return false;
   const names = fields.map((field) => (attr(field, 'name') || attr(field, 'class') || nameOf(field).split(' ')[0]).replace(/\d+/g, ''));
   const labelled = fields.every((field) => labelsOf(field).some((label) => isSeen(label)));
-  const captions = new Set(rows.slice(0, 6).map(({ firstElementChild: el }) => (el && is(el, 'label') && !el.querySelector('input') && textOf(el)) || ''));
+  const captions = new Set(rows.slice(0, 6).map(captionOf));
   if (!labelled && rows[0].closest('form') && !captions.has('') && captions.size === Math.min(rows.length, 6)) return true; // its labels lack a for
   return labelled ? new Set(fields.map(nameOf)).size === fields.length : new Set(names).size > 1;
+}
+
+/** @type {(row: Element) => string} */
+function captionOf(row) {
+  const label = row.querySelector('label');
+  return label && !label.querySelector('input') && textOf(row).startsWith(textOf(label)) ? textOf(label) : '';
 }
 
 /** @type {(rows: Element[]) => boolean} */
@@ -102,11 +108,18 @@ function runIn(box) {
   const rows = withoutBar(alike.filter((row) => isShown(row) && piecesIn(row).length));
   if (!rows.length || isFormLayout(rows) || rows.every((row) => piecesIn(row).length === 1 && /^[\d\W]+$/.test(piecesIn(row)[0])) || /pagin|pager|breadcrumb/i.test(attr(box, 'class'))) return undefined;
   if (/(^| )(nav|navbar-nav|tabs)( |$)/.test(attr(box, 'class')) && rows.every((row) => descendants(row).filter(isControl).length === 1)) return undefined;
-  if (rows.length < 7 && rows.every((row) => is(row, 'a:is([role=button], .btn, .button)') && piecesIn(row).length === 1)) return undefined;
+  if (areButtons(rows) && !knownLists.has(key)) return undefined;
   if (ALARMING.test(attr(box, 'class')) || rows.every((row) => /^(success|error|warning|info)$|(^| )(flash|alert|toast)( |$)|flash-/.test(attr(row, 'class')))) return undefined; // messages
   if (!declared && !knownLists.has(key) && !looksLikeRows(rows)) return undefined;
   const header = captionsOver(rows);
   return header ? { key, header, rows: rows.filter((row) => row !== header), cells: boxesIn, split: false } : { key, rows, parts: trailersOf(rows), split: false };
+}
+
+// areButtons is true of a few links that are drawn as buttons, and of a lone row that has nothing but buttons.
+/** @type {(rows: Element[]) => boolean} */
+function areButtons(rows) {
+  const button = rows.length === 1 && rows[0].querySelector('button');
+  return rows.length < 7 && rows.every((row) => piecesIn(row).length === 1 && (is(row, 'a:is([role=button], .btn, .button)') || (!!button && textOf(button) === piecesIn(row)[0] && !looksLikeText(button))));
 }
 
 // withoutBar leaves out the one row that holds only buttons, among an item's properties. Those act on the item, and not on a row.
