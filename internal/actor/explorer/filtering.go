@@ -26,6 +26,11 @@ func (e *Explorer) searchField() (facts.Control, bool) {
 
 // search types into a search field and, unless the list follows by itself, sends it.
 func (e *Explorer) search(field facts.Control, text string) *rules.Step {
+	if now, ok := rules.Twin(e.view(), field); ok {
+		if scope, titles := rules.ScopeOf(e.view(), now.Form); titles != "" && scope.Field.Value != titles && !e.avoids(scope) {
+			e.set(scope, titles)
+		}
+	}
 	field, ok := rules.Twin(e.view(), field)
 	if !ok {
 		return nil

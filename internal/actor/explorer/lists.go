@@ -76,7 +76,7 @@ func (e *Explorer) sorters(key string) []facts.Control {
 			return false
 		}
 		title := strings.TrimFunc(v.ListOf(c).Columns[c.Column-1].Name, isNoLetter)
-		return title != "" && strings.Contains(lower(c.Name), lower(title))
+		return title != "" && (strings.Contains(lower(c.Name), lower(title)) || !c.Opens && (vocab.Sort.In(c.Name) || c.Name != "" && strings.Trim(c.Name, "▲▼△▽↑↓↕⇅⬍ ") == ""))
 	}), func(a, b facts.Control) bool { return a.Column == b.Column })
 	if len(heads) > 0 {
 		return heads

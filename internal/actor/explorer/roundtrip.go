@@ -29,7 +29,9 @@ func (e *Explorer) tryForm(n *node) {
 		e.separate(n, sent, v, fields)
 		return
 	}
-	narrows := sent != nil && sent.Narrows() || i >= 0 && slices.ContainsFunc(e.fieldsOf(n), func(c facts.Control) bool { return rules.IsSearch(c) && fieldKey(c) == fieldKey(fields[i]) })
+	narrows := sent != nil && sent.Narrows() || i >= 0 && slices.ContainsFunc(e.fieldsOf(n), func(c facts.Control) bool {
+		return rules.IsSearch(c) && fieldKey(c) == fieldKey(fields[i]) && c.Place == fields[i].Place
+	})
 	if narrows || sent != nil && vocab.Search.Is(sent.Step.Control.Name) {
 		if n.form.asks, n.form.accepted = true, true; isFirst && narrows {
 			e.load(n.address)

@@ -5,6 +5,7 @@ import (
 	"html"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -40,6 +41,20 @@ func TestASavingThatCanBeUndoneIsWaitedFor(t *testing.T) {
 	assert.Check(t, is.Regexp(`^/\?name=\w+`, s.written()))
 }
 
+func TestAFormIsNoSearchForLeadingToOne(t *testing.T) {
+	exploreTwins(t, 40, map[string]twin{"it fails on accents": {func(w http.ResponseWriter, r *http.Request, _ url.Values) string {
+		if r.Method == http.MethodPost && strings.Contains(r.FormValue("title"), "ë") {
+			w.WriteHeader(http.StatusInternalServerError)
+			return "Sorry"
+		} else if r.Method == http.MethodPost {
+			return redirect(w, r, "/sent")
+		} else if r.URL.Path == "/sent" {
+			return `<h1>Thanks</h1><header><input name=title placeholder="Search by title"></header>`
+		}
+		return `<h1>New</h1><form method=post>` + input("Title", "") + `<button>Send</button></form>`
+	}, "answers 500"}})
+}
+
 func TestANewItemIsLookedForOnLaterPages(t *testing.T) {
 	exploreTwins(t, 40, map[string]twin{"it has lost a value": {func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
 		all := names(kept, "Oak shelf", "Pine stool", "Elm chest", "Ash bench", "Yew bowl")
@@ -70,4 +85,43 @@ func TestANewItemIsLookedForOnLaterPages(t *testing.T) {
 		}
 		return page + `</ul>` + pager
 	}, `"Finish" was saved as`}})
+}
+
+// members loads its table into the box that has it, sorts by an icon, and searches the column that is chosen.
+func members(quirk string) habit {
+	return func(_ http.ResponseWriter, r *http.Request, _ url.Values) string {
+		rows := [][2]string{{"Marta Lind", "9"}, {"Bruno Sax", "110"}, {"Olga Fenn", "24"}, {"Aldo Rehn", "3"}, {"Edith Voss", "57"}}
+		if r.FormValue("by") != "" {
+			width := map[bool]int{false: 4}[quirk == "sorts as text"]
+			slices.SortFunc(rows, func(a, b [2]string) int {
+				return strings.Compare(fmt.Sprintf("%*s", width, a[1]), fmt.Sprintf("%*s", width, b[1]))
+			})
+			if r.FormValue("by") == "0" {
+				slices.Reverse(rows)
+			}
+		}
+		table := `<div id=list><table><tr><th>Name<th>Shares <button aria-label="Toggle sort" onclick="ask('&by=' + ++turns % 2)">⇅</button>`
+		for _, row := range rows {
+			text, q := row[0], r.FormValue("q")
+			if quirk != "minds capitals" {
+				text, q = strings.ToLower(text), strings.ToLower(q)
+			}
+			if r.FormValue("in") != "Name" || strings.Contains(text, q) {
+				table += `<tr><td>` + row[0] + `<td>` + row[1]
+			}
+		}
+		if table += `</table></div>`; r.URL.Path == "/rows" {
+			return table
+		}
+		return `<h1>Members</h1><div><select id=s aria-label=In><option>Shares<option>Name</select><input id=q type=search aria-label=Search><button onclick="ask('')">Search</button></div>` + table +
+			`<script>let turns = 0; const box = list, ask = async (more) => { box.innerHTML = await (await fetch('/rows?' + new URLSearchParams({in: s.value, q: q.value}) + more)).text() }</script>`
+	}
+}
+
+func TestAListIsAskedThroughItsIconsAndItsScope(t *testing.T) {
+	exploreTwins(t, 70, map[string]twin{
+		"sound":          {members(""), ""},
+		"sorts as text":  {members("sorts as text"), `sorted by "Shares`},
+		"minds capitals": {members("minds capitals"), `"bruno sax"`},
+	})
 }

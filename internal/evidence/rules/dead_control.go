@@ -350,7 +350,8 @@ func sends(s *Step, fields []facts.Control, edited bool) effect {
 	case !edited, unfit, followed, s.Wrote(), hasFollowedTyping(s):
 		return excused
 	case slices.ContainsFunc(fields, IsSearch) || vocab.Search.In(s.Control.Name):
-		if len(MainList(s.Before).Rows) < 2 {
+		blank := !slices.ContainsFunc(fields, func(f facts.Control) bool { return f.IsText() && f.Field.Value != "" })
+		if scope, titles := ScopeOf(s.Before, s.Control.Form); len(MainList(s.Before).Rows) < 2 || titles != "" && (blank || scope.Field.Value != titles) {
 			return excused
 		}
 		return doubtful

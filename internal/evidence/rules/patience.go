@@ -72,6 +72,8 @@ func (j *Judge) patienceToExplore(s *Step, loading bool) time.Duration {
 		return 0
 	case loading:
 		return j.opts.Limit
+	case !s.Loaded() && pathOf(s.Before) != pathOf(s.After) && !s.After.Anchored && len(s.Before.Lines) == len(s.After.Lines) && len(s.News) == 0: // React draws a new route bit by bit, out of sight
+		return j.opts.Limit / 4
 	case due == 0 || s.Loaded() && len(s.After.Controls) > 0:
 		return 0
 	case due <= debounce && (alone || len(s.After.Controls) == 0):

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
@@ -148,3 +149,14 @@ func TestOnlyAnExplorersTypingIsQuoted(t *testing.T) {
 
 // isMadeUp reports whether a text was not on the first page.
 func isMadeUp(records []*facts.Record, text string) bool { return !records[0].After.Shows(text[:11]) }
+
+func TestAnExplorerWaitsForARouteToBeDrawn(t *testing.T) {
+	for heading, waits := range map[string]bool{"Posts": true, "Edit post": false} {
+		link := facts.Control{Handle: 1, Role: "link", Name: "Edit", Href: "http://app.test/#/posts/2"}
+		list := &facts.View{URL: "http://app.test/#/posts", Lines: []facts.Line{{Text: "Posts"}}, Controls: []facts.Control{link}}
+		judge := rules.New(rules.Options{Explores: true, Limit: time.Minute})
+		judge.Add(&facts.Record{Before: list, After: list})
+		press := &facts.Record{Step: 1, Action: labs.SignalStep{Do: labs.ActionClick}, Control: &link, Before: list, After: &facts.View{URL: link.Href, Looks: "pressed", Lines: []facts.Line{{Text: heading}}}}
+		assert.Check(t, cmp.Equal(judge.Patience(press) > 10*time.Second, waits), heading)
+	}
+}

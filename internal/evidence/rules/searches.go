@@ -13,6 +13,36 @@ func IsSearch(c facts.Control) bool {
 	return c.Is("search") || c.Is("text", "editor") && vocab.Search.In(c.Name+" "+c.Field.Key+" "+c.Field.Placeholder+" "+c.Field.Purpose)
 }
 
+// ScopeOf returns the select that says in which column a form searches, and its option for that of the rows' titles.
+func ScopeOf(v *facts.View, form int) (scope facts.Control, titles string) {
+	list, fields := MainList(v), v.Fields(form)
+	if len(list.Rows) == 0 || !slices.ContainsFunc(fields, IsSearch) {
+		return scope, ""
+	}
+	for _, c := range fields {
+		column := func(option string) int {
+			return slices.IndexFunc(list.Columns, func(col facts.Column) bool { return letters(option) != "" && letters(col.Name) == letters(option) })
+		}
+		named := slices.DeleteFunc(slices.Clone(c.Field.Options), func(option string) bool { return column(option) < 0 })
+		at := slices.IndexFunc(named, func(option string) bool { return column(option) == slices.Index(list.Rows[0], Title(list, 0)) })
+		if len(named) > 1 && at >= 0 && slices.Contains(named, c.Field.Value) && !vocab.Sort.In(c.Name+" "+c.Field.Key) {
+			return c, named[at]
+		}
+	}
+	return scope, ""
+}
+
+// isScope reports whether a field has a step's search look at the titles. The list may be empty by now.
+func isScope(s *Step, field facts.Control) bool {
+	for at := s; at != nil && s.Step-at.Step < recentSteps; at = at.prev {
+		if now, ok := Twin(at.Before, field); ok && len(MainList(at.Before).Rows) > 0 {
+			scope, titles := ScopeOf(at.Before, now.Form)
+			return titles != "" && scope.Handle == now.Handle && fieldBefore(s, field) == titles
+		}
+	}
+	return false
+}
+
 // learnSearches gives a field the purpose of a search once its text has taken rows off a list, and nothing was kept.
 func (j *Judge) learnSearches(s *Step) {
 	id := func(c facts.Control) string { return c.Place + c.Field.ID() }

@@ -264,7 +264,9 @@ func (j *Judge) submissionOf(s *Step) *Submission {
 // OpensChooser reports whether typing into a field has put a dialog over it.
 func (s *Step) OpensChooser() bool {
 	return s.Action.Do == labs.ActionFill && s.Control != nil && !s.Loaded() && s.Write() == nil && s.After.Dialog != "" && s.After.Dialog != s.Before.Dialog &&
-		slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return c.Handle == s.Control.Handle && c.Frame == s.Control.Frame && c.Behind })
+		slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool {
+			return c.Handle == s.Control.Handle && c.Frame == s.Control.Frame && c.Behind
+		})
 }
 
 // prompted is the submission of the browser's own dialog with one field, if that has made or renamed something.

@@ -25,7 +25,9 @@ func searchIn(s *Step) (search, bool) {
 	if s.Sent != nil && s.Sent.Outcome != Cancelled && sendsQuery(s) {
 		asks := Asks(s.Before, s.Control.Form)
 		i := slices.IndexFunc(s.Sent.Entries, func(e Entry) bool { return e.Edited && (IsSearch(e.Control) || asks && e.Is("text")) })
-		if i >= 0 && !slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool { return e.Edited && e.Handle != s.Sent.Entries[i].Handle }) {
+		if i >= 0 && !slices.ContainsFunc(s.Sent.Entries, func(e Entry) bool {
+			return e.Edited && e.Handle != s.Sent.Entries[i].Handle && !isScope(s, e.Control)
+		}) {
 			return search{s, s.Sent.Entries[i].Control, s.Sent.Entries[i].Field.Value}, true
 		}
 	}
@@ -90,7 +92,7 @@ func unfiltered(s *Step, field facts.Control) *Step {
 func hasUnsentEdits(s *Step, field facts.Control) bool {
 	last := s.prev.acted()
 	twin, _ := Twin(s.Before, field)
-	return last != nil && last.Control != nil && last.Control.Field != nil && last.Control.Form == twin.Form && last.Control.Handle != twin.Handle && !last.Loaded() && last.Sent == nil &&
+	return last != nil && last.Control != nil && last.Control.Field != nil && last.Control.Form == twin.Form && last.Control.Handle != twin.Handle && !last.Loaded() && last.Sent == nil && !isScope(s, *last.Control) &&
 		slices.EqualFunc(last.Before.Lists, last.After.Lists, sameRows)
 }
 

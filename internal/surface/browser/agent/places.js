@@ -11,9 +11,13 @@ import { areaOf, common, isSeen, positionOf, windowSpace } from './seen.js';
 /** @type {(el: Element) => string} */
 export const steadyId = (el) => (/[\d:«_]/.test(attr(el, 'id')) ? '' : attr(el, 'id'));
 
-// structureOf leaves out classes, which change with state.
+// structureOf leaves out classes, which change with state, and a box that was loaded into itself, as with htmx.
 /** @type {(el: Element | null) => string} */
-export const structureOf = memo((el) => (el ? digest(`${structureOf(parentOf(el))}>${el.localName}#${steadyId(el)}`) : ''));
+export const structureOf = memo((el) => {
+  if (!el) return '';
+  const parent = parentOf(el);
+  return attr(el, 'id') && parent && attr(parent, 'id') === attr(el, 'id') ? structureOf(parent) : digest(`${structureOf(parent)}>${el.localName}#${steadyId(el)}`);
+});
 
 // selectorHint is a selector by which a developer can find an element.
 /** @type {(el: Element) => string} */

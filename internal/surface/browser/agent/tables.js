@@ -31,7 +31,7 @@ export const isEntryField = (el) => isField(el) && !toggleRoles.has(roleOf(el)) 
 /** @type {(el: Element) => string[]} */
 const piecesIn = memo((el) => {
   if (isNativeField(el)) return isEntryField(el) && valueOf(el) ? [tidy(valueOf(el))] : [];
-  if (!isPainted(el) || isMenu(el) || (is(el, 'button') && textOf(el).length < 25 && el.childElementCount < 2 && !leadsRow(el))) return [];
+  if (!isPainted(el) || isMenu(el) || (is(el, 'button') && textOf(el).length < 25 && [...el.children].filter((part) => textOf(part)).length < 2 && !leadsRow(el))) return [];
   const nodes = childrenOf(el);
   const captioned = nodes.some((node) => isElement(node) && /[:：]$/.test(textOf(node)));
   if (!captioned && nodes.some((node) => isText(node) && node.data.trim()) && nodes.every((node) => isText(node) || is(node, 'mark, b, em, strong, i, wbr'))) return [textOf(el)];
