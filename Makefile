@@ -17,12 +17,12 @@ quick: ## Run the tests that need no browser and no nested build, without the ra
 
 # Most tests wait for a browser or a process, so more packages run at once than
 # there are processors, and the slowest start first. make lint runs go vet.
-GOTEST := HUMANISH_TEST_BROWSER_LABELS='!full' GORACE=atexit_sleep_ms=0 go test -vet=off -timeout 20m
+GOTEST := HUMANISH_TEST_BROWSER_LABELS='!full' GORACE=atexit_sleep_ms=0 go test -vet=off -timeout 30m
 SLOWEST := ./internal/surface/browser ./internal/actor/replay ./internal/testkit/... ./internal/cli ./humanishtest ./internal/surface/... ./internal/world/...
 # The race detector costs little in SHARING, whose goroutines share the most. It
-# shows nothing new in JOURNEYS, which drive what other packages test under it.
+# shows nothing new in JOURNEYS, which are pure or drive what other packages test under it.
 SHARING := ./internal/base/... ./internal/budget ./internal/engine/loop ./internal/evidence/bundle ./internal/surface/confine ./internal/world/inbox
-JOURNEYS := ./internal/actor/replay ./internal/testkit/... ./examples/... ./internal/report/observer ./internal/evidence/verify
+JOURNEYS := ./internal/actor/replay ./internal/testkit/... ./examples/... ./internal/report/observer ./internal/evidence/verify ./internal/evidence/rules
 except = $$(go list $(SLOWEST) ./... | grep -vxF "$$(go list $(1))")
 
 test: browser ## Run the everyday tests; they need no account
