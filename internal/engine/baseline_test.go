@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -91,6 +92,45 @@ func TestADefectOnTwoViewsIsKnownWhicheverComesFirst(t *testing.T) {
 	assert.NilError(t, baseline.Write(path, known))
 	assert.Check(t, visit("/south", "/north").Signals[0].Accepted)
 	assert.Check(t, !visit("/south", "/east").Signals[0].Accepted)
+}
+
+func TestWhatIsLeftOfOneCauseStaysKnown(t *testing.T) {
+	testenv.Browser(t)
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "known.json")
+	explore := func(mended ...string) *labs.Result {
+		result, err := conduct(t, labs.Lab{ID: "menu", Baseline: path, Actor: labs.Explorer{}, Subject: labs.Handler(func() http.Handler {
+			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				switch name := filepath.Base(r.URL.Path); {
+				case name == "/":
+					fmt.Fprint(w, `<!doctype html><h1>Farm</h1><nav><a href=/oats>Oats</a> <a href=/rye>Rye</a> <a href=/flax>Flax</a> <a href=/hops>Hops</a></nav>`)
+					fmt.Fprint(w, `<img alt=Oats src=/art/oats><img alt=Rye src=/art/rye><img alt=Flax src=/art/flax><img alt=Hops src=/art/hops>`)
+				case !slices.Contains(mended, name):
+					http.NotFound(w, r)
+				case strings.HasPrefix(r.URL.Path, "/art/"):
+					w.Header().Set("Content-Type", "image/svg+xml")
+					fmt.Fprint(w, `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>`)
+				default:
+					fmt.Fprintf(w, `<!doctype html><h1>%s</h1><p>In stock`, name)
+				}
+			})
+		})})
+		assert.NilError(t, err)
+		return result
+	}
+	var known baseline.File
+	first := explore()
+	assert.Assert(t, is.Len(first.Signals, 2))
+	for _, s := range first.Signals {
+		known.Accept(first, s, "")
+	}
+	assert.NilError(t, baseline.Write(path, known))
+	for _, mended := range [][]string{{"oats"}, {"oats", "rye", "hops"}} {
+		run := explore(mended...)
+		assert.Check(t, is.Len(signals.Breaches(run), 0), mended)
+		assert.Check(t, is.Len(known.Gone(run), 0), mended)
+	}
+	assert.Check(t, is.Len(known.Gone(explore("oats", "rye", "flax", "hops")), 2))
 }
 
 func TestInvariants(t *testing.T) {

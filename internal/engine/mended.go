@@ -60,7 +60,7 @@ func avoids(parts []string, step labs.SignalStep) bool {
 
 func (r *run) hasReturned(f rules.Finding) bool {
 	f.View, f.Key = r.redactor.Text(f.View), r.redactor.Text(f.Key)
-	return !f.Early && r.baseline.StateOf(f.Signal) == baseline.Mended &&
+	return !f.Early && r.baseline.StateOf(r.asKnown(f)) == baseline.Mended &&
 		!slices.ContainsFunc(r.lab.AcceptedSignals, func(p labs.SignalPattern) bool { return p.Matches(f.Signal) })
 }
 

@@ -127,7 +127,7 @@ type deadLink struct {
 
 // joinMenu lets the first of several links that stand alike speak for the rest, if none of those works.
 func (j *Judge) joinMenu(s *Step, f *Finding) {
-	const fewest = 3
+	const fewest, andItsMenu = 3, " and its menu"
 	c := s.Control
 	if i := slices.IndexFunc(j.deadLinks, func(d deadLink) bool { return d.finding.ID == f.ID }); i >= 0 {
 		f.unless = j.deadLinks[i].finding.unless
@@ -145,8 +145,14 @@ func (j *Judge) joinMenu(s *Step, f *Finding) {
 		return slices.DeleteFunc(slices.Clone(j.deadLinks), func(d deadLink) bool { return works || d.place != c.Place })
 	}
 	f.unless = func() bool { all := menu(); return len(all) >= fewest && all[0].finding != f }
-	f.adds = func() string {
-		return map[bool]string{true: fmt.Sprintf("; %d more links beside it lead nowhere", len(menu())-1)}[len(menu()) >= fewest]
+	for _, link := range fellows {
+		f.GroupKeys = append(f.GroupKeys, j.KeyOf(s.Before, link)+andItsMenu)
+	}
+	f.amend = func(f *Finding) {
+		if n := len(menu()); n >= fewest {
+			f.Key += andItsMenu
+			f.Text += fmt.Sprintf("; %d more links beside it lead nowhere", n-1)
+		}
 	}
 }
 
@@ -176,14 +182,15 @@ func (j *Judge) checkImages(s *Step) {
 	}
 	for _, q := range broken {
 		shape, folder := pathShape(q.Path(), j.IsOwn), folderOf(q)
-		cause, more := shape, ""
+		cause, key, all, more := shape, "image "+shape, "images in "+path.Dir(shape), ""
 		if j.met(labs.SignalBrokenLink, folder) {
 			continue
 		} else if inFolder[folder] >= several && !j.met(labs.SignalBrokenLink, shape) {
-			cause, more = folder, ", as do others in its folder"
+			cause, key, more = folder, all, ", as do others in its folder"
 		}
 		f := j.report(labs.SignalBrokenLink, cause, s, s.After, "the image %s answers %s%s", q.Path(), imageFault(q), more)
-		f.Key, f.Request, f.Requests, f.Target = "image "+shape, q.String(), []*facts.Request{q}, labs.CSS(`img[src$="`+q.Path()[strings.LastIndex(q.Path(), "/")+1:]+`"]`)
+		f.Key, f.GroupKeys = key, []string{all}
+		f.Request, f.Requests, f.Target = q.String(), []*facts.Request{q}, labs.CSS(`img[src$="`+q.Path()[strings.LastIndex(q.Path(), "/")+1:]+`"]`)
 	}
 }
 

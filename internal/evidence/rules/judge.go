@@ -55,14 +55,16 @@ type Finding struct {
 	Times, Latest int
 	// Views are all on which its cause was met.
 	Views []string
+	// GroupKeys are those that one signal for it and its like would have.
+	GroupKeys []string
 	// Early is set while the page could still have caught up by itself.
 	Early bool
 
 	// odd measures how unusual the values were that set it off.
 	odd int
-	// unless withdraws it in the light of later steps, and adds has what they add to its text.
+	// unless withdraws it in the light of later steps, and amend adds what they have shown.
 	unless func() bool
-	adds   func() string
+	amend  func(*Finding)
 }
 
 // Judge follows one session.
@@ -94,7 +96,9 @@ type Judge struct {
 	// totals has the counts that have been the number of rows on all pages of their list.
 	totals map[string]bool
 	// searches has the fields that have narrowed a list, whatever they are called.
-	searches  map[string]bool
+	searches map[string]bool
+	// garbles has the manner in which each field that was reported for it garbles its text.
+	garbles   map[string]string
 	uses      map[string]*uses
 	deadLinks []deadLink
 	deleted   []deletion
@@ -108,7 +112,7 @@ func New(opts Options) *Judge {
 	return &Judge{
 		opts: opts, meetings: map[string][]*Finding{}, views: map[string][]string{}, revealers: map[string]*Step{},
 		fixtures: map[string]bool{}, unprompted: map[string]bool{}, endless: map[string]bool{}, reads: map[string]bool{}, uses: map[string]*uses{},
-		totals: map[string]bool{}, searches: map[string]bool{},
+		totals: map[string]bool{}, searches: map[string]bool{}, garbles: map[string]string{},
 		forms: forms{edits: map[string]edit{}, stored: map[string]bool{}, openings: map[string][]opening{}, sifting: map[string]bool{}},
 	}
 }
@@ -228,8 +232,8 @@ func (j *Judge) Finding(id string) (Finding, bool) {
 			f = *m
 		}
 	}
-	if f.adds != nil {
-		f.Text += f.adds()
+	if f.amend != nil {
+		f.amend(&f)
 	}
 	f.Times, f.Latest, f.Views, f.Early = len(standing), latest, j.views[id], early
 	return f, true

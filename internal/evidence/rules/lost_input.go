@@ -208,6 +208,16 @@ func damageOf(value, line string) damage {
 	return intact
 }
 
+// mannerOf tells one way of garbling from another, by how its first new mark begins.
+func mannerOf(value, got string) string {
+	for _, mark := range mangling.FindAllString(got, -1) {
+		if !strings.Contains(value, mark) {
+			return mark[:1]
+		}
+	}
+	return "dropped"
+}
+
 // checkReturned looks for text that was sent, and has come back damaged. What an app has made a path of rightly loses some signs.
 func (j *Judge) checkReturned(sent *Submission, s *Step) {
 	for _, e := range sent.Entries {
@@ -237,6 +247,11 @@ func (j *Judge) judgeReturned(sent *Submission, e Entry, s *Step, text string, i
 	case intact:
 		return
 	case garbled:
+		manner := mannerOf(value, text)
+		if j.garbles[cause] == "" && slices.ContainsFunc(sent.Entries, func(o Entry) bool { return j.garbles[fieldID(o.Control)] == manner }) {
+			return // a form's fields go through the same code
+		}
+		j.garbles[cause] = manner
 		f = j.report(labs.SignalLostInput, "garbled "+cause, s, sent.Step.Before, "%s was sent as %s, and comes back garbled: %s", label(e.Control), j.shown(e.Control, value), j.shown(e.Control, text))
 	case cut:
 		rest := []rune(oneLine(value))[n:]

@@ -49,8 +49,10 @@ func serverError(j *Judge, s *Step) {
 		f.Key, f.From, f.Requests = key, from.Step, []*facts.Request{q}
 		f.Request, f.Answer = q.String(), AnswerOf(q)
 		if q.Hung() {
-			f.adds = func() string {
-				return map[bool]string{true: "; nor is the next page answered"}[j.Stalls(s.settled().next)]
+			f.amend = func(f *Finding) {
+				if j.Stalls(s.settled().next) {
+					f.Text += "; nor is the next page answered"
+				}
 			}
 		}
 		f.unless = func() bool {
