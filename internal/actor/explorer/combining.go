@@ -95,6 +95,9 @@ func (e *Explorer) combine(n *node) {
 	sort := func() {
 		if sorters := e.sorters(n.list); len(sorters) > 0 {
 			e.agree(e.press(sorters[min(1, len(sorters)-1)]))
+		} else if i := slices.IndexFunc(e.view().Controls, e.choosesOrder); i >= 0 {
+			options := e.optionsOf(e.view().Controls[i])
+			e.choose(e.view().Controls[i], options[len(options)-1])
 		}
 	}
 	filters := e.filters(n)
@@ -110,6 +113,15 @@ func (e *Explorer) combine(n *node) {
 		e.load(n.address)
 	}
 	e.tickAndMove(n, sort)
+}
+
+// choosesOrder reports whether a control is a list of orders, whose use has been seen to write nothing.
+func (e *Explorer) choosesOrder(c facts.Control) bool {
+	if !c.Is("select") || c.Row > 0 || c.Zone != "" || !c.Usable() || !vocab.Sort.In(c.Name+" "+c.Field.Key) || e.avoids(c) || len(e.optionsOf(c)) == 0 {
+		return false
+	}
+	form := e.formAt(e.view(), c.Form)
+	return form != nil && form.form.asks && !form.writes
 }
 
 // tryMore asks a list for more rows until there are none, and then once under each of its filters.

@@ -207,12 +207,30 @@ func (e *Explorer) confirmButton(s *rules.Step) (facts.Control, bool) {
 	}); i >= 0 {
 		return fits[i], true
 	}
+	if s.Loaded() && s.After.Dialog == "" {
+		return onlyAnswer(s, fits)
+	}
 	// In another language, it is the last button of a new dialog.
 	fits = slices.DeleteFunc(fits, func(c facts.Control) bool { return c.Zone != facts.Panel || c.Role != "button" || c.Name == "" })
 	if len(fits) == 0 || s.After.Dialog == s.Before.Dialog {
 		return facts.Control{}, false
 	}
 	return fits[len(fits)-1], true
+}
+
+// onlyAnswer finds the button of a question in any words: a page has taken the place of the list, and has one form to send, with nothing to type.
+func onlyAnswer(s *rules.Step, fits []facts.Control) (facts.Control, bool) {
+	v, c := s.After, s.Control
+	if c == nil || s.Write() != nil || v.Status >= 400 || v.URL == s.Before.URL || c.Href != "" && c.Href != v.URL || c.Row > 0 && len(v.List(s.Before.ListOf(*c).Key).Rows) > 0 {
+		return facts.Control{}, false
+	}
+	fits = slices.DeleteFunc(fits, func(o facts.Control) bool {
+		return !o.Submits || o.Row > 0 || vocab.Back.Begins(o.Name) || slices.ContainsFunc(v.Fields(o.Form), facts.Control.IsText)
+	})
+	if len(fits) != 1 {
+		return facts.Control{}, false
+	}
+	return fits[0], true
 }
 
 // cameWith reports whether a step has brought a control into reach, other than by showing the next item after a deletion.

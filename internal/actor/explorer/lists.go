@@ -126,11 +126,12 @@ func (e *Explorer) trySorting(n *node) {
 	sorters := e.sorters(rules.MainList(e.view()).Key)
 	if i := slices.IndexFunc(sorters, func(c facts.Control) bool {
 		return c.Column == n.control.Column && (c.Column > 0 || strings.Contains(c.Name, strings.TrimFunc(n.control.Name, isNoLetter)))
-	}); i >= 0 && worked(e.press(sorters[i])) {
-		if _, paged := e.nextPage(); paged {
-			e.turnPage()
-			e.load(n.address)
-		}
+	}); i >= 0 && !worked(e.press(sorters[i])) {
+		return
+	}
+	if _, paged := e.nextPage(); paged {
+		e.turnPage()
+		e.load(n.address)
 	}
 }
 

@@ -192,6 +192,8 @@ func (j *Judge) checkFormAgain(sent *Submission, s *Step) {
 			j.reportLost(sent, s, r, fieldID(r.Control), "")
 		}
 	case !saves || j.shownSince(sent):
+	case len(lost) == 1 && j.met(labs.SignalNotSaved, j.causeOf(sent.Step)):
+		j.reportLost(sent, s, lost[0], j.causeOf(sent.Step), "")
 	case len(lost) == 1:
 		j.reportLost(sent, s, lost[0], fieldID(lost[0].Control), "")
 	default:

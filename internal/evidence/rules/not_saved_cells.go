@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
@@ -42,21 +43,39 @@ func (j *Judge) checkItemComes(sent *Submission, s *Step) {
 	if opener := start.Parent; opener != nil && len(MainList(opener.Before).Rows) > 0 {
 		start = opener
 	}
-	was, tag := MainList(start.Before), sent.Tags()[0]
-	now, name := s.After.List(was.Key), sent.firstText()
-	if len(was.Rows) == 0 || !sameRows(was, now) || !isWhole(s.After, now) || !sameQuery(start.Before, s.After) || mayHideRows(s.After) || j.timesSaved(sent.text(tag)) > 1 {
+	front, look, key := s.After, start, MainList(start.Before).Key
+	for at := s; at.turnsPage() && at.Step > sent.Step.Step; at = at.prev.acted() {
+		front = at.Before
+	}
+	if front != s.After {
+		look = cmp.Or(lookBefore(sent.Step, front, key), start)
+	}
+	was, now, tag, name := look.Before.List(key), front.List(key), sent.Tags()[0], sent.firstText()
+	seenAll := isWhole(s.After, now) || front != s.After && isLastPage(s) && !isLaterPage(front)
+	if len(was.Rows) == 0 || !sameRows(was, now) || !seenAll || isRecounted(look.Before, front) || !sameQuery(look.Before, front) || mayHideRows(front) || j.timesSaved(sent.text(tag)) > 1 {
 		return
 	}
 	listsOthers := slices.ContainsFunc(j.sent, func(o *Submission) bool {
 		return o != sent && o.isFormOf(sent) && !isEditor(o) && len(o.Tags()) > 0 && mentioning(now, o.Tags()[0]) > 0
 	})
-	if !listsOthers && (columnFor(was, name.Control) < 0 || !vocab.Create.Begins(start.called()) && !vocab.Create.Begins(sent.Step.called())) {
+	if !listsOthers && !vocab.Create.Begins(start.called()) && !vocab.Create.Begins(sent.Step.called()) {
 		return
 	}
 	f := j.report(labs.SignalNotSaved, j.causeOf(sent.Step), s, s.After, "%s takes %s without a complaint, and on a fresh page the list is as it was", sent.Step.did(), j.quote(sent.text(tag)))
-	j.compares(j.about(f, sent.Step.Before, sent.Step.Control), start, "a row with "+j.quote(sent.text(tag)), "no such row")
+	j.compares(j.about(f, sent.Step.Before, sent.Step.Control), look, "a row with "+j.quote(sent.text(tag)), "no such row")
 	f.Requests, f.Early = append(writesOf(sent.Step), s.Requests...), isEarly(sent.Step)
-	f.unless = func() bool { return j.shownSince(sent) }
+	f.unless = func() bool {
+		return j.shownSince(sent) || !listsOthers && columnFor(was, name.Control) < 0 && !j.opts.Confirms && !j.editsRowsOf(was.Key, sent)
+	}
+}
+
+// editsRowsOf reports whether a row of a list has led to an editor with the fields of a form.
+func (j *Judge) editsRowsOf(list string, maker *Submission) bool {
+	return slices.ContainsFunc(j.sent, func(o *Submission) bool {
+		from := o.Step.origin()
+		return from != nil && isEditor(o) && from.Before.ListOf(*from.Control).Key == list && len(o.Tags()) > 0 && o.firstText().Was == o.row &&
+			slices.EqualFunc(o.Entries, maker.Entries, func(a, b Entry) bool { return fieldID(a.Control) == fieldID(b.Control) })
+	})
 }
 
 // mayHideRows reports whether a view has a filter or a tab that may leave a new item out.

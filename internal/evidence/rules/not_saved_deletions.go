@@ -61,15 +61,11 @@ func (j *Judge) checkDeletionTakes(s *Step) {
 	if !s.Loaded() || last == nil || last.origin() == nil || !last.done() || isAlarmed(last) || last.Declines() || last.Action.Do == labs.ActionDismissDialog || s.After.Dialog != "" || j.hasInferredSince(last) {
 		return
 	}
-	from, title, praised := last.origin(), rowTitle(last), slices.ContainsFunc(last.News, isPraise)
-	press := last
-	for at := last; at != from.Parent; at = at.Parent {
-		if Deletes(*at.Control) {
-			press = at
-		}
-	}
-	quiet := last.Wrote() && len(last.News) == 0 && last.After.Dialog == ""
-	if !deletesItself(press, title) || !praised && !quiet || vocab.Deferral.In(answerOf(last)) || !last.Wrote() && last.Answered == nil || last != press && last.Sent != nil && !Deletes(*last.Control) {
+	from, title, press := last.origin(), rowTitle(last), deletingPress(last)
+	news := slices.DeleteFunc(slices.Clone(last.News), func(l facts.Line) bool { return l.Zone != facts.Message && from.Before.Shows(l.Text) })
+	praised := slices.ContainsFunc(last.News, isPraise) || len(news) == 1 && last.Wrote() && isVerbOf(*press.Control, strings.Replace(news[0].Text, title, "", 1)) && !news[0].Bad
+	quiet := last.Wrote() && len(news) == 0 && !j.repeatsAnswer(last) && last.After.Dialog == ""
+	if !deletesItself(press, title) || !praised && !quiet || vocab.Deferral.In(answerOf(last)) || !last.Wrote() && last.Answered == nil || last != press && last.Sent != nil && len(last.Sent.Tags()) > 0 && !Deletes(*last.Control) {
 		return
 	}
 	list := from.Before.ListOf(*from.Control)
@@ -83,6 +79,9 @@ func (j *Judge) checkDeletionTakes(s *Step) {
 	j.compares(j.about(f, press.Before, press.Control), from, "no row "+j.quote(title), "the row is there")
 	f.Requests, f.Early, f.Literal, f.Target = writesOf(last), isEarly(last), title, labs.Target{}
 	f.unless = func() bool { // it may be deleted in the background
+		if _, tookAnother := j.Finding(string(labs.SignalWrongEffect) + " " + j.causeOf(from)); tookAnother {
+			return true
+		}
 		for later := s.next; later != nil && later.Write() == nil; later = later.next {
 			if sameQuery(s.After, later.After) && later.Loaded() && having(later.After.List(list.Key), title) == 0 {
 				return true
@@ -90,6 +89,33 @@ func (j *Judge) checkDeletionTakes(s *Step) {
 		}
 		return false
 	}
+}
+
+// deletingPress returns the first control that says it deletes, on the way from a row to a step, or else that step.
+func deletingPress(s *Step) *Step {
+	press := s
+	for at := s; at != s.origin().Parent; at = at.Parent {
+		if Deletes(*at.Control) {
+			press = at
+		}
+	}
+	return press
+}
+
+// repeatsAnswer reports whether the page after a row's write has words that an earlier use of that control put up.
+func (j *Judge) repeatsAnswer(s *Step) bool {
+	return slices.ContainsFunc(j.steps, func(o *Step) bool {
+		return o.Step < s.Step && o.Wrote() && o.origin() != nil && j.causeOf(o.origin()) == j.causeOf(s.origin()) && slices.ContainsFunc(o.News, func(l facts.Line) bool {
+			return l.List == 0 && isWordy(l.Text) && !digits.MatchString(l.Text) && !o.origin().Before.Shows(l.Text) && s.After.Shows(l.Text)
+		})
+	})
+}
+
+// isVerbOf reports whether a message is one word, and a form of a control's own, as "Deleted" is in any language.
+func isVerbOf(c facts.Control, message string) bool {
+	const stem = 4
+	verb, words := []rune(letters(c.Name)), wordsOf(message)
+	return len(verb) > stem && len(words) == 1 && strings.Contains(words[0], string(verb[:stem]))
 }
 
 // deletesItself reports whether a control deletes the item with that title, and not a part of it: it names nothing else, or what the page is about.

@@ -25,13 +25,16 @@ func wrongEffect(j *Judge, s *Step) {
 	j.checkEditAdds(s)
 	j.checkEditKeepsRest(s)
 	j.checkOwnRowLater(s)
+	j.checkEditSpares(s)
 	j.checkOthersHold(s)
 	j.checkItemPages(s)
 	if s.Control == nil {
+		j.checkDeletionSpares(s)
 		return
 	}
 	j.checkDeclined(s)
 	j.checkOwnRow(s)
+	j.checkDeletionSpares(s)
 	j.checkSelection(s)
 	j.checkToggleReturns(s)
 	j.checkFeedsOwnRow(s)
@@ -103,7 +106,7 @@ func (j *Judge) checkDeclined(s *Step) {
 		gone = append(gone, missing(l, s.After.List(l.Key))...)
 	}
 	switch {
-	case len(gone) > 0 && !s.After.Pending() && (s.Wrote() || slices.Contains(gone, rowTitle(asker))) && sameQuery(asker.Before, s.After):
+	case len(gone) > 0 && (s.Wrote() && slices.Equal(gone, []string{rowTitle(asker)}) || !s.After.Pending() && (s.Wrote() || slices.Contains(gone, rowTitle(asker)))) && sameQuery(asker.Before, s.After):
 		j.reportEffect(s, asker, asker, "no change", j.quote(gone[0])+" is gone", "%s asks first, and although the answer is Cancel, %s goes from the list", asker.did(), j.quote(gone[0]))
 	case s.Wrote() && s.Answered != nil && vocab.Delete.In(asker.Control.Name):
 		j.reportEffect(s, asker, asker, "no request", s.Write().String(), "%s asks first, and although the answer is Cancel, it sends %s", asker.did(), s.Write().String())

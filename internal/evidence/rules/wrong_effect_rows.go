@@ -43,7 +43,7 @@ func (j *Judge) checkOwnRow(s *Step) {
 	case !s.Kept() && change.isToolbar():
 	case change.untouched && len(change.others) == 1 && lost >= 0 && Title(change.list, change.others[0]) != change.title:
 		other := j.quote(Title(change.list, change.others[0]))
-		what := map[bool]string{true: "removes", false: "changes"}[lost > 0]
+		what := map[bool]string{true: "removes", false: "changes"}[lost > 0 || Deletes(*from.Control) && having(s.After.List(change.list.Key), Title(change.list, change.others[0])) == 0]
 		j.reportEffect(s, from, from, title, other, "%s in the row %s %s %s, and leaves its own row as it was", from.did(), title, what, other)
 	case lost >= 2 && change.tookNamesake():
 		j.reportEffect(s, from, from, "1 row removed", rowsWord(lost)+" removed", "%s in the row %s also removes another row of that name", from.did(), title)
@@ -314,6 +314,9 @@ func (j *Judge) checkEditAdds(s *Step) {
 		titles := make([]string, len(l.Rows))
 		for row := range l.Rows {
 			titles[row] = Title(l, row)
+		}
+		if look := lookBefore(sent.Step, s.After, l.Key); look != nil && slices.Equal(missing(look.Before.List(l.Key), l), []string{Title(look.Before.List(l.Key), rowTitled(l, now))}) {
+			continue // it has taken another row's place
 		}
 		if was != now && count(titles, was) == 1 && !slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return sent.isHeldBy(c) && !IsSearch(c) }) && count(titles, now) == 1 && (ledTo(sent, l.Key, was) || s.After.URL == sent.first.Before.URL && sent.first.Before.Shows(was)) {
 			j.reportEffect(s, sent.first, editor, "the row changed", "a second row", "%s with %s in place of %s adds a second row, and leaves the first", sent.Step.did(), j.quote(now), j.quote(was))

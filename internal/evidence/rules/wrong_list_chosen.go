@@ -87,7 +87,9 @@ func Sorts(v *facts.View, c facts.Control) bool {
 	if c.Href != "" {
 		here, _ := route(v.URL)
 		there, _ := route(c.Href)
-		return (here == there || here == "/") && slices.ContainsFunc(askedAnew(v.URL, c.Href), namesOrder)
+		return (here == there || here == "/") && slices.ContainsFunc(askedAnew(v.URL, c.Href), func(name string) bool {
+			return namesOrder(name) || vocab.Sort.Begins(captionOf(v, c))
+		})
 	}
 	return vocab.Sort.Begins(captionOf(v, c))
 }
@@ -137,6 +139,9 @@ func (j *Judge) checkChosenOrder(s *Step) bool {
 	var sort string
 	for i := range after.Rows[0] {
 		cells := columnOf(after, i)
+		if i > slices.IndexFunc(after.Rows[0], canName) {
+			cells = uncaptioned(cells, name)
+		}
 		kind, dir := orderOf(cells)
 		if dir*dir == 1 {
 			return false
@@ -149,4 +154,48 @@ func (j *Judge) checkChosenOrder(s *Step) bool {
 		j.reportList(s, from, "order "+before.Key+sort, s.Control, "the order of their "+sort, j.someOf(amiss), "sorted by %s, the "+sort+" are in the order of text: %s", j.quote(name), j.someOf(amiss))
 	}
 	return amiss != nil
+}
+
+// uncaptioned gives the figures of cells such as "Stock 12", if each begins with a word of the order's name.
+func uncaptioned(cells []string, order string) []string {
+	var figures []string
+	for _, cell := range cells {
+		caption, rest, _ := strings.Cut(cell, " ")
+		if !isWordy(caption) || !slices.Contains(wordsOf(order), letters(caption)) || !isFigure(rest) {
+			return cells
+		}
+		figures = append(figures, rest)
+	}
+	return figures
+}
+
+// checkPagesShareOrder looks for two pages that such a choice has sorted each by itself.
+func (j *Judge) checkPagesShareOrder(s, sorted *Step, first, second facts.List) bool {
+	const fewest = 4
+	if sorted.Control == nil || len(second.Rows) < fewest || first.Split {
+		return false
+	}
+	from, name := sorted, sorted.Control.Name
+	if chosen, ok := choiceIn(sorted); ok && vocab.Sort.In(chosen.field.Name+" "+chosen.option) {
+		from, name = chosen.first, chosen.option
+	} else if !Sorts(sorted.Before, *sorted.Control) {
+		return false
+	}
+	var end string
+	var rest []string
+	for column := range first.Rows[0] {
+		here, next := columnOf(first, column), columnOf(second, column)
+		_, one := orderOf(here)
+		_, other := orderOf(next)
+		if _, both := orderOf(slices.Concat(here, next)); both*both == 1 {
+			return false
+		} else if both == 0 && one*other == 1 && len(here) >= fewest && len(next) >= fewest && isDistinct(here) && isDistinct(next) {
+			end, rest = j.quote(here[len(here)-1]), next
+		}
+	}
+	if rest != nil {
+		j.reportList(s, from, "order on "+first.Key, s.Control, "the order goes on after "+end, j.someOf(rest),
+			"sorted by %s, the first page ends with %s, and the next does not go on from there: %s", j.quote(name), end, j.someOf(rest))
+	}
+	return rest != nil
 }

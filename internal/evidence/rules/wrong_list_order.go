@@ -209,7 +209,9 @@ func (j *Judge) checkOrderGoesOn(s *Step, first, second facts.List) bool {
 		return false
 	}
 	list, column, ok := sortedColumn(sorted)
-	if !ok || list.Key != first.Key || column >= len(first.Columns) {
+	if !ok {
+		return j.checkPagesShareOrder(s, sorted, first, second)
+	} else if list.Key != first.Key || column >= len(first.Columns) {
 		return false
 	}
 	here, next := columnOf(unpinned(facts.List{}, first), column), columnOf(unpinned(first, second), column)

@@ -147,7 +147,7 @@ func (j *Judge) checkPagesAddUp(s *Step, first, second facts.List) {
 		rows, from = rows+len(at.Before.List(first.Key).Rows), at
 	}
 	jumped := from.Sent != nil && !from.Sent.isUntouched() // the number of a page was typed
-	if slices.ContainsFunc(from.Before.Controls, func(c facts.Control) bool { return c.Usable() && IsPrevious(c) }) || presentPage(from.Before) > 1 || jumped {
+	if isLaterPage(from.Before) || jumped {
 		return
 	}
 	for _, key := range slices.Sorted(maps.Keys(counts(s.After))) {

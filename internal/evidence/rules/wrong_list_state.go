@@ -48,7 +48,7 @@ func (j *Judge) checkFilterHolds(s, applied *Step, filter choice) bool {
 	if isPaged(applied.After) && !exact || !filter.showsIn(before) || !filter.showsIn(s.After) && !sorts || filter.isChip() && s.Control.Place == filter.field.Place {
 		return false
 	}
-	if stray := strayOption(now, filter.field, filter.option); exact && stray != "" && s.Extends() && strayOption(before.List(all.Key), filter.field, filter.option) == "" {
+	if stray := strayOption(now, filter.field, filter.option); exact && stray != "" && (s.Extends() || asksAnew(s, filter)) && strayOption(before.List(all.Key), filter.field, filter.option) == "" {
 		j.reportList(s, filter.first, "holds "+fieldID(filter.field)+all.Key, s.Control, "only rows marked "+j.quote(filter.option), "a row marked "+j.quote(stray),
 			"%s, %s drops the filter: it adds a row that is marked %s", j.with(filter), s.did(), j.quote(stray))
 		return true
@@ -65,6 +65,12 @@ func (j *Judge) checkFilterHolds(s, applied *Step, filter choice) bool {
 		return true
 	}
 	return false
+}
+
+// asksAnew reports whether a step has set another filter or an order, beside a list of options that still shows its choice.
+func asksAnew(s *Step, kept choice) bool {
+	other, ok := filterIn(s)
+	return ok && kept.field.Is("select") && kept.showsIn(s.After) && other.field.Zone == kept.field.Zone && !other.isChip() && fieldID(other.field) != fieldID(kept.field)
 }
 
 // checkOrderHolds looks for a filter or a deletion that takes a column's order away, and leaves its header marked as sorted.

@@ -108,11 +108,21 @@ function runIn(box) {
   const rows = withoutBar(alike.filter((row) => isShown(row) && piecesIn(row).length));
   if (!rows.length || isFormLayout(rows) || rows.every((row) => piecesIn(row).length === 1 && /^[\d\W]+$/.test(piecesIn(row)[0])) || /pagin|pager|breadcrumb/i.test(attr(box, 'class'))) return undefined;
   if (/(^| )(nav|navbar-nav|tabs)( |$)/.test(attr(box, 'class')) && rows.every((row) => descendants(row).filter(isControl).length === 1)) return undefined;
+  if (!declared && areAroundAList(rows)) return undefined;
   if (areButtons(rows) && !knownLists.has(key)) return undefined;
   if (ALARMING.test(attr(box, 'class')) || rows.every((row) => /^(success|error|warning|info)$|(^| )(flash|alert|toast)( |$)|flash-/.test(attr(row, 'class')))) return undefined; // messages
   if (!declared && !knownLists.has(key) && !looksLikeRows(rows)) return undefined;
   const header = captionsOver(rows);
   return header ? { key, header, rows: rows.filter((row) => row !== header), cells: boxesIn, split: false } : { key, rows, parts: trailersOf(rows), split: false };
+}
+
+// areAroundAList is true of the bars above and below a list, which sort it or turn its pages.
+/** @type {(rows: Element[]) => boolean} */
+function areAroundAList([above, below, third]) {
+  if (!below || third) return false;
+  const siblings = childrenOf(parentOf(above) ?? above).filter(isElement);
+  return siblings.slice(siblings.indexOf(above) + 1, siblings.indexOf(below)).some((el) => is(el, 'table, ul, ol') || !!el.querySelector('table') || !!runIn(el))
+    && (textOf(above) === textOf(below) || !shareAnAction([above, below]));
 }
 
 // areButtons is true of a few links that are drawn as buttons, and of a lone row that has nothing but buttons.

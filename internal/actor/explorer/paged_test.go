@@ -1,0 +1,111 @@
+package explorer_test
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// toolroom has cards on pages of five, between a bar that sorts them and one that turns the page.
+func toolroom(fault string) habit {
+	return func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+		all := names(kept, "Mallet", "Bradawl", "Fretsaw", "Bench vice", "Spokeshave", "Wrench", "Kerf tool", "Hacksaw", "Rasp", "Froe", "Mitre box")
+		stock := func(i int) int {
+			n, err := strconv.Atoi(cmp.Or(kept.Get("all"), kept.Get(strconv.Itoa(i))))
+			return map[bool]int{true: n, false: []int{9, 120, 35, 4, 1000, 78, 250, 6, 18, 42, 300}[i%11]}[err == nil]
+		}
+		id, err := strconv.Atoi(r.FormValue("id"))
+		switch {
+		case r.URL.Path == "/drop":
+			if all[id] = ""; fault == "deletes all" {
+				clear(all)
+			}
+			return redirect(w, r, "/")
+		case r.Method == http.MethodPost && err != nil && fault == "loses":
+			return redirect(w, r, "/")
+		case r.Method == http.MethodPost:
+			if err != nil {
+				id, kept["names"] = len(all), append(all, "")
+			} else if fault == "edits all" {
+				kept.Set("all", r.FormValue("stock"))
+			}
+			kept["names"][id] = r.FormValue("name")
+			kept.Set(strconv.Itoa(id), r.FormValue("stock"))
+			kept.Set("size"+strconv.Itoa(id), r.FormValue("size"))
+			return redirect(w, r, "/")
+		case r.URL.Path == "/form":
+			name, n := "", 1
+			if err == nil {
+				name, n = all[id], stock(id)
+			}
+			return `<h1>Tool</h1><form method=post>` + input("Name", name) + input("Size", kept.Get("size"+r.FormValue("id"))) +
+				fmt.Sprintf(`<label>Stock <input type=number name=stock required value=%d></label><button>Save</button></form>`, n)
+		}
+		return toolCards(all, stock, r, fault)
+	}
+}
+
+func toolCards(all []string, stock func(int) int, r *http.Request, fault string) string {
+	const size = 5
+	var rows []int
+	for i, name := range all {
+		if name != "" {
+			rows = append(rows, i)
+		}
+	}
+	by := r.FormValue("x")
+	page, _ := strconv.Atoi(r.FormValue("p"))
+	shown := rows[min(page*size, len(rows)):min((page+1)*size, len(rows))]
+	slices.SortStableFunc(map[bool][]int{true: shown, false: rows}[fault == "sorts a page"], func(a, b int) int {
+		if by == "2" && fault == "sorts as text" {
+			return strings.Compare(strconv.Itoa(stock(a)), strconv.Itoa(stock(b)))
+		}
+		return map[string]int{"1": strings.Compare(strings.ToLower(all[a]), strings.ToLower(all[b])), "2": stock(a) - stock(b)}[by]
+	})
+	out := `<h1>Tools</h1><a href=/form>New tool</a><main><p>Sort by: <a href="?x=1">Name</a> <a href="?x=2">Stock</a></p><ul>`
+	for _, i := range shown {
+		out += fmt.Sprintf(`<li><h3>%s</h3><p>Stock %d</p><a href="/form?id=%d">Edit</a>`, html.EscapeString(all[i]), stock(i), i) + post("/drop?id="+strconv.Itoa(i), "Delete")
+	}
+	turn := func(to int, name string) string {
+		return map[bool]string{true: fmt.Sprintf(`<a href="?x=%s&p=%d">%s</a> `, url.QueryEscape(by), to, name), false: `<a>` + name + `</a> `}[to >= 0 && to*size < len(rows)]
+	}
+	return out + `</ul><p>` + turn(page-1, "Previous") + turn(page+1, "Next") + `</p></main>`
+}
+
+func TestCardsOnSeveralPagesAreCheckedAsATableIs(t *testing.T) {
+	exploreTwins(t, 70, map[string]twin{
+		"sound":         {toolroom(""), ""},
+		"loses":         {toolroom("loses"), "without a complaint, and on a fresh page the list is as it was"},
+		"edits all":     {toolroom("edits all"), "puts that into other rows too"},
+		"deletes all":   {toolroom("deletes all"), `also takes "Mallet"`},
+		"sorts a page":  {toolroom("sorts a page"), "the next does not go on from there"},
+		"sorts as text": {toolroom("sorts as text"), `sorted by "Stock", the numbers are in the order of text`},
+	})
+}
+
+func TestAFilterHoldsUnderASearchAndAChosenOrder(t *testing.T) {
+	shelf := func(keeps string) habit {
+		return func(http.ResponseWriter, *http.Request, url.Values) string {
+			return `<h1>Seeds</h1><div><input id=q placeholder=Search oninput=draw(this)> <select id=kind aria-label=Kind onchange=draw(this)><option value="">All<option>Herb<option>Root<option>Bean</select>
+				<label>Sort by <select id=by onchange=draw(this)><option value="">Any<option value=1>Name<option value=-1>Name, backwards</select></label></div><ul id=list></ul><script>
+				const all = ['Sorrel', 'Carrot', 'Borlotti', 'Borage', 'Beetroot', 'Pinto', 'Lovage', 'Parsnip', 'Haricot'].map((name, i) => [name, ['Herb', 'Root', 'Bean'][i % 3]]);
+				function draw(used) {
+					list.innerHTML = all.filter(([name, of]) => name.toLowerCase().includes(q.value.toLowerCase()) && (!kind.value || of == kind.value || !(` + keeps + `)))
+						.sort((a, b) => by.value * a[0].localeCompare(b[0])).map(([name, of]) => '<li><b>' + name + '</b> <small>' + of + '</small>').join('');
+				}
+				draw()</script>`
+		}
+	}
+	exploreTwins(t, 60, map[string]twin{"sound": {shelf("true"), ""}})
+	for keeps, want := range map[string]string{"used != q": `field "Search" drops the filter`, "used != by": `"Sort by" drops the filter`} {
+		if got := explored(t, 60, shelf(keeps)); !strings.Contains(got, want) {
+			t.Errorf("with a filter that holds if %s: %q", keeps, got)
+		}
+	}
+}
