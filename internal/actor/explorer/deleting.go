@@ -210,8 +210,12 @@ func (e *Explorer) confirmButton(s *rules.Step) (facts.Control, bool) {
 	if s.Loaded() && s.After.Dialog == "" {
 		return onlyAnswer(s, fits)
 	}
-	// In another language, it is the last button of a new dialog.
-	fits = slices.DeleteFunc(fits, func(c facts.Control) bool { return c.Zone != facts.Panel || c.Role != "button" || c.Name == "" })
+	// In another language, it is the last button of a new dialog, or the one that has come with a Cancel.
+	fits = slices.DeleteFunc(fits, func(c facts.Control) bool { return c.Role != "button" || c.Name == "" })
+	if len(fits) == 1 && s.Write() == nil && slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return rules.IsCancel(c.Name) && !vocab.Close.Is(c.Name) && s.Brought(c) }) {
+		return fits[0], true
+	}
+	fits = slices.DeleteFunc(fits, func(c facts.Control) bool { return c.Zone != facts.Panel })
 	if len(fits) == 0 || s.After.Dialog == s.Before.Dialog {
 		return facts.Control{}, false
 	}

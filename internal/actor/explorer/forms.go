@@ -107,7 +107,7 @@ func (e *Explorer) chartForm(v *facts.View, template string, number int) {
 	// One dialog may serve several controls, as for New and for Edit.
 	if via := e.via; via != nil && via.form != nil && e.formAt(v, number) != nil {
 		return
-	} else if via != nil && via.form == nil && e.hasOpened(via, fields[0]) && e.kin[id] < 4 {
+	} else if via != nil && via.form == nil && (e.hasOpened(via, fields[0]) || e.hasEmptied(via, fields[0])) && e.kin[id] < 4 {
 		f.opener = via
 		if e.nodes[id+" by "+via.id] == nil {
 			e.kin[id]++
@@ -139,6 +139,14 @@ func (e *Explorer) hasOpened(via *node, field facts.Control) bool {
 		return field.Zone == facts.Panel || inPlace && (vocab.Create.Begins(via.control.Name) || vocab.Edit.Begins(via.control.Name))
 	}
 	return (via.control.Row > 0 || vocab.Edit.In(via.control.Name)) && field.Row == 0 && field.IsText() && !rules.IsSearch(field) && before.Field.Value == "" && field.Field.Value != ""
+}
+
+// hasEmptied reports whether a button outside the rows has brought up, with nothing in it, the form in which a row is edited.
+func (e *Explorer) hasEmptied(via *node, field facts.Control) bool {
+	s, c, editor := e.judge.Last(), via.control, e.formAt(e.view(), field.Form)
+	before, was := rules.Twin(s.Before, field)
+	return editor != nil && editor.form.opener != nil && editor.form.opener.control.Row > 0 && c.Row == 0 && c.Field == nil && !rules.IsCancel(c.Name) && !vocab.Reset.Begins(c.Name) &&
+		s.Control != nil && s.Control.Place == c.Place && !s.Loaded() && s.Write() == nil && field.IsText() && field.Field.Value == "" && (!was || before.Field.Value != "")
 }
 
 func (e *Explorer) enqueueForm(n *node, v *facts.View, fields []facts.Control) {

@@ -115,6 +115,18 @@ func (e *Explorer) turnPage() bool {
 	return worked(s) && s.Changed() && listsDiffer(s)
 }
 
+// extend asks the list for more rows by the button below it, and reports whether they came.
+func (e *Explorer) extend() bool {
+	v := e.view()
+	last := slices.IndexFunc(v.Controls, func(c facts.Control) bool {
+		return c.Row > 2 && c.Row == len(v.ListOf(c).Rows) && v.ListOf(c).Key == rules.MainList(v).Key
+	})
+	return last >= 0 && e.pressAny(v, func(c facts.Control) bool {
+		return c.Row == 0 && c.Zone == "" && c.Field == nil && c.Href == "" && !c.Opens && !c.Submits && len(c.Name) < 24 && vocab.More.In(c.Name) && !vocab.Create.Begins(c.Name) &&
+			slices.IndexFunc(v.Controls, func(o facts.Control) bool { return o.Handle == c.Handle }) > last
+	}) && e.judge.Last().Extends()
+}
+
 // trySorting sorts by a column both ways, and sees whether the order lasts to the next page.
 func (e *Explorer) trySorting(n *node) {
 	if !e.isHere(n) {

@@ -2,6 +2,7 @@ package explorer_test
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"html"
 	"net/http"
@@ -108,4 +109,49 @@ func TestAFilterHoldsUnderASearchAndAChosenOrder(t *testing.T) {
 			t.Errorf("with a filter that holds if %s: %q", keeps, got)
 		}
 	}
+}
+
+// pantry shows five jars at first, and asks in the page before it deletes one.
+func pantry(fault string) habit {
+	return func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+		all := names(kept, "Damson jam", "Piccalilli", "Lemon curd", "Chutney", "Marmalade", "Mincemeat", "Pickled eggs")
+		if id, err := strconv.Atoi(r.FormValue("id")); r.Method == http.MethodPost && err != nil && fault != "loses" {
+			kept.Add("names", r.FormValue("name"))
+		} else if err == nil && (r.FormValue("name") != "" || fault != "keeps") {
+			all[id] = r.FormValue("name")
+		}
+		data, _ := json.Marshal(kept["names"])
+		if r.URL.Path == "/jars" {
+			w.Write(data)
+			return ""
+		}
+		return `<h1>Stoples</h1><button onclick="edit('')">Stoples baru</button><ul id=list></ul><p id=more></p><div id=below></div><script>
+			let all = ` + string(data) + `, size = 5;
+			const send = async (id, name) => { all = await (await fetch('/jars', {method: 'POST', body: new URLSearchParams({id, name})})).json(); below.innerHTML = ''; draw() };
+			const leave = ' <button type=button onclick="below.innerHTML = \'\'">Batal</button>';
+			const edit = (id) => { below.innerHTML = '<form><label>Nama <input name=n required></label><button>Simpan</button>' + leave + '</form>';
+				const form = below.firstChild; form.n.value = all[id] ?? ''; form.onsubmit = () => (send(id, form.n.value), false) };
+			const ask = (id) => below.innerHTML = '<p>Yakin?</p><button onclick="send(' + id + ', \'\')">Lanjutkan</button>' + leave;
+			function draw() {
+				const ids = [...all.keys()].filter((id) => all[id]);
+				list.innerHTML = ids.slice(0, size).map((id) => '<li><b></b> <button onclick="edit(' + id + ')">Ubah</button> <button onclick="ask(' + id + ')">Hapus</button>').join('');
+				list.querySelectorAll('b').forEach((b, i) => b.textContent = all[ids[i]]);
+				more.innerHTML = ids.length > size ? '<button onclick="size += 5; draw()">Muat lainnya</button>' : '';
+			}
+			draw()</script>`
+	}
+}
+
+func TestAListThatGrowsOnRequestIsReadToItsEnd(t *testing.T) {
+	exploreTwins(t, 50, map[string]twin{
+		"sound": {pantry(""), ""},
+		"loses": {pantry("loses"), "on a fresh page the list is as it was"},
+		"keeps": {pantry("keeps"), "is still in the list"},
+	})
+}
+
+func TestAnEmptyListHasNothingToSort(t *testing.T) {
+	exploreTwins(t, 20, map[string]twin{"sound": {func(http.ResponseWriter, *http.Request, url.Values) string {
+		return `<h1>Entries</h1><p>Sort by: <button onclick="by = 1">Name</button> <button onclick="by = 2">Size</button></p><div></div><footer><a href=/help>Help</a></footer>`
+	}, ""}})
 }

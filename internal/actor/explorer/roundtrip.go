@@ -198,9 +198,10 @@ func (e *Explorer) openItem(maker *node) {
 	} else if !e.showsItem() && maker.parent != nil && maker.parent.view != maker.view {
 		e.goTo(maker.parent.address)
 	}
+	far := false
 	if e.seeking && e.kin["sought "+maker.id] < 2 { // its first items are enough
 		e.kin["sought "+maker.id]++
-		e.pageToItem()
+		far = e.pageToItem()
 	}
 	v := e.view()
 	if !e.showsItem() {
@@ -216,6 +217,7 @@ func (e *Explorer) openItem(maker *node) {
 		}
 	}
 	if editor := e.counterpart(maker); editor != nil && editor.rowAbove() != nil {
+		e.seeking = e.seeking || far
 		e.reach(editor)
 	}
 }

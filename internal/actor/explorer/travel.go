@@ -137,7 +137,7 @@ func (e *Explorer) follow(way []*node) (facts.Control, bool) {
 func (e *Explorer) pageToItem() (turned bool) {
 	const most = 4
 	e.seeking = false
-	for i := 0; i < most && !e.showsItem() && e.turnPage(); i++ {
+	for i := 0; i < most && !e.showsItem() && (e.turnPage() || e.extend()); i++ {
 		turned = true
 	}
 	return turned

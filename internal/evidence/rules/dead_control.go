@@ -60,7 +60,7 @@ func (j *Judge) ControlID(v *facts.View, c facts.Control) string {
 // deadControl finds a control whose use has never had an effect that a person could notice.
 func deadControl(j *Judge, s *Step) {
 	verdict := j.effectOf(s)
-	if verdict == unjudged {
+	if verdict == unjudged || verdict >= doubtful && hasNothingToSort(s) {
 		return
 	}
 	id := j.causeOf(s)
@@ -88,6 +88,10 @@ func deadControl(j *Judge, s *Step) {
 		late := s.next != nil && s.next.isIdle() && (s.next.Changed() || s.next.Noticed)
 		return u.worked && !staysOpen || late || !u.certain && len(u.states) < 2 || j.leadsHereElsewhere(s)
 	}
+}
+
+func hasNothingToSort(s *Step) bool {
+	return Sorts(s.Before, *s.Control) && len(MainList(s.Before).Rows) < 2
 }
 
 // leadsHereElsewhere reports whether a link has no address on its own page only: on another, it leads to this one.

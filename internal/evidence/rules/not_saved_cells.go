@@ -36,7 +36,7 @@ func (j *Judge) checkCellsShow(sent *Submission, s *Step) {
 
 // checkItemComes looks for a new item that leaves its list as it was, and never shows anywhere.
 func (j *Judge) checkItemComes(sent *Submission, s *Step) {
-	if len(sent.Tags()) == 0 || isEditor(sent) || !s.Loaded() || !sent.Step.Wrote() || vocab.Complaint.In(sent.Said) || isAlarmed(sent.Step) || slices.ContainsFunc(sent.Step.After.Controls, sent.isHeldBy) {
+	if len(sent.Tags()) == 0 || isEditor(sent) || !sent.Step.Wrote() || vocab.Complaint.In(sent.Said) || isAlarmed(sent.Step) || slices.ContainsFunc(sent.Step.After.Controls, sent.isHeldBy) {
 		return
 	}
 	start := sent.first
@@ -44,28 +44,30 @@ func (j *Judge) checkItemComes(sent *Submission, s *Step) {
 		start = opener
 	}
 	front, look, key := s.After, start, MainList(start.Before).Key
-	for at := s; at.turnsPage() && at.Step > sent.Step.Step; at = at.prev.acted() {
+	for at := s; (at.turnsPage() || at.Extends()) && at.Step > sent.Step.Step; at = at.prev.acted() {
 		front = at.Before
 	}
-	if front != s.After {
+	if front.Document == sent.Step.Before.Document || front == s.After && !s.Loaded() {
+		return
+	}
+	beside := key != ""
+	if key = cmp.Or(key, MainList(front).Key); front != s.After || !beside {
 		look = cmp.Or(lookBefore(sent.Step, front, key), start)
 	}
 	was, now, tag, name := look.Before.List(key), front.List(key), sent.Tags()[0], sent.firstText()
-	seenAll := isWhole(s.After, now) || front != s.After && isLastPage(s) && !isLaterPage(front)
+	seenAll := isWhole(s.After, now) || front != s.After && !isLaterPage(front) && (s.turnsPage() && isLastPage(s) || !isPaged(s.After))
 	if len(was.Rows) == 0 || !sameRows(was, now) || !seenAll || isRecounted(look.Before, front) || !sameQuery(look.Before, front) || mayHideRows(front) || j.timesSaved(sent.text(tag)) > 1 {
 		return
 	}
 	listsOthers := slices.ContainsFunc(j.sent, func(o *Submission) bool {
 		return o != sent && o.isFormOf(sent) && !isEditor(o) && len(o.Tags()) > 0 && mentioning(now, o.Tags()[0]) > 0
 	})
-	if !listsOthers && !vocab.Create.Begins(start.called()) && !vocab.Create.Begins(sent.Step.called()) {
-		return
-	}
+	forList := listsOthers || beside && columnFor(was, name.Control) >= 0 && (vocab.Create.Begins(start.called()) || vocab.Create.Begins(sent.Step.called()))
 	f := j.report(labs.SignalNotSaved, j.causeOf(sent.Step), s, s.After, "%s takes %s without a complaint, and on a fresh page the list is as it was", sent.Step.did(), j.quote(sent.text(tag)))
 	j.compares(j.about(f, sent.Step.Before, sent.Step.Control), look, "a row with "+j.quote(sent.text(tag)), "no such row")
 	f.Requests, f.Early = append(writesOf(sent.Step), s.Requests...), isEarly(sent.Step)
 	f.unless = func() bool {
-		return j.shownSince(sent) || !listsOthers && columnFor(was, name.Control) < 0 && !j.opts.Confirms && !j.editsRowsOf(was.Key, sent)
+		return j.shownSince(sent) || !forList && !j.opts.Confirms && !j.editsRowsOf(was.Key, sent)
 	}
 }
 

@@ -151,7 +151,7 @@ func (j *Judge) checkDeletedIsGone(write, reload *Step) {
 	vanished := having(write.settled().After.List(list.Key), title) < having(list, title) && write.After.URL == from.Before.URL
 	marked := !slices.ContainsFunc(stale.Rows, func(row []string) bool { return signature(row) == signature(list.Rows[from.Control.Row-1]) })
 	deletes := Deletes(*from.Control) || vocab.Delete.In(write.Control.Name)
-	if having(stale, title) <= having(fresh, title) || marked || !vanished && (!deletes || write.settled().After.Looks != from.Before.Looks && len(write.News) > 1) {
+	if having(stale, title) <= having(fresh, title) || marked || !vanished && (!deletes || mayBeOnAnotherPage(reload) || write.settled().After.Looks != from.Before.Looks && len(write.News) > 1) {
 		return
 	}
 	when := "the list still has"

@@ -7,11 +7,11 @@ import (
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 )
 
-// lookBefore returns the recent step that left the same page of a list as a view has, before a step and with no write between.
+// lookBefore returns the recent step that left the first page of a list as a view asks for it, before a step and with no write between.
 func lookBefore(s *Step, v *facts.View, list string) *Step {
 	const recent = 24
 	for at := s; at != nil && s.Step-at.Step < recent && (at == s || at.Write() == nil); at = at.prev {
-		if len(at.Before.List(list).Rows) > 0 && at.Before.Dialog == "" && sameQuery(at.Before, v) && presentPage(at.Before) == presentPage(v) && !isLaterPage(at.Before) {
+		if len(at.Before.List(list).Rows) > 0 && at.Before.Dialog == "" && sameQuery(at.Before, v) && !isLaterPage(at.Before) && !isLaterPage(v) {
 			return at
 		}
 	}
@@ -44,7 +44,7 @@ func (j *Judge) checkDeletionSpares(s *Step) {
 	if !emptied && !j.standsAlone(title) {
 		return
 	}
-	gone := slices.DeleteFunc(missing(was, now), func(other string) bool { return j.IsOwn(other) || s.After.Shows(other) })
+	gone := slices.DeleteFunc(missing(was, now), func(other string) bool { return other == title || j.IsOwn(other) && !emptied || s.After.Shows(other) })
 	// New rows at the top push others to the next page.
 	if len(gone) == 0 || s.After.Shows(title) || isPaged(s.After) && slices.Contains(missing(now, was), Title(now, 0)) && len(gone) < len(was.Rows)-1 && !slices.Contains(gone, Title(was, 0)) {
 		return
@@ -93,7 +93,9 @@ func (j *Judge) checkEditSpares(s *Step) {
 			edits = append(edits, at.Sent)
 		}
 		was := at.Before.List(now.Key)
-		if len(was.Rows) > 0 && at.Before.Dialog == "" && slices.ContainsFunc(edits, func(sent *Submission) bool { return at.Step <= sent.first.Step && j.checkOverwritten(sent, at, s, was, now) }) {
+		if len(was.Rows) > 0 && at.Before.Dialog == "" && slices.ContainsFunc(edits, func(sent *Submission) bool {
+			return at.Step <= sent.first.Step && j.checkOverwritten(sent, at, s, was, now)
+		}) {
 			return
 		}
 	}

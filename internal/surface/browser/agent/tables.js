@@ -121,7 +121,7 @@ function runIn(box) {
 function areAroundAList([above, below, third]) {
   if (!below || third) return false;
   const siblings = childrenOf(parentOf(above) ?? above).filter(isElement);
-  return siblings.slice(siblings.indexOf(above) + 1, siblings.indexOf(below)).some((el) => is(el, 'table, ul, ol') || !!el.querySelector('table') || !!runIn(el))
+  return siblings.slice(siblings.indexOf(above) + 1, siblings.indexOf(below)).some((el) => is(el, 'table, ul, ol') || !!el.querySelector('table') || !!runIn(el) || (is(el, 'div') && !textOf(el) && !above.classList[0]))
     && (textOf(above) === textOf(below) || !shareAnAction([above, below]));
 }
 
