@@ -11,6 +11,11 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"gotest.tools/v3/assert"
+	is "gotest.tools/v3/assert/cmp"
+
+	"github.com/humanishtest/humanish/labs"
 )
 
 // toolroom has cards on pages of five, between a bar that sorts them and one that turns the page.
@@ -122,7 +127,7 @@ func pantry(fault string) habit {
 		}
 		data, _ := json.Marshal(kept["names"])
 		if r.URL.Path == "/jars" {
-			w.Write(data)
+			fmt.Fprintf(w, "%s", data)
 			return ""
 		}
 		return `<h1>Stoples</h1><button onclick="edit('')">Stoples baru</button><ul id=list></ul><p id=more></p><div id=below></div><script>
@@ -154,4 +159,42 @@ func TestAnEmptyListHasNothingToSort(t *testing.T) {
 	exploreTwins(t, 20, map[string]twin{"sound": {func(http.ResponseWriter, *http.Request, url.Values) string {
 		return `<h1>Entries</h1><p>Sort by: <button onclick="by = 1">Name</button> <button onclick="by = 2">Size</button></p><div></div><footer><a href=/help>Help</a></footer>`
 	}, ""}})
+}
+
+// The fields of such a list are named by the places of their rows.
+func TestAFieldInARowIsHeldAgainstItsOwnItem(t *testing.T) {
+	orders := func(keeps bool) habit {
+		return func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+			all := []string{"Quill and ink", "Vellum", "Blotter", "Sealing wax"}
+			if r.Method == http.MethodPost {
+				for i := range all {
+					name := r.FormValue(fmt.Sprintf("f-%d-id", i))
+					if kept.Set("note"+name, r.FormValue(fmt.Sprintf("f-%d-note", i))); keeps {
+						kept.Set(name, r.FormValue(fmt.Sprintf("f-%d-state", i)))
+					}
+				}
+				return redirect(w, r, r.RequestURI)
+			}
+			state := func(name string) string {
+				return cmp.Or(kept.Get(name), map[bool]string{true: "Sent", false: "New"}[len(name) > 8])
+			}
+			if r.URL.Query().Has("o") {
+				slices.Sort(all)
+			}
+			page := `<h1>Orders</h1><form method=post><table><tr><th><a href="?o=1">Article</a><th>State<th>Note`
+			for i, name := range all {
+				page += fmt.Sprintf(`<tr><td>%s<input type=hidden name=f-%d-id value="%[1]s"><td><select aria-label=State name=f-%[2]d-state>`, name, i) +
+					strings.Replace(`<option>New<option>Sent<option>Paid`, `>`+state(name), ` selected>`+state(name), 1) +
+					fmt.Sprintf(`</select><td><input aria-label=Note name=f-%d-note value="%s">`, i, html.EscapeString(cmp.Or(kept.Get("note"+name), "By post")))
+			}
+			return page + `</table><button>Save</button></form>`
+		}
+	}
+	saveAndSort := labs.Script(labs.Click(labs.Button("Save")), labs.Click(labs.Link("Article")))
+	assert.Equal(t, textsOf(runBriskly(t, labs.Lab{ID: "sorted", Actor: saveAndSort, Subject: labs.Handler(func() http.Handler {
+		app, kept := orders(true), url.Values{}
+		return new(site).handler(func(w http.ResponseWriter, r *http.Request) string { return app(w, r, kept) })
+	})})), "")
+	assert.Equal(t, explored(t, 40, orders(true)), "")
+	assert.Check(t, is.Contains(explored(t, 40, orders(false)), `"State" was saved as`))
 }

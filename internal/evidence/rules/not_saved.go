@@ -113,7 +113,7 @@ func (j *Judge) reopened(sent *Submission, s *Step) (pairs []returned) {
 		if sent.auto && e.Row > 0 && len(view.Controls) == 1 {
 			now, ok = view.Controls[0], view.Controls[0].Place == e.Place
 		}
-		if !ok || now.Field.Type != e.Field.Type || e.Is("password", "file") || IsSearch(e.Control) || now.Disabled || isAmbiguous(sent, e, view, now) {
+		if !ok || now.Field.Type != e.Field.Type || e.Is("password", "file") || IsSearch(e.Control) || now.Disabled || isAmbiguous(sent, e, view, now) || !sent.auto && isOfOtherRow(sent.Step.Before, e.Control, s.After, now) {
 			continue
 		}
 		_, edited := j.edits[fieldID(now)]
@@ -135,6 +135,20 @@ func isAmbiguous(sent *Submission, e Entry, v *facts.View, now facts.Control) bo
 	}
 	return e.Row == 0 && !e.Is("radio", "checkbox") && (shared(then.Fields(e.Form)) || shared(slices.Clone(v.Controls))) ||
 		e.Field.Positional && len(v.Fields(now.Form)) != len(then.Fields(e.Form))
+}
+
+// isOfOtherRow reports whether a field that is named by its row's place may now be another item's: the rows have moved, or other ones were asked for.
+func isOfOtherRow(then *facts.View, field facts.Control, v *facts.View, now facts.Control) bool {
+	if field.Row == 0 || now.Row == 0 {
+		return false
+	}
+	was, list := then.ListOf(field), v.ListOf(now)
+	title, other := Title(was, field.Row-1), Title(list, now.Row-1)
+	if pathOf(then) == pathOf(v) && !sameQuery(then, v) {
+		return title != other || having(list, title) != 1
+	}
+	isValue := func(text string) bool { return text == field.Field.Value || text == now.Field.Value }
+	return title != other && !isValue(title) && !isValue(other) && (having(list, title) > 0 || having(was, other) > 0)
 }
 
 // withOnlyForm is a view of the one form that holds what was typed, if there is one. A page may have another with the same fields.
