@@ -94,6 +94,15 @@ func TestTheHabitsOfRealAppsAreNoDefects(t *testing.T) {
 			}
 			return `<form action=/track>` + input("Parcel", "") + `<button>Track</button></form>`
 		},
+		"links to items that are gone lead back, and each says so in the same words": func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+			if r.URL.Path != "/" {
+				kept.Set("said", `<p role=status>That item was deleted.`)
+				return redirect(w, r, "/")
+			}
+			said := kept.Get("said")
+			kept.Del("said")
+			return `<h1>Recent changes</h1>` + said + `<p><a href=/books/7>Tide tables</a><div><a href=/authors/3>Alba Ruiz</a></div>`
+		},
 		"a link has no address on the page to which it leads": func(_ http.ResponseWriter, r *http.Request, _ url.Values) string {
 			return `<h1>Manual</h1><p><a href=` + map[bool]string{true: "#", false: "/"}[r.URL.Path == "/"] + `>Contents</a></p><div><a href=/setup>Setting up</a></div>`
 		},

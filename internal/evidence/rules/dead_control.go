@@ -90,6 +90,11 @@ func deadControl(j *Judge, s *Step) {
 	}
 }
 
+// isSentBack reports whether the server has answered a link with the same page and a message, which may have stood there already.
+func isSentBack(s *Step) bool {
+	return s.Loaded() && s.Control.Href != "" && s.Control.Href != s.After.URL && slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool { return l.Zone == facts.Message })
+}
+
 func hasNothingToSort(s *Step) bool {
 	return Sorts(s.Before, *s.Control) && len(MainList(s.Before).Rows) < 2
 }
@@ -194,7 +199,7 @@ func (j *Judge) effectOf(s *Step) effect {
 		return effective
 	case vocab.Refresh.In(c.Name) && (s.Redrawn || len(s.Requests) > 0):
 		return effective
-	case j.scriptless, s.RanAway(), len(s.Exceptions) > 0, slices.ContainsFunc(s.Requests, explained), isBusy(s), isAlike(s) && !j.isEverDisabled(s), j.hasOpenedAlready(s):
+	case isSentBack(s), j.scriptless, s.RanAway(), len(s.Exceptions) > 0, slices.ContainsFunc(s.Requests, explained), isBusy(s), isAlike(s) && !j.isEverDisabled(s), j.hasOpenedAlready(s):
 		return unjudged
 	}
 	return j.expectation(s)
