@@ -114,7 +114,7 @@ func (j *Judge) checkSearch(s *Step) {
 	case asked.text == "" && start != s && !isPaged(start.Before) && !isPaged(s.After) && !wasExtended(start, all.Key) && len(found.Rows) < len(all.Rows) && len(missing(all, found)) > 0:
 		j.reportList(s, start, cause+" clear", &asked.field, rowsWord(len(all.Rows)), rowsWord(len(found.Rows)),
 			"when %s is emptied again, the list has %s of its %d: %s stays away", label(asked.field), strconv.Itoa(len(found.Rows)), len(all.Rows), j.quote(missing(all, found)[0]))
-	case asked.text == "":
+	case asked.text == "", sameRows(all, found) && lacksColumn(s.Before, asked.field):
 	case len(found.Rows) > 1 && sameRows(all, found) && mentioning(all, asked.text) == 0 && j.opts.Explores && len(s.News) < 2 && !s.After.Pending() && !j.hasAnswered(asked.field, all.Key) && len(s.After.Controls) >= len(start.Before.Controls) && (s.Changed() || asked.field.Zone == ""):
 		f := j.reportList(s, start, cause, &asked.field, "no rows", rowsWord(len(found.Rows)), "a search for %s in %s lists all %d rows, though none has that text", j.quote(asked.text), label(asked.field), len(all.Rows))
 		settles := f.unless
@@ -126,6 +126,15 @@ func (j *Judge) checkSearch(s *Step) {
 	default:
 		j.checkSearchFinds(asked, start, all, found, cause)
 	}
+}
+
+// lacksColumn reports whether a field follows a list of options that still shows its prompt, as "- column -" is.
+func lacksColumn(v *facts.View, field facts.Control) bool {
+	fields := v.Fields(field.Form)
+	at := slices.IndexFunc(fields, func(c facts.Control) bool { return fieldID(c) == fieldID(field) })
+	return slices.ContainsFunc(fields[:max(at, 0)], func(c facts.Control) bool {
+		return c.Is("select") && isWordy(c.Field.Value) && bracketed.MatchString(c.Field.Value) && !vocab.Resting.Begins(unmarked(c.Field.Value))
+	})
 }
 
 // hasAnswered reports whether a search has ever narrowed a list, or put up what it found elsewhere.
