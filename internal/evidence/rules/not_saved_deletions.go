@@ -54,10 +54,7 @@ func isWithinForm(v *facts.View, c facts.Control) bool {
 
 // checkDeletionTakes looks for a deletion that the app has taken without a complaint, and whose row a fresh page has just as before.
 func (j *Judge) checkDeletionTakes(s *Step) {
-	last := s
-	if s.reloads() {
-		last = s.prev.acted()
-	}
+	last := s.beforeReload()
 	if !s.Loaded() || last == nil || last.origin() == nil || !last.done() || isAlarmed(last) || last.Declines() || last.Action.Do == labs.ActionDismissDialog || s.After.Dialog != "" || j.hasInferredSince(last) {
 		return
 	}
@@ -113,9 +110,8 @@ func (j *Judge) repeatsAnswer(s *Step) bool {
 
 // isVerbOf reports whether a message is one word, and a form of a control's own, as "Deleted" is in any language.
 func isVerbOf(c facts.Control, message string) bool {
-	const stem = 4
-	verb, words := []rune(letters(c.Name)), wordsOf(message)
-	return len(verb) > stem && len(words) == 1 && strings.Contains(words[0], string(verb[:stem]))
+	words := wordsOf(message)
+	return len(words) == 1 && hasStemOf(c, words[0])
 }
 
 // deletesItself reports whether a control deletes the item with that title, and not a part of it: it names nothing else, or what the page is about.

@@ -29,10 +29,7 @@ func (j *Judge) checkGone(s *Step) {
 
 func (j *Judge) noteDeletion(s *Step) {
 	const most = 4
-	write := s
-	if s.reloads() {
-		write = s.prev.acted()
-	}
+	write := s.beforeReload()
 	if !s.Loaded() || write == nil || !write.Wrote() || write.origin() == nil || !Deletes(*write.origin().Control) && !Deletes(*write.Control) {
 		return
 	}

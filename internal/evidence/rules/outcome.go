@@ -102,10 +102,15 @@ func (s *Submission) pleases() bool {
 
 // echoesButton reports whether a line answers in the button's own verb, as "Saved" does Save, in whatever language.
 func (s *Submission) echoesButton(l facts.Line) bool {
+	return s.Step.Wrote() && s.Step.Control.Field == nil && len(s.Step.News) < 3 && l.List == 0 && !l.Bad && len(l.Text) < 60 &&
+		!vocab.Complaint.In(l.Text) && !isLabel(s.Step.After, l.Text) && hasStemOf(*s.Step.Control, letters(l.Text)) && !slices.ContainsFunc(s.Step.After.Controls, isMarkedWrong)
+}
+
+// hasStemOf reports whether a text, in lower case, has the start of a control's name.
+func hasStemOf(c facts.Control, text string) bool {
 	const stem = 4
-	verb := []rune(letters(s.Step.Control.Name))
-	return s.Step.Wrote() && s.Step.Control.Field == nil && len(verb) > stem && len(s.Step.News) < 3 && l.List == 0 && !l.Bad && len(l.Text) < 60 &&
-		!vocab.Complaint.In(l.Text) && !isLabel(s.Step.After, l.Text) && strings.Contains(letters(l.Text), string(verb[:stem])) && !slices.ContainsFunc(s.Step.After.Controls, isMarkedWrong)
+	verb := []rune(letters(c.Name))
+	return len(verb) > stem && strings.Contains(text, string(verb[:stem]))
 }
 
 func isMarkedWrong(c facts.Control) bool { return c.Field != nil && c.Field.Invalid }

@@ -209,6 +209,14 @@ func (s *Step) reloads() bool {
 	return s.Control == nil && s.Loaded() && s.Before.URL == s.After.URL && !s.isIdle() && !s.Wrote() && s.After.Status < 400
 }
 
+// beforeReload returns the step whose result a reload shows, or s if it is none.
+func (s *Step) beforeReload() *Step {
+	if s.reloads() {
+		return s.prev.acted()
+	}
+	return s
+}
+
 // acted returns the nearest step at or before s in which the participant did something.
 func (s *Step) acted() *Step {
 	for s != nil && s.isIdle() {

@@ -26,10 +26,7 @@ func isLaterPage(v *facts.View) bool {
 // checkDeletionSpares looks for rows that the app came with, and that go with an item which cannot own them: the
 // participant made it and nothing refers to it, or it stood in their midst and all are gone.
 func (j *Judge) checkDeletionSpares(s *Step) {
-	write := s
-	if s.reloads() {
-		write = s.prev.acted()
-	}
+	write := s.beforeReload()
 	if !s.Loaded() || write == nil || !write.Wrote() || write.origin() == nil || s.After.Status >= 400 || s.After.Pending() || s.After.Spinners > 0 || j.hasInferredSince(write) {
 		return
 	}

@@ -22,10 +22,7 @@ type change struct {
 
 // changeAt returns the change of one row that a step shows. After a write that is on a fresh page, since stale_view has the rest.
 func changeAt(s *Step) (change, bool) {
-	act := s
-	if s.reloads() {
-		act = s.prev.acted()
-	}
+	act := s.beforeReload()
 	if act == nil || act.Control == nil || act.Wrote() != s.Loaded() || s.After.Pending() || s.After.Dialog != "" {
 		return change{}, false
 	}
