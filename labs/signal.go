@@ -17,6 +17,8 @@ type Signal struct {
 	// View and Key identify a signal from run to run.
 	View string `json:"view,omitempty"`
 	Key  string `json:"key,omitempty"`
+	// Covers has the keys of all for which one signal stands: the dead links of a menu, or the missing images of a folder.
+	Covers []string `json:"covers,omitempty"`
 	// Expected and Got are the two sides of a wrong result.
 	Expected string `json:"expected,omitempty"`
 	Got      string `json:"got,omitempty"`

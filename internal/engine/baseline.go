@@ -32,15 +32,12 @@ func readBaseline(lab labs.Lab, proj project.Project) (f baseline.File, name str
 }
 
 // asKnown files a finding under the view by which the baseline has it, if its
-// cause shows on several: which of them a walk comes to first can change. What
-// is left of a group, such as a menu of dead links, is filed under that.
+// cause shows on several: which of them a walk comes to first can change.
 func (r *run) asKnown(f rules.Finding) labs.Signal {
-	for _, key := range append([]string{f.Key}, f.GroupKeys...) {
-		for _, view := range append([]string{f.View}, f.Views...) {
-			there := f.Signal
-			if there.View, there.Key = view, key; r.baseline.StateOf(there) != "" {
-				return there
-			}
+	for _, view := range append([]string{f.View}, f.Views...) {
+		there := f.Signal
+		if there.View = view; r.baseline.StateOf(there) != "" {
+			return there
 		}
 	}
 	return f.Signal

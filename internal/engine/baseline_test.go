@@ -98,13 +98,17 @@ func TestWhatIsLeftOfOneCauseStaysKnown(t *testing.T) {
 	testenv.Browser(t)
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "known.json")
+	var added []string
 	explore := func(mended ...string) *labs.Result {
 		result, err := conduct(t, labs.Lab{ID: "menu", Baseline: path, Actor: labs.Explorer{}, Subject: labs.Handler(func() http.Handler {
 			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				switch name := filepath.Base(r.URL.Path); {
 				case name == "/":
-					fmt.Fprint(w, `<!doctype html><h1>Farm</h1><nav><a href=/oats>Oats</a> <a href=/rye>Rye</a> <a href=/flax>Flax</a> <a href=/hops>Hops</a></nav>`)
-					fmt.Fprint(w, `<img alt=Oats src=/art/oats><img alt=Rye src=/art/rye><img alt=Flax src=/art/flax><img alt=Hops src=/art/hops>`)
+					links, images := "", ""
+					for _, crop := range slices.Concat(added, []string{"oats", "rye", "flax", "hops"}) {
+						links, images = links+fmt.Sprintf(`<a href=/%s>%[1]s</a> `, crop), images+fmt.Sprintf(`<img alt=%s src=/art/%[1]s>`, crop)
+					}
+					fmt.Fprint(w, `<!doctype html><h1>Farm</h1><nav>`+links+`</nav>`+images)
 				case !slices.Contains(mended, name):
 					http.NotFound(w, r)
 				case strings.HasPrefix(r.URL.Path, "/art/"):
@@ -129,6 +133,14 @@ func TestWhatIsLeftOfOneCauseStaysKnown(t *testing.T) {
 		run := explore(mended...)
 		assert.Check(t, is.Len(signals.Breaches(run), 0), mended)
 		assert.Check(t, is.Len(known.Gone(run), 0), mended)
+	}
+	for _, added = range [][]string{{"kale"}, {"kale", "leek", "corn"}} {
+		run := explore()
+		assert.Assert(t, is.Len(signals.Breaches(run), 2), added)
+		for _, s := range signals.Breaches(run) {
+			assert.Check(t, is.Contains(s.Text, "/kale"))
+		}
+		assert.Check(t, is.Len(known.Gone(run), 0), added)
 	}
 	assert.Check(t, is.Len(known.Gone(explore("oats", "rye", "flax", "hops")), 2))
 }

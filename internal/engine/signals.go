@@ -33,8 +33,13 @@ type follower struct {
 
 func (r *run) newFollower(s *session) *follower {
 	limit := min(cmp.Or(3*r.opts.Bounds.Late, answerLimit), cmp.Or(r.opts.Bounds.Wait, answerLimit))
+	var known []labs.Signal
+	for _, e := range r.baseline.Signals {
+		known = append(known, e.Signal())
+	}
 	return &follower{run: r, session: s, judge: rules.New(rules.Options{
-		Limit: limit, Answer: cmp.Or(r.opts.Bounds.Answer, browser.AnswerLimit), Keyboard: s.Limits.KeyboardOnly || s.Limits.ScreenReader, Explores: s.actor.Explores, Confirms: s.rehearsal != nil,
+		Baseline: known,
+		Limit:    limit, Answer: cmp.Or(r.opts.Bounds.Answer, browser.AnswerLimit), Keyboard: s.Limits.KeyboardOnly || s.Limits.ScreenReader, Explores: s.actor.Explores, Confirms: s.rehearsal != nil,
 	})}
 }
 

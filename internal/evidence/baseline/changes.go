@@ -34,7 +34,7 @@ func examined(r *labs.Result, e Entry) bool {
 // Accept makes a signal of a run known. One that had been mended keeps its
 // reason unless it is given another, and takes the steps by which it returned.
 func (f *File) Accept(r *labs.Result, s labs.Signal, reason string) {
-	e := Entry{Kind: s.Kind, View: s.View, Key: s.Key, State: Known, Reason: reason, Text: s.Text, Page: s.Page, Control: s.Control, Lab: r.LabID, Steps: s.Steps}
+	e := Entry{Kind: s.Kind, View: s.View, Key: s.Key, Covers: s.Covers, State: Known, Reason: reason, Text: s.Text, Page: s.Page, Control: s.Control, Lab: r.LabID, Steps: s.Steps}
 	if first := slices.IndexFunc(r.Participants, func(p labs.ParticipantResult) bool { return slices.Contains(s.Participants, p.ID) }); first >= 0 {
 		e.Participant = r.Participants[first].Declared
 	}

@@ -43,6 +43,8 @@ type Entry struct {
 	Text    string `json:"text"`
 	Page    string `json:"page"`
 	Control string `json:"control"`
+	// Covers has the links or images that it stands for. Any other is new.
+	Covers []string `json:"covers,omitempty"`
 	// Lab and Participant met it, by Steps.
 	Lab         string            `json:"lab"`
 	Participant string            `json:"participant"`
@@ -51,7 +53,7 @@ type Entry struct {
 
 // Signal returns what the entry keeps of its signal.
 func (e Entry) Signal() labs.Signal {
-	return labs.Signal{Kind: e.Kind, View: e.View, Key: e.Key, Text: e.Text, Page: e.Page, Control: e.Control, Steps: e.Steps}
+	return labs.Signal{Kind: e.Kind, View: e.View, Key: e.Key, Covers: e.Covers, Text: e.Text, Page: e.Page, Control: e.Control, Steps: e.Steps}
 }
 
 // Read reads a baseline. A file that is absent or empty is an empty one.
@@ -126,6 +128,9 @@ func (e Entry) encode() string {
 		if field[1] != "" || field[0] == "reason" {
 			lines = append(lines, jsonfile.Inline(field[0])+": "+jsonfile.Inline(field[1]))
 		}
+	}
+	if len(e.Covers) > 0 {
+		lines = append(lines, `"covers": `+jsonfile.Inline(e.Covers))
 	}
 	for _, step := range e.Steps {
 		steps = append(steps, jsonfile.Inline(step))

@@ -58,7 +58,7 @@ func (s *Session) Signal(found labs.Signal) (index int) {
 	for _, text := range []*string{&found.Text, &found.Page, &found.Control, &found.View, &found.Key, &found.Expected, &found.Got, &found.Request, &found.Answer} {
 		*text = s.w.clip(*text, maxSignalText)
 	}
-	found.Reproduce, found.Log, found.Steps = s.w.texts(found.Reproduce), s.w.texts(found.Log), slices.Clone(found.Steps)
+	found.Covers, found.Reproduce, found.Log, found.Steps = s.w.texts(found.Covers), s.w.texts(found.Reproduce), s.w.texts(found.Log), slices.Clone(found.Steps)
 	for i := range found.Steps {
 		step := &found.Steps[i]
 		for _, text := range []*string{&step.Value, &step.Name, &step.Label, &step.Text, &step.Within, &step.Column, &step.Section, &step.CSS} {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"path"
@@ -127,10 +128,9 @@ type deadLink struct {
 
 // joinMenu lets the first of several links that stand alike speak for the rest, if none of those works.
 func (j *Judge) joinMenu(s *Step, f *Finding) {
-	const fewest, andItsMenu = 3, " and its menu"
 	c := s.Control
 	if i := slices.IndexFunc(j.deadLinks, func(d deadLink) bool { return d.finding.ID == f.ID }); i >= 0 {
-		f.unless = j.deadLinks[i].finding.unless
+		f.Key, f.unless, f.amend = j.deadLinks[i].finding.Key, j.deadLinks[i].finding.unless, j.deadLinks[i].finding.amend
 		return
 	}
 	if c.Href == "" || c.Name == "" {
@@ -138,22 +138,17 @@ func (j *Judge) joinMenu(s *Step, f *Finding) {
 	}
 	j.deadLinks = append(j.deadLinks, deadLink{c.Place, c.Name, f})
 	fellows := s.Before.Where(func(o facts.Control) bool { return o.Place == c.Place })
-	menu := func() []deadLink {
-		works := slices.ContainsFunc(j.steps, func(o *Step) bool {
+	works := func() bool {
+		return slices.ContainsFunc(j.steps, func(o *Step) bool {
 			return o.After.Status < 400 && slices.ContainsFunc(fellows, func(link facts.Control) bool { return link.Href == o.After.URL }) && !vocab.NotFound.In(o.After.Heading())
 		})
-		return slices.DeleteFunc(slices.Clone(j.deadLinks), func(d deadLink) bool { return works || d.place != c.Place })
 	}
-	f.unless = func() bool { all := menu(); return len(all) >= fewest && all[0].finding != f }
-	for _, link := range fellows {
-		f.GroupKeys = append(f.GroupKeys, j.KeyOf(s.Before, link)+andItsMenu)
-	}
-	f.amend = func(f *Finding) {
-		if n := len(menu()); n >= fewest {
-			f.Key += andItsMenu
-			f.Text += fmt.Sprintf("; %d more links beside it lead nowhere", n-1)
+	j.speakFor(j.joinGroup(c.Place, f.View, f.Key), f, works, func(others int) string {
+		if others == 1 {
+			return "; so does another link beside it"
 		}
-	}
+		return fmt.Sprintf("; %d more links beside it lead nowhere", others)
+	})
 }
 
 func (j *Judge) madeWith(s *Step, q *facts.Request) string {
@@ -170,27 +165,22 @@ func isBroken(q *facts.Request) bool {
 
 // checkImages gives the images of one folder one cause, if several of them fail.
 func (j *Judge) checkImages(s *Step) {
-	const several = 3
-	var broken []*facts.Request
-	inFolder := map[string]int{}
-	folderOf := func(q *facts.Request) string { return "in " + path.Dir(pathShape(q.Path(), j.IsOwn)) + imageFault(q) }
 	for _, address := range s.After.Images {
-		if i := slices.IndexFunc(s.Requests, func(q *facts.Request) bool { return q.URL == address }); i >= 0 && !s.After.Foreign && imageFault(s.Requests[i]) != "" && !slices.Contains(broken, s.Requests[i]) {
-			broken = append(broken, s.Requests[i])
-			inFolder[folderOf(s.Requests[i])]++
-		}
-	}
-	for _, q := range broken {
-		shape, folder := pathShape(q.Path(), j.IsOwn), folderOf(q)
-		cause, key, all, more := shape, "image "+shape, "images in "+path.Dir(shape), ""
-		if j.met(labs.SignalBrokenLink, folder) {
+		i := slices.IndexFunc(s.Requests, func(q *facts.Request) bool { return q.URL == address })
+		if i < 0 || s.After.Foreign || imageFault(s.Requests[i]) == "" {
 			continue
-		} else if inFolder[folder] >= several && !j.met(labs.SignalBrokenLink, shape) {
-			cause, key, more = folder, all, ", as do others in its folder"
 		}
-		f := j.report(labs.SignalBrokenLink, cause, s, s.After, "the image %s answers %s%s", q.Path(), imageFault(q), more)
-		f.Key, f.GroupKeys = key, []string{all}
+		q := s.Requests[i]
+		shape := pathShape(q.Path(), j.IsOwn)
+		g := j.joinGroup(path.Dir(shape)+imageFault(q), j.ViewOf(s.After), "image "+shape)
+		if g.isOne() && g.first != "" && g.first != string(labs.SignalBrokenLink)+" "+shape {
+			j.noteView(g.first, j.ViewOf(s.After))
+			continue
+		}
+		f := j.report(labs.SignalBrokenLink, shape, s, s.After, "the image %s answers %s", q.Path(), imageFault(q))
+		f.Key, f.View = "image "+shape, cmp.Or(g.known.View, f.View)
 		f.Request, f.Requests, f.Target = q.String(), []*facts.Request{q}, labs.CSS(`img[src$="`+q.Path()[strings.LastIndex(q.Path(), "/")+1:]+`"]`)
+		j.speakFor(g, f, func() bool { return false }, func(int) string { return ", as do others in its folder" })
 	}
 }
 

@@ -34,6 +34,8 @@ type Options struct {
 	Explores bool
 	// Confirms is for steps that are known to have met something, so that one idle use is enough.
 	Confirms bool
+	// Baseline has the signals that the lab knows, or once knew.
+	Baseline []labs.Signal
 }
 
 // Finding is a signal, with what it rests on.
@@ -55,8 +57,6 @@ type Finding struct {
 	Times, Latest int
 	// Views are all on which its cause was met.
 	Views []string
-	// GroupKeys are those that one signal for it and its like would have.
-	GroupKeys []string
 	// Early is set while the page could still have caught up by itself.
 	Early bool
 
@@ -101,6 +101,7 @@ type Judge struct {
 	garbles   map[string]string
 	uses      map[string]*uses
 	deadLinks []deadLink
+	groups    map[string]*group
 	deleted   []deletion
 	// scriptless and unstyled are set if the harness refused this page a script or
 	// a style sheet. What follows from that is not the app's fault.
@@ -112,7 +113,7 @@ func New(opts Options) *Judge {
 	return &Judge{
 		opts: opts, meetings: map[string][]*Finding{}, views: map[string][]string{}, revealers: map[string]*Step{},
 		fixtures: map[string]bool{}, unprompted: map[string]bool{}, endless: map[string]bool{}, reads: map[string]bool{}, uses: map[string]*uses{},
-		totals: map[string]bool{}, searches: map[string]bool{}, garbles: map[string]string{},
+		totals: map[string]bool{}, searches: map[string]bool{}, garbles: map[string]string{}, groups: map[string]*group{},
 		forms: forms{edits: map[string]edit{}, stored: map[string]bool{}, openings: map[string][]opening{}, sifting: map[string]bool{}},
 	}
 }
