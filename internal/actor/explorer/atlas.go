@@ -90,6 +90,8 @@ type node struct {
 	lost int
 	// inVain counts the times that it was used or sent again, and did not bring up what it had.
 	inVain int
+	// answer counts the buttons of its question that have not deleted.
+	answer int
 	// untried says why it was not used.
 	untried string
 	// idleIn has the looks of the pages on which it did nothing.

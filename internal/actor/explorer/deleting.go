@@ -173,7 +173,11 @@ func (e *Explorer) remove(n *node, c facts.Control, yes bool) (s *rules.Step, as
 		return s, false
 	}
 	n.used = true
-	confirm, inPage := e.confirmButton(s)
+	answers, first := e.confirmButtons(s), s
+	confirm, inPage := facts.Control{}, len(answers) > 0
+	if inPage {
+		confirm = answers[min(n.answer, len(answers)-1)]
+	}
 	cancels := s.After.Where(func(o facts.Control) bool {
 		return o.Usable() && o.Field == nil && rules.IsCancel(o.Name) && s.Brought(o) && o.Zone == confirm.Zone && !e.avoids(o)
 	})
@@ -191,13 +195,19 @@ func (e *Explorer) remove(n *node, c facts.Control, yes bool) (s *rules.Step, as
 		n.writes = n.writes || s.Wrote()
 		e.chart(s)
 	}
+	if n.answer < len(answers)-1 && worked(s) && !asked && rules.Spares(first, s.After) { // that was the way out, or none works
+		n.answer++
+		if c, ok := e.reach(n); ok {
+			return e.remove(n, c, yes)
+		}
+	}
 	return s, asked && s != nil
 }
 
-// confirmButton finds the button of the question that a step has put, in the page or on one of its own.
-func (e *Explorer) confirmButton(s *rules.Step) (facts.Control, bool) {
+// confirmButtons finds the button of the question that a step has put, in the page or on one of its own. They are several if only their effect can tell which.
+func (e *Explorer) confirmButtons(s *rules.Step) []facts.Control {
 	if s.Opened != nil || (s.Wrote() || len(rules.MainList(s.After).Rows) == len(rules.MainList(s.Before).Rows)-1 && s.Before.URL == s.After.URL && len(s.News) < 2) && s.After.Dialog == s.Before.Dialog && !s.Loaded() {
-		return facts.Control{}, false
+		return nil
 	}
 	fits := s.After.Where(func(c facts.Control) bool {
 		return !c.Behind && c.Field == nil && c.Zone != facts.Site && !vocab.Cancel.Begins(c.Name) && !e.avoids(c) && cameWith(s, c)
@@ -205,36 +215,36 @@ func (e *Explorer) confirmButton(s *rules.Step) (facts.Control, bool) {
 	if i := slices.IndexFunc(fits, func(c facts.Control) bool {
 		return vocab.Confirm.In(c.Name) || vocab.Delete.In(c.Name) && (c.Row == 0 || !s.Loaded())
 	}); i >= 0 {
-		return fits[i], true
+		return fits[i : i+1]
 	}
 	if s.Loaded() && s.After.Dialog == "" {
-		return onlyAnswer(s, fits)
+		return answersOnPage(s, fits)
 	}
 	// In another language, it is the last button of a new dialog, or the one that has come with a Cancel.
 	fits = slices.DeleteFunc(fits, func(c facts.Control) bool { return c.Role != "button" || c.Name == "" })
 	if len(fits) == 1 && s.Write() == nil && slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool { return rules.IsCancel(c.Name) && !vocab.Close.Is(c.Name) && s.Brought(c) }) {
-		return fits[0], true
+		return fits
 	}
 	fits = slices.DeleteFunc(fits, func(c facts.Control) bool { return c.Zone != facts.Panel })
 	if len(fits) == 0 || s.After.Dialog == s.Before.Dialog {
-		return facts.Control{}, false
+		return nil
 	}
-	return fits[len(fits)-1], true
+	return fits[len(fits)-1:]
 }
 
-// onlyAnswer finds the button of a question in any words: a page has taken the place of the list, and has one form to send, with nothing to type.
-func onlyAnswer(s *rules.Step, fits []facts.Control) (facts.Control, bool) {
+// answersOnPage finds the buttons of a question in any words: a page has taken the place of the list, and has one form to send, with nothing to type.
+func answersOnPage(s *rules.Step, fits []facts.Control) []facts.Control {
 	v, c := s.After, s.Control
 	if c == nil || s.Write() != nil || v.Status >= 400 || v.URL == s.Before.URL || c.Href != "" && c.Href != v.URL || c.Row > 0 && len(v.List(s.Before.ListOf(*c).Key).Rows) > 0 {
-		return facts.Control{}, false
+		return nil
 	}
 	fits = slices.DeleteFunc(fits, func(o facts.Control) bool {
 		return !o.Submits || o.Row > 0 || vocab.Back.Begins(o.Name) || slices.ContainsFunc(v.Fields(o.Form), facts.Control.IsText)
 	})
-	if len(fits) != 1 {
-		return facts.Control{}, false
+	if len(fits) > 2 || len(fits) == 2 && (fits[0].Form != fits[1].Form || c.Row == 0) {
+		return nil
 	}
-	return fits[0], true
+	return fits
 }
 
 // cameWith reports whether a step has brought a control into reach, other than by showing the next item after a deletion.

@@ -103,13 +103,6 @@ func TestTheHabitsOfRealAppsAreNoDefects(t *testing.T) {
 			kept.Del("said")
 			return `<h1>Recent changes</h1>` + said + `<p><a href=/books/7>Tide tables</a><div><a href=/authors/3>Alba Ruiz</a></div>`
 		},
-		"a filter's value counts only once its column is chosen": func(_ http.ResponseWriter, r *http.Request, _ url.Values) string {
-			rows := `<tr><td>Blue mug<td>4<tr><td>Tea tray<td>9<tr><td>Egg cup<td>2`
-			if r.FormValue("column") != "" {
-				rows = ""
-			}
-			return `<h1>Items</h1><form><select name=column aria-label=Column><option value="">- column -<option value=1>colour</select> <input name=filter_value aria-label=Value> <input type=submit value=Apply></form><table><tr><th>Name<th>Stock` + rows + `</table>`
-		},
 		"a link has no address on the page to which it leads": func(_ http.ResponseWriter, r *http.Request, _ url.Values) string {
 			return `<h1>Manual</h1><p><a href=` + map[bool]string{true: "#", false: "/"}[r.URL.Path == "/"] + `>Contents</a></p><div><a href=/setup>Setting up</a></div>`
 		},

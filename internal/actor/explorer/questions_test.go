@@ -45,6 +45,8 @@ func TestAQuestionOnItsOwnPageIsAnsweredInAnyWords(t *testing.T) {
 		"one button":              {"Delete", `<button>Do it!</button> <a href=/>Take me back</a>`},
 		"an input":                {"Poista", `<input type=submit value="Jatka">`},
 		"a way out before it":     {"Löschen", `<button name=no>Abbrechen</button> <button>Weg damit</button>`},
+		"two unknown, no first":   {"Poista", `<button name=no>Jätä</button> <button>Antaa mennä</button>`},
+		"two unknown, no last":    {"Delete", `<button>Off it goes</button> <button name=no>Leave it be</button>`},
 		"a box that must be set":  {"Supprimer", `<label><input type=checkbox name=ok required> J'ai compris</label> <button>Allons-y</button>`},
 		"a choice for its things": {"Remove", `<label>Give its crops to <select name=to><option>Nobody<option>The barn</select></label> <button>Proceed</button>`},
 	} {

@@ -2,10 +2,12 @@ package explorer_test
 
 import (
 	"cmp"
+	"fmt"
 	"html"
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -121,4 +123,44 @@ func TestAFormThatAsksAnUnknownAddressIsBroken(t *testing.T) {
 		}
 		return `<form action=/parcel>` + input("Parcel", "") + `<button>Track</button></form>`
 	}), `leads to /parcel, which answers 404`))
+}
+
+func TestASearchThatNarrowsNothingMayWaitForAChoice(t *testing.T) {
+	stock := func(prompt string, narrows bool) habit {
+		return func(_ http.ResponseWriter, r *http.Request, _ url.Values) string {
+			rows, chosen := `<tr><td>Blue mug<td>4<tr><td>Tea tray<td>9<tr><td>Egg cup<td>2`, ""
+			if r.FormValue("by") == "1" {
+				rows, chosen = map[bool]string{true: `<tr><td>Blue mug<td>4<tr><td>Egg cup<td>2`}[narrows], " selected"
+			}
+			return `<h1>Items</h1><form><select name=by aria-label=Facet>` + prompt + `<option value=1` + chosen + `>glaze</select> <input name=filter_value aria-label=Value value="` +
+				html.EscapeString(r.FormValue("filter_value")) + `"> <input type=submit value=Apply></form><table><tr><th>Name<th>Stock` + rows + `</table>`
+		}
+	}
+	exploreTwins(t, 60, map[string]twin{
+		"a prompt in dashes":               {stock(`<option value="">- column -`, false), ""},
+		"a prompt in plain words":          {stock(`<option value="">Choose a field`, false), ""},
+		"a prompt that has a value":        {stock(`<option value=-1>Valitse kenttä`, false), ""},
+		"the choice is a filter by itself": {stock(`<option value="">Choose a finish`, true), "though none has that text"},
+	})
+}
+
+func TestANewNameIsUsedUpOnceItNamesTheItem(t *testing.T) {
+	renamer := func(shows string) habit {
+		return func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+			all := names(kept, "height", "width")
+			id, _ := strconv.Atoi(r.FormValue("id"))
+			if name := strings.Join(strings.Fields(r.FormValue("to")), "_"); r.Method == http.MethodPost {
+				all[id] = cmp.Or(name, all[id])
+				return redirect(w, r, "/")
+			} else if r.URL.Path == "/rename" {
+				return `<h1>Rename</h1><form method=post><label>Column ` + fmt.Sprintf(shows, html.EscapeString(all[id])) + `</label>` + input("To", "") + `<button>Rename column</button></form>`
+			}
+			return fmt.Sprintf(`<style>*{overflow-wrap: anywhere}</style><h1>Columns</h1><table><tr><th>Name<th>Type<th><tr><td>%s<td>integer<td><a href="/rename?id=0">Rename</a><tr><td>%s<td>text<td><a href="/rename?id=1">Rename</a></table>`,
+				html.EscapeString(all[0]), html.EscapeString(all[1]))
+		}
+	}
+	exploreTwins(t, 50, map[string]twin{
+		"in a select":            {renamer(`<select name=of style="width: 9em"><option>%s (stored)</select>`), ""},
+		"in a field that is set": {renamer(`<input name=of readonly value="%s">`), ""},
+	})
 }

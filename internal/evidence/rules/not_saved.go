@@ -100,6 +100,13 @@ func (r returned) isReworded() bool {
 
 func (r returned) reverted() bool { return r.now.Field.Value == r.Was }
 
+// namesItem reports whether a field opens empty, and its words now say which item the form is for, as a new name does.
+func (r returned) namesItem(form []returned) bool {
+	return r.Was == "" && r.isFreeText() && slices.ContainsFunc(form, func(o returned) bool {
+		return (o.Is("select", "picker") || o.now.Field.ReadOnly) && strings.Contains(letters(o.now.Field.Value), letters(head(r.Field.Value)))
+	})
+}
+
 // reopened pairs the entries of a form with the fields of one that a step has brought up untouched.
 func (j *Judge) reopened(sent *Submission, s *Step) (pairs []returned) {
 	view := s.After
@@ -240,7 +247,7 @@ func (j *Judge) lostAmong(pairs []returned, sent *Submission, s *Step, inPlace b
 		chosen := r.Is("select") && isEditor(sent) && !vocab.Vetted.In(r.Field.Value) && !vocab.Deferral.In(r.now.Field.Value) && fieldBefore(sent.first, r.Control) == r.Field.Value
 		beside := (r.Is("tel", "email", "url") || chosen || r.now.Field.Value == "" && !r.Is("radio") && isEditor(sent)) && r.Field.Value != "" && !r.Field.ReadOnly &&
 			(!r.Is("checkbox") || fieldBefore(sent.first, r.Control) != "") // it may only mirror the boxes that were ticked
-		return r.kept() || !r.Edited && !sent.isUntouched() && !beside || r.reverted() && !fresh && inPlace || j.mayDiffer(sent, r, inPlace)
+		return r.kept() || !r.Edited && !sent.isUntouched() && !beside || r.reverted() && (!fresh && inPlace || r.namesItem(pairs)) || j.mayDiffer(sent, r, inPlace)
 	})
 }
 

@@ -71,9 +71,13 @@ func (j *Judge) checkDeletionTakes(s *Step) {
 		!slices.Contains(states(s.After, list.Key), state) || last != s && !slices.Contains(states(s.Before, list.Key), state) || len(missing(list, s.After.List(list.Key))) > 0 && sameQuery(from.Before, s.After) {
 		return
 	}
+	begin, all := j.triedEachAnswer(last)
+	if !all {
+		return
+	}
 	f := j.report(labs.SignalNotSaved, j.causeOf(from), s, s.After, "%s is used on %s and %s, and on a fresh page that is still in the list", press.did(), j.quote(title),
 		map[bool]string{true: "says that it has worked", false: "makes no complaint"}[praised])
-	j.compares(j.about(f, press.Before, press.Control), from, "no row "+j.quote(title), "the row is there")
+	j.compares(j.about(f, press.Before, press.Control), begin, "no row "+j.quote(title), "the row is there")
 	f.Requests, f.Early, f.Literal, f.Target = writesOf(last), isEarly(last), title, labs.Target{}
 	f.unless = func() bool { // it may be deleted in the background
 		if _, tookAnother := j.Finding(string(labs.SignalWrongEffect) + " " + j.causeOf(from)); tookAnother {
@@ -86,6 +90,30 @@ func (j *Judge) checkDeletionTakes(s *Step) {
 		}
 		return false
 	}
+}
+
+// triedEachAnswer reports whether no other button of a question can be the one that deletes: this one says that it does,
+// or the other has left its row too. It returns the step with which the first of those tries began.
+func (j *Judge) triedEachAnswer(s *Step) (begin *Step, all bool) {
+	c, from := *s.Control, s.origin()
+	others := s.Before.Where(func(o facts.Control) bool {
+		return o.Submits && o.Usable() && o.Form == c.Form && o.Zone == c.Zone && o.Row == c.Row && o.Handle != c.Handle && !vocab.Cancel.Begins(o.Name) && !vocab.Back.Begins(o.Name)
+	})
+	if len(others) == 0 || s == from || Deletes(c) || vocab.Delete.In(c.Name) || vocab.Confirm.In(c.Name) {
+		return from, true
+	}
+	for _, o := range slices.Backward(j.steps) {
+		if len(others) == 1 && o.called() == others[0].Name && o.origin() != nil && j.causeOf(o.origin()) == j.causeOf(from) {
+			return o.origin(), Spares(o.origin(), o.After)
+		}
+	}
+	return from, false
+}
+
+// Spares reports whether a view still has all the rows of the list in which a step was taken.
+func Spares(s *Step, v *facts.View) bool {
+	list := s.Before.ListOf(*s.Control)
+	return len(missing(list, v.List(list.Key))) == 0
 }
 
 // deletingPress returns the first control that says it deletes, on the way from a row to a step, or else that step.

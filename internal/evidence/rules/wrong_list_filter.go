@@ -114,13 +114,13 @@ func (j *Judge) checkSearch(s *Step) {
 	case asked.text == "" && start != s && !isPaged(start.Before) && !isPaged(s.After) && !wasExtended(start, all.Key) && len(found.Rows) < len(all.Rows) && len(missing(all, found)) > 0:
 		j.reportList(s, start, cause+" clear", &asked.field, rowsWord(len(all.Rows)), rowsWord(len(found.Rows)),
 			"when %s is emptied again, the list has %s of its %d: %s stays away", label(asked.field), strconv.Itoa(len(found.Rows)), len(all.Rows), j.quote(missing(all, found)[0]))
-	case asked.text == "", sameRows(all, found) && lacksColumn(s.Before, asked.field):
+	case asked.text == "":
 	case len(found.Rows) > 1 && sameRows(all, found) && mentioning(all, asked.text) == 0 && j.opts.Explores && len(s.News) < 2 && !s.After.Pending() && !j.hasAnswered(asked.field, all.Key) && len(s.After.Controls) >= len(start.Before.Controls) && (s.Changed() || asked.field.Zone == ""):
 		f := j.reportList(s, start, cause, &asked.field, "no rows", rowsWord(len(found.Rows)), "a search for %s in %s lists all %d rows, though none has that text", j.quote(asked.text), label(asked.field), len(all.Rows))
 		settles := f.unless
 		f.unless = func() bool {
 			_, dead := j.Finding(string(labs.SignalDeadControl) + " " + j.causeOf(s))
-			return settles() || dead || j.hasAnswered(asked.field, all.Key)
+			return settles() || dead || j.hasAnswered(asked.field, all.Key) || j.awaitsChoice(asked, all)
 		}
 	case len(found.Rows) > 0 && isPaged(s.After), j.checkFoundOnce(asked, start, all, found):
 	default:
@@ -128,12 +128,19 @@ func (j *Judge) checkSearch(s *Step) {
 	}
 }
 
-// lacksColumn reports whether a field follows a list of options that still shows its prompt, as "- column -" is.
-func lacksColumn(v *facts.View, field facts.Control) bool {
-	fields := v.Fields(field.Form)
-	at := slices.IndexFunc(fields, func(c facts.Control) bool { return fieldID(c) == fieldID(field) })
-	return slices.ContainsFunc(fields[:max(at, 0)], func(c facts.Control) bool {
-		return c.Is("select") && isWordy(c.Field.Value) && bracketed.MatchString(c.Field.Value) && !vocab.Resting.Begins(unmarked(c.Field.Value))
+// awaitsChoice reports whether a search may want an option of its form first, such as a column: a select is still at its
+// first, which does not stand for all, and no other has given the list other rows by itself.
+func (j *Judge) awaitsChoice(asked search, all facts.List) bool {
+	v := asked.step.Before
+	field, _ := Twin(v, asked.field)
+	return slices.ContainsFunc(v.Fields(field.Form), func(c facts.Control) bool {
+		if !c.Is("select") || slices.Index(c.Field.Options, c.Field.Value) > 0 || !isWordy(c.Field.Value) || vocab.Resting.Begins(unmarked(c.Field.Value)) || isScope(asked.step, c) {
+			return false
+		}
+		return !slices.ContainsFunc(j.steps, func(s *Step) bool {
+			chosen, rows := fieldIn(s.After, c), s.After.List(all.Key)
+			return chosen != "" && chosen != c.Field.Value && fieldIn(s.After, field) == "" && len(rows.Rows) > 0 && !sameRows(rows, s.Before.List(all.Key))
+		})
 	})
 }
 
