@@ -28,5 +28,6 @@ func Apps() []defects.App {
 		apiary, moorings, balagh, bento, dokumenty, raovat, sauna, teendok,
 		clubwiki, cronpanel, despesas, gudok, marcadores, retsepty, swimlanes, xiangce,
 		chorelane, darkroom, rezeptbuch, seatadmin, skimmer, tirelire, trastero, yomikake,
+		anglers, buurthuis, faldoni, inkwell, leadbook,
 	}, sound, ruled)
 }
