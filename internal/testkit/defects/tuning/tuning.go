@@ -29,5 +29,6 @@ func Apps() []defects.App {
 		clubwiki, cronpanel, despesas, gudok, marcadores, retsepty, swimlanes, xiangce,
 		chorelane, darkroom, rezeptbuch, seatadmin, skimmer, tirelire, trastero, yomikake,
 		anglers, buurthuis, faldoni, inkwell, leadbook,
+		panelhub, scartoffie, spicerack, tunecrate, veckomat,
 	}, sound, ruled)
 }
