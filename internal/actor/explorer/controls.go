@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/rules"
@@ -17,6 +18,12 @@ func (e *Explorer) tryControl(n *node) {
 	}
 	if _, ok := s.MovedTo(); ok && e.doing.first && e.doing.tries == 0 {
 		e.enqueue(again+2, n, func() { e.putAway(n) })
+	}
+	if worked(s) && s.Answered != nil && s.Answered.Kind != "alert" && s.Kept() && e.doing.first && e.doing.tries == 0 {
+		e.enqueue(max(again, e.doing.tier), n, func() { e.decline(n) })
+		if s.Answered.Kind == "prompt" {
+			e.enqueue(max(again, e.doing.tier), n, func() { e.replyAwkwardly(n) })
+		}
 	}
 	switch {
 	case !worked(s):
@@ -46,6 +53,22 @@ func (e *Explorer) tryControl(n *node) {
 	default:
 		e.retryIdle(n)
 	}
+}
+
+// decline uses a control that asks in the browser's own dialog, and says Cancel.
+func (e *Explorer) decline(n *node) {
+	e.item = e.values.made
+	if c, ok := e.reach(n); ok && !e.concernsAccount(c) {
+		if s := e.press(c); worked(s) && s.Opened != nil {
+			e.checkWrite(e.answer(s, false))
+		}
+	}
+}
+
+// replyAwkwardly answers a control's prompt with accents and signs.
+func (e *Explorer) replyAwkwardly(n *node) {
+	e.item, e.reply = e.values.made, awkwardly(strings.Join(awkwardParts(), " ")).text(e.values.phrase(), facts.Control{})
+	e.checkWrite(e.pressNode(n))
 }
 
 // followItem has a row's button send an item to another view, and looks for it there.
@@ -93,6 +116,9 @@ func (e *Explorer) saveList() bool {
 func (e *Explorer) pressNode(n *node) *rules.Step {
 	for try := 0; ; try++ {
 		c, ok := e.reach(n)
+		if !ok && n.control.Row > 0 && !n.used && e.doing.node == n && e.doing.first {
+			c, ok = e.reachRefilled(n)
+		}
 		if !ok {
 			n.untried = "it could not be reached again"
 			return nil
@@ -122,6 +148,11 @@ func (e *Explorer) pressNode(n *node) *rules.Step {
 // one that a load shows, and so should the one that Back returns to.
 func (e *Explorer) checkMove(n *node, s *rules.Step) {
 	const mostBacks = 3
+	if e.judge.IsBetweenSiblings(s) && s.After.Dialog == "" && (e.kin["siblings "+n.control.Place] == 0 || e.patient) {
+		e.kin["siblings "+n.control.Place]++
+		e.compareTwice()
+		return
+	}
 	list := rules.MainList(s.After)
 	if len(list.Rows) > 0 && slices.EqualFunc(list.Rows, s.Before.List(list.Key).Rows, slices.Equal) && s.After.Dialog == "" {
 		e.compareWithLoad()

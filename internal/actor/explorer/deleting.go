@@ -25,9 +25,8 @@ func (e *Explorer) enqueueDeletion(n *node) {
 func (e *Explorer) deleteOwn(n *node) {
 	e.item = e.values.made
 	c, ok := e.reach(n)
-	if !ok && e.doing.tier >= deletions && e.refill() {
-		n.lost = 0
-		c, ok = e.reach(n)
+	if !ok {
+		c, ok = e.reachRefilled(n)
 	}
 	if !ok {
 		n.untried = "it could not be reached again"
@@ -112,12 +111,31 @@ func (e *Explorer) deleteAnother(n *node) {
 	}
 }
 
-// refill presses a button that has added something, since earlier deletions may have left nothing to delete.
-func (e *Explorer) refill() bool {
-	const most = 3
-	i := slices.IndexFunc(e.all, func(o *node) bool { return o.form == nil && o.writes && vocab.Create.Begins(o.control.Name) })
-	e.kin["refills"]++
-	return i >= 0 && e.kin["refills"] <= most && worked(e.pressNode(e.all[i]))
+// reachRefilled is for a list that has been emptied, as a basket is by an order. Once the first round is over, it uses what has added something, in up to three rows.
+func (e *Explorer) reachRefilled(n *node) (facts.Control, bool) {
+	const most, rows = 8, 3
+	if e.doing.tier < again {
+		n.lost = 0
+		e.postpone(map[bool]tier{false: samples, true: deletions}[rules.Deletes(n.control)])
+	}
+	adder := cmp.Or(e.firstNode(func(o *node) bool {
+		return o != n && o.writes && o.form != nil && !o.form.editor && o.view == n.view && o.control.Row == 0
+	}), e.firstNode(func(o *node) bool {
+		if o.form != nil {
+			return o != n && o.writes && o.control.Row > 0 && vocab.Create.In(o.form.name)
+		}
+		return o.writes && vocab.Create.Begins(o.control.Name)
+	}))
+	if e.kin["refills"]++; adder == nil || e.kin["refills"] > most {
+		return facts.Control{}, false
+	}
+	for e.row = 1; e.row <= rows && (e.row == 1 || adder.control.Row > 0); e.row++ {
+		if c, ok := e.reach(adder); ok {
+			e.use(adder, c)
+		}
+	}
+	e.row, n.lost = 0, 0
+	return e.reach(n)
 }
 
 func (e *Explorer) checkDeletion(n *node, s *rules.Step) {
@@ -336,6 +354,19 @@ func (e *Explorer) empty(n *node) {
 	c, ok := e.reach(n)
 	if !ok || !n.used || len(e.view().ListOf(c).Rows) > most || e.concernsAccount(c) {
 		return
+	}
+	if len(e.view().ListOf(c).Rows) == 1 && n.writes && e.inPage() {
+		e.reachRefilled(n)
+		c, ok = e.reach(n)
+	}
+	if ok && len(e.view().ListOf(c).Rows) > 1 && n.writes { // the rows below the first move up, and may leave something of theirs behind
+		e.row = 1
+		if c, _ = e.find(n); !e.concernsAccount(c) {
+			s, _ := e.remove(n, c, true)
+			e.checkWrite(s)
+		}
+		e.row = 0
+		c, ok = e.reach(n)
 	}
 	for rows := most + 1; ok && !e.concernsAccount(c); c, ok = e.find(n) {
 		now := len(e.view().ListOf(c).Rows)

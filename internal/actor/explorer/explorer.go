@@ -84,6 +84,10 @@ type Explorer struct {
 	doing *task
 	// item has the texts by which the row is known that the task is about.
 	item []string
+	// row is the number of that row, if its texts do not tell it.
+	row int
+	// reply is what a prompt is answered with, in place of a plain phrase.
+	reply string
 	// seeking is set while the item that was just saved may be on another page of its list.
 	seeking bool
 	// patient is set while a task is done again to confirm what it found.
@@ -211,7 +215,7 @@ func (e *Explorer) answer(s *rules.Step, yes bool) *rules.Step {
 		case !yes && s.Opened.Kind != "alert":
 			s = e.perform(labs.DismissDialog())
 		case s.Opened.Kind == "prompt":
-			s = e.perform(labs.AcceptDialog(cmp.Or(askedName(s.Opened.Message), e.values.phrase())))
+			s = e.perform(labs.AcceptDialog(cmp.Or(askedName(s.Opened.Message), e.reply, e.values.phrase())))
 		default:
 			s = e.perform(labs.AcceptDialog(""))
 		}

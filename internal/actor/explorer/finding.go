@@ -30,6 +30,7 @@ func (e *Explorer) find(n *node) (facts.Control, bool) {
 
 func (e *Explorer) preferred(v *facts.View, fits []facts.Control) (facts.Control, bool) {
 	for _, suits := range []func(c facts.Control) bool{
+		func(c facts.Control) bool { return e.row > 0 && c.Row == e.row },
 		func(c facts.Control) bool { return e.isItem(v.RowOf(c)...) },
 		func(c facts.Control) bool { return slices.ContainsFunc(v.RowOf(c), e.isMade) },
 		func(facts.Control) bool { return true },

@@ -31,10 +31,13 @@ type form struct {
 	corrections map[string]int
 	// required has the fields that it has been refused without.
 	required map[string]bool
-	// first has its fields as they were first seen.
+	// first has its fields as they were first seen, on page.
 	first []facts.Control
+	page  *facts.View
 	// grows is set if it has a button that adds fields, and polled if its page asks for news by itself.
 	grows, polled bool
+	// previews is set if it has a button that sends it without saving.
+	previews bool
 	// folded is set if some of its fields are in a closed section.
 	folded bool
 	// inPage is set if it changes a list without a load.
@@ -120,12 +123,13 @@ func (e *Explorer) chartForm(v *facts.View, template string, number int) {
 	if n == nil {
 		return
 	}
-	n.form, f.name = f, fields[0].Called()
+	n.form, f.name, f.page = f, fields[0].Called(), v
 	for _, c := range fields {
 		f.fields, f.first = append(f.fields, fieldKey(c)), append(f.first, c)
 	}
 	f.grows, f.polled = slices.ContainsFunc(v.Buttons(number), func(c facts.Control) bool { return e.addsFields(v, c) }), v.Live
 	if senders := e.senders(v, number); len(senders) > 0 {
+		f.previews = slices.ContainsFunc(senders[1:], isTrial)
 		f.name, f.saves = senders[0].Called(), rules.Saves(v, senders[0])
 	}
 	e.enqueueForm(n, v, fields)

@@ -193,7 +193,7 @@ func (e *Explorer) complete(t *task) {
 	for t.tries = 0; t.tries < mostTries; t.tries++ {
 		from := int(e.attempts.Load()) + 1
 		e.doing, e.item, e.via, e.filling = t, nil, nil, 0
-		e.blind, e.seeking, e.interrupted = false, false, false
+		e.blind, e.seeking, e.interrupted, e.row, e.reply = false, false, false, 0, ""
 		e.runs = append(e.runs, run{from: from, node: t.node})
 		abandoned := catch[abandon](func() {
 			if e.patient && t.node.address != "" && !t.node.popup { // what was found may have left the page in a state in which it cannot be found

@@ -110,9 +110,7 @@ func (e *Explorer) addUnder(n *node) {
 	for _, other := range e.fellowsOf(page) {
 		e.load(other)
 	}
-	if e.load(page); !e.judge.Last().Loaded() {
-		e.reload()
-	}
+	e.loadAfresh(page)
 	isEditor := func(o *node) bool {
 		return o.form != nil && o.form.editor && o.writes && o.control.Row == 0 && e.isHere(o)
 	}

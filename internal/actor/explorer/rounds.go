@@ -8,17 +8,18 @@ import (
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/rules"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
 	"github.com/humanishtest/humanish/labs"
 )
 
 // rounds are the experiments that a form gets once it has been sent plainly, in order. Most need a field to type into.
 func (e *Explorer) rounds(typed bool) []func(*node) {
 	if !typed {
-		return []func(*node){e.sendSparsely, e.sendCleared, e.cancel, e.saveAnother, e.lookElsewhere, e.stepBack, e.doubleClick}
+		return []func(*node){e.sendSparsely, e.sendCleared, e.editBetweenTabs, e.cancel, e.saveAnother, e.lookElsewhere, e.stepBack, e.doubleClick}
 	}
 	return []func(*node){
-		e.sendAwkwardly, e.sendSparsely, e.editBetweenVisits, e.workOn, e.cancel, e.sendWrongly, e.keepName, e.useNewRow, e.sendCleared, e.saveAnother,
-		e.sendTwice, e.lookElsewhere, e.outlive, e.addUnder, e.renameUsed, e.sendAtLength, e.sendByEnter, e.stepBack, e.switchTab, e.doubleClick, e.sendBackwards, e.sendThousands, e.interruptTyping,
+		e.sendAwkwardly, e.sendSparsely, e.editBetweenTabs, e.editBetweenVisits, e.workOn, e.cancel, e.sendWrongly, e.keepName, e.addAnother, e.useNewRow, e.sendCleared, e.saveAnother,
+		e.sendTwice, e.preview, e.chooseLast, e.lookElsewhere, e.outlive, e.addUnder, e.renameUsed, e.sendAtLength, e.sendByEnter, e.stepBack, e.switchTab, e.doubleClick, e.sendBackwards, e.sendThousands, e.interruptTyping,
 	}
 }
 
@@ -187,6 +188,67 @@ func (e *Explorer) keepName(n *node) {
 
 func (e *Explorer) holdsOwnName(n *node) bool {
 	return slices.ContainsFunc(e.fieldsOf(n), func(c facts.Control) bool { return isFree(c) && slices.Contains(e.values.made, c.Field.Value) })
+}
+
+// addAnother makes two items in a row, with no load between.
+func (e *Explorer) addAnother(n *node) {
+	if n.form.editor || !n.form.inPage || !n.writes {
+		return
+	}
+	e.load(e.wayTo(n)[0].address)
+	for range 2 {
+		if _, ok := e.reach(n); !ok || e.sendBriefly(n) == nil {
+			return
+		}
+		e.via = nil
+	}
+	e.compareWithLoad()
+}
+
+// preview fills a form, and presses the button that sends it without saving.
+func (e *Explorer) preview(n *node) {
+	if !n.form.previews {
+		return
+	}
+	c, ok := e.reachForm(n)
+	if n.form.typed = nil; ok && e.fill(n, plainly) > 0 {
+		e.pressAny(e.view(), func(o facts.Control) bool { return o.Form == c.Form && isTrial(o) })
+		e.load(e.wayTo(n)[0].address)
+	}
+}
+
+func isTrial(c facts.Control) bool { return c.Field == nil && c.Submits && vocab.Trial.Begins(c.Name) }
+
+// chooseLast gives an item the last option of its short lists of them. That often ends the item, by code of its own.
+func (e *Explorer) chooseLast(n *node) {
+	if !n.form.editor || !n.writes || n.rowAbove() == nil || n.form.count(hasFewOptions) == 0 {
+		return
+	}
+	if _, ok := e.reachForm(n); ok && (e.doing.tries > 0 || slices.ContainsFunc(e.fieldsOf(n), func(c facts.Control) bool { return c.Is("textarea") && !e.isMade(c.Field.Value) })) {
+		e.roundTrip(n, plainly)
+	}
+	e.roundTrip(n, style{once: true, brief: true, last: true})
+}
+
+func hasFewOptions(c facts.Control) bool {
+	return c.Is("select") && len(c.Field.Options) > 2 && len(c.Field.Options) < 8 && !slices.ContainsFunc(c.Field.Options, vocab.Language.Is)
+}
+
+// sendInOtherRows sends a form that each row has in the first row and in the last.
+func (e *Explorer) sendInOtherRows(n *node) {
+	for _, last := range []bool{false, true} {
+		e.load(n.address)
+		c, ok := e.reach(n)
+		if !ok {
+			return
+		}
+		if e.row = 1; last {
+			e.row = len(e.view().ListOf(c).Rows)
+		}
+		if c, _ = e.find(n); c.Row == e.row && !e.concernsAccount(c) {
+			e.roundTrip(n, plainly)
+		}
+	}
 }
 
 // useNewRow makes an item, and uses a button of its row before the page is loaded again.

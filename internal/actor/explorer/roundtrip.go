@@ -50,6 +50,9 @@ func (e *Explorer) tryForm(n *node) {
 			e.enqueue(max(again+tier(i), e.doing.tier), n, func() { round(n) })
 		}
 		e.enqueue(max(bulk, e.doing.tier), n, func() { e.takeName(n) })
+		if n.control.Row > 0 && n.writes && (n.parent == nil || n.parent.list != n.list) {
+			e.enqueue(max(samples, e.doing.tier), n, func() { e.sendInOtherRows(n) })
+		}
 	}
 }
 
@@ -114,7 +117,11 @@ func (e *Explorer) reachForm(n *node) (facts.Control, bool) {
 			e.load(e.addressOf(e.view()))
 		}
 	}
-	return e.reach(n)
+	c, ok := e.reach(n)
+	if !ok && n.form.accepted && !n.form.editor && e.doing.tier >= again && e.viewOf(e.view()) == n.view { // it has used up what it needs
+		return e.reachRefilled(n)
+	}
+	return c, ok
 }
 
 // roundTrip sends a form, loads the app afresh, and opens what was saved again.

@@ -346,6 +346,11 @@ func (e *Explorer) correct(n *node, sent *rules.Submission) bool {
 				delete(f.typed, fieldKey(c))
 			}
 		}
+		if fields := e.fieldsOf(n); f.simpler == 1 && len(fields) > 0 && fields[0].Is("select") && !slices.ContainsFunc(fields, facts.Control.IsText) {
+			if options := e.optionsOf(fields[0]); len(options) > 0 { // what was chosen may be there already
+				f.typed[fieldKey(fields[0])] = options[len(options)-1-(f.sendings-1)%len(options)]
+			}
+		}
 	}
 	return more
 }

@@ -24,6 +24,8 @@ type style struct {
 	backwards bool
 	// clears, sets and large change more than brief does: they take back choices and numbers, turn on the first box, and raise amounts.
 	clears, sets, large bool
+	// last takes the last of a few options.
+	last bool
 	// keepsName changes all but the first text.
 	keepsName bool
 	// restoring puts the boxes back as they were found.
@@ -119,6 +121,8 @@ func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (str
 		return f.cleared(c)
 	case s.sets && rank == 0 && c.Is("checkbox", "select"):
 		return e.choiceFor(c, "", 0, false)
+	case s.last && hasFewOptions(c):
+		return c.Field.Options[len(c.Field.Options)-1], slices.Contains(e.optionsOf(c), c.Field.Options[len(c.Field.Options)-1])
 	case s.large && isAmount(c):
 		return "12" + strconv.Itoa(11+e.values.next()%14) + markOf(c) + "75", true
 	case f.corrections[key] > 0 && (!leads || !s.onlyFirst):
@@ -137,10 +141,18 @@ func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (str
 		return e.values.word(), true
 	case c.Is("number"):
 		return e.values.number(c, was, rank+f.spread(was)), true
+	case e.mayReplace(c):
+		return e.values.typical(c, "", f.editor)
 	case c.IsText():
 		return e.values.typical(c, was, f.editor)
 	}
 	return e.choiceFor(c, was, rank, f.requires(c) || f.simpler > 0)
+}
+
+// mayReplace reports whether a phone or an address is none by which the app is reached, or the explorer signs in.
+func (e *Explorer) mayReplace(c facts.Control) bool {
+	ofItem := e.via != nil && e.via.rowAbove() != nil && !e.concernsAccount(c)
+	return c.Is("tel", "email") && !e.signsIn && !e.walled || c.Is("tel", "email", "url") && ofItem
 }
 
 // namesAddress reports whether a field's value is a part of its page's path. Changing that would move all that is on the map.

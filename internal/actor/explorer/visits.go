@@ -47,10 +47,59 @@ func (e *Explorer) editBetweenVisits(n *node) {
 		e.changeBetweenVisits(row, func(title string) string {
 			if sent := e.edit(n, title); sent != nil {
 				return sent.Tags()[0]
+			} else if last := e.judge.Last(); last.Sent != nil && last.Sent.Outcome == rules.Accepted && last.Wrote() { // it has no words
+				return title
 			}
 			return ""
 		})
 	}
+}
+
+// editBetweenTabs saves an item's form from a fresh page, between two looks at that item's other pages.
+func (e *Explorer) editBetweenTabs(n *node) {
+	const most = 3
+	row := n.rowAbove()
+	if !n.form.editor || !n.writes || !n.ofItem || row == nil || e.kin["tabs "+n.view] > 0 && e.doing.tries == 0 || len(e.tabsOf(n.form.page)) == 0 {
+		return
+	}
+	e.kin["tabs "+n.view]++
+	e.load(row.address)
+	titles := e.seededRows(row.list)
+	if len(titles) <= e.doing.tries {
+		return
+	}
+	e.item = titles[e.doing.tries:][:1]
+	if _, ok := e.reach(n); !ok || e.editsOwnAccount(e.view(), e.fieldsOf(n)) {
+		return
+	}
+	page, tabs := e.view().URL, e.tabsOf(e.view())
+	tabs = slices.DeleteFunc(tabs[:min(len(tabs), most)], func(tab string) bool { return len(rules.MainList(e.loadAfresh(tab)).Rows) == 0 })
+	e.loadAfresh(page)
+	if _, ok := e.reach(n); len(tabs) > 0 && ok && e.send(n, briefly) != nil {
+		e.settle()
+		for _, tab := range tabs {
+			e.loadAfresh(tab)
+		}
+	}
+}
+
+// tabsOf returns the addresses of the other pages of a view's item.
+func (e *Explorer) tabsOf(v *facts.View) (tabs []string) {
+	for _, c := range v.Controls {
+		if c.Row == 0 && c.Href != "" && sameSite(c.Href, v.URL) && rules.AreTabsOfItem(v.URL, c.Href) && !slices.Contains(tabs, c.Href) && !e.avoids(c) && !rules.Deletes(c) && !rules.IsCancel(c.Name) && lateTier(c) == views &&
+			e.firstNode(func(o *node) bool { return o.view == e.judge.ShapeOf(c.Href) && o.control.Row > 0 }) != nil {
+			tabs = append(tabs, c.Href)
+		}
+	}
+	return tabs
+}
+
+// loadAfresh is load for an address that may differ from the present one in its fragment alone.
+func (e *Explorer) loadAfresh(address string) *facts.View {
+	if e.load(address); !e.judge.Last().Loaded() {
+		e.reload()
+	}
+	return e.view()
 }
 
 // pressBetweenVisits does so for a row's button, in an app whose links load nothing.

@@ -62,6 +62,31 @@ func brokenText(j *Judge, s *Step) {
 		j.checkField(s, c)
 	}
 	j.checkAddresses(s)
+	j.checkErrorSource(s)
+}
+
+var pageSource = regexp.MustCompile(`(?i)<!doctype html|<html[ >]`)
+
+// checkErrorSource looks for the source of the page with which a request has failed, put into a line or a field as if it were data.
+func (j *Judge) checkErrorSource(s *Step) {
+	i := slices.IndexFunc(s.Requests, func(q *facts.Request) bool { return q.Resource == facts.Data && q.Status >= 400 && q.Status < 500 })
+	if i < 0 || s.Control == nil || s.Loaded() {
+		return
+	}
+	where := ""
+	if slices.ContainsFunc(s.News, func(l facts.Line) bool { return pageSource.MatchString(l.Text) && !thrown.MatchString(l.Text) }) {
+		where = "on the page"
+	}
+	for _, c := range s.After.Where(facts.Control.IsText) {
+		if pageSource.MatchString(c.Field.Value) && !pageSource.MatchString(fieldBefore(s, c)) {
+			where = "into " + label(c)
+		}
+	}
+	if q := s.Requests[i]; where != "" {
+		f := j.report(labs.SignalBrokenText, "source "+requestKey(q), s, s.After, "%s sends %s, which answers %s, and puts the source of that error page %s", s.did(), q.String(), q.Outcome(), where)
+		j.about(f, s.Before, s.Control)
+		f.Requests, f.Request = []*facts.Request{q}, q.String()
+	}
 }
 
 // isDiagnostic reports whether a line is a detail of a page that turns a request down. In development, frameworks list routes and names of code there.

@@ -21,6 +21,7 @@ func lostInput(j *Judge, s *Step) {
 	if s.Sent != nil && s.Sent.Outcome == Refused {
 		j.checkRefusalKeeps(s)
 	}
+	j.checkTrialKeeps(s)
 	j.checkWayBack(s)
 	j.checkTabs(s)
 	j.checkEnter(s)

@@ -19,6 +19,7 @@ func notSaved(j *Judge, s *Step) {
 	j.checkRowChangeHolds(s)
 	j.checkUndo(s)
 	j.checkOwnNameIsFree(s)
+	j.checkNoClashWithItself(s)
 	j.checkEditorShowsRow(s)
 	j.checkCaptions(s)
 	j.checkSwitchHolds(s)
@@ -39,6 +40,7 @@ func notSaved(j *Judge, s *Step) {
 	}
 	j.checkShownValues(sent, s)
 	j.checkCellsShow(sent, s)
+	j.checkGroup(sent, s)
 	j.checkItemRemains(sent, s)
 	j.checkItemComes(sent, s)
 }
@@ -64,7 +66,7 @@ func (j *Judge) persists(sent *Submission) bool {
 	if c := sent.Step.Control; c.Field == nil && !vocab.Save.In(c.Name) && (vocab.Trial.Begins(c.Name) || sent.awaitsSaving()) {
 		return false
 	}
-	return sent.Step.Kept() || vocab.Save.In(sent.Step.Control.Name) && slices.ContainsFunc(j.steps, (*Step).Wrote) && !isQuery(sent)
+	return sent.auto || sent.Step.Kept() || vocab.Save.In(sent.Step.Control.Name) && slices.ContainsFunc(j.steps, (*Step).Wrote) && !isQuery(sent)
 }
 
 // awaitsSaving reports whether a form is still there with what was typed, and has another button than the one pressed that says it saves.
@@ -245,7 +247,8 @@ func (j *Judge) lostAmong(pairs []returned, sent *Submission, s *Step, inPlace b
 	return slices.DeleteFunc(slices.Clone(pairs), func(r returned) bool {
 		// What an app works out anew at each saving is rarely of these types, and never empty.
 		chosen := r.Is("select") && isEditor(sent) && !vocab.Vetted.In(r.Field.Value) && !vocab.Deferral.In(r.now.Field.Value) && fieldBefore(sent.first, r.Control) == r.Field.Value
-		beside := (r.Is("tel", "email", "url") || chosen || r.now.Field.Value == "" && !r.Is("radio") && isEditor(sent)) && r.Field.Value != "" && !r.Field.ReadOnly &&
+		replaced := r.Is("textarea") && isEditor(sent) && j.timesSaved(r.Field.Value) > 0 && !strings.Contains(letters(r.now.Field.Value), letters(head(r.Field.Value))) && !j.IsOwn(r.now.Field.Value)
+		beside := (r.Is("tel", "email", "url") || chosen || replaced || r.now.Field.Value == "" && !r.Is("radio") && isEditor(sent)) && r.Field.Value != "" && !r.Field.ReadOnly &&
 			(!r.Is("checkbox") || fieldBefore(sent.first, r.Control) != "") // it may only mirror the boxes that were ticked
 		return r.kept() || !r.Edited && !sent.isUntouched() && !beside || r.reverted() && (!fresh && inPlace || r.namesItem(pairs)) || j.mayDiffer(sent, r, inPlace)
 	})
@@ -312,7 +315,9 @@ func Saves(v *facts.View, button facts.Control) bool {
 func savesChoices(sent *Submission) bool {
 	s := sent.Step
 	return !slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.Is("text", "textarea", "editor", "date") && e.Was == "" }) &&
-		Saves(s.Before, *s.Control) && sent.remainsIn(s.After) && slices.EqualFunc(s.Before.Lists, s.After.Lists, sameRows)
+		Saves(s.Before, *s.Control) && sent.remainsIn(s.After) && slices.EqualFunc(s.Before.Lists, s.After.Lists, func(a, b facts.List) bool {
+		return sameRows(a, b) || sent.Entries[0].Row > 0 && len(a.Rows) == len(b.Rows) && len(missing(a, b)) == 0 // its fields are cells
+	})
 }
 
 func (j *Judge) shownSince(sent *Submission) bool {

@@ -112,3 +112,51 @@ func showsAfter(s *Step, text string) bool {
 	}
 	return false
 }
+
+// checkGroup looks on a fresh page for a saved item under the heading of another option than the one that was chosen for it.
+func (j *Judge) checkGroup(sent *Submission, s *Step) {
+	if !s.Loaded() || !sameQuery(sent.Step.Before, s.After) && len(sent.Tags()) == 0 {
+		return
+	}
+	at := slices.IndexFunc(sent.Entries, func(e Entry) bool {
+		return e.isFreeText() || len(sent.Tags()) == 0 && e.Is("select") && isWordy(e.Field.Value)
+	})
+	for i, e := range sent.Entries {
+		if at < 0 || i == at || !e.Is("select") || !hasGroup(s.After, e.Field.Value) {
+			continue
+		}
+		item := head(sent.Entries[at].Field.Value)
+		was, now := groupsWith(sent.Step.Before, item, e.Field.Options), groupsWith(s.After, item, e.Field.Options)
+		other := slices.IndexFunc(now, func(group string) bool { return count(now, group) > count(was, group) })
+		if other < 0 || len(now) != len(was)+1 || count(now, e.Field.Value) > count(was, e.Field.Value) {
+			continue
+		}
+		want, got := j.quote(e.Field.Value), j.quote(now[other])
+		f := j.report(labs.SignalNotSaved, fieldID(e.Control), s, s.After, "%s was saved as %s, and on a fresh page the item stands under %s", label(e.Control), want, got)
+		j.compares(f, sent.first, want, got)
+		f.Control, f.Key, f.Literal, f.Requests, f.Early = e.Called(), j.KeyOf(sent.Step.Before, e.Control), item, writesOf(sent.Step), isEarly(sent.Step)
+	}
+}
+
+func hasGroup(v *facts.View, name string) bool {
+	return slices.ContainsFunc(v.Lines, func(l facts.Line) bool { return l.Heading > 0 && bareHeading(l.Text) == name })
+}
+
+// groupsWith returns the heading over each line that has a text, of those headings that are among names.
+func groupsWith(v *facts.View, text string, names []string) (under []string) {
+	var group facts.Line
+	for _, l := range v.Lines {
+		switch {
+		case l.Heading > 0 && slices.Contains(names, bareHeading(l.Text)):
+			group = l
+		case l.Heading > 0 && l.Heading <= group.Heading:
+			group = facts.Line{}
+		case group.Text != "" && l.Zone == "" && strings.Contains(l.Text, text):
+			under = append(under, bareHeading(group.Text))
+		}
+	}
+	return under
+}
+
+// bareHeading leaves out the count of a group's rows.
+func bareHeading(text string) string { return strings.TrimRight(text, " ()0123456789") }

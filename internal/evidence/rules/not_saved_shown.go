@@ -172,3 +172,35 @@ func (j *Judge) checkOwnNameIsFree(s *Step) {
 	j.compares(j.about(f, refused.Step.Before, refused.Step.Control), refused.first, "the edit saved", j.quote(refused.Said))
 	f.Requests = writesOf(refused.Step)
 }
+
+// checkNoClashWithItself looks for an editor of bookings that takes other dates, and refuses each item that keeps its own, with that item's name for a reason.
+func (j *Judge) checkNoClashWithItself(s *Step) {
+	refused := s.Sent
+	if refused == nil || !refused.clashesWithItself() {
+		return
+	}
+	name := refused.Entries[0].Was
+	f := j.report(labs.SignalNotSaved, "clash "+j.causeOf(s), s, s.Before, "%s refuses an edit of %s that keeps its dates, and names that same item as the reason; it said %s", s.did(), j.quote(name), j.quote(refused.Said))
+	j.compares(j.about(f, s.Before, s.Control), refused.first, "the edit saved", j.quote(refused.Said)).Requests = writesOf(s)
+	f.unless = func() bool {
+		ever := func(fits func(*Submission) bool) bool {
+			return slices.ContainsFunc(j.sent, func(o *Submission) bool { return o.isFormOf(refused) && isEditor(o) && fits(o) })
+		}
+		another := ever(func(o *Submission) bool { return o.clashesWithItself() && o.Entries[0].Was != name })
+		moves := ever(func(o *Submission) bool { return o.Outcome == Accepted && !o.onlyRewords() })
+		return !j.opts.Confirms && (!another || !moves || ever(func(o *Submission) bool { return o.Outcome == Accepted && o.onlyRewords() }))
+	}
+}
+
+func (s *Submission) onlyRewords() bool {
+	return !slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Edited && !e.Is("text", "textarea") })
+}
+
+func (s *Submission) clashesWithItself() bool {
+	name := s.Entries[0]
+	return s.Outcome == Refused && s.Step.Write() != nil && name.isFreeText() && isWordy(name.Was) && s.onlyRewords() && oddityOf(s) == "" &&
+		slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Is("date", "time", "datetime-local") }) &&
+		slices.ContainsFunc(s.Step.News, func(l facts.Line) bool {
+			return l.Heading == 0 && l.Zone != facts.Site && strings.Contains(l.Text, name.Was)
+		})
+}

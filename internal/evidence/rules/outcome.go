@@ -47,7 +47,7 @@ func (s *Submission) answer() Outcome {
 	step := s.Step
 	write, remains := step.Write(), s.remainsIn(step.After)
 	switch {
-	case write != nil && write.Failed(), step.Rejected, remains && s.complains():
+	case write != nil && write.Failed(), step.Rejected, remains && s.complains(), !remains && s.isTurnedAway():
 		return Refused
 	case write != nil && (!write.Done || remains && step.Loaded() && write.Status == http.StatusOK && len(step.News) > 0 && !s.pleases()):
 		return Unanswered // the same form again, with words that may be a refusal
@@ -55,6 +55,12 @@ func (s *Submission) answer() Outcome {
 		return Accepted
 	}
 	return Unanswered
+}
+
+// isTurnedAway reports whether a page without the form is the very answer to it, and has an alarm, no praise and nothing of what was sent.
+func (s *Submission) isTurnedAway() bool {
+	step := s.Step
+	return step.Echoes() && !s.pleases() && slices.ContainsFunc(step.News, func(l facts.Line) bool { return isAlarm(l) && !s.first.Before.Shows(l.Text) })
 }
 
 // isClosedUnsent reports whether the only other button beside a form's submit button has closed it to no effect, in whatever words.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
@@ -67,6 +68,7 @@ func (j *Judge) compareWithLoad(reload, again *Step) {
 			j.checkNesting(write, reload)
 			j.checkOptions(write, reload)
 			j.checkFormEmpties(write, reload)
+			j.checkOtherFieldsStay(write, reload)
 		} else if again != nil && !j.hasInferredSince(write) && !j.checkRows(write, reload, again) {
 			j.checkCounts(write, reload, again)
 		}
@@ -76,6 +78,7 @@ func (j *Judge) compareWithLoad(reload, again *Step) {
 	}
 	if move != nil && again != nil && move == reload.prev.acted() {
 		j.checkItemIsOwn(move, reload, again)
+		j.checkSiblingIsOwn(move, reload, again)
 	}
 }
 
@@ -111,6 +114,9 @@ func (j *Judge) checkSavedIsShown(write, reload *Step) bool {
 		if fresh, ok := Twin(reload.After, e.Control); ok && e.Edited && stale.Field != nil && e.Was != "" && e.Was != e.Field.Value && stale.Field.Value == e.Was && fresh.Field.Value == e.Field.Value && e.Row == 0 {
 			was, is := j.shown(e.Control, e.Was), j.shown(e.Control, e.Field.Value)
 			j.reportStale(write, reload, j.causeOf(write), is, was, "after %s, %s holds %s again; only a reload shows %s", write.did(), label(e.Control), was, is)
+			return true
+		}
+		if j.checkValueIsShown(write, reload, e) {
 			return true
 		}
 		if !e.isFreeText() || showing(reload.After, tag) <= showing(reload.Before, tag) {
@@ -150,7 +156,9 @@ func (j *Judge) checkDeletedIsGone(write, reload *Step) {
 	stale, fresh := reload.Before.List(list.Key), reload.After.List(list.Key)
 	vanished := having(write.settled().After.List(list.Key), title) < having(list, title) && write.After.URL == from.Before.URL
 	marked := !slices.ContainsFunc(stale.Rows, func(row []string) bool { return signature(row) == signature(list.Rows[from.Control.Row-1]) })
-	deletes := Deletes(*from.Control) || vocab.Delete.In(write.Control.Name)
+	// In any words, so does a button that leaves its row just as it was, on a list that a fresh page has without that row alone.
+	deletes := Deletes(*from.Control) || vocab.Delete.In(write.Control.Name) || from == write && from.Control.Field == nil && !from.Control.Wraps && !strings.HasPrefix(from.Control.Name, title) &&
+		slices.Equal(states(from.Before, list.Key), states(reload.Before, list.Key)) && isWhole(reload.After, fresh) && slices.Equal(missing(stale, fresh), []string{title}) && len(fresh.Rows) == len(stale.Rows)-1 && !vocab.Seen.In(from.Control.Name)
 	if having(stale, title) <= having(fresh, title) || marked || !vanished && (!deletes || mayBeOnAnotherPage(reload) || write.settled().After.Looks != from.Before.Looks && len(write.News) > 1) {
 		return
 	}

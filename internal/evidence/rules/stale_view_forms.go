@@ -156,3 +156,22 @@ func (s *Submission) holdsOtherValues(v *facts.View) bool {
 
 // hasCloser reports whether a step has brought up a control, as a message does that is to be dismissed by hand.
 func hasCloser(s *Step) bool { return len(s.After.Controls) > len(s.Before.Controls) }
+
+// checkOtherFieldsStay looks for saved settings after which a field that was not touched is empty or off, and a fresh page has it as before.
+func (j *Judge) checkOtherFieldsStay(write, reload *Step) {
+	sent := write.Sent
+	if sent == nil || sent.Outcome != Accepted || sent.auto || sent.row != "" || write.Before.URL != reload.After.URL || write.settled() != reload.prev || !Saves(write.Before, *write.Control) || !isEditor(sent) && !savesChoices(sent) {
+		return
+	}
+	for _, was := range write.Before.Where(func(c facts.Control) bool {
+		return c.Field != nil && c.Row == 0 && c.Field.Value != "" && !c.Is("password", "file", "radio", "picker") && !IsSearch(c) && c.Usable()
+	}) {
+		stale, shows := Twin(reload.Before, was)
+		if !shows || stale.Place != was.Place || stale.Field.Value != "" || fieldIn(reload.After, was) != was.Field.Value || was.Form == write.Control.Form && !isEditor(sent) {
+			continue
+		}
+		is, shown := j.shown(was, was.Field.Value), j.shown(was, "")
+		j.reportStale(write, reload, j.causeOf(write), is, shown, "after %s, %s is %s; a reload shows that it is still %s", write.did(), label(was), shown, is).Target = labs.Field(was.Name)
+		return
+	}
+}

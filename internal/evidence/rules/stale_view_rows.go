@@ -90,10 +90,14 @@ func (j *Judge) checkCells(write, reload *Step, title string, lists ...facts.Lis
 		all := was[i] + " " + stale[i] + " " + fresh[i]
 		logged := i < len(lists[0].Columns) && vocab.Logged.In(lists[0].Columns[i].Name)
 		switch {
-		case stale[i] == fresh[i], logged, timeless(all) != all, areQuantities([]string{stale[i], fresh[i]}), equivalent(stale[i], fresh[i]) && !digits.MatchString(all), vocab.Busy.In(all):
+		case stale[i] == fresh[i], logged, j.isEntered(reload, title, stale[i]), timeless(all) != all, areQuantities([]string{stale[i], fresh[i]}), equivalent(stale[i], fresh[i]) && !digits.MatchString(all), vocab.Busy.In(all):
 		case stale[i] == was[i] && (len(anyDatesIn(all)) == 0 || write.hasSentDateIn(fresh[i])) && !vocab.Deferral.In(was[i]):
 			j.reportStale(write, reload, j.causeOf(write), j.quote(fresh[i]), j.quote(stale[i]),
 				"after %s the row %s still shows %s; only a reload shows %s", write.did(), j.quote(title), j.quote(stale[i]), j.quote(fresh[i])).Literal = title
+			return true
+		case fresh[i] == was[i] && Deletes(*write.begun().Control) && isInherited(lists[0], lists[1], title, i):
+			j.reportStale(write, reload, j.causeOf(write), j.quote(fresh[i]), j.quote(stale[i]),
+				"after %s the row %s shows %s, from the row whose place it took; a reload shows %s again", write.did(), j.quote(title), j.quote(stale[i]), j.quote(fresh[i])).Literal = title
 			return true
 		case fresh[i] == was[i] && write.Sent == nil && rowTitle(write) == title && !isBlank(was[i]) && (!vocab.Praise.In(stale[i]) || slices.Contains(columnOf(lists[0], i), stale[i])):
 			from := write.origin()
@@ -104,6 +108,22 @@ func (j *Judge) checkCells(write, reload *Step, title string, lists ...facts.Lis
 		}
 	}
 	return false
+}
+
+// isInherited reports whether a row has moved up, and has a cell of the row that stood there.
+func isInherited(was, now facts.List, title string, column int) bool {
+	at := rowTitled(now, title)
+	return at == rowTitled(was, title)-1 && column < len(was.Rows[at]) && was.Rows[at][column] == now.Rows[at][column]
+}
+
+// isEntered reports whether a cell is a field of its row, and has what was put into that since the page was loaded.
+func (j *Judge) isEntered(reload *Step, title, cell string) bool {
+	return slices.ContainsFunc(j.steps, func(s *Step) bool {
+		if s.Before.Document != reload.Before.Document || s.Control == nil || s.Control.Field == nil || s.Control.Row == 0 || s.Action.Value != cell || rowTitle(s) != title {
+			return false
+		}
+		return fieldIn(reload.Before, *s.Control) == cell
+	})
 }
 
 // hasSentDateIn reports whether a cell has a date that the step's form was given, and so is no stamp of the app's.

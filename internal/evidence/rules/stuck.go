@@ -2,6 +2,8 @@ package rules
 
 import (
 	"cmp"
+	"encoding/json"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -27,6 +29,13 @@ func stuck(j *Judge, s *Step) {
 	case s.After.Frozen() && !s.Before.Frozen() && s.After.Dialog == "" && !slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool { return l.Zone == facts.Panel }):
 		f = j.report(labs.SignalStuck, j.causeOf(s), s, s.After, "after %s the page takes no more clicks: something unseen covers all its controls", s.did())
 		f.unless = func() bool { return !s.settled().After.Frozen() }
+	case j.endsBare(s):
+		shows := "is blank"
+		if len(s.After.Lines) > 0 {
+			shows = "has only the raw answer " + j.quote(head(s.After.Lines[0].Text))
+		}
+		f = j.report(labs.SignalStuck, j.causeOf(s), s, s.Before, "%s sends %s, and leads to a page that %s", s.did(), s.Write().String(), shows)
+		f.unless = func() bool { return s.settled().After.Looks != s.After.Looks }
 	case isBusy(s) && j.opts.Explores && !hasReasonToSpin(s):
 		sign := "that it is busy"
 		if i := slices.IndexFunc(s.News, saysBusy); i >= 0 {
@@ -44,6 +53,19 @@ func stuck(j *Judge, s *Step) {
 		f.Requests, f.Early = s.Requests, isEarly(s)
 	}
 }
+
+// endsBare reports whether a button that saves, adds or deletes has loaded a page that is empty, or is JSON.
+func (j *Judge) endsBare(s *Step) bool {
+	v, q := s.After, s.PageRequest()
+	if !s.Wrote() || !s.Loaded() || q == nil || q.Status != http.StatusOK || v.Popup || len(s.Exceptions) > 0 || j.scriptless || len(s.Requests) > 2 {
+		return false
+	}
+	raw := q.MediaType == "application/json" || q.MediaType == "text/html" && len(v.Controls) == 0 && (len(v.Lines) == 0 || len(v.Lines) == 1 && isJSON(v.Lines[0].Text))
+	name := s.Control.Name
+	return raw && (vocab.Save.In(name) || vocab.Create.Begins(name) || Deletes(*s.Control))
+}
+
+func isJSON(text string) bool { return strings.IndexAny(text, "[{") == 0 && json.Valid([]byte(text)) }
 
 // RanAway reports whether the page had to be stopped.
 func (s *Step) RanAway() bool { return s.Froze > 0 || s.Circled }

@@ -304,7 +304,7 @@ func rowTitle(s *Step) string {
 // autosaved is the submission of a field that changed in one step, and sent a write in another or the same, or was kept in the browser.
 func (j *Judge) autosaved(changed, wrote *Step) *Submission {
 	c := changed.Control
-	if c == nil || c.Field == nil || !wrote.Wrote() && (!c.Is("checkbox") || !wrote.Kept()) || IsSearch(*c) || c.Is("file", "picker", "password") || len(changed.Before.Buttons(c.Form)) > 0 && c.IsText() && !wrote.Presses("Tab") {
+	if c == nil || c.Field == nil || !wrote.Wrote() && (!c.Is("checkbox") || !wrote.Kept() && !j.hasSavedItself(wrote)) || IsSearch(*c) || c.Is("file", "picker", "password") || len(changed.Before.Buttons(c.Form)) > 0 && c.IsText() && !wrote.Presses("Tab") {
 		return nil
 	}
 	if q := wrote.Write(); wrote.Wrote() && c.Row == 0 && !wrote.saysDone() &&
@@ -321,6 +321,16 @@ func (j *Judge) autosaved(changed, wrote *Step) *Submission {
 	e.Field = new(*c.Field)
 	e.Field.Value = value
 	return &Submission{Step: wrote, first: changed, row: rowTitle(changed), auto: true, Outcome: Accepted, Said: answerOf(wrote), Entries: []Entry{e}}
+}
+
+// hasSavedItself reports whether a box that has sent nothing, and has nothing under way, wrote the last time that it was used.
+func (j *Judge) hasSavedItself(s *Step) bool {
+	c := s.Control
+	return c != nil && s.Write() == nil && s.Answered == nil && !s.After.Pending() && !s.After.Live && s.After.Dialog == s.Before.Dialog && len(s.After.Controls) == len(s.Before.Controls) &&
+		slices.ContainsFunc(j.sent, func(o *Submission) bool {
+			e := o.Entries[0]
+			return o.auto && o.Step.Wrote() && e.Place == c.Place && fieldID(e.Control) == fieldID(*c) && o.row == rowTitle(s) && e.Field.Value == c.Field.Value
+		})
 }
 
 // lastSaved returns the last accepted form, if nothing has been written since.

@@ -28,13 +28,15 @@ func wrongEffect(j *Judge, s *Step) {
 	j.checkEditSpares(s)
 	j.checkOthersHold(s)
 	j.checkItemPages(s)
-	if s.Control == nil {
-		j.checkDeletionSpares(s)
+	j.checkAddsAnother(s)
+	if s.Control != nil {
+		j.checkDeclined(s)
+		j.checkOwnRow(s)
+	}
+	if j.checkDeletionSpares(s); s.Control == nil {
 		return
 	}
-	j.checkDeclined(s)
-	j.checkOwnRow(s)
-	j.checkDeletionSpares(s)
+	j.checkCancelAddsNothing(s)
 	j.checkSelection(s)
 	j.checkToggleReturns(s)
 	j.checkFeedsOwnRow(s)
@@ -108,7 +110,7 @@ func (j *Judge) checkDeclined(s *Step) {
 	switch {
 	case len(gone) > 0 && (s.Wrote() && slices.Equal(gone, []string{rowTitle(asker)}) || !s.After.Pending() && (s.Wrote() || slices.Contains(gone, rowTitle(asker)))) && sameQuery(asker.Before, s.After):
 		j.reportEffect(s, asker, asker, "no change", j.quote(gone[0])+" is gone", "%s asks first, and although the answer is Cancel, %s goes from the list", asker.did(), j.quote(gone[0]))
-	case s.Wrote() && s.Answered != nil && vocab.Delete.In(asker.Control.Name):
+	case s.Wrote() && s.Answered != nil && (vocab.Delete.In(asker.Control.Name) || s.Answered.Kind == "prompt" && !slices.EqualFunc(s.Before.Lists, s.After.Lists, sameRows)):
 		j.reportEffect(s, asker, asker, "no request", s.Write().String(), "%s asks first, and although the answer is Cancel, it sends %s", asker.did(), s.Write().String())
 	}
 }
@@ -142,9 +144,10 @@ func (j *Judge) checkForgotten(sent *Submission, s *Step) {
 // checkMadeOnce looks for an item that one press, or one double click, has made twice.
 func (j *Judge) checkMadeOnce(s *Step) {
 	sent := j.lastSaved()
-	if sent == nil || len(sent.Tags()) == 0 || sent.auto || len(writesOf(sent.Step)) < 2 && sent.Step.Action.Do != labs.ActionDoubleClick {
+	if sent == nil || len(sent.Tags()) == 0 || sent.auto {
 		return
 	}
+	sentOnce := len(writesOf(sent.Step)) < 2 && sent.Step.Action.Do != labs.ActionDoubleClick
 	tag := sent.Tags()[0]
 	if slices.ContainsFunc(j.sent, func(o *Submission) bool { return o != sent && o.Outcome == Accepted && slices.Contains(o.Tags(), tag) }) {
 		return
@@ -154,6 +157,9 @@ func (j *Judge) checkMadeOnce(s *Step) {
 		if len(alike) < 2 || mentioning(sent.Step.Before.List(l.Key), tag) > 0 || unnumbered(signature(alike[0])) != unnumbered(signature(alike[1])) {
 			continue
 		}
+		if sentOnce && !isStoredTwice(sent, s.After, l, alike) {
+			continue
+		}
 		how := "one press of"
 		if sent.Step.Action.Do == labs.ActionDoubleClick {
 			how = "a double click on"
@@ -161,6 +167,17 @@ func (j *Judge) checkMadeOnce(s *Step) {
 		j.reportEffect(s, sent.first, sent.Step, "1 row", rowsWord(len(alike)), "%s %s makes %s twice", how, sent.Step.did(), j.quote(sent.text(tag))).Literal = tag
 		return
 	}
+}
+
+// isStoredTwice reports whether a fresh list has just two rows more than before a form for something new, which differ at most in a leading id, and nothing in the form asks for two.
+func isStoredTwice(sent *Submission, v *facts.View, l facts.List, alike [][]string) bool {
+	look := lookBefore(sent.Step, v, l.Key)
+	if look == nil || len(alike) != 2 || l.Split || isEditor(sent) || v.Document == sent.Step.Before.Document || len(l.Rows) != len(look.Before.List(l.Key).Rows)+2 ||
+		slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.Field.Value == "2" || e.Is("multiple", "checkbox") && e.Field.Value != "" }) {
+		return false
+	}
+	id := map[bool]int{true: 1}[isFigure(alike[0][0])]
+	return signature(alike[0][id:]) == signature(alike[1][id:])
 }
 
 // checkOverwrites looks for a form for something new that saves over the item whose editor was last open.

@@ -26,6 +26,10 @@ func (j *Judge) checkItemPages(s *Step) {
 		j.checkEntryIsOwn(sent, s)
 		j.checkAddsBeside(sent, s)
 	}
+	if isEditor(sent) || len(sent.Tags()) == 0 && Saves(sent.Step.Before, *sent.Step.Control) {
+		j.checkEditKeepsValues(sent, s)
+		j.checkEditKeepsTab(sent, s)
+	}
 }
 
 // linesWith returns those of a page's main part that have a text.

@@ -26,6 +26,9 @@ func changeAt(s *Step) (change, bool) {
 	if act == nil || act.Control == nil || act.Wrote() != s.Loaded() || s.After.Pending() || s.After.Dialog != "" {
 		return change{}, false
 	}
+	if c := act.Control; c.Field != nil && act.Sent == nil && slices.ContainsFunc(act.Before.Buttons(c.Form), func(b facts.Control) bool { return b.Submits || vocab.Save.In(b.Name) }) {
+		return change{}, false // it has yet to be sent
+	}
 	from := act.origin()
 	if from == nil && act.Sent != nil && act.Sent.Outcome == Accepted && !isQuery(act.Sent) {
 		from = cmp.Or(act.Sent.first.Parent, act.Sent.first)

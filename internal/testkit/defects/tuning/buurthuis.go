@@ -17,7 +17,7 @@ var buurthuis = defects.App{Name: "buurthuis", New: buurthuisNew, Defects: []def
 	{
 		Switch: "clashesWithItself", Report: "https://github.com/meeting-room-booking-system/mrbs-code/issues/326",
 		What:  "A change to a booking is refused because it overlaps that same booking.",
-		Kinds: kinds{labs.SignalNotSaved, labs.SignalStuck, labs.SignalWrongEffect}, Names: "bezet|opslaan|wijzig|activiteit",
+		Kinds: kinds{labs.SignalNotSaved, labs.SignalStuck, labs.SignalWrongEffect}, Names: "bezet|overlap|refus",
 		Steps: steps{labs.Click(labs.Link("Wijzig Boekenmarkt")), labs.Fill(labs.Field("Activiteit"), "Platenmarkt"), labs.Click(labs.Button("Opslaan")), labs.WaitUntil(labs.TextMatches("al bezet|Nieuwe boeking"))},
 		Wrong: labs.TextIncludes("al bezet"),
 	},

@@ -24,7 +24,7 @@ var faldoni = defects.App{Name: "faldoni", New: faldoniNew, Defects: []defects.D
 	{
 		Switch: "renameOverwrites", Report: "https://github.com/Jemt/SitemagicCMS/issues/143",
 		What:  "Renaming a file to the name of another destroys that one without a word.",
-		Kinds: kinds{labs.SignalWrongEffect, labs.SignalNotSaved, labs.SignalWrongList, labs.SignalLostInput}, Names: `rinomina|\.txt|\.jpg|\.pdf`,
+		Kinds: kinds{labs.SignalWrongEffect, labs.SignalNotSaved, labs.SignalWrongList, labs.SignalLostInput}, Names: `\.txt|\.jpg|\.pdf|name of another`,
 		Steps: steps{labs.Click(labs.Button("Rinomina avvisi.txt")), labs.AcceptDialog("turni.txt"), labs.WaitUntil(labs.TextMatches("Nome cambiato|già in uso"))},
 		Wrong: labs.Gone(labs.Link("avvisi.txt")),
 	},

@@ -29,7 +29,7 @@ var panelhub = defects.App{Name: "panelhub", New: panelhubNew, Defects: []defect
 	{
 		Switch: "resetsEverything", Report: "https://github.com/levy-street/world-of-claudecraft/issues/2341",
 		What:  "The button that resets the screen settings also resets the settings of the other pages.",
-		Kinds: kinds{labs.SignalWrongEffect, labs.SignalNotSaved}, Names: "reset|display name|location|footer",
+		Kinds: kinds{labs.SignalWrongEffect, labs.SignalNotSaved}, Names: "reset|my display|not given|welcome",
 		Steps: steps{
 			labs.Visit("/screen"), labs.Click(labs.Button("Reset screen settings")), labs.AcceptDialog(""),
 			labs.WaitUntil(labs.TextIncludes("Defaults restored")), labs.Click(labs.Link("General")), labs.WaitFor(labs.Field("Display name")),

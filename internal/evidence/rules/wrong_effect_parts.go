@@ -1,0 +1,93 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
+	"github.com/humanishtest/humanish/labs"
+)
+
+// plainEditSeen returns the fresh page of an item from before an edit that has only put other words, or another phone or address, in place of some.
+// A choice, a number or a date may rightly end a part of the item.
+func (j *Judge) plainEditSeen(edit *Submission, s *Step) *Step {
+	if !s.Loaded() || s.After.Pending() || !j.IsOfItem(s.After.URL) || !j.IsOfItem(edit.Step.Before.URL) || j.hasInferredSince(edit.Step) ||
+		slices.ContainsFunc(edit.Entries, func(e Entry) bool { return e.Edited && (!e.Is("text", "tel", "email", "url") || e.Field.Value == "") }) {
+		return nil
+	}
+	return loadedBefore(edit, s.After.URL)
+}
+
+// checkEditKeepsValues looks for such an edit after which the item's page has one value fewer under a caption, or none.
+func (j *Judge) checkEditKeepsValues(edit *Submission, s *Step) {
+	seen := j.plainEditSeen(edit, s)
+	if seen == nil || seen.Write() != nil {
+		return
+	}
+	lines := seen.After.Lines
+	for i, l := range lines {
+		first := i
+		for first > 0 && lines[first-1].Where == l.Where {
+			first--
+		}
+		if first == 0 || !isLasting(l) || l.Heading > 0 || l.Good || l.Bad || isBlank(l.Text) || isLabel(seen.After, l.Text) || s.After.Shows(l.Text) || vocab.Vetted.In(l.Text) || vocab.Deferral.In(l.Text) {
+			continue
+		}
+		caption := lines[first-1]
+		was, now := valuesUnder(seen.After, caption, l.Where), valuesUnder(s.After, caption, l.Where)
+		derived := slices.ContainsFunc(edit.Entries, func(e Entry) bool {
+			return e.Edited && (mentionsStart(l.Text, e.Was) || strings.Contains(letters(e.Was), letters(l.Text)) || bareName(e.Name) == bareName(caption.Text))
+		})
+		lost := len(now) > 0 && (len(now) < len(was) && !slices.ContainsFunc(now, func(v string) bool { return !slices.Contains(was, v) }) || len(now) == 1 && isBlank(now[0]))
+		if lost && !derived && isCaption(caption, l, s.After) && !vocab.Logged.In(caption.Text) && !vocab.Vetted.In(caption.Text) {
+			j.reportPartLost(edit, seen, s, l.Text, "from under "+j.quote(caption.Text))
+			return
+		}
+	}
+}
+
+// valuesUnder returns the run of like lines after a caption.
+func valuesUnder(v *facts.View, caption facts.Line, where string) (values []string) {
+	at := slices.IndexFunc(v.Lines, func(l facts.Line) bool { return l.Text == caption.Text && l.Where == caption.Where })
+	for i := at + 1; at >= 0 && i < len(v.Lines) && v.Lines[i].Where == where; i++ {
+		values = append(values, v.Lines[i].Text)
+	}
+	return values
+}
+
+// checkEditKeepsTab looks for such an edit after which another page of the same item has lost all the rows of its list.
+func (j *Judge) checkEditKeepsTab(edit *Submission, s *Step) {
+	seen := j.plainEditSeen(edit, s)
+	if seen == nil || !AreTabsOfItem(edit.Step.Before.URL, s.After.URL) {
+		return
+	}
+	list := MainList(seen.After)
+	own := slices.ContainsFunc(seen.After.Controls, func(c facts.Control) bool { return c.Row > 0 && c.Href == "" && seen.After.ListOf(c).Key == list.Key })
+	if title := Title(list, 0); own && title != "" && len(s.After.List(list.Key).Rows) == 0 && showing(s.After, title) == 0 && slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool {
+		return l.Zone == "" && vocab.Absence.In(l.Text) && !seen.After.Shows(l.Text)
+	}) {
+		j.reportPartLost(edit, seen, s, title, "off "+PageOf(s.After.URL))
+	}
+}
+
+// AreTabsOfItem reports whether two addresses differ only in a word that follows an item's id.
+func AreTabsOfItem(a, b string) bool {
+	here, _ := route(a)
+	there, _ := route(b)
+	item := func(page string) string {
+		if page = strings.TrimSuffix(page, "/"); pathShape(path.Base(page), nil) != ":id" {
+			return path.Dir(page)
+		}
+		return page
+	}
+	return here != there && item(here) == item(there) && pathShape(path.Base(item(here)), nil) == ":id"
+}
+
+func (j *Judge) reportPartLost(edit *Submission, seen, s *Step, what, where string) {
+	f := j.report(labs.SignalWrongEffect, "page keeps "+j.causeOf(edit.Step), s, s.After, "%s also takes %s %s", edit.Step.did(), j.quote(what), where)
+	j.compares(j.about(f, edit.Step.Before, edit.Step.Control), seen, j.quote(what), "it is gone")
+	f.Requests, f.Early, f.Target = writesOf(edit.Step), isEarly(edit.Step), labs.Target{}
+	f.unless = func() bool { return showing(s.settled().After, what) > 0 }
+}
