@@ -30,5 +30,6 @@ func Apps() []defects.App {
 		chorelane, darkroom, rezeptbuch, seatadmin, skimmer, tirelire, trastero, yomikake,
 		anglers, buurthuis, faldoni, inkwell, leadbook,
 		panelhub, scartoffie, spicerack, tunecrate, veckomat,
+		bouquins, guildhall, hofladen, homeport, kitloft,
 	}, sound, ruled)
 }
