@@ -31,5 +31,6 @@ func Apps() []defects.App {
 		anglers, buurthuis, faldoni, inkwell, leadbook,
 		panelhub, scartoffie, spicerack, tunecrate, veckomat,
 		bouquins, guildhall, hofladen, homeport, kitloft,
+		motorbook, plugboard, proefglas, spizarka, topicshelf,
 	}, sound, ruled)
 }
