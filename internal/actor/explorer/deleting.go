@@ -15,6 +15,7 @@ func (e *Explorer) enqueueDeletion(n *node) {
 	e.enqueue(ownDeletions, n, func() { e.deleteOwn(n) })
 	if n.control.Row > 0 {
 		e.enqueueNarrowed(deletions, n)
+		e.enqueue(deletions, n, func() { e.deleteThenArrange(n) })
 		e.enqueue(deletions, n, func() { e.deleteNamesake(n) })
 		e.enqueue(bulk, n, func() { e.deleteUsed(n) })
 		e.enqueue(emptying, n, func() { e.empty(n) })

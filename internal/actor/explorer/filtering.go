@@ -126,7 +126,7 @@ func (e *Explorer) trySearching(n *node) {
 func (e *Explorer) isResetOf(field facts.Control) func(facts.Control) bool {
 	field, _ = rules.Twin(e.view(), field)
 	return func(c facts.Control) bool {
-		return c.Field == nil && c.Row == 0 && c.Form == field.Form && c.Form > 0 && vocab.Reset.Begins(c.Name) && !rules.Deletes(c)
+		return c.Field == nil && c.Row == 0 && c.Form == field.Form && c.Form > 0 && rules.ClearsFilter(c)
 	}
 }
 
@@ -195,21 +195,24 @@ func (e *Explorer) searchColumn(n *node, field facts.Control) {
 // tryDays filters for the days around that of a row, and then for that day alone.
 func (e *Explorer) tryDays(n *node, from, to facts.Control) {
 	e.load(n.address)
-	_, ok := e.reach(n)
-	days := rules.Days(rules.MainList(e.view()))
-	if !ok || len(days) < 3 {
+	if _, ok := e.reach(n); !ok {
 		return
 	}
-	e.via, n.used = n, true
-	for _, margin := range []int{1, 0} {
-		for i, field := range []facts.Control{from, to} {
-			if now, ok := rules.Twin(e.view(), field); ok {
-				e.set(now, days[len(days)/2].AddDate(0, 0, margin*(2*i-1)).Format(time.DateOnly))
-			}
+	for _, days := range rules.Days(rules.MainList(e.view())) {
+		if _, ok := e.reach(n); !ok || len(days) < 3 {
+			return
 		}
-		e.apply(to)
+		e.via, n.used = n, true
+		for _, margin := range []int{1, 0} {
+			for i, field := range []facts.Control{from, to} {
+				if now, ok := rules.Twin(e.view(), field); ok {
+					e.set(now, days[len(days)/2].AddDate(0, 0, margin*(2*i-1)).Format(time.DateOnly))
+				}
+			}
+			e.apply(to)
+		}
+		e.load(n.address)
 	}
-	e.load(n.address)
 }
 
 // tryChoosing takes a filter's options in turn, with the next page of each, returns to the first, and takes one from the second page.

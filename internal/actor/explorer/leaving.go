@@ -80,15 +80,24 @@ func (e *Explorer) stepBack(n *node) {
 	}
 }
 
-// switchTab types into a form that has tabs, looks at another of them, and comes back.
+// switchTab types into a form that has tabs, looks at another of them, and comes back. Then it types again, and saves from the other.
 func (e *Explorer) switchTab(n *node) {
-	if _, ok := e.reachForm(n); !ok || n.form.sender == "" {
-		return
-	}
-	tabs := e.view().Where(func(c facts.Control) bool { return c.Role == "tab" && c.Href == "" && c.Usable() })
-	here, other := slices.IndexFunc(tabs, func(c facts.Control) bool { return c.Chosen }), slices.IndexFunc(tabs, func(c facts.Control) bool { return !c.Chosen })
-	if n.form.typed = nil; here >= 0 && other >= 0 && e.fill(n, briefly) > 0 && e.pressLike(tabs[other]) {
-		e.pressLike(tabs[here])
-		e.load(e.addressOf(e.view()))
+	for _, saves := range []bool{false, true} {
+		if _, ok := e.reachForm(n); !ok || n.form.sender == "" || saves && !n.form.editor {
+			return
+		}
+		tabs := e.view().Where(func(c facts.Control) bool { return rules.IsTab(c) && c.Usable() })
+		isOpen := func(c facts.Control) bool { return c.Chosen || c.Field != nil && isTicked(c) }
+		here, other := slices.IndexFunc(tabs, isOpen), slices.IndexFunc(tabs, func(c facts.Control) bool { return !isOpen(c) })
+		if n.form.typed = nil; here < 0 || other < 0 || e.fill(n, briefly) == 0 || !e.pressLike(tabs[other]) {
+			return
+		}
+		if !saves {
+			e.pressLike(tabs[here])
+		} else if e.pressAny(e.view(), func(c facts.Control) bool { return c.Field == nil && e.keyOf(e.view(), c) == n.form.sender }) {
+			e.settle()
+		}
+		e.via = nil
+		e.reload()
 	}
 }

@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/rules"
@@ -100,4 +101,41 @@ func (e *Explorer) choose(field facts.Control, option string) *rules.Step {
 		e.apply(field)
 	}
 	return s
+}
+
+// canArrange reports whether a node's view has been sorted or searched, and has no pages.
+func (e *Explorer) canArrange(n *node) bool {
+	has := func(fits func(*node) bool) bool {
+		return e.firstNode(func(o *node) bool { return o.view == n.view && o.used && fits(o) }) != nil
+	}
+	return !has(func(o *node) bool { return strings.HasPrefix(o.id, "pages ") }) && has(func(o *node) bool {
+		return strings.HasPrefix(o.id, "sort ") && o.control.Href == "" || o.form != nil && o.form.asks && rules.IsSearch(o.control) && o.control.Zone != facts.Site
+	})
+}
+
+// arrange has the page draw its list anew from what it remembers: by a sort, or by a search that is cleared again. Then it loads that afresh.
+func (e *Explorer) arrange() {
+	e.settle()
+	list := rules.MainList(e.view())
+	if sorters := e.sorters(list.Key); len(sorters) > 0 {
+		e.press(sorters[len(sorters)-1])
+	} else if field, ok := e.searchField(); ok && worked(e.search(field, commonLetter(list))) {
+		e.search(field, "")
+	}
+	e.via = nil
+	e.reload()
+}
+
+// deleteThenArrange deletes a row in the page, and then sorts or searches its list.
+func (e *Explorer) deleteThenArrange(n *node) {
+	if !n.writes || !e.canArrange(n) {
+		return
+	}
+	e.load(n.address)
+	e.item = e.values.made
+	if c, ok := e.reach(n); ok && len(e.view().ListOf(c).Rows) > 2 && !e.concernsAccount(c) {
+		if s, _ := e.remove(n, c, true); worked(s) && !s.Loaded() {
+			e.arrange()
+		}
+	}
 }

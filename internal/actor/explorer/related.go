@@ -35,6 +35,29 @@ func (e *Explorer) formOffering(list string) *node {
 func (e *Explorer) renameUsed(n *node) {
 	if row := n.rowAbove(); n.form.editor && n.writes && row != nil {
 		e.changeUsed(row, func(title string) bool { return e.edit(n, title) != nil })
+		e.renameGroup(n, row)
+	}
+}
+
+// renameGroup renames an item that heads a group of rows on another view, between two looks at that.
+func (e *Explorer) renameGroup(n, row *node) {
+	titles := e.titlesIn(row.list)
+	heads := func(l facts.Line) bool { return l.Heading > 1 && titles[l.Text] }
+	other := e.firstNode(func(o *node) bool {
+		return o.seenIn != nil && o.view != row.view && o.seenIn.List(o.list).Split && slices.ContainsFunc(o.seenIn.Lines, heads)
+	})
+	if other == nil {
+		return
+	}
+	lines := e.loadAfresh(other.address).Lines
+	for i, l := range lines[:max(len(lines)-1, 0)] {
+		if heads(l) && lines[i+1].List > 0 {
+			if e.goTo(row.address); e.edit(n, l.Text) != nil {
+				e.settle()
+				e.loadAfresh(other.address)
+			}
+			return
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package explorer
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -18,7 +19,7 @@ func (e *Explorer) rounds(typed bool) []func(*node) {
 		return []func(*node){e.sendSparsely, e.sendCleared, e.editBetweenTabs, e.cancel, e.saveAnother, e.lookElsewhere, e.stepBack, e.doubleClick}
 	}
 	return []func(*node){
-		e.sendAwkwardly, e.sendSparsely, e.editBetweenTabs, e.editBetweenVisits, e.workOn, e.cancel, e.sendWrongly, e.keepName, e.addAnother, e.useNewRow, e.sendCleared, e.saveAnother,
+		e.sendAwkwardly, e.sendSparsely, e.editBetweenTabs, e.editBetweenVisits, e.workOn, e.cancel, e.sendWrongly, e.keepName, e.addAnother, e.sendThenArrange, e.useNewRow, e.sendCleared, e.saveAnother,
 		e.sendTwice, e.preview, e.chooseLast, e.lookElsewhere, e.outlive, e.addUnder, e.renameUsed, e.sendAtLength, e.sendByEnter, e.stepBack, e.switchTab, e.doubleClick, e.sendBackwards, e.sendThousands, e.interruptTyping,
 	}
 }
@@ -32,7 +33,11 @@ func (e *Explorer) sendAwkwardly(n *node) {
 		})
 	}
 	sent := e.roundTrip(n, awkwardly(strings.Join(awkwardParts(), " ")))
-	if sent == nil || sent.Outcome == rules.Accepted && !broke() || e.patient {
+	if sent != nil && sent.Outcome == rules.Accepted && !broke() {
+		e.lookWhereShown(n, sent)
+		return
+	}
+	if sent == nil || e.patient {
 		return
 	}
 	for _, part := range awkwardParts() {
@@ -42,6 +47,33 @@ func (e *Explorer) sendAwkwardly(n *node) {
 		if e.roundTrip(n, style); broke() {
 			return
 		}
+	}
+}
+
+// lookWhereShown opens another view that has shown a text of a page of settings, such as the site's name.
+func (e *Explorer) lookWhereShown(n *node, sent *rules.Submission) {
+	if !n.form.editor || n.rowAbove() != nil {
+		return
+	}
+	for _, s := range e.judge.Steps() {
+		if v := s.After; v.Status < 400 && v.URL != n.form.page.URL && v.Heading() != n.form.page.Heading() && slices.ContainsFunc(n.form.first, func(c facts.Control) bool {
+			return isFree(c) && len(c.Field.Value) > 5 && v.Shows(c.Field.Value) && !n.form.page.Shows(c.Field.Value)
+		}) && len(sent.Tags()) > 0 {
+			e.loadAfresh(e.addressOf(v))
+			return
+		}
+	}
+}
+
+// sendThenArrange sends a form that changes its list in the page, and then sorts or searches that.
+func (e *Explorer) sendThenArrange(n *node) {
+	if !n.form.inPage || !n.writes || e.kin["arranged "+n.view+strconv.FormatBool(n.form.editor)] > 0 && e.doing.tries == 0 || !e.canArrange(e.wayTo(n)[0]) {
+		return
+	}
+	e.kin["arranged "+n.view+strconv.FormatBool(n.form.editor)]++
+	e.load(e.wayTo(n)[0].address)
+	if _, ok := e.reachForm(n); ok && e.sendBriefly(n) != nil {
+		e.arrange()
 	}
 }
 
@@ -127,6 +159,9 @@ func (e *Explorer) interruptTyping(n *node) {
 func (e *Explorer) holdsOwn(n *node) bool {
 	if _, ok := e.reachForm(n); !ok {
 		return true
+	}
+	if slices.ContainsFunc(e.fieldsOf(n), func(c facts.Control) bool { return c.Is("number") && (c.Field.Value == "" || c.Field.Value == "0") }) {
+		return false
 	}
 	texts := slices.DeleteFunc(e.fieldsOf(n), func(c facts.Control) bool { return !isFree(c) })
 	return len(texts) < 2 || slices.ContainsFunc(texts[1:], func(c facts.Control) bool { return e.isMade(c.Field.Value) })

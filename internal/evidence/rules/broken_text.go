@@ -25,7 +25,7 @@ var (
 		`\b0001-01-01\b`, `\bJan(uary)? 0?1, 0001\b`, `\b0?1\.? \pL{3,}\.?,? 0001\b`, `\b0?1[./]0?1[./]0001\b`, `\b0xc000[\da-f]{6}\b`, `<[\w.]+ object at 0x[\da-f]+>`, `#<[A-Z][\w:]*:0x[\da-f]+>`,
 		`\b\d+\.\d*(0{9,}|9{9,})\d\b`,
 	}, "|"))
-	unfilled = regexp.MustCompile(`\{\{-?\s*[.$]?[A-Za-z_][\w.]*\s*(\|[^{}]*)?\}\}|\$\{[A-Za-z_][\w.]*\}|\{%[^%]*%\}|<%=[^%]*%>|%\([a-z_]+\)[sd]|%\{\w+\}|(^| )(\{[a-z_0]\w*\}|%[sd])($|[ .,!])`)
+	unfilled = regexp.MustCompile(`\{\{-?\s*[.$]?[A-Za-z_][\w.]*\s*(\|[^{}]*)?\}\}|\$\{[A-Za-z_][\w.]*\}|\{%[^%]*%\}|<%=[^%]*%>|%\([a-z_]+\)[sd]|%\{\w+\}|%[a-z]+_?[g-z][a-z_]+%|(^| )(\{[a-z_0]\w*\}|%[sd])($|[ .,!])`)
 	escaped  = regexp.MustCompile(`&(amp|quot|nbsp|lt|gt|apos|[a-z]{1,2}(uml|acute)|#\d+|#x[\da-fA-F]+);|</(a|b|strong|em|span|p|i)>|<br ?/?>|\x{fffd}|` +
 		`Ã[\x{a1}-\x{ba}\x{bc}-\x{bf}Ÿœ‰]|Â[\x{a0}-\x{ba}]|â[€‚†œ]` + misdecoded + `|ðŸ|([ÐÑ]` + misdecoded + `){2,}|([ã-é]` + misdecoded + `{2}){2,}`)
 	thrown = regexp.MustCompile(`is not a function|is not iterable|is not defined$|Cannot (read|set) propert|\b(Type|Reference|Syntax|Key|Value|Attribute|Integrity|Index)Error\b|Traceback \(most recent|` +

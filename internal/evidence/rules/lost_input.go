@@ -119,7 +119,7 @@ func (j *Judge) checkWayBack(s *Step) {
 func (j *Judge) checkTabs(s *Step) {
 	away := s.prev.acted()
 	isTab := func(at *Step) bool {
-		return at != nil && at.Control != nil && at.Control.Role == "tab" && at.Answered == nil && at.Write() == nil && !at.Loaded()
+		return at != nil && at.Control != nil && IsTab(*at.Control) && at.Answered == nil && at.Write() == nil && !at.Loaded()
 	}
 	if !isTab(s) || !isTab(away) {
 		return
@@ -256,8 +256,9 @@ func (j *Judge) judgeReturned(sent *Submission, e Entry, s *Step, text string, i
 		f = j.report(labs.SignalLostInput, "garbled "+cause, s, sent.Step.Before, "%s was sent as %s, and comes back garbled: %s", label(e.Control), j.shown(e.Control, value), j.shown(e.Control, text))
 	case cut:
 		rest := []rune(oneLine(value))[n:]
-		if sign := []rune(strings.TrimSpace(string(rest)))[0]; strings.ContainsRune(`&#"'%?`, sign) && !isRound(n) && (rest[0] != ' ' || !isRound(n+1)) {
-			f = j.report(labs.SignalLostInput, "cut "+cause, s, sent.Step.Before, "text entered in %s comes back cut off at the sign %s", e.Called(), string(sign))
+		if sign := []rune(strings.TrimSpace(string(rest)))[0]; strings.ContainsRune(`&#"'%?`, sign) && !statesLimit(sent, s.After, n) && !statesLimit(sent, s.After, n+1) {
+			length := map[bool]string{true: ", after " + strconv.Itoa(n) + " characters"}[isRound(n) || rest[0] == ' ' && isRound(n+1)] // that may be a limit
+			f = j.report(labs.SignalLostInput, "cut "+cause, s, sent.Step.Before, "text entered in %s comes back cut off at the sign %s%s", e.Called(), string(sign), length)
 			f.unless = func() bool { return !inField && j.isWholeSomewhere(sent, e) }
 			break
 		}

@@ -20,6 +20,7 @@ func notSaved(j *Judge, s *Step) {
 	j.checkUndo(s)
 	j.checkOwnNameIsFree(s)
 	j.checkNoClashWithItself(s)
+	j.checkOtherTabIsSaved(s)
 	j.checkEditorShowsRow(s)
 	j.checkCaptions(s)
 	j.checkSwitchHolds(s)
@@ -191,7 +192,7 @@ func (j *Judge) checkFormAgain(sent *Submission, s *Step) {
 	if len(pairs) == 0 || len(pairs) < len(sent.Entries)/2 || s == sent.Step && !s.Loaded() || sent.mayBeEchoedIn(s.After) {
 		return
 	}
-	identified, inPlace := slices.ContainsFunc(pairs, func(r returned) bool { return sent.isHeldBy(r.now) }), isSamePlace(sent, s, pairs[0].now)
+	identified, inPlace := slices.ContainsFunc(pairs, func(r returned) bool { return sent.isHeldBy(r.now) && j.timesSaved(r.now.Field.Value) < 2 }), isSamePlace(sent, s, pairs[0].now)
 	logs := pathOf(s.After) == pathOf(sent.Step.Before) && j.addsEntry(sent, pairs)
 	for i, r := range pairs {
 		if pairs[i].besideEntry = logs; r.Is("textarea") && isSifted(r.Field.Value, r.now.Field.Value) {
@@ -314,8 +315,13 @@ func Saves(v *facts.View, button facts.Control) bool {
 // savesChoices reports whether a form is one of settings: it has no words to type, says Save, and adds to no list.
 func savesChoices(sent *Submission) bool {
 	s := sent.Step
-	return !slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.Is("text", "textarea", "editor", "date") && e.Was == "" }) &&
-		Saves(s.Before, *s.Control) && sent.remainsIn(s.After) && slices.EqualFunc(s.Before.Lists, s.After.Lists, func(a, b facts.List) bool {
+	if slices.ContainsFunc(sent.Entries, func(e Entry) bool { return e.Is("text", "textarea", "editor", "date") && e.Was == "" }) || !Saves(s.Before, *s.Control) {
+		return false
+	}
+	if !sent.remainsIn(s.After) {
+		return s.Loaded() && vocab.Preferences.In(s.Before.Heading())
+	}
+	return slices.EqualFunc(s.Before.Lists, s.After.Lists, func(a, b facts.List) bool {
 		return sameRows(a, b) || sent.Entries[0].Row > 0 && len(a.Rows) == len(b.Rows) && len(missing(a, b)) == 0 // its fields are cells
 	})
 }

@@ -105,3 +105,36 @@ func (j *Judge) checkSwitchHolds(s *Step) {
 		f.Requests, f.Early = append(writesOf(press), s.Requests...), isEarly(press)
 	}
 }
+
+// IsTab reports whether a control may show another part of its page or its form.
+func IsTab(c facts.Control) bool {
+	return c.Href == "" && (c.Role == "tab" || c.Role == "button" && c.Is("radio"))
+}
+
+// checkOtherTabIsSaved looks for words that were typed on one tab of a form, and that the button which all its tabs share leaves out when it is pressed on another.
+func (j *Judge) checkOtherTabIsSaved(s *Step) {
+	save := s.prev.acted()
+	if !s.reloads() || save == nil || save.Control == nil || !save.Wrote() || !vocab.Save.In(save.Control.Name) || isAlarmed(save) || vocab.Deferral.In(answerOf(save)) {
+		return
+	}
+	away := save.prev.acted()
+	if away == nil || away.Control == nil || !IsTab(*away.Control) || away.Answered != nil || away.Loaded() || len(away.Requests) > 0 {
+		return
+	}
+	typed := away.prev.acted()
+	if typed == nil || typed.Action.Do != labs.ActionFill || typed.Control == nil || !typed.Control.Is("text", "textarea") || !isWordy(typed.Control.Field.Value) || typed.Action.Value == typed.Control.Field.Value {
+		return
+	}
+	field := *typed.Control
+	shared := slices.ContainsFunc(typed.Before.Buttons(field.Form), func(b facts.Control) bool { return b.Handle == save.Control.Handle && b.Name == save.Control.Name })
+	_, shown := Twin(save.Before, field)
+	savesIt := j.wasSent(func(sent *Submission, e Entry) bool {
+		return fieldID(e.Control) == fieldID(field) && e.Field.Value == field.Field.Value
+	})
+	if shared && !shown && (savesIt || j.opts.Confirms) && fieldIn(s.After, field) == field.Field.Value {
+		want, got := j.shown(field, typed.Action.Value), j.shown(field, field.Field.Value)
+		f := j.report(labs.SignalNotSaved, "tabs "+j.causeOf(save), s, s.After, "%s was set to %s, and %s pressed on the tab %s; after a reload it is %s", label(field), want, save.did(), j.quote(away.Control.Name), got)
+		j.compares(j.about(f, s.After, &field), typed, want, got)
+		f.Requests, f.Early = writesOf(save), isEarly(save)
+	}
+}

@@ -21,6 +21,7 @@ func staleView(j *Judge, s *Step) {
 	j.checkComplaintGoes(s)
 	j.checkPanelCloses(s)
 	j.checkAbsenceGoes(s)
+	j.checkWriteLasts(s)
 	if !s.reloads() {
 		return
 	}
@@ -71,6 +72,7 @@ func (j *Judge) compareWithLoad(reload, again *Step) {
 			j.checkOtherFieldsStay(write, reload)
 		} else if again != nil && !j.hasInferredSince(write) && !j.checkRows(write, reload, again) {
 			j.checkCounts(write, reload, again)
+			j.checkFieldFollows(write, reload, again)
 		}
 	}
 	if move != nil && again != nil && move == reload.prev.acted() && (write == nil || unmoved) {
@@ -116,7 +118,7 @@ func (j *Judge) checkSavedIsShown(write, reload *Step) bool {
 			j.reportStale(write, reload, j.causeOf(write), is, was, "after %s, %s holds %s again; only a reload shows %s", write.did(), label(e.Control), was, is)
 			return true
 		}
-		if j.checkValueIsShown(write, reload, e) {
+		if j.checkValueIsShown(write, reload, e) || j.checkOldNameGoes(write, reload, e) {
 			return true
 		}
 		if !e.isFreeText() || showing(reload.After, tag) <= showing(reload.Before, tag) {
@@ -127,13 +129,32 @@ func (j *Judge) checkSavedIsShown(write, reload *Step) bool {
 			j.reportStale(write, reload, j.causeOf(write), j.quote(e.Field.Value), j.quote(e.Was),
 				"after %s the page still shows %s; only a reload shows %s", write.did(), j.quote(e.Was), j.quote(e.Field.Value)).Literal = tag
 			return true
-		} else if listed && !write.Sent.shownIn(reload.Before) && !mayBeOnAnotherPage(reload) {
+		} else if listed && !write.Sent.shownIn(reload.Before) && !isBeingEdited(reload.Before, write.Sent) && !mayBeOnAnotherPage(reload) {
 			j.reportStale(write, reload, j.causeOf(write), "a row with "+j.quote(e.Field.Value), "no such row",
 				"after %s the list lacks %s; only a reload shows it", write.did(), j.quote(e.Field.Value)).Literal = tag
 			return true
 		}
 	}
 	return false
+}
+
+// isBeingEdited reports whether a row has what a form has sent in a field, in place of its text.
+func isBeingEdited(v *facts.View, sent *Submission) bool {
+	return sent.shownIn(sent.Step.settled().After) && slices.ContainsFunc(v.Controls, func(c facts.Control) bool { return c.Row > 0 && sent.isHeldBy(c) })
+}
+
+// checkOldNameGoes looks for a renamed item that a page lists under both of its names, and a fresh page under the new one.
+func (j *Judge) checkOldNameGoes(write, reload *Step, e Entry) bool {
+	if !e.isFreeText() || !isWordy(e.Was) || j.timesSaved(e.Was) > 1 {
+		return false
+	}
+	i := slices.IndexFunc(reload.Before.Lines, func(l facts.Line) bool {
+		return l.Text == e.Was && l.Zone != facts.Message && !hasLine(reload.After, l.Text, l.Where) && hasLine(reload.Before, e.Field.Value, l.Where) && hasLine(reload.After, e.Field.Value, l.Where)
+	})
+	if i >= 0 {
+		j.reportStale(write, reload, j.causeOf(write), "only "+j.quote(e.Field.Value), j.quote(e.Was)+" too", "after %s the page has %s beside its new name %s; only a reload takes that off", write.did(), j.quote(e.Was), j.quote(e.Field.Value)).Literal = e.Was
+	}
+	return i >= 0
 }
 
 // mayBeOnAnotherPage reports whether a list with pages was sorted or turned since it was loaded, which a reload forgets.
@@ -298,6 +319,10 @@ func otherHeadings(stale, fresh *facts.View) (kept, right string) {
 func (s *Step) Differs() bool {
 	before, after := counts(s.Before), counts(s.After)
 	sorted := func(v *facts.View) []string { return slices.Sorted(slices.Values(states(v, MainList(s.After).Key))) }
-	return s.Retitles() || len(missing(MainList(s.Before), MainList(s.After))) > 0 || !slices.Equal(sorted(s.Before), sorted(s.After)) ||
+	refilled := slices.ContainsFunc(s.Before.Controls, func(c facts.Control) bool {
+		write := s.prev.acted()
+		return write != nil && write.Control != nil && c.Field != nil && c.Form > 0 && c.Form == write.Control.Form && (write.Sent == nil || write.Sent.Outcome == Unanswered) && fieldIn(s.After, c) != c.Field.Value
+	})
+	return refilled || s.Retitles() || len(missing(MainList(s.Before), MainList(s.After))) > 0 || !slices.Equal(sorted(s.Before), sorted(s.After)) ||
 		!maps.EqualFunc(before, after, func(a, b facts.Line) bool { return a.Text == b.Text })
 }

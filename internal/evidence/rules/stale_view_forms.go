@@ -175,3 +175,19 @@ func (j *Judge) checkOtherFieldsStay(write, reload *Step) {
 		return
 	}
 }
+
+// checkFieldFollows looks for a form's own Reset that has changed what is kept, and left the old value in its field.
+func (j *Judge) checkFieldFollows(write, reload, again *Step) {
+	if write.Sent == nil || write.Sent.Outcome != Unanswered || !vocab.Reset.In(write.Control.Name) && !vocab.Restore.In(write.Control.Name) || write.settled() != reload.prev || j.hasInferredSince(write) {
+		return
+	}
+	for _, e := range write.Sent.Entries {
+		fresh, ok := Twin(reload.After, e.Control)
+		if !ok || e.Edited || isSecret(e.Control) || e.Is("radio", "picker", "file") || fieldIn(reload.Before, e.Control) != e.Field.Value || fresh.Field.Value == e.Field.Value || fieldIn(again.After, e.Control) != fresh.Field.Value {
+			continue
+		}
+		was, is := j.shown(e.Control, e.Field.Value), j.shown(e.Control, fresh.Field.Value)
+		j.reportStale(write, reload, j.causeOf(write), is, was, "after %s, %s still holds %s; only a reload shows %s", write.did(), label(e.Control), was, is).Target = labs.Field(e.Name)
+		return
+	}
+}

@@ -194,3 +194,40 @@ func (j *Judge) checkAbsenceGoes(s *Step) {
 		}
 	}
 }
+
+// checkWriteLasts looks for a row that has come, gone or been renamed in the page, and is as before once its list is sorted, or searched and shown whole again.
+func (j *Judge) checkWriteLasts(s *Step) {
+	start := s
+	if asked, ok := searchIn(s); ok && asked.text == "" {
+		start = unfiltered(s, asked.field)
+	} else if _, _, sorts := sortedColumn(s); !sorts {
+		return
+	}
+	if start == nil || s.Write() != nil || s.After.Pending() {
+		return
+	}
+	write := start.prev.acted()
+	if write == nil || write.Control == nil || !write.Kept() || write.Before.Document != s.After.Document || write.After.Pending() {
+		return
+	}
+	from := write.begun()
+	if write.Sent != nil && write.origin() == nil {
+		from = write.Sent.first
+	}
+	left := MainList(start.Before)
+	was, now := from.Before.List(left.Key), s.After.List(left.Key)
+	back, lost := missing(now, left), missing(left, now)
+	if len(back)+len(lost) == 0 || len(missing(was, now))+len(missing(now, was)) > 0 || !isWhole(s.After, now) || !isWhole(start.Before, left) || filters(start.Before) != filters(s.After) {
+		return
+	}
+	what := "lacks %s again"
+	if len(back) > 0 {
+		what, lost = "has %s again", back
+	}
+	f := j.report(labs.SignalStaleView, "undone "+left.Key, s, s.After, "after %s and then %s, the list "+what, write.begun().did(), s.did(), j.quote(lost[0]))
+	j.compares(j.about(f, from.Before, write.begun().Control), from, "the list as it was left", "the list as it was before")
+	f.Requests, f.Target = writesOf(write), labs.Target{}
+	f.unless = func() bool { // a fresh page that is as before shows that nothing was saved
+		return s.next != nil && s.next.reloads() && len(missing(now, s.next.After.List(left.Key)))+len(missing(s.next.After.List(left.Key), now)) == 0
+	}
+}

@@ -29,6 +29,10 @@ func stuck(j *Judge, s *Step) {
 	case s.After.Frozen() && !s.Before.Frozen() && s.After.Dialog == "" && !slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool { return l.Zone == facts.Panel }):
 		f = j.report(labs.SignalStuck, j.causeOf(s), s, s.After, "after %s the page takes no more clicks: something unseen covers all its controls", s.did())
 		f.unless = func() bool { return !s.settled().After.Frozen() }
+	case j.ignoresCorrection(s):
+		f = j.report(labs.SignalStuck, j.causeOf(s), s, s.Before, "after the form was refused, %s does nothing although the form has been corrected", s.did())
+		j.compares(j.about(f, s.Before, s.Control), j.sent[len(j.sent)-2].first, "the form sent", "nothing")
+		return
 	case j.endsBare(s):
 		shows := "is blank"
 		if len(s.After.Lines) > 0 {
@@ -52,6 +56,21 @@ func stuck(j *Judge, s *Step) {
 		j.compares(j.about(f, s.Before, s.Control), from, "a page that can be used", "a page that waits for ever")
 		f.Requests, f.Early = s.Requests, isEarly(s)
 	}
+}
+
+// ignoresCorrection reports whether a form that was refused for a blank has been filled as it has been taken before, and its button has no effect at all.
+func (j *Judge) ignoresCorrection(s *Step) bool {
+	sent := s.Sent
+	if sent == nil || sent.Outcome != Unanswered || len(j.sent) < 2 || s.Changed() || s.Noticed || s.Redrawn || len(s.Requests)+len(s.Exceptions)+len(s.Said) > 0 || s.Answered != nil || oddityOf(sent) != "" {
+		return false
+	}
+	isBlank := func(e Entry) bool { return e.IsText() && strings.TrimSpace(e.Field.Value) == "" }
+	refused := j.sent[len(j.sent)-2]
+	return refused.Outcome == Refused && refused.isFormOf(sent) && refused.Step.After.Document == s.Before.Document && refused.Step.Control.Place == s.Control.Place && slices.ContainsFunc(refused.Entries, isBlank) &&
+		!slices.ContainsFunc(sent.Entries, func(e Entry) bool { return isBlank(e) && !j.wasAcceptedEmpty(e) || e.Field.Unfit }) &&
+		(j.opts.Confirms || slices.ContainsFunc(j.sent, func(o *Submission) bool {
+			return o.Outcome == Accepted && o.Step.Kept() && j.causeOf(o.Step) == j.causeOf(s)
+		}))
 }
 
 // endsBare reports whether a button that saves, adds or deletes has loaded a page that is empty, or is JSON.

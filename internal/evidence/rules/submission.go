@@ -258,7 +258,19 @@ func (j *Judge) submissionOf(s *Step) *Submission {
 		return nil
 	}
 	sent.Outcome, sent.Said = sent.outcome(), answerOf(s)
+	if sent.Outcome == Accepted && j.answersOtherwise(sent) {
+		sent.Outcome = Unanswered
+	}
 	return sent
+}
+
+// answersOtherwise reports whether a form that is still as it was sent has got a message in place of the praise that it had before.
+func (j *Judge) answersOtherwise(sent *Submission) bool {
+	s := sent.Step
+	unchanged := !slices.ContainsFunc(sent.Entries, func(e Entry) bool { return fieldIn(s.After, e.Control) != e.Field.Value })
+	return s.Wrote() && !s.Loaded() && sent.Said != "" && unchanged && sent.remainsIn(s.After) && !sent.pleases() && slices.ContainsFunc(j.sent, func(o *Submission) bool {
+		return o.Outcome == Accepted && o.isFormOf(sent) && o.Said != "" && o.pleases() && !s.After.Shows(o.Said) && unnumbered(o.Said) != unnumbered(sent.Said)
+	})
 }
 
 // OpensChooser reports whether typing into a field has put a dialog over it.

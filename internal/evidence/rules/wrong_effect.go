@@ -29,6 +29,8 @@ func wrongEffect(j *Judge, s *Step) {
 	j.checkOthersHold(s)
 	j.checkItemPages(s)
 	j.checkAddsAnother(s)
+	j.checkCopyLeavesOriginal(s)
+	j.checkRenameKeepsRows(s)
 	if s.Control != nil {
 		j.checkDeclined(s)
 		j.checkOwnRow(s)
@@ -37,6 +39,7 @@ func wrongEffect(j *Judge, s *Step) {
 		return
 	}
 	j.checkCancelAddsNothing(s)
+	j.checkEnterSaves(s)
 	j.checkSelection(s)
 	j.checkToggleReturns(s)
 	j.checkFeedsOwnRow(s)

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -51,5 +52,27 @@ func (j *Judge) checkCancelAddsNothing(s *Step) {
 	if !vocab.Deferral.In(text + " " + s.Sent.Said) {
 		f := j.reportEffect(s, opener, s, rowsWord(len(was.Rows)), rowsWord(len(now.Rows)), "%s is pressed and its form given up with %s, and the list has a row more: %s", opener.did(), s.did(), j.quote(text))
 		f.Requests = writesOf(opener)
+	}
+}
+
+// checkCopyLeavesOriginal looks for the form of a copy that is saved over the item from which it was opened.
+func (j *Judge) checkCopyLeavesOriginal(s *Step) {
+	sent := j.lastSaved()
+	if sent == nil || !sent.Step.Wrote() || len(sent.Tags()) == 0 || s != sent.Step && !s.reloads() {
+		return
+	}
+	opener, name := sent.first.Parent, sent.firstText()
+	if opener == nil || !vocab.Copy.Begins(opener.Control.Name) || opener.Write() != nil || !sameQuery(opener.Before, s.After) || s.After.Dialog != "" {
+		return
+	}
+	original := cmp.Or(rowTitle(opener), opener.Before.Heading())
+	replaced := opener.Control.Row == 0 && j.IsOfItem(s.After.URL) && s.After.Heading() == name.Field.Value
+	if was := opener.Before.ListOf(*opener.Control); opener.Control.Row > 0 {
+		now := s.After.List(was.Key)
+		replaced = isWhole(s.After, now) && len(now.Rows) == len(was.Rows) && slices.Equal(missing(was, now), []string{original}) && having(now, name.Field.Value) == 1
+	}
+	if replaced && original != "" && strings.Contains(name.Was, original) {
+		f := j.reportEffect(s, opener, opener, "a second item", j.quote(original)+" overwritten", "the form that %s opens for a copy of %s saves %s over that item", opener.did(), j.quote(original), j.quote(name.Field.Value))
+		f.Requests = writesOf(sent.Step)
 	}
 }

@@ -91,3 +91,42 @@ func (j *Judge) reportPartLost(edit *Submission, seen, s *Step, what, where stri
 	f.Requests, f.Early, f.Target = writesOf(edit.Step), isEarly(edit.Step), labs.Target{}
 	f.unless = func() bool { return showing(s.settled().After, what) > 0 }
 }
+
+// checkEnterSaves looks for Enter in an editor that deletes its item, since that button comes first in the form.
+func (j *Judge) checkEnterSaves(s *Step) {
+	sent := s.Sent
+	if sent == nil || !s.Presses("Enter") || s.Control.Field == nil || !s.Wrote() || !isEditor(sent) || len(sent.Tags()) == 0 {
+		return
+	}
+	buttons := slices.DeleteFunc(s.Before.Buttons(s.Control.Form), func(c facts.Control) bool { return !c.Submits })
+	name := sent.firstText().Was
+	if len(buttons) > 1 && Deletes(buttons[0]) && !sent.remainsIn(s.After) && !sent.shownIn(s.After) && showing(s.After, name) == 0 &&
+		!slices.ContainsFunc(j.sent, func(o *Submission) bool {
+			return o != sent && o.isFormOf(sent) && o.Said == sent.Said && o.Step.Control.Field == nil && o.Outcome == Accepted && sent.Said != ""
+		}) {
+		f := j.report(labs.SignalWrongEffect, "enter "+j.causeOf(s), s, s.Before, "%s does not save the form: it presses %s, which comes first in it, and %s is gone", s.did(), buttons[0].Called(), j.quote(name))
+		j.compares(j.about(f, s.Before, s.Control), sent.first, "the edit saved", j.quote(name)+" deleted").Requests = writesOf(s)
+		f.unless = func() bool { return j.shownSince(sent) }
+	}
+}
+
+// checkRenameKeepsRows looks for a group that is renamed, and whose rows a fresh page then has nowhere.
+func (j *Judge) checkRenameKeepsRows(s *Step) {
+	sent := j.lastSaved()
+	if sent == nil || !s.Loaded() || s == sent.Step || !isEditor(sent) || len(sent.Tags()) == 0 || !sent.onlyRewords() || s.After.Pending() || !hasGroup(s.After, sent.firstText().Field.Value) {
+		return
+	}
+	old, seen := sent.firstText().Was, loadedBefore(sent, s.After.URL)
+	if seen == nil || s.After.Heading() == sent.firstText().Field.Value {
+		return
+	}
+	for _, l := range seen.After.Lists {
+		for _, title := range missing(l, s.After.List(l.Key)) {
+			if title != old && len(groupsWith(seen.After, title, []string{old})) > 0 && showing(s.After, title) == 0 && !isPaged(s.After) {
+				f := j.reportEffect(s, seen, sent.Step, "a row "+j.quote(title), "no such row", "after %s is renamed, %s lacks %s, which stood under it", j.quote(old), PageOf(s.After.URL), j.quote(title))
+				f.Requests, f.Early = writesOf(sent.Step), isEarly(sent.Step)
+				return
+			}
+		}
+	}
+}

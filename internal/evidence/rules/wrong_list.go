@@ -17,6 +17,7 @@ func wrongList(j *Judge, s *Step) {
 	j.checkSum(s)
 	j.checkCountFollows(s)
 	j.checkListedOnce(s)
+	j.checkJoinedOnce(s)
 	if s.Control == nil || slices.ContainsFunc(s.Requests, (*facts.Request).Failed) {
 		return
 	}
@@ -33,6 +34,7 @@ func wrongList(j *Judge, s *Step) {
 	j.checkChoiceStays(s)
 	j.checkFoundCount(s)
 	j.checkDoubles(s)
+	j.checkMoreComes(s)
 	j.checkOptionsDouble(s)
 	j.checkSearch(s)
 	j.checkChoice(s)
@@ -43,6 +45,7 @@ func wrongList(j *Judge, s *Step) {
 	j.checkStepBack(s)
 	j.checkPagerStays(s)
 	j.checkAnnouncedCount(s)
+	j.checkRowCount(s)
 }
 
 func (j *Judge) reportList(s, from *Step, cause string, c *facts.Control, expected, got, format string, args ...any) *Finding {

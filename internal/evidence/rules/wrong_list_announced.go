@@ -77,3 +77,36 @@ func addsUpTo(v *facts.View, l facts.List, n int) bool {
 	}
 	return slices.Contains(slices.Collect(maps.Values(sums)), n) || slices.ContainsFunc(v.Controls, func(c facts.Control) bool { return c.Row > 0 && c.Is("number") })
 }
+
+// CountBeside returns the one whole number in the row whose title is a link, or 0.
+func CountBeside(v *facts.View, link facts.Control) int {
+	row := v.RowOf(link)
+	numbered := slices.DeleteFunc(slices.Clone(row), func(cell string) bool { return !digits.MatchString(cell) })
+	if link.Href == "" || len(row) < 2 || len(row) > 3 || row[0] != link.Name || len(numbered) != 1 || numbered[0] == link.Name || len(strings.Fields(numbered[0])) > 2 {
+		return 0
+	}
+	n, _ := countIn(numbered[0])
+	return n
+}
+
+// checkRowCount looks for such a link that leads to fewer rows, where two beside it lead to as many as they say.
+func (j *Judge) checkRowCount(s *Step) {
+	n := CountBeside(s.Before, *s.Control)
+	rows, whole := rowsAfter(s)
+	if n == 0 || !whole || rows == 0 || rows >= n || !strings.Contains(s.After.Heading(), s.Control.Name) || len(s.After.Lists) > 1 || mayHideRows(s.After) || addsUpTo(s.After, MainList(s.After), n) {
+		return
+	}
+	f := j.reportList(s, s, "announced "+s.Control.Place, s.Control, rowsWord(n), rowsWord(rows), "the row %s has the count %d, and its link leads to a list of %s", j.quote(s.Control.Name), n, rowsWord(rows))
+	settles := f.unless
+	f.Target, f.unless = labs.Target{}, func() bool {
+		right := map[string]bool{}
+		for _, o := range j.steps {
+			if o.Control != nil && o.Control.Place == s.Control.Place && o.Control.Name != s.Control.Name && CountBeside(o.Before, *o.Control) > 1 {
+				if theirs, whole := rowsAfter(o); whole && theirs == CountBeside(o.Before, *o.Control) {
+					right[o.Control.Name] = true
+				}
+			}
+		}
+		return settles() || len(right) < 2 && !j.opts.Confirms
+	}
+}

@@ -9,8 +9,8 @@ import (
 	"github.com/humanishtest/humanish/labs"
 )
 
-// Days returns the day of each row, if a list has one column of dates and that can be read in one way only.
-func Days(l facts.List) (days []time.Time) {
+// Days returns the day of each row, if a list has one column of dates, for each way in which that can be read.
+func Days(l facts.List) (ways [][]time.Time) {
 	if len(l.Rows) == 0 {
 		return nil
 	}
@@ -19,11 +19,25 @@ func Days(l facts.List) (days []time.Time) {
 		if kind != "dates" {
 			continue
 		}
-		if days != nil || len(readings[0]) != len(l.Rows) || !slices.Equal(readings[0], readings[len(readings)-1]) {
+		if ways != nil || len(readings[0]) != len(l.Rows) {
 			return nil
 		}
-		for _, seconds := range readings[0] {
-			days = append(days, time.Unix(int64(seconds), 0).UTC())
+		for _, reading := range slices.CompactFunc(readings, slices.Equal) {
+			var days []time.Time
+			for _, seconds := range reading {
+				days = append(days, time.Unix(int64(seconds), 0).UTC())
+			}
+			ways = append(ways, days)
+		}
+	}
+	return ways
+}
+
+// daysWithin returns the days of a list's first rows, in the reading by which a span holds them all if there is one.
+func daysWithin(l facts.List, rows int, p span) (days []time.Time) {
+	for _, way := range Days(l) {
+		if days = way[:min(len(way), rows)]; !slices.ContainsFunc(days, func(day time.Time) bool { return !p.holds(day) }) {
+			break
 		}
 	}
 	return days
@@ -71,8 +85,7 @@ func (j *Judge) checkDays(s *Step) {
 		for first.prev.acted() != nil && first.prev.acted().Control != nil && first.prev.acted().Control.Is("date") {
 			first = first.prev.acted()
 		}
-		days := Days(facts.List{Rows: slices.Concat(had.Rows, first.Before.List(had.Key).Rows)}) // few rows may not tell the day from the month
-		days = days[:min(len(days), len(had.Rows))]
+		days := daysWithin(facts.List{Rows: slices.Concat(had.Rows, first.Before.List(had.Key).Rows)}, len(had.Rows), wide) // few rows may not tell the day from the month
 		set := label(narrow.fields[0]) + " set to " + j.shown(narrow.fields[0], narrow.fields[0].Field.Value) + " and " + label(narrow.fields[1]) + " to " + j.shown(narrow.fields[1], narrow.fields[1].Field.Value)
 		outside := slices.IndexFunc(days, func(day time.Time) bool { return !wide.holds(day) })
 		if outside >= 0 && sameRows(had, now) && sameRows(had, first.Before.List(had.Key)) {

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
@@ -87,6 +88,53 @@ func (j *Judge) checkListedOnce(s *Step) {
 			if sent := j.lastSaved(); sent != nil && sent.shownIn(s.After) {
 				f.From = sent.From()
 			}
+			return
+		}
+	}
+}
+
+// checkJoinedOnce looks, before anything has been written, for a list that has one item's row twice, and that has it once on another page.
+func (j *Judge) checkJoinedOnce(s *Step) {
+	list := MainList(s.After)
+	if !s.Loaded() || list.Split || len(list.Rows) > 40 || j.hasInferredSince(s) || slices.ContainsFunc(j.steps, (*Step).Wrote) {
+		return
+	}
+	link := func(row int) string {
+		i := slices.IndexFunc(s.After.Controls, func(c facts.Control) bool {
+			return c.Row == row+1 && s.After.ListOf(c).Key == list.Key && c.Name == list.Rows[row][0] && j.IsOfItem(c.Href)
+		})
+		if i < 0 {
+			return ""
+		}
+		return s.After.Controls[i].Href
+	}
+	for i, row := range list.Rows {
+		first := slices.IndexFunc(list.Rows, func(o []string) bool { return slices.Equal(o, row) })
+		if first == i || len(row) < 2 || link(i) == "" || link(i) != link(first) || !slices.ContainsFunc(j.steps, func(o *Step) bool {
+			other := o.After.List(list.Key)
+			return o.After.URL != s.After.URL && having(other, row[0]) == 1 && slices.ContainsFunc(other.Rows, func(r []string) bool { return slices.Equal(r, row) })
+		}) {
+			continue
+		}
+		f := j.report(labs.SignalWrongList, "doubles "+list.Key, s, s.After, "the list has %s twice, and both rows lead to %s", j.quote(row[0]), PageOf(link(i)))
+		f.Literal, f.Expected, f.Got, f.Requests = row[0], "each row once", j.private(j.quote(row[0])+" twice"), s.Requests
+		return
+	}
+}
+
+// checkMoreComes looks for a button that has made a list longer, and then brings nothing although the page counts more rows than it has.
+func (j *Judge) checkMoreComes(s *Step) {
+	last, list := s.prev.acted(), MainList(s.After)
+	if !last.Extends() || j.causeOf(last) != j.causeOf(s) || !s.presses() || !sameRows(list, s.Before.List(list.Key)) || s.After.Pending() || isAlarmed(s) {
+		return
+	}
+	for _, l := range s.After.Lines {
+		figures := digits.FindAllString(l.Text, -1)
+		if n := len(figures); l.List > 0 || n < 2 || n > 3 || len(l.Text) > 60 || figures[n-2] != strconv.Itoa(len(list.Rows)) {
+			continue
+		}
+		if all, _ := strconv.Atoi(figures[len(figures)-1]); all > len(list.Rows) {
+			j.reportList(s, last, "more "+list.Key, s.Control, rowsWord(all), rowsWord(len(list.Rows)), "%s works once, and then brings no more rows although the page says %s", s.did(), j.quote(l.Text))
 			return
 		}
 	}

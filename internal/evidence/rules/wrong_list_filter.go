@@ -245,9 +245,18 @@ func wroteBetween(from, to *Step) bool {
 	return false
 }
 
+// ClearsFilter reports whether a control says that it clears something, or that it removes a filter or a search.
+func ClearsFilter(c facts.Control) bool {
+	return c.Field == nil && (vocab.Reset.Begins(c.Name) && !Deletes(c) || namesFilter(c.Name) && vocab.Delete.In(c.Name))
+}
+
+func namesFilter(name string) bool {
+	return len(strings.Fields(name)) == 2 && vocab.Search.In(name) && !vocab.Save.In(name)
+}
+
 // checkCleared looks for a button that empties a filter's field, and leaves the list filtered.
 func (j *Judge) checkCleared(s *Step) {
-	if s.Control.Field != nil || !vocab.Reset.Begins(s.Control.Name) || s.After.Dialog != "" {
+	if !ClearsFilter(*s.Control) || s.After.Dialog != "" {
 		return
 	}
 	for _, field := range s.Before.Where(func(c facts.Control) bool { return c.Row == 0 && (IsSearch(c) || c.Is("select")) }) {

@@ -117,6 +117,8 @@ var (
 	Falling = list("high*|expensive|desc*|absteigend|hoch|höchst*|décroissant|mayor|maior|decrescente|aflopend|hoog|malejąco|fallande|faldende|убыван*|高い|↓")
 	// Relative is an option that moves an item, and is not kept as its value.
 	Relative = list("before|after|above|below|vor|nach|avant|après|antes|después|depois|prima|dopo|перед|после")
+	// Copy makes a second item of one.
+	Copy = list("duplicate|clone|copy|dupli*|kopie*|klon*|copier|copiar|copia|clonar|kopiuj|копировать|дублировать|複製|复制|복제")
 	// Trial begins the name of a button that sends a form without saving it.
 	Trial = list("preview*|test|try|validate|calculate|vorschau|aperçu|vista previa")
 	// Automatic is in the placeholder of a field that the app fills.
@@ -135,11 +137,23 @@ func (l List) In(text string) bool {
 	return slices.ContainsFunc(l, func(word string) bool { return index(text, word) >= 0 })
 }
 
-// Begins reports whether text begins with one of the words, or is one of the signs.
+// Begins reports whether text begins with one of the words, or is one of the signs. A short label in a language that puts its verb last may end with it.
 func (l List) Begins(text string) bool {
 	text = plain(text)
 	bare := strings.TrimLeftFunc(text, isNoLetter)
-	return slices.ContainsFunc(l, func(word string) bool { return text == word || index(bare, word) == 0 })
+	return slices.ContainsFunc(l, func(word string) bool { return text == word || index(bare, word) == 0 || endsWithVerb(bare, word) })
+}
+
+// endsWithVerb knows the infinitives of German and Dutch by their ending, and Japanese and Korean by their scripts.
+func endsWithVerb(text, word string) bool {
+	const mostWords, longest, shortest = 3, 16, 6
+	if !strings.HasSuffix(text, word) {
+		return false
+	}
+	if strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Hangul) }) {
+		return utf8.RuneCountInString(word) > 1 && utf8.RuneCountInString(text) <= longest
+	}
+	return len(word) >= shortest && strings.HasSuffix(word, "en") && strings.HasSuffix(text, " "+word) && len(strings.Fields(text)) <= mostWords
 }
 
 // Before returns 1 if the first word of either list in a text is one of l, -1 if it is one of other, and 0 if there is none.

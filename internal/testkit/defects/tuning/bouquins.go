@@ -25,7 +25,7 @@ var bouquins = defects.App{Name: "bouquins", New: bouquinsNew, Defects: []defect
 	{
 		Switch: "searchKeepsPage", Report: "https://github.com/SDU-eScience/UCloud/issues/803",
 		What:  "A search made from the second page stays on the second page of its results, which is empty.",
-		Kinds: kinds{labs.SignalWrongList, labs.SignalStaleView}, Page: "^/$", Names: "cherch|search|aucun livre|suivante",
+		Kinds: kinds{labs.SignalWrongList, labs.SignalStaleView}, Page: `^/($|\?)`, Names: "cherch|search|aucun livre|suivante",
 		Steps: steps{
 			labs.Click(labs.Link("Page suivante")), labs.WaitFor(labs.Link("Page précédente")), labs.Fill(labs.Field("Mot du titre"), "jardin"), labs.Click(labs.Button("Chercher")),
 			labs.WaitUntil(labs.URLIncludes("q=jardin")),

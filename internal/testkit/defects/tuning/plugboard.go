@@ -22,7 +22,7 @@ var plugboard = defects.App{Name: "plugboard", New: plugboardNew, Defects: []def
 	{
 		Switch: "hiddenTabsReturn", Report: "https://github.com/anapnoe/stable-diffusion-webui-ux/issues/30",
 		What:  "A tab that the settings hide is back after a reload, although its box is still ticked.",
-		Kinds: kinds{labs.SignalStaleView, labs.SignalNotSaved}, Names: `hid(e|den)|\btabs?\b|reports|journal|menu`,
+		Kinds: kinds{labs.SignalStaleView, labs.SignalNotSaved}, Names: `hid(e|den)|reports|journal|menu`,
 		Steps: steps{
 			labs.Click(labs.Link("Settings")), labs.Click(labs.Button("Menu")), labs.Check(labs.Field("Hide Reports")), labs.Click(labs.Button("Save all settings")),
 			labs.WaitUntil(labs.TextIncludes("All settings saved")), labs.Visit("/"), labs.WaitUntil(labs.TextIncludes("Welcome to")),
