@@ -141,6 +141,8 @@ func (e *Explorer) newValueFor(f *form, c facts.Control, rank int, s style) (str
 		return e.values.word(), true
 	case c.Is("number"):
 		return e.values.number(c, was, rank+f.spread(was)), true
+	case e.mayReplace(c) && c.Is("tel") && lastDigitChanged(was) != was: // its zeros, signs and spaces are worth keeping
+		return lastDigitChanged(was), true
 	case e.mayReplace(c):
 		return e.values.typical(c, "", f.editor)
 	case c.IsText():

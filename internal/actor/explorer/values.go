@@ -377,15 +377,18 @@ func shownUnder(c facts.Control, page *facts.View) string {
 	for _, l := range page.Lists {
 		for i, column := range l.Columns {
 			if len(l.Rows) > 0 && i < len(l.Rows[0]) && strings.EqualFold(column.Name, strings.TrimRight(c.Name, " :*")) {
-				cell := l.Rows[0][i]
-				if at := strings.LastIndexFunc(cell, unicode.IsDigit); at >= 0 {
-					return cell[:at] + string('0'+(cell[at]-'0'+7)%10) + cell[at+1:]
-				}
-				return cell
+				return lastDigitChanged(l.Rows[0][i])
 			}
 		}
 	}
 	return ""
+}
+
+func lastDigitChanged(text string) string {
+	if at := strings.LastIndexAny(text, "0123456789"); at >= 0 {
+		return text[:at] + string('0'+(text[at]-'0'+7)%10) + text[at+1:]
+	}
+	return text
 }
 
 // sampleFor is the sample file that a field accepts.

@@ -256,7 +256,7 @@ func (j *Judge) judgeReturned(sent *Submission, e Entry, s *Step, text string, i
 		f = j.report(labs.SignalLostInput, "garbled "+cause, s, sent.Step.Before, "%s was sent as %s, and comes back garbled: %s", label(e.Control), j.shown(e.Control, value), j.shown(e.Control, text))
 	case cut:
 		rest := []rune(oneLine(value))[n:]
-		if sign := []rune(strings.TrimSpace(string(rest)))[0]; strings.ContainsRune(`&#"'%?`, sign) && !statesLimit(sent, s.After, n) && !statesLimit(sent, s.After, n+1) {
+		if sign := []rune(strings.TrimSpace(string(rest)))[0]; strings.ContainsRune(`&#"'%?`, sign) && !isUsualLimit(n) && (rest[0] != ' ' || !isUsualLimit(n+1)) && !statesLimit(sent, s.After, n) {
 			length := map[bool]string{true: ", after " + strconv.Itoa(n) + " characters"}[isRound(n) || rest[0] == ' ' && isRound(n+1)] // that may be a limit
 			f = j.report(labs.SignalLostInput, "cut "+cause, s, sent.Step.Before, "text entered in %s comes back cut off at the sign %s%s", e.Called(), string(sign), length)
 			f.unless = func() bool { return !inField && j.isWholeSomewhere(sent, e) }
@@ -303,7 +303,9 @@ func (j *Judge) checkLineBreaks(sent *Submission, e Entry, s *Step, now facts.Co
 }
 
 // isRound reports whether a length is one that a programmer would choose as a limit.
-func isRound(n int) bool { return n%5 == 0 || n&(n-1) == 0 }
+func isRound(n int) bool { return n%5 == 0 || isUsualLimit(n) }
+
+func isUsualLimit(n int) bool { return n%10 == 0 || n&(n-1) == 0 }
 
 func (j *Judge) isWholeSomewhere(sent *Submission, e Entry) bool {
 	value := oneLine(e.Field.Value)

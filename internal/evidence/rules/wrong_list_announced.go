@@ -96,6 +96,13 @@ func (j *Judge) checkRowCount(s *Step) {
 	if n == 0 || !whole || rows == 0 || rows >= n || !strings.Contains(s.After.Heading(), s.Control.Name) || len(s.After.Lists) > 1 || mayHideRows(s.After) || addsUpTo(s.After, MainList(s.After), n) {
 		return
 	}
+	// A row that is blank, or built otherwise, is not in the list.
+	hasBlank := slices.ContainsFunc(j.sent, func(o *Submission) bool {
+		return o.Outcome == Accepted && o.Entries[0].IsText() && o.Entries[0].Edited && strings.TrimSpace(o.Entries[0].Field.Value) == "" && !isQuery(o)
+	})
+	if hasBlank || slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool { return l.List > 0 && linesLike(s.After, l) == n }) {
+		return
+	}
 	f := j.reportList(s, s, "announced "+s.Control.Place, s.Control, rowsWord(n), rowsWord(rows), "the row %s has the count %d, and its link leads to a list of %s", j.quote(s.Control.Name), n, rowsWord(rows))
 	settles := f.unless
 	f.Target, f.unless = labs.Target{}, func() bool {

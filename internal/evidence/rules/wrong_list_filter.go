@@ -111,7 +111,7 @@ func (j *Judge) checkSearch(s *Step) {
 	}
 	found, cause := s.After.List(all.Key), "search "+fieldID(asked.field)+all.Key
 	switch {
-	case asked.text == "" && start != s && !isPaged(start.Before) && !isPaged(s.After) && !wasExtended(start, all.Key) && len(found.Rows) < len(all.Rows) && len(missing(all, found)) > 0:
+	case asked.text == "" && start != s && !isPaged(start.Before) && !isPaged(s.After) && !wasExtended(start, all.Key) && len(found.Rows) < len(all.Rows) && len(missing(all, found)) > 0 && !catchesUp(start, missing(all, found)):
 		j.reportList(s, start, cause+" clear", &asked.field, rowsWord(len(all.Rows)), rowsWord(len(found.Rows)),
 			"when %s is emptied again, the list has %s of its %d: %s stays away", label(asked.field), strconv.Itoa(len(found.Rows)), len(all.Rows), j.quote(missing(all, found)[0]))
 	case asked.text == "":
@@ -126,6 +126,12 @@ func (j *Judge) checkSearch(s *Step) {
 	default:
 		j.checkSearchFinds(asked, start, all, found, cause)
 	}
+}
+
+// catchesUp reports whether the one row that a list has lost is that which a write before a step was about.
+func catchesUp(s *Step, gone []string) bool {
+	write := lastWrite(s)
+	return write != nil && len(gone) == 1 && write.Before.Document == s.Before.Document && rowTitle(write) == gone[0]
 }
 
 // awaitsChoice reports whether a search may want an option of its form first, such as a column: a select is still at its

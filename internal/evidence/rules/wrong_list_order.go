@@ -56,8 +56,8 @@ func (j *Judge) checkOrder(s *Step) {
 	}
 	name, order := j.quote(unmarked(header.Name)), j.someOf(columnOf(after, column))
 	cause := "order " + before.Key + letters(header.Name)
-	if gone := missing(before, after); len(gone) > 0 && len(after.Rows) < len(before.Rows) && !isPaged(s.Before) && !isPaged(s.After) && s.Control.List > 0 && onlySorts(s) && !s.After.Shows(gone[0]) {
-		j.reportList(s, s, cause, s.Control, "a row "+j.quote(gone[0]), rowsWord(len(after.Rows))+" without it", "sorted by %s, the list lacks %s", name, j.quote(gone[0])).Key = "column " + name
+	if gone := missing(before, after); len(gone) > 0 && len(after.Rows) < len(before.Rows) && !isPaged(s.Before) && !isPaged(s.After) && s.Control.List > 0 && onlySorts(s) && !s.After.Shows(gone[0]) && !catchesUp(s, gone) {
+		j.reportList(s, s, "loses "+before.Key, s.Control, "a row "+j.quote(gone[0]), rowsWord(len(after.Rows))+" without it", "sorted by %s, the list lacks %s", name, j.quote(gone[0])).Key = "column " + name
 	} else if seeded := slices.DeleteFunc(columnOf(after, column), j.IsOwn); areCapitalsApart(seeded) {
 		j.reportList(s, s, "capitals "+before.Key, s.Control, "the order of the alphabet", j.someOf(seeded), "sorted by %s, words in capitals and in small letters stand apart: %s", name, j.someOf(seam(seeded))).Key = "column " + name
 	} else if expected, complaint := complain(s, before, after, column); complaint != "" {
