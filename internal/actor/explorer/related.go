@@ -42,21 +42,24 @@ func (e *Explorer) renameUsed(n *node) {
 // renameGroup renames an item that heads a group of rows on another view, between two looks at that.
 func (e *Explorer) renameGroup(n, row *node) {
 	titles := e.titlesIn(row.list)
-	heads := func(l facts.Line) bool { return l.Heading > 1 && titles[l.Text] }
-	other := e.firstNode(func(o *node) bool {
-		return o.seenIn != nil && o.view != row.view && o.seenIn.List(o.list).Split && slices.ContainsFunc(o.seenIn.Lines, heads)
-	})
-	if other == nil {
+	group := func(v *facts.View) string {
+		for i, l := range v.Lines[:max(len(v.Lines)-1, 0)] {
+			if l.Heading > 1 && titles[l.Text] && v.Lines[i+1].List > 0 {
+				return l.Text
+			}
+		}
+		return ""
+	}
+	steps := e.judge.Steps()
+	at := slices.IndexFunc(steps, func(s *rules.Step) bool { return group(s.After) != "" && e.viewOf(s.After) != row.view })
+	if at < 0 {
 		return
 	}
-	lines := e.loadAfresh(other.address).Lines
-	for i, l := range lines[:max(len(lines)-1, 0)] {
-		if heads(l) && lines[i+1].List > 0 {
-			if e.goTo(row.address); e.edit(n, l.Text) != nil {
-				e.settle()
-				e.loadAfresh(other.address)
-			}
-			return
+	address := e.addressOf(steps[at].After)
+	if title := group(e.loadAfresh(address)); title != "" {
+		if e.goTo(row.address); e.edit(n, title) != nil {
+			e.settle()
+			e.loadAfresh(address)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package explorer
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -62,18 +61,6 @@ func (e *Explorer) lookWhereShown(n *node, sent *rules.Submission) {
 			e.loadAfresh(e.addressOf(v))
 			return
 		}
-	}
-}
-
-// sendThenArrange sends a form that changes its list in the page, and then sorts or searches that.
-func (e *Explorer) sendThenArrange(n *node) {
-	if !n.form.inPage || !n.writes || e.kin["arranged "+n.view+strconv.FormatBool(n.form.editor)] > 0 && e.doing.tries == 0 || !e.canArrange(e.wayTo(n)[0]) {
-		return
-	}
-	e.kin["arranged "+n.view+strconv.FormatBool(n.form.editor)]++
-	e.load(e.wayTo(n)[0].address)
-	if _, ok := e.reachForm(n); ok && e.sendBriefly(n) != nil {
-		e.arrange()
 	}
 }
 
@@ -225,21 +212,6 @@ func (e *Explorer) holdsOwnName(n *node) bool {
 	return slices.ContainsFunc(e.fieldsOf(n), func(c facts.Control) bool { return isFree(c) && slices.Contains(e.values.made, c.Field.Value) })
 }
 
-// addAnother makes two items in a row, with no load between.
-func (e *Explorer) addAnother(n *node) {
-	if n.form.editor || !n.form.inPage || !n.writes {
-		return
-	}
-	e.load(e.wayTo(n)[0].address)
-	for range 2 {
-		if _, ok := e.reach(n); !ok || e.sendBriefly(n) == nil {
-			return
-		}
-		e.via = nil
-	}
-	e.compareWithLoad()
-}
-
 // preview fills a form, and presses the button that sends it without saving.
 func (e *Explorer) preview(n *node) {
 	if !n.form.previews {
@@ -267,23 +239,6 @@ func (e *Explorer) chooseLast(n *node) {
 
 func hasFewOptions(c facts.Control) bool {
 	return c.Is("select") && len(c.Field.Options) > 2 && len(c.Field.Options) < 8 && !slices.ContainsFunc(c.Field.Options, vocab.Language.Is)
-}
-
-// sendInOtherRows sends a form that each row has in the first row and in the last.
-func (e *Explorer) sendInOtherRows(n *node) {
-	for _, last := range []bool{false, true} {
-		e.load(n.address)
-		c, ok := e.reach(n)
-		if !ok {
-			return
-		}
-		if e.row = 1; last {
-			e.row = len(e.view().ListOf(c).Rows)
-		}
-		if c, _ = e.find(n); c.Row == e.row && !e.concernsAccount(c) {
-			e.roundTrip(n, plainly)
-		}
-	}
 }
 
 // useNewRow makes an item, and uses a button of its row before the page is loaded again.

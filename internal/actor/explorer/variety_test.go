@@ -6,6 +6,7 @@ import (
 	"html"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -121,5 +122,55 @@ func TestAnEditorsOtherButtonsLeaveItsItem(t *testing.T) {
 		"sound":                           {jars(save+remove, true), ""},
 		"Delete is the default button":    {jars(remove+save, true), `it presses button "Delete"`},
 		"a clone overwrites its original": {jars(save, false), "over that item"},
+	})
+}
+
+func TestARenamedGroupKeepsItsRows(t *testing.T) {
+	aisles := func(carries bool) habit {
+		return func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+			seeds, page := []string{"Dairy", "Drinks", "Bakery", "Produce", "Frozen"}, wrapping+`<nav><a href=/>Goods</a> <a href=/aisles>Aisles</a></nav>`
+			all := names(kept, slices.Clone(seeds)...)
+			id, err := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/aisles/"))
+			switch {
+			case r.Method == http.MethodPost:
+				all[id-1] = r.FormValue("name")
+				return redirect(w, r, "/aisles")
+			case err == nil:
+				return page + `<h1>Aisle</h1><form method=post><label>Name <input name=name required pattern=".*\S.*" value="` + html.EscapeString(all[id-1]) + `"></label><button>Save</button></form>`
+			case r.URL.Path == "/aisles":
+				page += `<h1>Aisles</h1><ul>`
+				for i, name := range all {
+					page += fmt.Sprintf(`<li><span>%s</span> <a href=/aisles/%d>Edit</a>`, html.EscapeString(name), i+1)
+				}
+				return page
+			}
+			page += `<h1>Goods</h1>`
+			for i, name := range all {
+				if page += `<section><h2>` + html.EscapeString(name) + `</h2>`; carries || name == seeds[i] {
+					page += fmt.Sprintf(`<ul><li><b>Own brand %c</b> <i>small</i><li><b>Premium %[1]c</b> <i>large</i></ul>`, 'A'+i)
+				}
+				page += `</section>`
+			}
+			return page
+		}
+	}
+	exploreTwins(t, 160, map[string]twin{"they go with it": {aisles(true), ""}, "they are lost": {aisles(false), "which stood under it"}})
+}
+
+func TestAnItemsPageShowsASavedChoice(t *testing.T) {
+	ticket := func(then string) habit {
+		return func(_ http.ResponseWriter, r *http.Request, kept url.Values) string {
+			if r.Method == http.MethodPost {
+				kept.Set("state", r.FormValue("state"))
+			}
+			state := cmp.Or(kept.Get("state"), "Open")
+			return `<h1>Leaking tap</h1><p id=shown>State: ` + state + `</p><form id=f><label>Move to <select name=state>` + strings.Replace(`<option>Open<option>Waiting<option>Mended`, ">"+state, " selected>"+state, 1) +
+				`</select></label><button>Save</button></form><p role=status id=said></p><script>
+				f.onsubmit = async e => { e.preventDefault(); await fetch('/?state=' + f.state.value, {method: 'POST'}); said.textContent = 'Saved.'; ` + then + ` }</script>`
+		}
+	}
+	exploreTwins(t, 20, map[string]twin{
+		"at once":             {ticket(`shown.textContent = 'State: ' + f.state.value`), ""},
+		"only after a reload": {ticket(""), `still shows "Open"`},
 	})
 }

@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/rules"
@@ -177,4 +178,48 @@ func (e *Explorer) sendBetweenVisits(n *node, view int, item []string, send func
 	}
 	sent := send(n)
 	return sent != nil && !sent.Step.Loaded() && e.pressLike(link)
+}
+
+// addAnother makes two items in a row, with no load between.
+func (e *Explorer) addAnother(n *node) {
+	if n.form.editor || !n.form.inPage || !n.writes {
+		return
+	}
+	e.load(e.wayTo(n)[0].address)
+	for range 2 {
+		if _, ok := e.reach(n); !ok || e.sendBriefly(n) == nil {
+			return
+		}
+		e.via = nil
+	}
+	e.compareWithLoad()
+}
+
+// sendThenArrange sends a form that changes its list in the page, and then sorts or searches that.
+func (e *Explorer) sendThenArrange(n *node) {
+	if !n.form.inPage || !n.writes || e.kin["arranged "+n.view+strconv.FormatBool(n.form.editor)] > 0 && e.doing.tries == 0 || !e.canArrange(e.wayTo(n)[0]) {
+		return
+	}
+	e.kin["arranged "+n.view+strconv.FormatBool(n.form.editor)]++
+	e.load(e.wayTo(n)[0].address)
+	if _, ok := e.reachForm(n); ok && e.sendBriefly(n) != nil {
+		e.arrange()
+	}
+}
+
+// sendInOtherRows sends a form that each row has in the first row and in the last.
+func (e *Explorer) sendInOtherRows(n *node) {
+	for _, last := range []bool{false, true} {
+		e.load(n.address)
+		c, ok := e.reach(n)
+		if !ok {
+			return
+		}
+		if e.row = 1; last {
+			e.row = len(e.view().ListOf(c).Rows)
+		}
+		if c, _ = e.find(n); c.Row == e.row && !e.concernsAccount(c) {
+			e.roundTrip(n, plainly)
+		}
+	}
 }
