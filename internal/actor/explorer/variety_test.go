@@ -125,6 +125,24 @@ func TestAnEditorsOtherButtonsLeaveItsItem(t *testing.T) {
 	})
 }
 
+func TestARowThatBeginsWithCopyOpensNoCopy(t *testing.T) {
+	exploreTwins(t, 40, map[string]twin{"it opens its editor": {func(w http.ResponseWriter, r *http.Request, kept url.Values) string {
+		all := names(kept, "Quince jelly", "Plum jam", "Red pickle")
+		id, err := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/jars/"))
+		if r.Method == http.MethodPost {
+			all[id] = r.FormValue("name")
+			return redirect(w, r, "/")
+		} else if err == nil {
+			return `<h1>Jar</h1><form method=post><label>Name <input name=name required pattern=".*\S.*" value="` + html.EscapeString(all[id]) + `"></label><button>Save</button></form>`
+		}
+		page := wrapping + `<h1>Jars</h1><table><tr><th>Key<th>Name`
+		for i, name := range all {
+			page += fmt.Sprintf(`<tr tabindex=0 onclick="location = '/jars/%d'"><td><span role=img aria-label="Copy to clipboard">⧉</span> %[1]d<td>%s`, i, html.EscapeString(name))
+		}
+		return page
+	}, ""}})
+}
+
 func TestARenamedGroupKeepsItsRows(t *testing.T) {
 	aisles := func(carries bool) habit {
 		return func(w http.ResponseWriter, r *http.Request, kept url.Values) string {

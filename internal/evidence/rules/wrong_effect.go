@@ -167,7 +167,7 @@ func (j *Judge) checkMadeOnce(s *Step) {
 		if sent.Step.Action.Do == labs.ActionDoubleClick {
 			how = "a double click on"
 		}
-		j.reportEffect(s, sent.first, sent.Step, "1 row", rowsWord(len(alike)), "%s %s makes %s twice", how, sent.Step.did(), j.quote(sent.text(tag))).Literal = tag
+		j.reportEffect(s, sent.first, sent.Step, "1 row", rowsWord(len(alike)), "%s %s "+map[bool]string{false: "makes %s twice", true: "puts %s into two rows"}[isEditor(sent)], how, sent.Step.did(), j.quote(sent.text(tag))).Literal = tag
 		return
 	}
 }

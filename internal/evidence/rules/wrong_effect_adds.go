@@ -62,7 +62,7 @@ func (j *Judge) checkCopyLeavesOriginal(s *Step) {
 		return
 	}
 	opener, name := sent.first.Parent, sent.firstText()
-	if opener == nil || !vocab.Copy.Begins(opener.Control.Name) || opener.Write() != nil || !sameQuery(opener.Before, s.After) || s.After.Dialog != "" {
+	if opener == nil || !opensCopy(opener) || opener.Write() != nil || !sameQuery(opener.Before, s.After) || s.After.Dialog != "" {
 		return
 	}
 	original := cmp.Or(rowTitle(opener), opener.Before.Heading())
@@ -75,4 +75,12 @@ func (j *Judge) checkCopyLeavesOriginal(s *Step) {
 		f := j.reportEffect(s, opener, opener, "a second item", j.quote(original)+" overwritten", "the form that %s opens for a copy of %s saves %s over that item", opener.did(), j.quote(original), j.quote(name.Field.Value))
 		f.Requests = writesOf(sent.Step)
 	}
+}
+
+// opensCopy reports whether a step has used a button or a link of its own that says so. A row that opens its editor is named by all that it holds, such as "Copy to clipboard".
+func opensCopy(s *Step) bool {
+	const mostWords = 3
+	c := s.Control
+	name := strings.Replace(c.Name, rowTitle(s), "", 1)
+	return !c.Wraps && slices.Contains([]string{"button", "link", "menuitem"}, c.Role) && vocab.Copy.Begins(name) && len(strings.Fields(name)) <= mostWords
 }
