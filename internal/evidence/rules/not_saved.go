@@ -51,13 +51,13 @@ func (j *Judge) takesName(sent *Submission) bool {
 	return len(sent.Tags()) > 0 && isEditor(sent) && j.timesSaved(sent.firstText().Field.Value) > 1
 }
 
-// defers reports whether a form has ever said that what it sends takes effect later, or elsewhere.
+// defers reports whether a form has ever said that what it sends takes effect later, or elsewhere. What its preview says does not count.
 func (j *Judge) defers(sent *Submission) bool {
 	return slices.ContainsFunc(j.sent, func(o *Submission) bool {
 		says := func(l facts.Line) bool {
 			return l.List == 0 && vocab.Deferral.In(l.Text) && !isLabel(o.Step.After, l.Text) && !j.IsOwn(l.Text) || o.isEchoedBy(l) && vocab.Deferral.In(l.Text) && l.List == 0
 		}
-		return o.Outcome == Accepted && o.Entries[0].Place == sent.Entries[0].Place && len(o.Entries) == len(sent.Entries) &&
+		return o.Outcome == Accepted && (o == sent || !vocab.Trial.Begins(o.Step.called())) && o.Entries[0].Place == sent.Entries[0].Place && len(o.Entries) == len(sent.Entries) &&
 			(vocab.Deferral.In(o.Said) || len(o.Step.News) < 8 && slices.ContainsFunc(o.Step.News, says))
 	})
 }

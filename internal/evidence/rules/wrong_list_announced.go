@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
+	"github.com/humanishtest/humanish/internal/evidence/vocab"
 	"github.com/humanishtest/humanish/labs"
 )
 
@@ -94,6 +95,15 @@ func (j *Judge) checkRowCount(s *Step) {
 	n := CountBeside(s.Before, *s.Control)
 	rows, whole := rowsAfter(s)
 	if n == 0 || !whole || rows == 0 || rows >= n || !strings.Contains(s.After.Heading(), s.Control.Name) || len(s.After.Lists) > 1 || mayHideRows(s.After) || addsUpTo(s.After, MainList(s.After), n) {
+		return
+	}
+	// A number that buttons change is a quantity, and rows that lead nowhere may be the parts of an item that has one.
+	stepped := slices.ContainsFunc(s.Before.Controls, func(c facts.Control) bool {
+		return c.List == s.Control.List && c.Row == s.Control.Row && (c.Field != nil && !c.Is("checkbox") || vocab.Plus.Begins(c.Name))
+	})
+	if stepped || !slices.ContainsFunc(s.After.Controls, func(c facts.Control) bool {
+		return c.Row > 0 && c.Href != "" && c.Name == Title(s.After.ListOf(c), c.Row-1)
+	}) {
 		return
 	}
 	// A row that is blank, or built otherwise, is not in the list.
