@@ -44,7 +44,7 @@ func (e *Explorer) chartList(v *facts.View) {
 func (e *Explorer) chartCounts(v *facts.View) {
 	const most = 4
 	links := v.Where(func(c facts.Control) bool {
-		return c.Href != "" && c.Column == 0 && c.Usable() && sameSite(c.Href, v.URL) && rules.Announces(c) > 0 || rules.CountBeside(v, c) > 0 && c.Usable() && sameSite(c.Href, v.URL)
+		return c.Href != "" && c.Usable() && sameSite(c.Href, v.URL) && (c.Column == 0 && rules.Announces(c) > 0 || rules.CountBeside(v, c) > 0)
 	})
 	links = slices.DeleteFunc(slices.Clone(links), func(c facts.Control) bool { return c.Place != links[0].Place || e.avoids(c) })
 	if len(links) < 2 {

@@ -197,10 +197,11 @@ func (e *Explorer) addAnother(n *node) {
 
 // sendThenArrange sends a form that changes its list in the page, and then sorts or searches that.
 func (e *Explorer) sendThenArrange(n *node) {
-	if !n.form.inPage || !n.writes || e.kin["arranged "+n.view+strconv.FormatBool(n.form.editor)] > 0 && e.doing.tries == 0 || !e.canArrange(e.wayTo(n)[0]) {
+	key := "arranged " + n.view + strconv.FormatBool(n.form.editor)
+	if !n.form.inPage || !n.writes || e.kin[key] > 0 && e.doing.tries == 0 || !e.canArrange(e.wayTo(n)[0]) {
 		return
 	}
-	e.kin["arranged "+n.view+strconv.FormatBool(n.form.editor)]++
+	e.kin[key]++
 	e.load(e.wayTo(n)[0].address)
 	if _, ok := e.reachForm(n); ok && e.sendBriefly(n) != nil {
 		e.arrange()

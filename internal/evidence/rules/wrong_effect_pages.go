@@ -8,7 +8,6 @@ import (
 
 	"github.com/humanishtest/humanish/internal/evidence/facts"
 	"github.com/humanishtest/humanish/internal/evidence/vocab"
-	"github.com/humanishtest/humanish/labs"
 )
 
 // checkItemPages holds an item's own page against what was added to it, and against the pages of other items.
@@ -170,10 +169,7 @@ func (j *Judge) checkEditKeepsPage(edit *Submission, s *Step) {
 		return
 	}
 	report := func(what string) {
-		f := j.report(labs.SignalWrongEffect, "page keeps "+j.causeOf(edit.Step), s, s.After, "saving an edit of %s also takes %s off the item's page", label(name.Control), j.quote(what))
-		j.compares(j.about(f, edit.Step.Before, edit.Step.Control), seen, j.quote(what), "it is gone")
-		f.Requests, f.Early, f.Target = writesOf(edit.Step), isEarly(edit.Step), labs.Target{}
-		f.unless = func() bool { return showing(s.settled().After, what) > 0 }
+		j.reportPartLost(edit, seen, s, "saving an edit of "+label(name.Control), what, "off the item's page")
 	}
 	for _, e := range edit.Entries {
 		if was, ok := captionedAs(seen.After, e.Name); e.Is("file") && ok && path.Ext(was) != "" && showing(s.After, was) == 0 {

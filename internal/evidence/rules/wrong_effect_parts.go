@@ -42,7 +42,7 @@ func (j *Judge) checkEditKeepsValues(edit *Submission, s *Step) {
 		})
 		lost := len(now) > 0 && (len(now) < len(was) && !slices.ContainsFunc(now, func(v string) bool { return !slices.Contains(was, v) }) || len(now) == 1 && isBlank(now[0]))
 		if lost && !derived && isCaption(caption, l, s.After) && !vocab.Logged.In(caption.Text) && !vocab.Vetted.In(caption.Text) {
-			j.reportPartLost(edit, seen, s, l.Text, "from under "+j.quote(caption.Text))
+			j.reportPartLost(edit, seen, s, edit.Step.did(), l.Text, "from under "+j.quote(caption.Text))
 			return
 		}
 	}
@@ -68,7 +68,7 @@ func (j *Judge) checkEditKeepsTab(edit *Submission, s *Step) {
 	if title := Title(list, 0); own && title != "" && len(s.After.List(list.Key).Rows) == 0 && showing(s.After, title) == 0 && slices.ContainsFunc(s.After.Lines, func(l facts.Line) bool {
 		return l.Zone == "" && vocab.Absence.In(l.Text) && !seen.After.Shows(l.Text)
 	}) {
-		j.reportPartLost(edit, seen, s, title, "off "+PageOf(s.After.URL))
+		j.reportPartLost(edit, seen, s, edit.Step.did(), title, "off "+PageOf(s.After.URL))
 	}
 }
 
@@ -85,8 +85,8 @@ func AreTabsOfItem(a, b string) bool {
 	return here != there && item(here) == item(there) && pathShape(path.Base(item(here)), nil) == ":id"
 }
 
-func (j *Judge) reportPartLost(edit *Submission, seen, s *Step, what, where string) {
-	f := j.report(labs.SignalWrongEffect, "page keeps "+j.causeOf(edit.Step), s, s.After, "%s also takes %s %s", edit.Step.did(), j.quote(what), where)
+func (j *Judge) reportPartLost(edit *Submission, seen, s *Step, by, what, where string) {
+	f := j.report(labs.SignalWrongEffect, "page keeps "+j.causeOf(edit.Step), s, s.After, "%s also takes %s %s", by, j.quote(what), where)
 	j.compares(j.about(f, edit.Step.Before, edit.Step.Control), seen, j.quote(what), "it is gone")
 	f.Requests, f.Early, f.Target = writesOf(edit.Step), isEarly(edit.Step), labs.Target{}
 	f.unless = func() bool { return showing(s.settled().After, what) > 0 }
